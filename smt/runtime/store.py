@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from typing import Any
 import numpy as np
 import xxhash
 from numpy.lib.format import header_data_from_array_1_0, write_array_header_1_0
+from numpy.typing import DTypeLike
 
 from smt.runtime.arrays import Array
 from smt.runtime.errors import SmtError
@@ -29,6 +32,23 @@ class Bundle:
     parts: dict[str, "Bundle"] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
     """Contents in another library's format, by a name with its extension."""
+
+    def array(
+        self, name: str, dtype: DTypeLike, *shape: int | None, within: range | None = None
+    ) -> Array:
+        """An array that a kernel can trust. None in `shape` is any length; no shape is (None,)."""
+        array, shape = self.arrays[name], shape or (None,)
+        if array.dtype != dtype or array.ndim != len(shape):
+            raise ValueError(f"{name} is of the wrong type")
+        if any(wanted not in (None, length) for wanted, length in zip(shape, array.shape)):
+            raise ValueError(f"{name} is of the wrong size")
+        if (
+            within is not None
+            and array.size
+            and not (within.start <= int(array.min()) and int(array.max()) < within.stop)
+        ):
+            raise ValueError(f"{name} holds a value out of range")
+        return array
 
 
 def check_model_output(path: PathLike, kind: str | None = None) -> None:
@@ -74,9 +94,21 @@ def load_model(path: PathLike, kind: str) -> Bundle:
         )
     if manifest.pop("checksum", None) != _manifest_checksum(manifest):
         raise SmtError(f"{folder} is damaged: {MANIFEST} was changed after it was written")
-    if manifest["kind"] != kind:
-        raise SmtError(f"{folder} holds the wrong kind of model: {manifest['kind']}, not {kind}")
-    return _read_bundle(manifest["model"], folder)
+    if (there := manifest.get("kind")) != kind:
+        raise SmtError(f"{folder} holds the wrong kind of model: {there}, not {kind}")
+    with unpacking(folder):
+        return _read_bundle(manifest["model"], folder)
+
+
+@contextmanager
+def unpacking(path: PathLike) -> Iterator[None]:
+    """Turn a bundle into a model in this block. A missing or unfit value is reported as damage."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise SmtError(
+            f"{path} is damaged: its parts do not fit together ({type(error).__name__}: {error})"
+        ) from error
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:
