@@ -1,4 +1,5 @@
 from . import align as align
+from . import documents as documents
 from . import evaluate as evaluate
 from . import lm as lm
 from .evaluate.translation import score as score
@@ -14,3 +15,4 @@ from .system.translation import Translation as Translation
 from .system.translator import Translator as Translator
 from .text.corpus import Corpus as Corpus
 from .text.parallel import ParallelCorpus as ParallelCorpus
+from .text.sources import read_parallel as read_parallel

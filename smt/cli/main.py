@@ -8,6 +8,7 @@ import logging
 import os
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
@@ -25,10 +26,12 @@ from smt.cli import (
     train,
     translate,
 )
+from smt.cli.options import show
+from smt.cli.usage import use_plain_help
 from smt.runtime.errors import SmtError
 
 app = typer.Typer(
-    help="Statistical machine translation: align words, model language, translate.",
+    epilog="Start with smt demo. Each command explains itself: smt train --help.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -38,6 +41,23 @@ app = typer.Typer(
 _OWN = demo, train, translate, score, align, compare, convert, lm, corpora
 for module in (*_OWN, moses, fast_align, atools):
     app.add_typer(module.app)
+use_plain_help(app)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        show(f"smt {version('smt-translate')}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_show_version, help="Print the version and exit.")
+
+
+@app.callback()
+def _before_any_command(version: Annotated[bool, _VERSION] = False) -> None:
+    """Statistical machine translation: align words, model language, translate."""
 
 
 def run(arguments: list[str] | None = None) -> None:
@@ -61,6 +81,9 @@ class _Messages(logging.Handler):
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # In such a locale, Python cannot spell the words and file names among the arguments.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     log = logging.getLogger("smt")
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)

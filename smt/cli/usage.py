@@ -1,0 +1,47 @@
+"""Help pages that name each argument as the docs do, without Typer's braces and Python types."""
+
+from typing import Any
+
+import typer
+from typer.core import TyperCommand
+
+
+class PlainHelp(TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["[OPTIONS]", *map(_in_usage, self._parameters(ctx, "argument"))]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        for kind in ("argument", "option"):
+            if rows := [_row(each, ctx) for each in self._parameters(ctx, kind)]:
+                with formatter.section(f"{kind.title()}s"):
+                    formatter.write_dl(rows)
+
+    def _parameters(self, ctx: Any, kind: str) -> list[Any]:
+        return [each for each in self.get_params(ctx) if each.param_type_name == kind]
+
+
+def use_plain_help(app: typer.Typer) -> None:
+    for command in app.registered_commands:
+        command.cls = PlainHelp
+        # In the list of commands, a long summary should wrap, not end in dots.
+        command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
+    for group in app.registered_groups:
+        assert group.typer_instance
+        use_plain_help(group.typer_instance)
+
+
+def _in_usage(argument: Any) -> str:
+    shown: str = argument.metavar
+    return shown if argument.required or shown.startswith("[") else f"[{shown}]"
+
+
+def _row(parameter: Any, ctx: Any) -> tuple[str, str]:
+    """A name and its help. Bounds are left out: the message for a bad value gives them."""
+    if parameter.param_type_name == "argument":
+        return parameter.metavar.replace("[", "").replace("]", ""), parameter.help
+    name, _ = parameter.get_help_record(ctx)
+    if parameter.required:
+        return name, f"{parameter.help}  [required]"
+    if parameter.default is None or parameter.is_flag:
+        return name, parameter.help
+    return name, f"{parameter.help}  [default: {parameter.default}]"
