@@ -1,0 +1,65 @@
+"""Models that version 0.1.0 stored must give what they gave then. Never remake the archive.
+
+It holds models of a few dozen lines of the shipped sample, the input `test.sv` and `test.en`, and
+each model's output. So that it is small and complete, the phrase system's joint weights were
+rounded before saving, and its letter decoder was learnt from fewer words than usual.
+"""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+TRANSLATORS = "phrase", "word"
+ALIGNERS = "joint", "ibm1", "ibm2", "diagonal", "hmm", "hmm2"
+NGRAM_MODELS = "ngram", "add-alpha", "merged"
+LEARNT_MODELS = "mixture", "log-linear", "feed-forward", "rnn", "lstm"
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    with tarfile.open(Path(__file__).with_name("models-0.1.0.tar.xz")) as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.fixture
+def lines(smt, released, monkeypatch):
+    """Each line of a command's output now, beside the line that the release wrote."""
+    monkeypatch.chdir(released)
+
+    def call(model, command):
+        outcome = smt(*command.split())
+        assert outcome.status == 0, outcome.err
+        expected = Path(f"{model}.expected").read_text("utf-8")
+        return zip(outcome.out.splitlines(), expected.splitlines(), strict=True)
+
+    return call
+
+
+@pytest.mark.parametrize("model", TRANSLATORS)
+def test_translators(lines, model):
+    for pair in lines(model, f"translate {model} test.sv --json"):
+        now, then = (json.loads(line)["translations"][0] for line in pair)
+        assert (now["text"], now["links"]) == (then["text"], then["links"])
+        assert now["score"] == pytest.approx(then["score"], abs=0.01)
+
+
+@pytest.mark.parametrize("model", ALIGNERS)
+def test_aligners(lines, model):
+    for pair in lines(model, f"align test.sv test.en --load {model} --json"):
+        now, then = map(json.loads, pair)
+        assert now["links"] == then["links"]
+        assert now["confidences"] == pytest.approx(then["confidences"], abs=0.001)
+        assert now["score"] == pytest.approx(then["score"], abs=0.001)
+
+
+@pytest.mark.parametrize("model", NGRAM_MODELS + LEARNT_MODELS)
+def test_language_models(lines, model):
+    if model in LEARNT_MODELS:
+        pytest.importorskip("torch")
+    for pair in lines(model, f"lm score {model} test.en"):
+        now, then = ([*map(float, line.split())] for line in pair)
+        assert now == pytest.approx(then, rel=0.001)
