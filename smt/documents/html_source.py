@@ -1,12 +1,11 @@
 """An HTML file's bytes as source text that a parser can follow, and back."""
 
 import re
-from dataclasses import replace
 
 import webencodings
 
 from smt.documents.reading import Reading
-from smt.formats.declared import check_declared, has_byte_order_mark
+from smt.formats.encoding import encoding_of, has_byte_order_mark
 
 _CHARSET = re.compile(
     rb"""<!--.*?-->|(?:<\?xml[^<>]*\sencoding"""
@@ -28,12 +27,12 @@ def read_source(data: bytes, reading: Reading) -> tuple[str, str]:
 
     That is the one that it came in, so that what the page says of it stays true.
     """
-    encoding = reading.encoding or _declared(data, reading.name)
-    if has_byte_order_mark(data) or "utf-16" in (encoding or ""):
-        encoding, written = reading.encoding, "utf-8-sig"
-    else:
-        written = encoding or ("ascii" if data.isascii() else "utf-8")
-    text = replace(reading, encoding=encoding).text(data)
+    declared = _declared(data)
+    written = encoding_of(reading.name, reading.encoding) or declared
+    if has_byte_order_mark(data) or "utf-16" in (written or "").lower():
+        written = "utf-8-sig"
+    written = written or ("ascii" if data.isascii() else "utf-8")
+    text = reading.text(data, declared)
     return _TEMPLATE.sub(lambda code: code[0].translate(_HIDE), text), written
 
 
@@ -42,12 +41,9 @@ def shown(text: str) -> str:
     return text.translate(_SHOW) if any(chr(hidden) in text for hidden in _SHOW) else text
 
 
-def _declared(data: bytes, name: str) -> str | None:
+def _declared(data: bytes) -> str | None:
     label = next(filter(None, _CHARSET.findall(data[:4096])), b"").decode()
     known = webencodings.lookup(label)
     if known is None or known.name in ("replacement", "x-user-defined"):
         return None
-    codec: str = known.codec_info.name
-    if "utf-16" not in codec:
-        check_declared(data, codec, name)
-    return codec
+    return str(known.codec_info.name)

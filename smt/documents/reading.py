@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from smt.formats.lines import decode
+from smt.formats.encoding import decode
 from smt.runtime.errors import SmtError
 from smt.text.labels import code_of
 
@@ -18,8 +18,8 @@ class Reading:
     encoding: str | None = None
     columns: Sequence[str] = ()
 
-    def text(self, data: bytes) -> str:
-        return "".join(decode([data], self.name, self.encoding))
+    def text(self, data: bytes, declared: str | None = None) -> str:
+        return "".join(decode([data], self.name, self.encoding, declared))
 
     def lines(self, data: bytes) -> tuple[str, str]:
         """The text with line feeds alone, and the line ending to write in their place."""

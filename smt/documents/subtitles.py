@@ -25,7 +25,7 @@ from smt.documents.passage import (
     split_out,
 )
 from smt.documents.reading import Reading
-from smt.formats.declared import has_byte_order_mark
+from smt.formats.encoding import has_byte_order_mark
 from smt.runtime.errors import SmtError
 
 MAX_CUES_IN_A_SENTENCE = 8

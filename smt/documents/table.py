@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from smt.documents.html import Markup
 from smt.documents.passage import Document, Passage, has_letters, one_line, prose, render
 from smt.documents.reading import Reading
-from smt.formats.declared import has_byte_order_mark
+from smt.formats.encoding import encoding_of, has_byte_order_mark
 from smt.formats.table import HEADER_ROWS, Row, as_text, dialect_of, usual_width
 from smt.runtime.errors import SmtError
 from smt.text.columns import header_row
@@ -42,7 +42,7 @@ def read_table(data: bytes, reading: Reading) -> Document:
             own = _opening(cell) == _opening(row[column])
             row[column] = cell if own else as_text(cell)
         # Excel takes a file without the mark to be in the system's old code page.
-        marked = has_byte_order_mark(data) or reading.encoding
+        marked = has_byte_order_mark(data) or encoding_of(reading.name, reading.encoding)
         return dialect.format(rows, newline).encode("utf-8-sig" if marked else "utf-8")
 
     return Document(passages, write)

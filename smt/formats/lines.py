@@ -1,6 +1,5 @@
 """The one reader: any file or pipe, compressed or not, to Unicode text and to clean lines."""
 
-import codecs
 import lzma
 import os
 import sys
@@ -9,13 +8,12 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader
-from itertools import chain
 from pathlib import Path
 from typing import cast
 
-import webencodings
 from xopen import xopen
 
+from smt.formats.encoding import decode
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, is_standard_stream
 
@@ -62,42 +60,6 @@ def _is_damage(error: Exception) -> bool:
     return isinstance(error, EOFError | lzma.LZMAError | zlib.error) or any(
         name in library.lower() for name in ("zstd", "zlib", "isal")
     )
-
-
-def decode(chunks: Iterable[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
-    """Bytes to text, unchanged but for a byte-order mark, which overrides `encoding`."""
-    label = encoding or "UTF-8"
-    try:
-        "".encode(label)
-        fallback = webencodings.Encoding(label, codecs.lookup(label))
-    except LookupError:
-        raise SmtError(f"unknown encoding {label!r}") from None
-    line = 1
-    try:
-        for text in _decoded(iter(chunks), fallback):
-            if (nul := text.find("\0")) >= 0:
-                line += text.count("\n", 0, nul)
-                raise SmtError(
-                    f"{name}, line {line}: a NUL character, so this is not {label} text; "
-                    "if it is UTF-16, give --encoding utf-16-le"
-                )
-            line += text.count("\n")
-            yield text
-    except UnicodeError as error:
-        if isinstance(error, UnicodeDecodeError):
-            line += error.object.count(b"\n", 0, error.start)
-        raise SmtError(
-            f"{name}, line {line}: not valid {label}; name the file's encoding with --encoding, "
-            "such as --encoding cp1252"
-        ) from None
-
-
-def _decoded(chunks: Iterator[bytes], fallback: webencodings.Encoding) -> Iterator[str]:
-    first = next(chunks, b"")
-    chunks = chain([first], chunks)
-    if b"\n" in first[:2]:  # No mark starts so, and webencodings would wait for a third byte.
-        return codecs.iterdecode(chunks, fallback.name)
-    return cast(Iterator[str], webencodings.iter_decode(chunks, fallback, errors="strict")[0])
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> Iterator[str]:

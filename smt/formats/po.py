@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import polib
 
-from smt.formats.declared import check_declared
-from smt.formats.lines import decode, name_of, open_input
+from smt.formats.encoding import decode
+from smt.formats.lines import name_of, open_input
 from smt.formats.units import SOURCE, TARGET, Units
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
@@ -25,10 +25,8 @@ _AFTER_FLAGS = re.compile(r"\s*(#[,|]|msg)")
 class Catalogue:
     def __init__(self, data: bytes, name: str, encoding: str | None = None) -> None:
         declared = polib.detect_encoding(data[: 1 << 16].replace(b"\0", b"") + b"\n")
-        if not encoding:
-            check_declared(data, declared, name)
         self._name = name
-        text = "".join(decode([data], name, encoding or declared))
+        text = "".join(decode([data], name, encoding, declared))
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._lines = re.split(r"\r\n|\r|\n", text)
         readable = _RARE_ESCAPE.sub(_unescaped, text).translate(_HIDE)

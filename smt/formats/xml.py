@@ -11,8 +11,8 @@ from typing import Any
 
 from lxml import etree
 
-from smt.formats.declared import check_declared
-from smt.formats.lines import BLOCK_BYTES, decode, name_of, open_input
+from smt.formats.encoding import decode
+from smt.formats.lines import BLOCK_BYTES, name_of, open_input
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 
@@ -20,7 +20,12 @@ Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DECLARATION = re.compile(rb"""<\?xml[^<>]*\sencoding\s*=\s*["']([\w.-]+)""")
-_SAFE: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd": False}
+_OPTIONS: dict[str, Any] = {
+    "encoding": "utf-8",
+    "resolve_entities": False,
+    "no_network": True,
+    "load_dtd": False,
+}
 
 
 def local_name(element: Element) -> str:
@@ -29,16 +34,14 @@ def local_name(element: Element) -> str:
 
 
 def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Element:
-    parser = etree.XMLParser(encoding=encoding and "utf-8", strip_cdata=False, **_SAFE)
+    parser = etree.XMLParser(strip_cdata=False, **_OPTIONS)
     with _reporting(name):
         return etree.fromstring(b"".join(_recoded([data], name, encoding)), parser)
 
 
 def stream_xml(path: PathLike, tags: list[str], encoding: str | None = None) -> Iterator[Element]:
     """Each element with one of these tags once it is complete. Earlier ones are freed."""
-    parser = etree.XMLPullParser(
-        tag=[f"{{*}}{tag}" for tag in tags], encoding=encoding and "utf-8", **_SAFE
-    )
+    parser = etree.XMLPullParser(tag=[f"{{*}}{tag}" for tag in tags], **_OPTIONS)
     with open_input(path) as stream, _reporting(name_of(path)):
         for chunk in _recoded(iter(lambda: stream.read(BLOCK_BYTES), b""), name_of(path), encoding):
             parser.feed(chunk)
@@ -77,14 +80,10 @@ def prose_of(element: Element, codes: frozenset[str]) -> str:
 
 
 def _recoded(chunks: Iterable[bytes], name: str, encoding: str | None) -> Iterable[bytes]:
-    """XML names its own encoding, unless the user knows better."""
-    if encoding:
-        return (text.encode() for text in decode(chunks, name, encoding))
     chunks = iter(chunks)
     first = next(chunks, b"")
-    if declared := _DECLARATION.match(first):
-        check_declared(first, declared[1].decode(), name)
-    return chain([first], chunks)
+    declared = match[1].decode() if (match := _DECLARATION.match(first)) else None
+    return map(str.encode, decode(chain([first], chunks), name, encoding, declared))
 
 
 @contextmanager
@@ -93,5 +92,4 @@ def _reporting(name: str) -> Iterator[None]:
         yield
     except etree.XMLSyntaxError as error:
         problem = " ".join(str(error.msg).split())
-        cure = "; name the file's encoding with --encoding" if "encoding" in problem else ""
-        raise SmtError(f"{name} is not well-formed XML: {problem}{cure}") from None
+        raise SmtError(f"{name} is not well-formed XML: {problem}") from None

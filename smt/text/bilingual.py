@@ -9,12 +9,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from smt.formats.encoding import decode
 from smt.formats.escape import unescape
 from smt.formats.in_step import in_step
 from smt.formats.lines import (
     BLOCK_BYTES,
     block_of,
-    decode,
     extension_of,
     name_of,
     read_text,
@@ -205,7 +205,7 @@ def _members(path: PathLike) -> dict[str, str]:
 def _unzipped(path: PathLike, member: str, encoding: str | None) -> Iterator[bytes]:
     from smt.formats.archive import open_archive
 
-    name = f"{member} in {name_of(path)}"
+    name = f"{name_of(path)}/{member}"
     with open_archive(path, name_of(path)) as archive, archive.open(member) as stream:
         text = decode(iter(lambda: stream.read(BLOCK_BYTES), b""), name, encoding)
         yield from (block.encode() for block in whole_lines(text, name))

@@ -67,6 +67,39 @@ def test_another_encoding_is_named_or_refused(tmp_path):
         list(read_lines(path, "klingon"))
 
 
+@pytest.fixture
+def sides(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.sv").write_bytes("på kafé\n".encode("latin-1"))
+    (tmp_path / "a.en").write_bytes("a café\n".encode())
+    (tmp_path / "ascii.en").write_bytes(b"a cafe\n")
+
+
+@pytest.mark.parametrize(
+    "encoding", ["a.sv=latin-1", "./a.sv=latin-1", "*.sv=cp1252", "latin-1, *.en=utf-8"]
+)
+def test_each_file_can_have_its_own_encoding(sides, encoding):
+    texts = [next(read_lines(name, encoding)) for name in ("a.sv", "a.en", "ascii.en")]
+    assert texts == ["på kafé", "a café", "a cafe"]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "a.*=cp1252", "utf-16-le"])
+def test_utf8_is_not_garbled_by_another_files_encoding(sides, encoding):
+    with pytest.raises(SmtError, match=r"a\.en was to be read as .* looks like UTF-8"):
+        list(read_lines("a.en", encoding))
+
+
+def test_an_encoding_holds_for_ascii_and_for_a_file_named_in_full(sides):
+    assert next(read_lines("ascii.en", "latin-1")) == "a cafe"
+    assert next(read_lines("a.en", "a.en=latin-1")) == "a cafÃ©"
+
+
+def test_one_bad_byte_does_not_make_utf8_another_encoding(tmp_path):
+    (tmp_path / "text").write_bytes(TEXT.encode() + b"\xe5\n")
+    with pytest.raises(SmtError, match="looks like UTF-8"):
+        list(read_lines(tmp_path / "text", "cp1252"))
+
+
 @pytest.mark.parametrize(
     ("content", "cause"), [("hej\n".encode("utf-16-le"), "NUL"), (b"a\rb\rc\r", "CR alone")]
 )
