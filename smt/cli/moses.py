@@ -1,5 +1,6 @@
 """`smt import` and `smt export`."""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 from smt.cli.options import DevFiles, Encoding, ModelOutput, SourceLanguage, TargetLanguage, Threads
 
 app = typer.Typer()
+log = logging.getLogger(__name__)
 
 
 @app.command("import")
@@ -19,13 +21,14 @@ def import_(
     encoding: Encoding = None,
     threads: Threads = None,
 ) -> None:
-    """Read a phrase-based Moses system."""
+    """Turn a phrase-based Moses system into a translator."""
     from smt.runtime.store import check_model_output
     from smt.system.moses_import import import_moses
     from smt.system.translator import KIND
 
     check_model_output(output, KIND)
     import_moses(ini, source=source, target=target, encoding=encoding, threads=threads).save(output)
+    log.info(f"Saved {output}")
 
 
 @app.command()
@@ -53,3 +56,4 @@ def export(
         sentences=list(read_lines(text, encoding)) if text else None,
         threads=threads,
     )
+    log.info(f"Saved {output}")

@@ -1,6 +1,8 @@
 """Moses's files: `moses.ini`, phrase and reordering tables, and its escapes."""
 
+import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,8 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.lines import name_of, read_blocks, read_lines
-from smt.runtime.arrays import Float32s
+from smt.formats.links import Links, parse_links
+from smt.formats.scan import LINE_FEED, is_space
+from smt.runtime.arrays import Bytes, Float32s, Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.kernel import inlined, kernel
 from smt.runtime.output import PathLike
 
 _ESCAPES = {
@@ -30,6 +35,8 @@ _MEANINGS = {code: mark for mark, code in _ESCAPES.items()} | {
 }
 _ESCAPED = re.compile("|".join(_MEANINGS))
 _LOWEST_SCORE = -100.0
+_LARGEST_WEIGHT = 1e6  # Far above any tuned one, and far from overflowing a score.
+_BAR = ord("|")
 
 
 def escape(text: str) -> str:
@@ -55,33 +62,44 @@ class Ini(NamedTuple):
 
 
 def read_ini(path: PathLike, encoding: str | None = None) -> Ini:
+    name = name_of(path)
     sections: dict[str, list[str]] = {}
     lines = None
     for number, whole in enumerate(read_lines(path, encoding), 1):
         line = whole.partition("#")[0].strip()
         if line.startswith("[") and line.endswith("]"):
             lines = sections.setdefault(line[1:-1].strip(), [])
-        elif line and lines is None:
-            raise SmtError(f"{name_of(path)}, line {number}: expected a [section] of a moses.ini")
-        elif line and lines is not None:
+        elif line:
+            if lines is None:
+                raise SmtError(f"{name}, line {number}: expected a [section] of a moses.ini")
             lines.append(line)
     if "feature" not in sections:
-        raise SmtError(f"{name_of(path)} has no [feature] section, which Moses 2.0 and later write")
-    features: dict[str, Feature] = {}
-    for kind, *pairs in map(str.split, sections.pop("feature")):
-        settings = {key: value for key, _, value in (pair.partition("=") for pair in pairs)}
-        earlier = sum(feature.kind == kind for feature in features.values())
-        name = settings.pop("name", f"{kind}{earlier}")
-        features[name] = Feature(kind, name, settings)
+        raise SmtError(f"{name} has no [feature] section, which Moses 2.0 and later write")
+    features = _features(sections.pop("feature"), name)
     for line in sections.pop("weight", []):
-        name, _, values = line.partition("=")
+        feature, _, values = line.partition("=")
         try:
-            weights = features[name.strip()].weights = [float(value) for value in values.split()]
+            weights = [float(value) for value in values.split()]
+            features[feature.strip()].weights += weights
         except (KeyError, ValueError):
-            weights = [np.nan]
-        if not np.isfinite(weights).all():
-            raise SmtError(f"{name_of(path)}: expected a feature's name and weights in {line!r}")
+            raise SmtError(f"{name}: expected a feature's name and weights in {line!r}") from None
+        if not all(abs(weight) <= _LARGEST_WEIGHT for weight in weights):
+            raise SmtError(f"{name}: expected weights within ±{_LARGEST_WEIGHT:,.0f} in {line!r}")
     return Ini(list(features.values()), sections)
+
+
+def _features(lines: list[str], file: str) -> dict[str, Feature]:
+    """By name. One that has none is numbered among its kind."""
+    features: dict[str, Feature] = {}
+    earlier: Counter[str] = Counter()
+    for kind, *pairs in map(str.split, lines):
+        settings = {key: value for key, _, value in (pair.partition("=") for pair in pairs)}
+        name = settings.pop("name", f"{kind}{earlier[kind]}")
+        if name in features:
+            raise SmtError(f"{file} has two features called {name}")
+        features[name] = Feature(kind, name, settings)
+        earlier[kind] += 1
+    return features
 
 
 def format_ini(ini: Ini) -> str:
@@ -100,52 +118,84 @@ def format_ini(ini: Ini) -> str:
 class Rows(NamedTuple):
     """Some lines of a table, by column. The texts have a line for each."""
 
-    first_line: int
     sources: bytes
     targets: bytes
     log_scores: Float32s
-    links: bytes
+    links: Links
 
 
 def read_table(path: PathLike, width: int, encoding: str | None = None) -> Iterator[Rows]:
     """A phrase or reordering table with `width` scores on each line."""
-    first_line = 1
+    first_line, empty = 1, True
     for block in read_blocks(path, encoding):
-        lines = block[:-1].split(b"\n")
-        if rows := [(line + b"|||").split(b"|||", 4) for line in lines if line.strip()]:
-            scores = _scores(rows, width)
-            if scores is None:
-                bad = next(
-                    number
-                    for number, line in enumerate(lines, first_line)
-                    if line.strip() and _scores([(line + b"|||").split(b"|||")], width) is None
-                )
+        if not block.isspace():
+            if not (rows := _parse(block, width)):
+                lines = enumerate(io.BytesIO(block), first_line)
+                bad = next(n for n, line in lines if not (line.isspace() or _parse(line, width)))
                 raise SmtError(
-                    f"{name_of(path)}, line {bad}: expected source ||| target ||| {width} scores"
+                    f"{name_of(path)}, line {bad}: expected source ||| target ||| {width} scores "
+                    "of 0 or more, then any links, as in ||| 0-0 1-1"
                 )
-            sources, targets, links = (
-                b"\n".join(row[k] for row in rows) + b"\n" for k in (0, 1, 3)
-            )
-            yield Rows(first_line, sources, targets, scores, links)
-        first_line += len(lines)
+            yield rows
+            empty = False
+        first_line += block.count(b"\n")
+    if empty:
+        raise SmtError(f"{name_of(path)} is empty")
 
 
-def _scores(rows: list[list[bytes]], width: int) -> Float32s | None:
-    if any(len(row) < 4 or not row[0].strip() for row in rows):
+def _parse(block: bytes, width: int) -> Rows | None:
+    """None if any line is wrong."""
+    columns, sizes = np.empty((4, len(block)), np.uint8), np.zeros(4, np.int64)
+    count = _split_columns(np.frombuffer(block, np.uint8), columns, sizes)
+    sources, targets, numbers, links = (text[:size].tobytes() for text, size in zip(columns, sizes))
+    if not count or numbers.isspace():
         return None
     try:
-        scores = np.array([list(map(float, row[2].split())) for row in rows])
-    except ValueError:
+        scores = np.loadtxt(io.BytesIO(numbers), comments=None, ndmin=2, encoding="ascii")
+        parsed = parse_links(links).links
+    except (ValueError, SmtError):
         return None
-    if scores.shape[1] != width or not ((scores >= 0) & (scores < np.inf)).all():
+    if scores.shape != (count, width) or not ((scores >= 0) & (scores < np.inf)).all():
         return None
-    logs: Float32s = np.log(np.maximum(scores, np.exp(_LOWEST_SCORE))).astype(np.float32)
-    return logs
+    logs = np.log(np.maximum(scores, np.exp(_LOWEST_SCORE))).astype(np.float32)
+    return Rows(sources, targets, logs, parsed)
 
 
-def format_rows(pairs: Sequence[str], log_scores: Float32s, links: Sequence[str] = ()) -> bytes:
-    """Lines of a table. Each of `pairs` is `source ||| target`, escaped."""
-    layout = "%s |||" + " %.5g" * log_scores.shape[1] + (" ||| %s\n" if links else "%s\n")
-    scores = np.exp(log_scores, dtype=np.float64).tolist()
-    rows = zip(pairs, scores, links or [""] * len(pairs))
-    return "".join(layout % (pair, *row, last) for pair, row, last in rows).encode()
+@kernel
+def _split_columns(text: Bytes, columns: Bytes, sizes: Int64s) -> int:
+    """Copy each line's first fields, one to each of `columns`, passing over blank lines.
+
+    Returns the number of lines copied, or 0 if one has an empty first field.
+    """
+    count = place = 0
+    while place < len(text):
+        if is_space(text[place]):
+            place += 1
+            continue
+        for column in range(len(columns)):
+            size = sizes[column]
+            while text[np.uint64(place)] != LINE_FEED and not _at_separator(text, place):
+                columns[column, np.uint64(size)] = text[np.uint64(place)]
+                size, place = size + 1, place + 1
+            if column == 0 and size == sizes[0]:
+                return 0
+            columns[column, size], sizes[column] = LINE_FEED, size + 1
+            place += 3 * (text[place] != LINE_FEED)
+        while text[np.uint64(place)] != LINE_FEED:
+            place += 1
+        count += 1
+    return count
+
+
+@inlined
+def _at_separator(text: Bytes, place: int) -> bool:
+    return bool(text[np.uint64(place)] == _BAR and text[place + 1] == _BAR == text[place + 2])
+
+
+def format_rows(
+    sources: Sequence[str], targets: Sequence[str], log_scores: Float32s, links: Sequence[str] = ()
+) -> bytes:
+    """Lines of a table. The phrases are already escaped."""
+    columns = [sources, targets, *np.exp(log_scores.T, dtype=np.float64).tolist()]
+    layout = "%s ||| %s |||" + " %.5g" * log_scores.shape[1] + (" ||| %s\n" if links else "\n")
+    return "".join(map(layout.__mod__, zip(*columns, *([links] if links else [])))).encode()

@@ -5,9 +5,8 @@ remaining features get weights that suit them alone.
 """
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,7 @@ from smt.formats.links import format_links
 from smt.formats.moses import Feature, Ini, escape, format_ini, format_rows
 from smt.lm.arpa import write_arpa
 from smt.phrases.score import FEATURES
-from smt.phrases.table import ORIENTATIONS, Entries, PhraseTable, links_from_bits
+from smt.phrases.table import ORIENTATIONS, PhraseTable, links_from_bits
 from smt.phrases.words import FEATURES as WORD_FEATURES
 from smt.runtime.arrays import ranges
 from smt.runtime.errors import SmtError
@@ -29,8 +28,8 @@ from smt.system.moses_features import LM, PENALTIES, REORDERING, TABLE
 from smt.system.options import COPIED
 from smt.system.translator import Translator
 from smt.system.tuning import retuned
+from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
-from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary
 
 _WEIGHTS = {
@@ -60,27 +59,17 @@ def export_moses(
         raise SmtError("Moses cannot read a language model of order 1")
     with new_folder(folder) as partial:
         plain = for_moses(translator, dev, threads)
-        source, target = (
-            [escape(word) for word in side.words]
-            for side in (plain.reader.vocabulary, plain.target)
-        )
-        with (
-            open_output(partial / "phrase-table.gz") as phrases,
-            open_output(partial / "reordering-table.gz") as reordering,
-        ):
-            for pairs, entries in _in_order(plain.decoder.table, source, target):
-                links = format_links(links_from_bits(entries.links, entries.offsets))
-                phrases.write(format_rows(pairs, entries.features, links.decode().splitlines()))
-                reordering.write(format_rows(pairs, entries.reordering))
+        source, target = _escaped(plain.reader.vocabulary.words), _escaped(plain.target.words)
+        _write_tables(plain.decoder.table, source, target, partial)
         model = copy.copy(plain.decoder.language.models[LANGUAGE_MODEL])
         if not plain.reader.from_moses:
-            model.vocabulary = Vocabulary(map(escape, model.vocabulary.words))
+            model.vocabulary = _escaped(model.vocabulary.words)
         write_arpa(model, partial / "lm.arpa", threads)
         ini = _ini(plain.decoder, Path(folder).resolve(), model.order)
         (partial / "moses.ini").write_text(format_ini(ini), "utf-8")
         if sentences is not None:
             read = plain.reader.read(sentences, pretokenized=model.splitter.unit == "words")
-            lines = _spelt(read.text, [escape(word) for word in read.words])
+            lines = Corpus(_escaped(read.words), read.text).lines()
             (partial / "input.txt").write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 
@@ -101,29 +90,27 @@ def for_moses(
     return plain if dev is None else retuned(plain, dev, threads, fixed=[COPIED])
 
 
-def _spelt(phrases: Sentences, words: Sequence[str]) -> list[str]:
-    tokens, ends = [words[word] for word in phrases.words.tolist()], phrases.offsets.tolist()
-    return [" ".join(tokens[start:stop]) for start, stop in pairwise(ends)]
+def _escaped(words: Iterable[str]) -> Vocabulary:
+    return Vocabulary(map(escape, words))
 
 
-def _in_order(
-    table: PhraseTable, source: list[str], target: list[str]
-) -> Iterator[tuple[list[str], Entries]]:
-    """The entries and their first two fields, sorted by source as Moses's binarisers need."""
-    sources = [f"{phrase} ||| " for phrase in _spelt(table.sources, source)]
-    order = np.array(sorted(range(len(sources)), key=sources.__getitem__), np.int64)
+def _write_tables(table: PhraseTable, source: Vocabulary, target: Vocabulary, folder: Path) -> None:
+    """Sorted by source, as Moses's binarisers need."""
+    sources = np.array(list(Corpus(source, table.sources).lines()), object)
+    order = np.array(sorted(range(len(sources)), key=list(sources + " |||").__getitem__), np.int64)
     counts = np.diff(table.offsets)
-    for start in track(range(0, len(order), _PHRASES_AT_ONCE), "Writing phrases"):
-        phrases = order[start : start + _PHRASES_AT_ONCE]
-        entries = table.entries.take(ranges(table.offsets[phrases], counts[phrases]))
-        owners = np.repeat(phrases, counts[phrases]).tolist()
-        yield (
-            [
-                sources[owner] + words
-                for owner, words in zip(owners, _spelt(entries.targets, target))
-            ],
-            entries,
-        )
+    with (
+        open_output(folder / "phrase-table.gz") as phrase_table,
+        open_output(folder / "reordering-table.gz") as reordering_table,
+    ):
+        for start in track(range(0, len(order), _PHRASES_AT_ONCE), "Writing phrases"):
+            phrases = order[start : start + _PHRASES_AT_ONCE]
+            entries = table.entries.take(ranges(table.offsets[phrases], counts[phrases]))
+            left = np.repeat(sources[phrases], counts[phrases]).tolist()
+            right = list(Corpus(target, entries.targets).lines())
+            links = format_links(links_from_bits(entries.links, entries.offsets)).decode()
+            phrase_table.write(format_rows(left, right, entries.features, links.splitlines()))
+            reordering_table.write(format_rows(left, right, entries.reordering))
 
 
 def _ini(decoder: Decoder, folder: Path, order: int) -> Ini:
@@ -133,7 +120,7 @@ def _ini(decoder: Decoder, folder: Path, order: int) -> Ini:
     factors = {"input-factor": "0", "output-factor": "0"}
     table = factors | {
         "num-features": str(len(names)),
-        "table-limit": "20",
+        "table-limit": str(np.diff(decoder.table.offsets).max(initial=20)),
         "path": str(where / "phrase-table.gz"),
     }
     reordering = factors | {
@@ -155,5 +142,6 @@ def _ini(decoder: Decoder, folder: Path, order: int) -> Ini:
         "input-factors": ["0"],
         "mapping": ["0 T 0"],
         "distortion-limit": [str(decoder.distortion_limit)],
+        "max-phrase-length": [str(decoder.table.longest)],
     }
     return Ini(features, sections)

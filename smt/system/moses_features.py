@@ -1,5 +1,7 @@
 """Which of Moses's features and settings mean the same here."""
 
+import os
+import re
 from pathlib import Path
 
 from smt.decode.decoder import DISTORTION, PHRASES, WORDS
@@ -39,10 +41,11 @@ _SECTIONS = {
     "inputtype": ["0"],
     "search-algorithm": ["0", "1"],
 }
-# These steer how hard Moses searches, or how it runs, and change no score.
+# The first two are applied. The rest steer how hard Moses searches, or how it runs.
 _FREE_SECTIONS = {
-    *("distortion-limit", "threads", "stack", "s", "beam-threshold", "verbose", "v"),
-    *("cube-pruning-pop-limit", "cube-pruning-diversity", "max-phrase-length"),
+    *("distortion-limit", "max-phrase-length"),
+    *("threads", "stack", "s", "beam-threshold", "verbose", "v"),
+    *("cube-pruning-pop-limit", "cube-pruning-diversity"),
 }
 
 
@@ -63,10 +66,9 @@ def supported(ini: Ini, path: Path) -> dict[str, Feature]:
                 raise SmtError(f"{path}: cannot import {feature.kind} with {key}={value}")
         if feature.kind == UNKNOWN_WORDS and not feature.weights:
             feature.weights = [1.0]
-        wanted = {
-            REORDERING: 6,
-            TABLE: whole_number(feature.settings.get("num-features", "4"), path),
-        }.get(feature.kind, 1)
+        wanted = {REORDERING: 6, TABLE: number_in(feature, "num-features", 4, path)}.get(
+            feature.kind, 1
+        )
         if len(feature.weights) != wanted or not wanted:
             raise SmtError(
                 f"{path}: {feature.name} has {len(feature.weights)} weights, not {wanted}"
@@ -78,23 +80,32 @@ def supported(ini: Ini, path: Path) -> dict[str, Feature]:
     return features
 
 
-def whole_number(text: str, path: Path) -> int:
-    if not text.isdecimal():
-        raise SmtError(f"{path}: expected a whole number, not {text!r}")
-    return int(text)
+def number_in(feature: Feature, key: str, default: int, path: Path) -> int:
+    return _number(feature.settings.get(key, str(default)), key, path)
+
+
+def max_phrase_length(ini: Ini, path: Path) -> int:
+    length = " ".join(ini.sections.get("max-phrase-length", ["20"]))
+    return _number(length, "[max-phrase-length]", path)
 
 
 def distortion_limit(ini: Ini, path: Path) -> int:
-    limit = "".join(ini.sections.get("distortion-limit", []))
-    if not limit.isdecimal() or int(limit) > MAX_DISTORTION_LIMIT:
+    limit = " ".join(ini.sections.get("distortion-limit", []))
+    if limit not in map(str, range(MAX_DISTORTION_LIMIT + 1)):
         raise SmtError(f"{path}: give a [distortion-limit] from 0 to {MAX_DISTORTION_LIMIT}")
     return int(limit)
 
 
+def _number(text: str, name: str, path: Path) -> int:
+    if not re.fullmatch("[0-9]{1,9}", text):
+        raise SmtError(f"{path}: {name} must be a whole number, not {text!r}")
+    return int(text)
+
+
 def file_of(feature: Feature, ini: Path) -> Path:
     """Paths are relative to the ini's folder and, as in Moses, may leave out `.gz`."""
-    if "path" not in feature.settings:
+    if not feature.settings.get("path"):
         raise SmtError(f"{ini}: {feature.name} has no path")
     path = ini.parent / feature.settings["path"]
-    zipped = path.with_name(f"{path.name}.gz")
-    return zipped if zipped.exists() and not path.exists() else path
+    found = filter(os.path.exists, [path, Path(f"{path}.gz")])
+    return next(found, path)

@@ -1,15 +1,15 @@
 """Read a standard phrase-based Moses system as a translator."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from smt.decode.decoder import DISTORTION, WORDS, Decoder
 from smt.decode.language import LanguageModels
-from smt.formats.links import Links, parse_links
-from smt.formats.moses import Feature, read_ini, read_table, unescape
+from smt.formats.links import Links
+from smt.formats.moses import Feature, Rows, read_ini, read_table, unescape
 from smt.lm.arpa import read_arpa
 from smt.phrases.score import FEATURES
 from smt.phrases.table import (
@@ -20,7 +20,7 @@ from smt.phrases.table import (
     best_in_groups,
     phrase_keys,
 )
-from smt.runtime.arrays import Float32s, UInt64s
+from smt.runtime.arrays import Float32s, Int32s, UInt64s
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
@@ -32,8 +32,9 @@ from smt.system.moses_features import (
     TABLE,
     distortion_limit,
     file_of,
+    max_phrase_length,
+    number_in,
     supported,
-    whole_number,
 )
 from smt.system.options import COPIED
 from smt.system.source import SourceReader
@@ -42,6 +43,8 @@ from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.truecase import Truecaser
 from smt.text.vocabulary import Vocabulary
+
+_Words = tuple[Vocabulary, Vocabulary]
 
 _BEAM = 100
 
@@ -58,48 +61,42 @@ def import_moses(
     path = Path(ini) / "moses.ini" if Path(ini).is_dir() else Path(ini)
     parsed = read_ini(path, encoding)
     features, limit = supported(parsed, path), distortion_limit(parsed, path)
-    files = {
-        kind: file_of(features[kind], path) for kind in (TABLE, REORDERING, LM) if kind in features
-    }
+    longest = max_phrase_length(parsed, path)
+    most = number_in(features[TABLE], "table-limit", 20, path)
     names, weights = _weights(features)
-    width = len(names)
 
-    model = read_arpa(files[LM], encoding, threads)
-    escaped = Vocabulary(), model.vocabulary.copy()
-    rows = _read(files[TABLE], width, escaped, encoding)
-    reordering = np.zeros((rows.sources.size, 6), np.float32)
+    def rows_of(kind: str) -> Iterable[Rows]:
+        file = file_of(features[kind], path)
+        rows = read_table(file, len(features[kind].weights), encoding)
+        return track(rows, f"Reading {file.name}")
+
+    model = read_arpa(file_of(features[LM], path), encoding, threads)
+    words = Vocabulary(), model.vocabulary.copy()  # As Moses spells them.
+    sources, entries = _read_phrases(rows_of(TABLE), words, longest, file_of(features[TABLE], path))
     if REORDERING in features:
-        reordering = _look_up(_read(files[REORDERING], 6, escaped, encoding), rows.keys)
+        keys = _pair_keys(sources, entries.targets)
+        entries = entries._replace(reordering=_look_up(keys, rows_of(REORDERING), words))
 
-    left, right = (
-        Corpus(words, phrases).respelt(map(unescape, words.words))
-        for words, phrases in zip(escaped, (rows.sources, rows.targets))
-    )
-    language = LanguageModels.of(LANGUAGE_MODEL, model, right.vocabulary)
-    plain_ids = right.vocabulary.ids([unescape(word) for word in model.vocabulary.words])
-    language.tokens[plain_ids, 0] = np.arange(len(plain_ids))
-    entries = Entries(*right.sentences, _link_bits(rows, files[TABLE]), rows.log_scores, reordering)
+    (source_words, source_ids), (target_words, target_ids) = map(_unescaped, words)
+    sources, entries = sources.mapped(source_ids), entries._replace(words=target_ids[entries.words])
+    language = LanguageModels.of(LANGUAGE_MODEL, model, target_words)
+    language.tokens[target_ids[: len(model.vocabulary)], 0] = np.arange(len(model.vocabulary))
 
-    promise = (
-        entries.features @ features[TABLE].weights + weights.get(WORDS, 0) * rows.targets.lengths
-    )
+    # Moses ranks a phrase's translations by all that it can score out of context.
+    promise = entries.features @ features[TABLE].weights
+    promise += weights.get(WORDS, 0) * entries.targets.lengths
     promise += weights[LANGUAGE_MODEL] * language.estimate(entries.targets, threads)[:, 0]
-    _, first, phrase_of = np.unique(
-        phrase_keys(left.sentences), return_index=True, return_inverse=True
-    )
-    kept = best_in_groups(
-        phrase_of,
-        promise,
-        whole_number(features[TABLE].settings.get("table-limit", "20"), path) or len(promise),
-    )
+    _, first, phrase_of = np.unique(phrase_keys(sources), return_index=True, return_inverse=True)
+    kept = best_in_groups(phrase_of, promise, most or len(promise))
     table = PhraseTable.of(
-        names, left.sentences.take(first), np.bincount(phrase_of[kept]), entries.take(kept)
+        names, sources.take(first), np.bincount(phrase_of[kept]), entries.take(kept)
     )
 
-    reader = SourceReader(left.vocabulary, Truecaser.train(left), (source, target), from_moses=True)
+    truecaser = Truecaser.train(Corpus(source_words, sources))
+    reader = SourceReader(source_words, truecaser, (source, target), from_moses=True)
     decoder = Decoder.of(table, language, weights, limit, threads=threads)
-    direct = {names[min(2, width - 1)]: 1.0, DISTORTION: 0.001}
-    return Translator(reader, right.vocabulary, decoder, _BEAM, direct)
+    direct = {names[min(2, len(names) - 1)]: 1.0, DISTORTION: 0.001}
+    return Translator(reader, target_words, decoder, _BEAM, direct)
 
 
 def _weights(features: dict[str, Feature]) -> tuple[list[str], dict[str, float]]:
@@ -116,59 +113,58 @@ def _weights(features: dict[str, Feature]) -> tuple[list[str], dict[str, float]]
     return names, weights
 
 
-class _Table(NamedTuple):
-    sources: Sentences
-    targets: Sentences
-    log_scores: Float32s
-    links: Links
-
-    @property
-    def keys(self) -> UInt64s:
-        return phrase_keys(self.sources) * np.uint64(3) + phrase_keys(self.targets)
-
-
-def _read(
-    path: Path, width: int, words: tuple[Vocabulary, Vocabulary], encoding: str | None
-) -> _Table:
-    parts = [
-        (
-            words[0].encode(rows.sources, grow=True),
-            words[1].encode(rows.targets, grow=True),
-            rows.log_scores,
-            parse_links(rows.links, str(path), rows.first_line).links,
-        )
-        for rows in track(read_table(path, width, encoding), f"Reading {path.name}")
-    ]
-    if not parts:
-        raise SmtError(f"{path} is empty")
-    sources, targets, scores, links = zip(*parts)
-    table = _Table(
-        Sentences.join(sources), Sentences.join(targets), np.vstack(scores), Links.join(links)
-    )
-    if table.sources.lengths.max() > MAX_SOURCE_WORDS:
-        raise SmtError(f"{path} has a source phrase of over {MAX_SOURCE_WORDS} words")
-    return table
+def _read_phrases(
+    blocks: Iterable[Rows], words: _Words, longest: int, file: Path
+) -> tuple[Sentences, Entries]:
+    """Each pair whose source has at most `longest` words. Its reordering scores are 0."""
+    parts = []
+    for rows in blocks:
+        sources = words[0].encode(rows.sources, grow=True)
+        targets = words[1].encode(rows.targets, grow=True)
+        outside = (rows.links.extents() > np.c_[sources.lengths, targets.lengths]).any(axis=1)
+        if outside.any():
+            phrase = " ".join(words[0].decode(sources.sentence(int(outside.argmax()))))
+            raise SmtError(f"{file}: an entry for {phrase!r} links a word outside its phrases")
+        kept = np.flatnonzero(sources.lengths <= longest)
+        sources, targets = sources.take(kept), targets.take(kept)
+        if sources.lengths.max(initial=0) > MAX_SOURCE_WORDS:
+            raise SmtError(
+                f"{file} has a source phrase of over {MAX_SOURCE_WORDS} words; "
+                "lower [max-phrase-length]"
+            )
+        bits = _link_bits(rows.links.take(kept), sources, targets)
+        reordering = np.zeros((len(kept), len(ORIENTATIONS)), np.float32)
+        parts.append((sources, Entries(*targets, bits, rows.log_scores[kept], reordering)))
+    if not any(sources.size for sources, _ in parts):
+        raise SmtError(f"{file} has no phrase within [max-phrase-length], which is {longest}")
+    return Sentences.join(part[0] for part in parts), Entries.join([part[1] for part in parts])
 
 
-def _look_up(table: _Table, keys: UInt64s) -> Float32s:
-    """The scores of each pair; zeros for one that the table lacks."""
-    own = table.keys
-    order = np.argsort(own)
-    rows = order[np.searchsorted(own[order], keys).clip(max=len(own) - 1)]
-    scores: Float32s = table.log_scores[rows] * (own[rows] == keys)[:, None]
-    return scores
-
-
-def _link_bits(table: _Table, path: Path) -> NDArray[np.uint32]:
+def _link_bits(links: Links, sources: Sentences, targets: Sentences) -> NDArray[np.uint32]:
     """Where a pair has no links, each target word is linked to the whole source phrase."""
-    links, lengths = table.links, table.sources.lengths
-    if np.any(
-        (links.source >= lengths[links.owners])
-        | (links.target >= table.targets.lengths[links.owners])
-    ):
-        raise SmtError(f"{path} has a link to a word outside its phrase")
-    bits = np.repeat(((1 << lengths) - 1) * (links.lengths == 0), table.targets.lengths)
-    np.bitwise_or.at(
-        bits, table.targets.offsets[links.owners] + links.target, 1 << links.source.astype(np.int64)
-    )
+    bits = np.repeat(((1 << sources.lengths) - 1) * (links.lengths == 0), targets.lengths)
+    linked = targets.offsets[links.owners] + links.target
+    np.add.at(bits, linked, 1 << links.source.astype(np.int64))
     return bits.astype(np.uint32)
+
+
+def _pair_keys(sources: Sentences, targets: Sentences) -> UInt64s:
+    return phrase_keys(sources) * np.uint64(3) + phrase_keys(targets)
+
+
+def _look_up(keys: UInt64s, blocks: Iterable[Rows], words: _Words) -> Float32s:
+    """Each pair's scores in a reordering table; zeros for one that the table lacks."""
+    distinct, pair_of = np.unique(keys, return_inverse=True)
+    found = np.zeros((len(distinct), len(ORIENTATIONS)), np.float32)
+    for rows in blocks:
+        own = _pair_keys(words[0].encode(rows.sources), words[1].encode(rows.targets))
+        places = np.searchsorted(distinct, own).clip(max=len(distinct) - 1)
+        known = distinct[places] == own
+        found[places[known]] = rows.log_scores[known]
+    return found[pair_of]
+
+
+def _unescaped(words: Vocabulary) -> tuple[Vocabulary, Int32s]:
+    """The plain spellings, and each word's id among them."""
+    plain = Vocabulary()
+    return plain, plain.add(map(unescape, words.words))
