@@ -1,15 +1,22 @@
-"""HTML. The standard library's parser finds the tags, and all but the prose is copied as it is."""
+"""HTML. All but the prose is copied as it was written."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape, unescape
-from html.parser import HTMLParser
-from itertools import accumulate, groupby, pairwise
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import Any
 
-from smt.documents.html_source import HIDDEN_TEMPLATE, read_source, shown
+from smt.documents.html_source import (
+    ATTRIBUTE,
+    HIDDEN_TEMPLATE,
+    TOKEN,
+    attributes_of,
+    closes_itself,
+    read_source,
+    shown,
+)
 from smt.documents.passage import (
     ADDRESS,
     PLACEHOLDER,
@@ -22,7 +29,6 @@ from smt.documents.passage import (
     Node,
     Open,
     Passage,
-    Unreadable,
     Wrap,
     has_letters,
     nest,
@@ -42,7 +48,8 @@ _INLINE = _CODE | _names(
     "a abbr acronym b bdi bdo big cite data del dfn em font i ins mark nobr q s small span strike "
     "strong sub sup time u img input wbr br"
 )
-_UNTRANSLATED = _CODE | _names("script style pre textarea xmp")
+_SCRIPTS = _names("script style")
+_UNTRANSLATED = _CODE | _SCRIPTS | _names("pre textarea xmp")
 _VOID = _names("area base br col embed hr img input link meta param source track wbr")
 # The open elements that a start tag ends, where their end tags may be left out.
 _ENDS = {"li": _names("li"), "option": _names("option"), "tr": _names("tr td th")}
@@ -52,7 +59,8 @@ _META_TEXTS = _names(
     "description keywords og:title og:description twitter:title twitter:description"
 )
 
-_ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s/>="']+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)""")
+# Most tags have none of the attributes that matter here, and need no closer look.
+_NOTABLE = re.compile("translate|lang|alt|title|placeholder|label|content|value")
 _SPECIAL = re.compile(
     rf"(?P<wrap>(?<![ ])[ ]*+[\t\r\n][ \t\r\n]*)|{HIDDEN_TEMPLATE}|{ADDRESS}|{PLACEHOLDER}"
 )
@@ -64,48 +72,6 @@ _STATEMENT = re.compile(
 _TEMPLATE_START = re.compile(r"\{(?=[{%#])|(?<=\$)\{")
 
 
-class _Token(NamedTuple):
-    kind: str  # "start", "empty" (<br/>), "end", "text" or "other"
-    start: int
-    name: str = ""
-    attributes: list[tuple[str, str | None]] | None = None
-
-
-class _Scanner(HTMLParser):
-    def scan(self, text: str) -> list[_Token]:
-        self._lines = [0, 0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        self._tokens = [_Token("other", 0)]
-        try:
-            self.feed(text)
-        except AssertionError as error:
-            raise Unreadable(f"line {self.getpos()[0]} is not valid HTML: {error}") from None
-        # As in a browser, a tag or comment that never ends takes the rest of the file.
-        self._add("other" if self.rawdata.startswith("<") else "text")
-        return [*self._tokens, _Token("other", len(text))]
-
-    def _add(self, kind: str, name: str = "", attributes: Any = None) -> None:
-        line, column = self.getpos()
-        self._tokens.append(_Token(kind, self._lines[line] + column, name, attributes))
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._add("empty" if tag in _VOID else "start", tag, attrs)
-
-    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._add("empty", tag, attrs)
-
-    def handle_endtag(self, tag: str) -> None:
-        self._add("end", tag)
-
-    def handle_data(self, data: str) -> None:
-        if self._tokens[-1].kind != "text":
-            self._add("text")
-
-    def handle_comment(self, data: str) -> None:
-        self._add("other")
-
-    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
-
-
 @dataclass
 class Source:
     """Source code with passages in it. As a string, it holds their translations."""
@@ -115,16 +81,11 @@ class Source:
 
     def __str__(self) -> str:
         quote = _escape_attribute if self.in_attribute else escape_text
-        return "".join(
-            render(part.target, quote) if isinstance(part, Passage) else str(part)
+        parts = [
+            render(part.target, quote) if type(part) is Passage else str(part)
             for part in self.parts
-        )
-
-
-class _Block(NamedTuple):
-    """A tag that no sentence runs across."""
-
-    markup: Any
+        ]
+        return "".join(parts)
 
 
 class Markup:
@@ -132,129 +93,110 @@ class Markup:
 
     def __init__(self, reading: Reading, passages: list[Passage]) -> None:
         self._reading, self._passages = reading, passages
-        self._open: list[tuple[str, bool]] = [("", False)]
-        self._counts: Counter[str] = Counter()
-
-    @property
-    def frozen(self) -> bool:
+        self.frozen = False
         """Whether text at this point is to stay as it is."""
-        return self._open[-1][1]
+        self._open = [("", False)]
+        """Each element's name, and whether the text around it is frozen."""
+        self._counts: defaultdict[str, int] = defaultdict(int)
 
     def blocks(self, text: str) -> Source:
         parts: list[Any] = []
-        for is_block, events in groupby(self._events(text), lambda each: type(each) is _Block):
-            run: list[Any] = list(events)
-            if is_block:
-                parts += [block.markup for block in run]
-            elif any(type(event) is str and has_letters(event) for event in run):
-                parts.append(Passage(_separated(nest(joined_literals(run)))))
-                self._passages.append(parts[-1])
-            else:
-                parts.append(Passage([], nest(run)))
+        run: list[Event] = []  # What has come since the last tag that no sentence runs across.
+        start = 0
+        for words, tag, slash, name, _ in TOKEN.findall(text):
+            if words:
+                parts.append(words)
+                if run or not words.isspace():
+                    run += [Literal(shown(unescape(words)), words)] if self.frozen else _text(words)
+                else:
+                    start += 1
+            markup, event = self._tag(tag, slash, name.lower())
+            if event is not None:
+                run.append(event)
+                parts.append(markup)
+                continue
+            if run:
+                if any(type(each) is str and has_letters(each) for each in run):
+                    self._passages.append(Passage(_separated(nest(joined_literals(run)))))
+                    parts[start:] = self._passages[-1:]
+                run = []
+            parts.append(markup)
+            start = len(parts)
         return Source(parts)
 
-    def inline(self, text: str) -> list[Event]:
-        return [
-            Break(each.markup) if isinstance(each, _Block) else each for each in self._events(text)
-        ]
+    def inline(self, tag: str) -> Event:
+        """One tag in the midst of another format's prose."""
+        _, _, slash, name, _ = TOKEN.findall(tag)[0]
+        markup, event = self._tag(tag, slash, name.lower())
+        return event or Break(markup)
 
-    def _events(self, text: str) -> Iterator[Event | _Block]:
-        in_sentence = False
-        for token, following in pairwise(_Scanner().scan(text)):
-            raw = text[token.start : following.start]
-            if token.name:
-                event = self._end(token, raw) if token.kind == "end" else self._start(token, raw)
-                in_sentence = type(event) is not _Block
-                yield event
-            elif not raw:
-                continue
-            elif not in_sentence and (token.kind == "other" or raw.isspace()):
-                yield _Block(raw)
-            elif self.frozen:
-                yield Literal(shown(unescape(raw)) if token.kind == "text" else "", raw)
-            elif token.kind == "other":
-                yield Mark(raw)
-            else:
-                in_sentence = True
-                yield from _text(raw)
-
-    def _start(self, token: _Token, raw: str) -> Event | _Block:
-        name, attributes = token.name, dict(token.attributes or ())
-        in_code = self._counts["svg"] or self._counts["math"]
-        if name not in _INLINE and not in_code:
-            while self._open[-1][0] == "p" or self._open[-1][0] in _ENDS.get(name, ()):
-                self._pop()
-        frozen = self._is_frozen(name, attributes)
-        # A text area's content is the visitor's, but its hint is the page's.
-        labelled = attributes and not (
-            self._is_frozen("", attributes) if name == "textarea" else frozen
-        )
-        if token.kind == "start":
-            self._open.append((name, frozen))
-            self._counts[name] += 1
-        markup = self._with_attributes(name, attributes, raw) if labelled else raw
-        if name not in _INLINE and not in_code:
-            return _Block(markup)
-        if frozen or name in ("img", "input"):
-            return Literal("", markup)
-        if name == "br":
-            return Break(markup)
-        return Open(name, markup) if token.kind == "start" else Mark(markup)
-
-    def _end(self, token: _Token, raw: str) -> Event | _Block:
-        name, frozen = token.name, self.frozen
-        inline = name in _INLINE or self._counts["svg"] or self._counts["math"]
-        if self._counts[name]:
-            while self._pop() != name:
+    def _tag(self, tag: str, slash: str, name: str) -> tuple[Any, Event | None]:
+        """What to write for a tag, and what it is in a sentence, unless it is a block's."""
+        frozen, counts = self.frozen, self._counts
+        if not name:  # A comment, or the end of the file.
+            return tag, (Literal("", tag) if frozen else Mark(tag)) if tag else None
+        inline = name in _INLINE or (frozen and (counts["svg"] or counts["math"]))
+        if slash:
+            while counts[name] and self._pop() != name:
                 pass
+            return tag, (Literal("", tag) if frozen else Close(name, tag)) if inline else None
+        while not inline and (self._open[-1][0] == "p" or self._open[-1][0] in _ENDS.get(name, ())):
+            self._pop()
+        markup, frozen = tag, self.frozen or name in _UNTRANSLATED
+        if name not in _SCRIPTS and _NOTABLE.search(tag.lower(), len(name) + 1):
+            markup, frozen = self._with_attributes(name, tag)
+        is_empty = name in _VOID or closes_itself(tag)
+        if not is_empty:
+            self._open.append((name, self.frozen))
+            self.frozen = frozen
+            counts[name] += 1
         if not inline:
-            return _Block(raw)
-        return Literal("", raw) if frozen else Close(name, raw)
+            return markup, None
+        if frozen or name in ("img", "input"):
+            return markup, Literal("", markup)
+        if name == "br":
+            return markup, Break(markup)
+        return markup, Mark(markup) if is_empty else Open(name, markup)
 
     def _pop(self) -> str:
-        name, _ = self._open.pop()
+        name, self.frozen = self._open.pop()
         self._counts[name] -= 1
         return name
 
-    def _is_frozen(self, name: str, attributes: dict[str, str | None]) -> bool:
-        if not attributes:
-            return self.frozen or name in _UNTRANSLATED
-        choice = (attributes.get("translate") or "").lower()
-        if choice == "yes" and name not in ("script", "style") and name not in _INLINE:
+    def _is_frozen(self, name: str, attributes: dict[str, str]) -> bool:
+        choice = attributes.get("translate", "").lower()
+        if choice == "yes" and name not in _INLINE:
             return False
         language = attributes.get("lang") if name not in ("html", "body") else None
         foreign = (
             language and self._reading.source_language and not self._reading.is_source(language)
         )
-        refused = choice == "no" or "notranslate" in (attributes.get("class") or "").split()
+        refused = choice == "no" or "notranslate" in attributes.get("class", "").split()
         return self.frozen or refused or bool(foreign) or name in _UNTRANSLATED
 
-    def _with_attributes(self, name: str, attributes: dict[str, str | None], raw: str) -> Any:
-        """The start tag, with its texts as passages and its language changed."""
-        texts = _TEXT_ATTRIBUTES
-        if name == "meta":
-            kind = attributes.get("name") or attributes.get("property") or ""
-            texts |= {"content"} if kind.lower() in _META_TEXTS else set()
-        elif name == "input" and _is_caption(attributes):
-            texts |= {"value"}
-        languages = ("lang", "xml:lang") if self._reading.target_language else ()
-        if texts.isdisjoint(attributes) and attributes.keys().isdisjoint(languages):
-            return raw
+    def _with_attributes(self, name: str, tag: str) -> tuple[Any, bool]:
+        """A start tag with its texts as passages and its language changed, and if it freezes."""
+        attributes = attributes_of(tag)
+        frozen = self._is_frozen(name, attributes)
+        # A text area's content is the visitor's, but its hint is the page's.
+        if self._is_frozen("", attributes) if name == "textarea" else frozen:
+            return tag, frozen
+        new: dict[str, Passage | str] = {}
+        for key, value in attributes.items():
+            if _is_text(name, key, attributes) and has_letters(value):
+                new[key] = passage = Passage(nest(_text(escape(value))))
+                self._passages.append(passage)
+            elif key in ("lang", "xml:lang") and value and self._reading.target_language:
+                new[key] = escape(self._reading.target_language)
+        if not new:
+            return tag, frozen
         parts: list[Any] = []
         done = 0
-        for match in _ATTRIBUTE.finditer(raw):
-            key = match[1].lower()
-            value = attributes.get(key) or ""
-            if key in texts and has_letters(value):
-                self._passages.append(Passage(nest(_text(escape(value)))))
-                new: Any = self._passages[-1]
-            elif key in languages and value:
-                new = escape(self._reading.target_language or "")
-            else:
-                continue
-            parts += [raw[done : match.start(2)], '"', new, '"']
-            done = match.end()
-        return Source([*parts, raw[done:]], in_attribute=True)
+        for match in ATTRIBUTE.finditer(tag):
+            if match[1].lower() in new:
+                parts += [tag[done : match.start(2)], '"', new[match[1].lower()], '"']
+                done = match.end()
+        return Source([*parts, tag[done:]], in_attribute=True), frozen
 
 
 def read_html(data: bytes, reading: Reading) -> Document:
@@ -264,10 +206,14 @@ def read_html(data: bytes, reading: Reading) -> Document:
     return Document(passages, lambda: shown(str(page)).encode(encoding, "xmlcharrefreplace"))
 
 
-def _is_caption(attributes: dict[str, str | None]) -> bool:
-    """Whether an input's value is only shown. A named submit button sends it to the server."""
-    kind = (attributes.get("type") or "").lower()
-    return kind in ("button", "reset") or (kind == "submit" and "name" not in attributes)
+def _is_text(name: str, key: str, attributes: dict[str, str]) -> bool:
+    """Whether an attribute is only shown. A named submit button sends its value to the server."""
+    if name == "meta" and key == "content":
+        return (attributes.get("name") or attributes.get("property", "")).lower() in _META_TEXTS
+    if name == "input" and key == "value":
+        kind = attributes.get("type", "").lower()
+        return kind in ("button", "reset") or (kind == "submit" and "name" not in attributes)
+    return key in _TEXT_ATTRIBUTES
 
 
 def _text(raw: str) -> Iterable[Event]:

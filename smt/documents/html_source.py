@@ -1,6 +1,11 @@
-"""An HTML file's bytes as source text that a parser can follow, and back."""
+"""An HTML file's bytes as source text, cut into tags and the text between them.
+
+The cuts follow the HTML standard's tokeniser. Parsers that build a tree cannot give back the
+source as it was written, and `html.parser`, which can, takes as long as translating.
+"""
 
 import re
+from html import unescape
 
 import webencodings
 
@@ -18,8 +23,33 @@ _SERVER_CODE = r"<%(?:(?!<%)[\s\S])*?%>|<\?(?:php\b|=)(?:(?!<\?)[\s\S])*?\?>"
 # Inside a template's code, noncharacters stand in for the signs that would be taken for HTML.
 _HIDE = str.maketrans("<>&\"'", "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4")
 _SHOW = {hidden: sign for sign, hidden in _HIDE.items()}
+_HIDDEN = re.compile("[\ufdd0-\ufdd4]")
 _TEMPLATE = re.compile(f"{_CODE}|{_SERVER_CODE}")
 HIDDEN_TEMPLATE = _CODE + "|" + _SERVER_CODE.translate(_HIDE)
+
+_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
+# The text before a tag, the tag, its slash if it is an end tag, and its name. A script's content
+# goes with its start tag. As in a browser, what never ends takes the rest of the file.
+TOKEN = re.compile(
+    r"((?:[^<]++|<(?![a-zA-Z/!?]))*+)("
+    r"<(/?)((?<!/)(?i:(script|style))(?![^\s/>])|[a-zA-Z][^\s/>]*+)"
+    rf"{_ATTRIBUTES}>?(?(5)(?:(?<!/>).*?(?=</(?i:\5)[\s/>]|\Z))?)"
+    r"|<!--(?:-?>|.*?(?:--!?>|\Z))|<!\[CDATA\[.*?(?:\]\]>|\Z)|<[^>]*+>?|\Z)",
+    re.ASCII | re.DOTALL,
+)
+ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s/>="']++)\s*+=\s*+("[^"]*"|'[^']*'|[^\s>]*)""")
+_UNQUOTED_SLASH = re.compile(r"""=[^\s"'=]*/>""")
+
+
+def attributes_of(tag: str) -> dict[str, str]:
+    """Those that have a value."""
+    pairs = ATTRIBUTE.findall(tag)
+    return {key.lower(): unescape(text[1:-1] if text[:1] in "\"'" else text) for key, text in pairs}
+
+
+def closes_itself(tag: str) -> bool:
+    """As `<a/>` does, but not `<a href=folder/>`."""
+    return tag.endswith("/>") and not _UNQUOTED_SLASH.search(tag)
 
 
 def read_source(data: bytes, reading: Reading) -> tuple[str, str]:
@@ -38,7 +68,7 @@ def read_source(data: bytes, reading: Reading) -> tuple[str, str]:
 
 def shown(text: str) -> str:
     """The text with its templates as they were written."""
-    return text.translate(_SHOW) if any(chr(hidden) in text for hidden in _SHOW) else text
+    return text.translate(_SHOW) if _HIDDEN.search(text) else text
 
 
 def _declared(data: bytes) -> str | None:

@@ -1,6 +1,5 @@
 """A passage as the bare text that the translator sees, and where its markup lay."""
 
-from collections.abc import Iterator
 from itertools import chain, cycle
 from typing import NamedTuple
 from unicodedata import normalize
@@ -32,58 +31,61 @@ def lay_out(nodes: list[Node]) -> Layout:
         return Layout(normalize("NFC", nodes[0]), {}, [])
     parts: list[str] = []
     leaves: dict[int, Leaf] = {}
-    literals: list[int] = []
-
-    def walk(nodes: list[Node], position: int) -> tuple[list[Placed], int]:
-        marks = []
-        for node in nodes:
-            if isinstance(node, str):
-                parts.append(normalize("NFC", node))
-                position += len(parts[-1])
-            elif isinstance(node, Mark):
-                inner, end = walk(node.content, position)
-                marks.append(Placed(node, position, end, inner))
-                position = end
-            else:
-                if isinstance(node, Literal):
-                    literals.append(len(parts))
-                leaves[position] = node
-                parts.append("\n" if isinstance(node, Break) else " ")
-                position += 1
-        return marks, position
-
-    marks, _ = walk(nodes, 0)
-    if literals:
-        taken = set("".join(parts))
+    marks, _ = _flatten(nodes, 0, parts, leaves)
+    text = "".join(parts)
+    if literals := [position for position, leaf in leaves.items() if type(leaf) is Literal]:
+        characters, taken = list(text), set(text)
         free = (each for each in map(chr, _PRIVATE_USE) if each not in taken)
         # They are used again in a long passage; a sentence with one twice is cut at its literals.
-        for part, placeholder in zip(literals, chain(cycle(free), cycle("\ue000"))):
-            parts[part] = placeholder
-    return Layout("".join(parts), leaves, marks)
+        for position, placeholder in zip(literals, chain(cycle(free), cycle("\ue000"))):
+            characters[position] = placeholder
+        text = "".join(characters)
+    return Layout(text, leaves, marks)
+
+
+def _flatten(
+    nodes: list[Node], position: int, parts: list[str], leaves: dict[int, Leaf]
+) -> tuple[list[Placed], int]:
+    marks = []
+    for node in nodes:
+        if isinstance(node, str):
+            parts.append(normalize("NFC", node))
+            position += len(parts[-1])
+        elif isinstance(node, Mark):
+            inner, end = _flatten(node.content, position, parts, leaves)
+            marks.append(Placed(node, position, end, inner))
+            position = end
+        else:
+            leaves[position] = node
+            parts.append("\n" if isinstance(node, Break) else " ")
+            position += 1
+    return marks, position
 
 
 def nodes_of(layout: Layout) -> list[Node]:
     """The inverse of `lay_out`."""
     text, leaves, marks = layout
-    positions = sorted(leaves, reverse=True)
+    if not (leaves or marks):
+        return [text]
+    return _build(layout, sorted(leaves, reverse=True), marks, 0, len(text))
 
-    def between(start: int, end: int) -> Iterator[Node]:
-        while positions and positions[-1] < end:
+
+def _build(
+    layout: Layout, positions: list[int], marks: list[Placed], start: int, end: int
+) -> list[Node]:
+    """`positions` holds those of the leaves that are still to come, the next one last."""
+    nodes: list[Node] = []
+    for mark, first, last, inner in [*marks, (None, end, end, [])]:
+        while positions and positions[-1] < first:
             position = positions.pop()
             if start < position:
-                yield text[start:position]
-            yield leaves[position]
+                nodes.append(layout.text[start:position])
+            nodes.append(layout.leaves[position])
             start = position + 1
-        if start < end:
-            yield text[start:end]
-
-    def build(marks: list[Placed], start: int, end: int) -> list[Node]:
-        nodes: list[Node] = []
-        for mark, first, last, inner in marks:
-            nodes += between(start, first)
-            nodes.append(Mark(mark.opening, mark.closing, build(inner, first, last)))
-            start = last
-        nodes += between(start, end)
-        return nodes
-
-    return build(marks, 0, len(text))
+        if start < first:
+            nodes.append(layout.text[start:first])
+        if mark is not None:
+            content = _build(layout, positions, inner, first, last) if first < last or inner else []
+            nodes.append(Mark(mark.opening, mark.closing, content))
+        start = last
+    return nodes

@@ -127,7 +127,7 @@ class _Reader:
         stream = iter(tokens)
         for token in stream:
             if token.type == "html_inline":
-                yield from html.inline(token.content)
+                yield html.inline(token.content)
                 continue
             if token.markup == "autolink":
                 address, end = next(stream), next(stream)
