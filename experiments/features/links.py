@@ -1,0 +1,151 @@
+"""Comparing, converting, drawing and merging links, and scoring translations."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+
+from experiments.features.case import Case, Work, hansards, write_hansards, write_lines
+from smt import ParallelCorpus, score
+from smt.align import Aligner
+from smt.evaluate import compare_links, convert_links, score_files, write_report
+from smt.evaluate.atools import ONE_INPUT, TWO_INPUTS, atools
+from smt.evaluate.tables import csv_by_pair, csv_summary, json_summary, text_summary
+from smt.formats.links import format_links
+
+USUAL = 10_000
+METHODS = "posterior", "forward", "reverse"  # The first stands in for gold.
+
+
+@functools.cache
+def _links(lines: int) -> list[bytes]:
+    corpus = ParallelCorpus.from_lines(*hansards(lines))
+    aligner = Aligner.train(ParallelCorpus.from_lines(*hansards(min(lines, USUAL))), "diagonal")
+    return [format_links(aligner.align(corpus, method)) for method in METHODS]
+
+
+def _write_links(folder: Path, lines: int) -> list[Path]:
+    for method, content in zip(METHODS, _links(lines)):
+        (folder / method).write_bytes(content)
+    return [folder / method for method in METHODS]
+
+
+def _giza(number: int, source: str, target: str, links: str) -> str:
+    positions = {word: "" for word in range(len(source.split()))}
+    for i, j in (link.split("-") for link in links.split()):
+        positions[int(i)] += f"{int(j) + 1} "
+    words = "".join(f"{word} ({{ {positions[i]}}}) " for i, word in enumerate(source.split()))
+    return f"# Sentence pair ({number})\n{target} \nNULL ({{ }}) {words}"
+
+
+@functools.cache
+def _rows(form: str, lines: int) -> list[str]:
+    rows = zip(*hansards(lines), _links(lines)[1].decode().splitlines())
+    if form == "GIZA++":
+        return [_giza(number, *row) for number, row in enumerate(rows, 1)]
+    return [" ||| ".join([*row, "-1.5"]) for row in rows]
+
+
+def reading(form: str) -> Case:
+    def prepare(folder: Path, lines: int) -> Work:
+        given, out = folder / "given", folder / "out"
+        if form in ("GIZA++", "fast_align -f"):
+            write_lines(given, _rows(form, lines))
+        else:
+            links = _write_links(folder, lines)[0]
+            convert_links(links, given, to=form, text=write_hansards(folder, lines))
+        return Work(["convert", given, "-o", out], lambda: convert_links(given, out))
+
+    return Case(f"convert from {form}", USUAL, prepare)
+
+
+def writing(form: str) -> Case:
+    def prepare(folder: Path, lines: int) -> Work:
+        links, text = _write_links(folder, lines)[0], write_hansards(folder, lines)
+        out, sides = folder / f"out.{form}", (folder / "source", folder / "target")
+        return Work(
+            ["convert", links, "-o", out, "--text", *text, "--write-text", *sides],
+            lambda: convert_links(links, out, text=text, write_text=sides),
+        )
+
+    return Case(f"convert to {form}, with text", USUAL, prepare)
+
+
+def scoring(name: str, flags: list[str], summary: Callable) -> Case:
+    def prepare(folder: Path, lines: int) -> Work:
+        gold, *systems = _write_links(folder, lines)
+        command = ["compare", "--gold", gold, *systems, *flags]
+        return Work(command, lambda: summary(score_files(systems, gold)))
+
+    return Case(f"compare --gold: {name}", USUAL, prepare)
+
+
+def comparing(name: str, flags: str, finish: Callable, usual: int = USUAL) -> Case:
+    """`flags` end with any option that writes a file, and `finish` writes or prints the same."""
+
+    def prepare(folder: Path, lines: int) -> Work:
+        (gold, *systems), text = _write_links(folder, lines), write_hansards(folder, lines)
+        out = folder / "out"
+        command = ["compare", "--gold", gold, *systems, "--text", *text, *flags.split(), out]
+        models = ["ibm1", "hmm"] if "--models" in flags else []
+        return Work(
+            command,
+            lambda: finish(compare_links(systems, gold=gold, text=text, models=models), out),
+        )
+
+    return Case(f"compare {name}", usual, prepare)
+
+
+def _agreement(folder: Path, lines: int) -> Work:
+    systems = _write_links(folder, lines)
+    return Work(["compare", *systems], lambda: text_summary(compare_links(systems)))
+
+
+def _show(folder: Path, lines: int) -> Work:
+    (gold, links, _), text = _write_links(folder, lines), write_hansards(folder, lines)
+    return Work(
+        ["show", links, "--gold", gold, "--text", *text, "--pair", lines, "-o", folder / "a.svg"],
+        lambda: compare_links([links], gold=gold, text=text).grid(lines).svg(),
+    )
+
+
+def merging(command: str) -> Case:
+    def prepare(folder: Path, lines: int) -> Work:
+        files = _write_links(folder, lines)[1 : 2 if command in ONE_INPUT else 3]
+        flags = [word for pair in zip(("-i", "-j"), files) for word in pair]
+        return Work(["atools", "-c", command, *flags], lambda: list(atools(command, *files)))
+
+    return Case(f"atools {command}", 1_000 if command == "display" else USUAL, prepare)
+
+
+def judging(metric: str, references: int = 1) -> Case:
+    def prepare(folder: Path, lines: int) -> Work:
+        english = hansards(lines)[1]
+        # Every fifth word is moved to the end, and every seventh is lost.
+        spoilt = (
+            " ".join([word for n, word in enumerate(words) if n % 5 and n % 7] + words[::5])
+            for words in map(str.split, english)
+        )
+        files = [write_lines(folder / "output", spoilt)]
+        files += [write_lines(folder / "reference", english)] * references
+        return Work(["score", *files, "--metric", metric], lambda: score(*files, metrics=[metric]))
+
+    name = f"score {metric}" + f", {references} references" * (references > 1)
+    return Case(name, 100 if metric == "ter" else 1_000, prepare)
+
+
+CASES = [
+    *map(reading, ("links", "naacl", "tsv", "GIZA++", "fast_align -f")),
+    *map(writing, ("links", "naacl", "tsv")),
+    scoring("table", [], text_summary),
+    scoring("JSON", ["--json"], json_summary),
+    scoring("CSV", ["--csv"], csv_summary),
+    Case("compare without gold", USUAL, _agreement),
+    comparing("--text", "-o", lambda comparison, _: text_summary(comparison)),
+    comparing("--by-pair", "--by-pair", lambda comparison, _: csv_by_pair(comparison)),
+    comparing("--html", "--html", write_report, 1_000),
+    comparing("--models --html", "--models ibm1,hmm --html", write_report, 1_000),
+    Case("show", USUAL, _show),
+    *map(merging, ONE_INPUT + TWO_INPUTS),
+    *map(judging, ("bleu", "chrf", "ter")),
+    judging("bleu", 3),
+]
