@@ -1,6 +1,5 @@
 """The one decoder: a phrase table, language models and weights, and the search over them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from smt.decode.search import MAX_MODELS, Scorer, Space
 from smt.phrases.table import ORIENTATIONS, Entries, Matches, PhraseTable
 from smt.runtime.arrays import Float32s, Int64s, offsets_of
 from smt.runtime.store import Bundle
+from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 
 WORDS, PHRASES, DISTORTION = "words", "phrases", "distortion"
@@ -73,13 +73,13 @@ class Decoder:
     def lattice(
         self,
         text: Sentences,
-        words: Sequence[str],
         found: tuple[Matches, Int64s],
         extra: tuple[Matches, Entries] | None = None,
+        spelt: Corpus | None = None,
     ) -> Lattice:
         """The options `found` in the table, and `extra` ones with a column for each static name.
 
-        `words` spells the text's ids. Together the options must be able to cover the text.
+        Together they must be able to cover the text. A joint model needs the text `spelt` too.
         """
         matches, rows = [found[0]], found[1]
         names = self.static_names
@@ -94,9 +94,9 @@ class Decoder:
         options.features[:, names.index(WORDS)] = options.targets.lengths
         options.features[:, names.index(PHRASES)] = 1
         lattice = build_lattice(text, matches, options, np.pad(estimates, [(0, 0), (2, 0)]))
-        if self.joint is None:
+        if self.joint is None or spelt is None:
             return lattice
-        encoded = self.joint.encode(text, words)
+        encoded = self.joint.encode(text, spelt)
         firsts = (
             lattice.starts + 2 * np.repeat(np.arange(text.size), text.lengths)[lattice.starts] + 1
         )

@@ -11,7 +11,6 @@ likelier the event is here than on average, and training leaves it normalised, s
 vocabulary is needed.
 """
 
-import os
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,10 +23,10 @@ from smt.phrases.table import Entries
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, Record, offsets_of
 from smt.runtime.kernel import inlined, kernel, summing
 from smt.runtime.store import Bundle
+from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, row_of, shapes_of
 
-REACH = int(os.environ.get("REACH", 4))
 SOURCE_WINDOW = np.arange(-4, 5)
 HISTORY_WINDOW = np.array([0, -1, -2])
 AFFIX_ROWS = 1 << 13
@@ -216,12 +215,12 @@ class JointModel:
             self.target_rows, history, self.situations, self.outputs, self.move_priors
         )
 
-    def encode(self, text: Sentences, words: Sequence[str]) -> Float32s:
+    def encode(self, text: Sentences, spelt: Corpus) -> Float32s:
         """The source's part of the hidden layer, for each token and each sentence's two marks."""
         known = len(self.source_rows) - SHAPES
         features = self.source_rows.take(text.words, axis=0, mode="clip")
         new = np.flatnonzero(text.words >= known)
-        spellings = [words[word] for word in text.words[new].tolist()]
+        spellings = spelt.spellings(new)
         features[new, :2] = self.source_rows[known + shapes_of(spellings), :2]
         features[new, 2:] = affix_rows(spellings)
         rows, offsets = marked(

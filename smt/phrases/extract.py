@@ -10,7 +10,7 @@ import numpy as np
 
 from smt.phrases.linked import Side
 from smt.phrases.table import DISCONTINUOUS, MONOTONE, SWAP, extend_key
-from smt.runtime.arrays import Array, Int64s
+from smt.runtime.arrays import Array, Int64s, owners_of
 from smt.runtime.kernel import inlined, kernel
 from smt.runtime.prefetch import prefetch
 
@@ -44,7 +44,7 @@ class Spans(NamedTuple):
 
 def extract(source: Side, target: Side, spans: Spans) -> Array:
     """Each OCCURRENCE of a phrase pair whose source phrase is one of these spans."""
-    sentences = np.searchsorted(source.offsets, spans.starts, side="right") - 1
+    sentences = owners_of(source.offsets, spans.starts)
     found = np.empty((spans.longest + 2) * len(sentences), OCCURRENCE)
     count = _extract(source, target, spans, sentences, found)
     if count > len(found):

@@ -8,7 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smt.formats.links import Links
-from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, UInt64s, offsets_of, ranges
+from smt.runtime.arrays import (
+    Array,
+    Float32s,
+    Int32s,
+    Int64s,
+    UInt64s,
+    offsets_of,
+    owners_of,
+    ranges,
+)
 from smt.runtime.kernel import inlined
 from smt.runtime.store import Bundle
 from smt.text.sentences import Sentences
@@ -161,7 +170,7 @@ def links_from_bits(bits: Array, offsets: Int64s, shifts: Int64s | None = None) 
     """Unpack `Entries.links`. `offsets` groups the words, and `shifts` moves each one's bits."""
     places = np.arange(int(bits.max(initial=0)).bit_length(), dtype=np.uint32)
     words, sources = np.nonzero(bits[:, None] >> places & 1)
-    owners = np.searchsorted(offsets, words, side="right") - 1
+    owners = owners_of(offsets, words)
     return Links(
         (sources if shifts is None else sources + shifts[words]).astype(np.int32),
         (words - offsets[owners]).astype(np.int32),

@@ -10,7 +10,7 @@ import numpy as np
 from smt.align.dictionary import WordTable
 from smt.phrases.linked import literal
 from smt.phrases.table import Entries, PhraseTable, best_in_groups
-from smt.runtime.arrays import Array, Float32s, Int64s
+from smt.runtime.arrays import Array, Float32s, Int64s, owners_of
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
@@ -32,7 +32,7 @@ def build_word_table(corpus: ParallelCorpus, forward: WordTable, reverse: WordTa
     source_size, target_size = len(corpus.source.vocabulary), len(corpus.target.vocabulary)
     t_forward, t_reverse = _Lookup(forward), _Lookup(reverse)
     listed = np.flatnonzero(forward.probabilities[: forward.offsets[-2]] > 0.01)
-    x, y = np.searchsorted(forward.offsets, listed, "right") - 1, forward.words[listed]
+    x, y = owners_of(forward.offsets, listed), forward.words[listed]
     source_literals, target_literals = (
         np.array([literal(word) for word in side.vocabulary.words])
         for side in (corpus.source, corpus.target)

@@ -25,6 +25,11 @@ def offsets_of(lengths: Array) -> Int64s:
     return offsets
 
 
+def owners_of(offsets: Int64s, places: Array) -> Int64s:
+    """For each place, the number of the run that it is in."""
+    return np.searchsorted(offsets, places, side="right") - 1
+
+
 def ranges(starts: Array, lengths: Array) -> Int64s:
     """`arange(start, start + length)` for each start and length, end to end."""
     offsets = offsets_of(lengths)

@@ -97,7 +97,7 @@ class Cognates:
             return self.respell([word for word, usable in zip(words, familiar) if usable])
         if not words:
             return {}
-        lattice = self.decoder.lattice(text, (), (matches, rows))
+        lattice = self.decoder.lattice(text, (matches, rows))
         found = self.decoder.search(lattice, _BEAM, _SPELLINGS)
         letters = "".join(self.target.decode(found.targets.words))
         ends = found.targets.offsets.tolist()

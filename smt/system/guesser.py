@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from smt.phrases.table import PhraseTable
@@ -40,8 +41,9 @@ _SHORTEST_UNKNOWN_PART = 4
 _SHORTEST_TO_LOWER = 7
 # A respelling that is no known word is offered only for endings that often mark cognates.
 _LEAST_RATE = 0.35
+_WORDS_REMEMBERED = 20_000
 
-
+Word = tuple[str, bool]  # With whether it starts a sentence.
 Spellings = dict[str, list[tuple[str, float]]]
 Split = tuple[str, str, float]
 
@@ -67,11 +69,25 @@ class Guesser:
         kinds = Inflections.learn(dictionary), Compounds.learn(dictionary)
         return cls(dictionary, *kinds, Cognates.learn(dictionary), Patterns.learn(dictionary))
 
-    def guess(self, words: Sequence[tuple[str, bool]]) -> list[list[Option]]:
-        """Options for each word, which comes with whether it starts a sentence.
+    def guess(self, words: Sequence[Word]) -> list[list[Option]]:
+        """Options for each word. They depend on that word alone, so recent ones are remembered."""
+        recent = self._recent
+        options = {word: found for word in words if (found := recent.get(word)) is not None}
+        if new := [word for word in dict.fromkeys(words) if word not in options]:
+            options.update(zip(new, self._guess_anew(new)))
+            if len(recent) > _WORDS_REMEMBERED:
+                recent.clear()
+            recent.update(options)
+        return [options[word] for word in words]
 
-        Elsewhere a capital marks a name, which keeps its letters: it may only gain a word after it,
-        as in a genitive, or be the first part of a hyphenated word.
+    @cached_property
+    def _recent(self) -> dict[Word, list[Option]]:
+        return {}
+
+    def _guess_anew(self, words: Sequence[Word]) -> list[list[Option]]:
+        """Inside a sentence a capital marks a name, which keeps its letters.
+
+        It may only gain a word after it, as in a genitive, or start a hyphenated word.
         """
         lowered = [word.lower() if first and may_be_plain(word) else word for word, first in words]
         splits = {word: self._splits(word) for word in lowered if len(word) <= LONGEST_WORD}
@@ -97,16 +113,16 @@ class Guesser:
             return [(left, head, 1.0)] if head.islower() else []
         known, splits = self.dictionary.ids, []
         for left, head in cuts(word) if word.islower() and word.isalpha() else ():
-            sureness = 1.0 if head in known else 0.5 * self.inflections.has_relative(head, known)
-            if modifier := self.compounds.modifier(left, known):
-                if sureness or min(len(left), len(head)) > _SHORTEST_UNKNOWN_PART:
-                    fit = len(left) * len(head) * modifier[1] ** 0.3 * (sureness or 0.1)
-                    splits.append((fit, modifier[0], head, modifier[1]))
-            elif (
-                sureness
-                and len(left) >= _SHORTEST_UNKNOWN_PART
-                and len(head) > _SHORTEST_UNKNOWN_PART
+            modifier = self.compounds.modifier(left, known)
+            if not modifier and (
+                len(left) < _SHORTEST_UNKNOWN_PART or len(head) <= _SHORTEST_UNKNOWN_PART
             ):
+                continue
+            sureness = 1.0 if head in known else 0.5 * self.inflections.has_relative(head, known)
+            if modifier and (sureness or min(len(left), len(head)) > _SHORTEST_UNKNOWN_PART):
+                fit = len(left) * len(head) * modifier[1] ** 0.3 * (sureness or 0.1)
+                splits.append((fit, modifier[0], head, modifier[1]))
+            elif sureness:
                 splits.append((len(head) * sureness, left, head, 0.5))
         return [split[1:] for split in sorted(splits, reverse=True)[:_SPLITS]]
 
@@ -137,7 +153,9 @@ class Guesser:
             return [_Guess((), (part,), (), {COPIED: 1}, ()), *senses]
         if part in self.dictionary.ids:
             return self._whole(part, spellings)
-        guesses = self._guesses(part, self._splits(part)[:1] if len(part) > 8 else [], spellings)
+        # Its own parts are not respelt, unless by chance for another word, which must not matter.
+        own = {part: spellings.get(part, [])}
+        guesses = self._guesses(part, self._splits(part)[:1] if len(part) > 8 else [], own)
         respelt = [guess for guess in guesses if "respelt" in guess.features][:1]
         compound = [guess for guess in guesses if "compound" in guess.features][:1]
         return [*guesses[:2], *respelt, *compound, _Guess((), (part,), (), {"part copied": 1}, ())]

@@ -69,7 +69,7 @@ def export_moses(
         (partial / "moses.ini").write_text(format_ini(ini), "utf-8")
         if sentences is not None:
             read = plain.reader.read(sentences, pretokenized=model.splitter.unit == "words")
-            lines = Corpus(_escaped(read.words), read.text).lines()
+            lines = Corpus(_escaped(read.corpus.vocabulary.words), read.corpus.sentences).lines()
             (partial / "input.txt").write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 

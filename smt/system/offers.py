@@ -1,12 +1,12 @@
 """Gather the options for a run of sentences: the table's, the glossary's, and guesses."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from smt.decode.decoder import Decoder
 from smt.decode.lattice import Lattice, walled
-from smt.phrases.table import Matches
+from smt.phrases.table import ORIENTATIONS, Matches
 from smt.runtime.arrays import Bools, Int64s, offsets_of
 from smt.system.guesser import Guesser, may_be_plain
 from smt.system.options import (
@@ -18,72 +18,64 @@ from smt.system.options import (
     OutputWords,
     as_entries,
 )
-from smt.system.source import Source
-from smt.text.languages import Language
+from smt.system.source import Source, SourceReader
 from smt.text.numbers import convert_number
 
-_USUAL_ORIENTATIONS = np.log([0.7, 0.05, 0.25] * 2).tolist()
+_USUAL_ORIENTATIONS = np.log([0.7, 0.05, 0.25] * 2)
+# As in Moses. A system that has no guesser is one that Moses could run, or has no orientations.
+_NO_ORIENTATIONS = np.zeros(len(ORIENTATIONS))
 
 
 @dataclass(frozen=True)
 class Gatherer:
-    """Serves one call of the translator, and remembers its guesses."""
-
+    reader: SourceReader
     decoder: Decoder
     guesser: Guesser | None
-    output: OutputWords
-    conventions: list[Language] | None
-    """The two languages, if numbers are to be converted."""
-    _options: dict[tuple[str, bool], list[Option]] = field(default_factory=dict)
 
-    def lattice(self, source: Source) -> Lattice:
+    def lattice(self, source: Source, output: OutputWords) -> Lattice:
         """The table has no say in a glossary's terms, or in a quantity."""
-        text = source.text
-        offers = [
-            Offer(
-                first + term.start, term.length, [Option(words, {}) for words in term.translations]
-            )
-            for first, found in zip(text.offsets.tolist(), source.terms)
-            for term in found
-        ]
-        served = np.zeros(len(text.words), np.bool_)
+        table, offers = self.decoder.table, _for_terms(source)
+        served = np.zeros(len(source.text.words), np.bool_)
         for offer in offers:
             served[offer.start : offer.start + offer.length] = True
-        for token in (
-            np.flatnonzero(source.quantities & ~served).tolist() if self.conventions else ()
-        ):
-            offers.append(Offer(token, 1, [self._copy(source.words[text.words[token]], False)]))
-            served[token] = True
-        matches, rows = self.decoder.table.match(text)
+        offers += self._for_words(source, source.quantities & ~served, None)
+        served |= source.quantities
+        matches, rows = table.match(source.text)
         if offers:
             matches, rows = _avoiding(matches, rows, served)
         served[matches.starts[matches.lengths == 1]] = True
-        offers += self._for_unknown(source, np.flatnonzero(~served))
-        # Where nothing is known of a phrase's orientation, Moses scores none.
-        usual = _USUAL_ORIENTATIONS if self.guesser else [0.0] * 6
-        extra = as_entries(
-            offers, self.decoder.static_names, self.decoder.table.entries, self.output, usual
-        )
-        lattice = self.decoder.lattice(text, source.words, (matches, rows), extra)
+        offers += self._for_words(source, ~served, self.guesser)
+        orientations = _USUAL_ORIENTATIONS if self.guesser else _NO_ORIENTATIONS
+        extra = as_entries(offers, self.decoder.static_names, table.entries, output, orientations)
+        lattice = self.decoder.lattice(source.text, (matches, rows), extra, source.corpus)
         return walled(lattice, source.walls)
 
-    def _for_unknown(self, source: Source, tokens: Int64s) -> list[Offer]:
-        words = [source.words[word] for word in source.text.words[tokens].tolist()]
-        keys = list(zip(words, source.starts[tokens].tolist()))
-        new = [key for key in dict.fromkeys(keys) if key not in self._options]
-        guesses = self.guesser.guess(new) if self.guesser else [[] for _ in new]
-        for key, guessed in zip(new, guesses):
-            self._options[key] = [self._copy(*key), *guessed]
-        return [Offer(token, 1, self._options[key]) for token, key in zip(tokens.tolist(), keys)]
+    def _for_words(self, source: Source, wanted: Bools, guesser: Guesser | None) -> list[Offer]:
+        """For each of these tokens, a copy and any guesses."""
+        tokens = np.flatnonzero(wanted)
+        words = list(zip(source.corpus.spellings(tokens), source.starts[tokens].tolist()))
+        guesses = guesser.guess(words) if guesser else [[]] * len(words)
+        return [
+            Offer(token, 1, [self._copy(word, first, source.pretokenized), *guessed])
+            for token, (word, first), guessed in zip(tokens.tolist(), words, guesses)
+        ]
 
-    def _copy(self, word: str, first: bool) -> Option:
-        words = convert_number(word, *self.conventions) if self.conventions else [word]
+    def _copy(self, word: str, first: bool, pretokenized: bool) -> Option:
+        words = [word] if pretokenized else convert_number(word, *self.reader.conventions)
         features = {COPIED: 1.0}
         if self.guesser and word.rpartition("-")[2].islower():
             features[COPIED_PLAIN] = 1.0
         elif self.guesser and first and may_be_plain(word):
             features[COPIED_FIRST] = 1.0
         return Option(tuple(words), features)
+
+
+def _for_terms(source: Source) -> list[Offer]:
+    return [
+        Offer(first + term.start, term.length, [Option(words, {}) for words in term.translations])
+        for first, terms in zip(source.text.offsets.tolist(), source.terms)
+        for term in terms
+    ]
 
 
 def _avoiding(matches: Matches, rows: Int64s, taken: Bools) -> tuple[Matches, Int64s]:

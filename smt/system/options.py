@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.phrases.table import Entries, Matches
-from smt.runtime.arrays import Int32s, offsets_of
+from smt.runtime.arrays import Float64s, Int32s, offsets_of
 from smt.text.shapes import SHAPES, shapes_of
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -62,7 +62,7 @@ def as_entries(
     names: list[str],
     table: Entries,
     output: OutputWords,
-    reordering: Sequence[float],
+    reordering: Float64s,
 ) -> tuple[Matches, Entries]:
     """The offers as arrays. Each option's words are linked to all of its span."""
     spans = np.array([(o.start, o.length, len(o.options)) for o in offers], np.int64)
@@ -92,5 +92,5 @@ def as_entries(
 
     whole_spans = (1 << np.repeat(matches.lengths, matches.counts)) - 1
     links = whole_spans[owners].astype(np.uint32)
-    orientations = np.tile(np.array(reordering, np.float32), (len(options), 1))
+    orientations = np.tile(reordering.astype(np.float32), (len(options), 1))
     return matches, Entries(words, offsets_of(lengths), links, features, orientations)

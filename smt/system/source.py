@@ -11,7 +11,7 @@ import numpy as np
 from smt.formats.moses import unescape
 from smt.runtime.arrays import Bools
 from smt.runtime.store import Bundle
-from smt.system.glossary import Term
+from smt.system.glossary import Glossary, Term
 from smt.system.translation import Span
 from smt.text.corpus import Corpus
 from smt.text.languages import Language, language_named
@@ -27,7 +27,7 @@ _TOKEN = re.compile(r"[^ \t\n\r\f\v\0]+")
 _QUOTED_CELL = re.compile(r'"([^"]*(?:""[^"]*)+)"')
 
 
-def split_at_spaces(line: str) -> list[str]:
+def _split_at_spaces(line: str) -> list[str]:
     return _TOKEN.findall(line)
 
 
@@ -35,12 +35,13 @@ class Source(NamedTuple):
     """Sentences, ready for the search."""
 
     lines: Sequence[str]
+    pretokenized: bool
     tokens: list[list[str]]
     """As they were written."""
+    corpus: Corpus
+    """Truecased."""
     text: Sentences
-    """Truecased, in the model's ids. New words have ids after those."""
-    words: list[str]
-    """The spelling of each id."""
+    """The same in the model's ids. New words have ids after those."""
     starts: Bools
     """For each token, whether its place explains a capital."""
     in_capitals: Bools
@@ -48,7 +49,7 @@ class Source(NamedTuple):
     """For each token, whether it is a mark that no word may be moved across."""
     quantities: Bools
     """For each token, whether it is a number or unit that must keep its value."""
-    terms: Sequence[list[Term]] = ()
+    terms: list[list[Term]]
     """Each sentence's, if there is a glossary."""
 
 
@@ -68,10 +69,12 @@ class SourceReader:
     def conventions(self) -> list[Language]:
         return [language_named(language) for language in self.languages]
 
-    def read(self, lines: Sequence[str], pretokenized: bool) -> Source:
+    def read(
+        self, lines: Sequence[str], pretokenized: bool, glossary: Glossary | None = None
+    ) -> Source:
         if pretokenized:
             tokens = [
-                split_at_spaces(unescape(line) if self.from_moses else line) for line in lines
+                _split_at_spaces(unescape(line) if self.from_moses else line) for line in lines
             ]
         else:
             lines = [self._tidied(line) for line in lines]
@@ -84,23 +87,24 @@ class SourceReader:
         ids = self.vocabulary.ids_of(corpus.vocabulary)
         new = np.flatnonzero(ids == UNKNOWN).astype(np.int32)
         ids[new] = len(self.vocabulary) + np.arange(len(new))
-        words = self.vocabulary.words + corpus.vocabulary.decode(new)
         marks = np.array(
             [word in _WALLS and not self.from_moses for word in corpus.vocabulary.words], np.bool_
         )
-        walls = marks[corpus.sentences.words]
+        split = _split_at_spaces if pretokenized else self._split
         return Source(
             lines,
+            pretokenized,
             tokens,
+            corpus,
             corpus.sentences.mapped(ids),
-            words,
             starts,
             capitals,
-            walls,
-            quantities(corpus),
+            marks[corpus.sentences.words],
+            quantities(corpus) & (not pretokenized),
+            [glossary.terms_in(sentence, split) for sentence in tokens] if glossary else [],
         )
 
-    def split(self, text: str) -> list[str]:
+    def _split(self, text: str) -> list[str]:
         """Raw text's tokens, as written."""
         return self.tokenizer.split(self._tidied(text))
 

@@ -1,6 +1,6 @@
 """Tune a translator's weights on a dev set: first the search's, then the reranker's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from smt.decode.candidates import Candidates
@@ -12,9 +12,8 @@ from smt.runtime.stages import fingerprint, kept
 from smt.runtime.threads import map_chunks
 from smt.system.material import LANGUAGE_MODEL, Dev, dev_for
 from smt.system.options import OutputWords
-from smt.system.settings import Settings
 from smt.system.source import Source
-from smt.system.translator import Translator
+from smt.system.translator import Translator, in_chunks
 from smt.text.parallel import ParallelCorpus
 
 _ROUNDS = 10
@@ -29,10 +28,14 @@ def tuned(
     fixed: Collection[str] = (),
 ) -> Translator:
     output = OutputWords(translator.target)
-    chunks, prepare = translator.lattices(dev.sources, Settings(pretokenized=pretokenized), output)
     references = dev.references.sentences.mapped(output.ids(dev.references.vocabulary.words))
+
+    def prepare(lines: Sequence[str]) -> tuple[Source, Lattice]:
+        source = translator.reader.read(lines, pretokenized)
+        return source, translator.lattice(source, output)
+
     with single_threaded_blas():
-        prepared = list(map_chunks(prepare, chunks, threads))
+        prepared = list(map_chunks(prepare, in_chunks(dev.sources), threads))
     beam = Beam.of(translator.beam)
 
     def search(weights: Weights) -> Candidates:

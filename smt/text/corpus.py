@@ -55,6 +55,14 @@ class Corpus:
     def lines(self) -> Iterator[str]:
         return (" ".join(self.tokens(number)) for number in range(len(self)))
 
+    def in_ids_of(self, vocabulary: Vocabulary) -> Sentences:
+        """The sentences in another vocabulary, with UNKNOWN for the words that it lacks."""
+        return self.sentences.mapped(vocabulary.ids_of(self.vocabulary))
+
+    def spellings(self, tokens: Int64s) -> list[str]:
+        """The words at these places, counted through the whole corpus."""
+        return self.vocabulary.decode(self.sentences.words[tokens])
+
     def word_counts(self) -> Int64s:
         counts = np.zeros(len(self.vocabulary), np.int64)
         for words in blocks(self.sentences.words):

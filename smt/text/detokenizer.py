@@ -1,5 +1,7 @@
 """Tokens to properly spaced and quoted text."""
 
+from collections.abc import Container
+
 import regex
 
 from smt.text.languages import language_named
@@ -18,10 +20,13 @@ class Detokenizer:
     def __init__(self, language: str | None = None) -> None:
         self._language = language_named(language)
 
-    def spaced(self, tokens: list[str], source: str = "") -> list[str]:
+    def spaced(
+        self, tokens: list[str], source: str = "", verbatim: Container[int] = ()
+    ) -> list[str]:
         """Each token as it is printed, with any space before it. Joined, they are the text.
 
-        A symbol touches its neighbours where it did in the `source` line, as in "Ctrl+B".
+        A symbol touches its neighbours where it did in the `source` line, as in "Ctrl+B". The
+        tokens at the `verbatim` places are spaced as words, whatever they hold.
         """
         language = self._language
         pieces = []
@@ -29,7 +34,7 @@ class Detokenizer:
         attach = True
         for place, token in enumerate(tokens):
             attach_next = False
-            if token.isalpha():
+            if token.isalpha() or place in verbatim:
                 attach = attach or (token in ("C", "F") and tokens[place - 1] == "°")
                 if (
                     token in language.articles
@@ -61,9 +66,6 @@ class Detokenizer:
             pieces.append(token if attach else " " + token)
             attach = attach_next
         return pieces
-
-    def join(self, tokens: list[str], source: str = "") -> str:
-        return "".join(self.spaced(tokens, source))
 
 
 def _touching(token: str, source: str) -> tuple[bool, bool] | None:

@@ -34,8 +34,9 @@ def quantities(corpus: Corpus) -> Bools:
     numbers = np.array([bool(_NUMBER.fullmatch(word)) for word in spellings], np.bool_)[words]
     whole = np.array([word.isdigit() for word in spellings], np.bool_)[words]
     units = np.array([word in _UNITS for word in spellings], np.bool_)[words]
-    found: Bools = numbers & ~whole
-    found[1:] |= numbers[:-1] & units[1:]
+    after_number = np.append(False, numbers)
+    after_number[corpus.sentences.offsets] = False
+    found: Bools = numbers & ~whole | units & after_number[:-1]
     return found
 
 

@@ -1,7 +1,6 @@
 """Undo the capital that a word owes only to its place in the sentence, and put it back."""
 
-import functools
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from itertools import pairwise, starmap
 
@@ -115,18 +114,28 @@ def in_capitals(corpus: Corpus) -> Bools:
     return result
 
 
-def restore_case(tokens: list[str], source: list[str], capitals: bool = False) -> list[str]:
-    """Capitalise the sentences of a translation, following the tokens of its raw source."""
+def restore_case(
+    tokens: list[str], source: list[str], capitals: bool = False, verbatim: Container[int] = ()
+) -> list[str]:
+    """Capitalise the sentences of a translation, following the tokens of its raw source.
+
+    The tokens at the `verbatim` places count as words, and stay as they are.
+    """
     if capitals:
-        return [token if _is_address(token) else token.upper() for token in tokens]
+        return [
+            token if place in verbatim or _is_address(token) else token.upper()
+            for place, token in enumerate(tokens)
+        ]
     first = next((token for token in source if not is_opener(token)), "")
     capital = not first[:1].islower()
     cased = [first if not capital and token.lower() == first else token for token in tokens[:1]]
     cased += tokens[1:]
-    starts_another = functools.cache(lambda: _starts_another(source))
+    several = not SENTENCE_ENDS.isdisjoint(tokens[:-1]) and _starts_another(source)
     for place, token in enumerate(tokens):
-        if token in SENTENCE_ENDS:
-            capital = capital or (place < len(tokens) - 1 and starts_another())
+        if place in verbatim:
+            capital, cased[place] = False, token
+        elif token in SENTENCE_ENDS:
+            capital = capital or several
         elif token == '"' and place and tokens[place - 1] == ":":
             capital = True
         elif capital and not is_opener(token):

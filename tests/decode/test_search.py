@@ -9,7 +9,6 @@ from smt.decode import joint
 from smt.decode.decoder import DISTORTION, JOINT, Beam
 from smt.phrases.table import ORIENTATIONS
 from smt.system.options import OutputWords
-from smt.system.settings import Settings
 from smt.text.sentences import Sentences
 from smt.text.shapes import row_of
 
@@ -17,8 +16,8 @@ WIDE = Beam(20_000, 60_000)
 
 
 def lattice_of(translator, *sentences):
-    _, prepare = translator.lattices([], Settings(), OutputWords(translator.target))
-    return prepare(sentences)[1]
+    source = translator.reader.read(sentences, pretokenized=False)
+    return translator.lattice(source, OutputWords(translator.target))
 
 
 def thinned(lattice, most):

@@ -33,7 +33,7 @@ EXAMPLES = [
 @pytest.mark.parametrize(("language", "text", "tokens"), EXAMPLES)
 def test_text_splits_and_joins_again(language, text, tokens):
     assert Tokenizer(language).split(text) == tokens.split()
-    assert Detokenizer(language).join(tokens.split(), text) == text
+    assert "".join(Detokenizer(language).spaced(tokens.split(), text)) == text
 
 
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\n")))
@@ -100,4 +100,4 @@ def test_a_stray_genitive_is_joined():
 def test_the_article_follows_the_next_word():
     tokens = "a estimate , a union , an hour , a euro , an bell , plan a or b"
     expected = "an estimate, a union, an hour, a euro, a bell, plan a or b"
-    assert Detokenizer("en").join(tokens.split()) == expected
+    assert "".join(Detokenizer("en").spaced(tokens.split())) == expected
