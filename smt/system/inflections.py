@@ -24,6 +24,8 @@ _EDITS = 4
 _GUESSES = 5
 _LEAST_CHANCE = 0.03
 
+Words = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]  # Before, core and after.
+
 
 class Edit(NamedTuple):
     """Swap the ending of a translation's core, and put these words around it."""
@@ -61,25 +63,25 @@ class Inflections:
 
     def senses(self, word: str, dictionary: Dictionary) -> list[Sense]:
         """Guesses, best first. Each has the row of the entry that spoke most for it."""
-        votes: dict[tuple[tuple[str, ...], ...], list[tuple[float, int]]] = defaultdict(list)
+        votes: dict[Words, list[tuple[float, int]]] = defaultdict(list)
+        known, spelt = dictionary.ids, dictionary.spelt
         for stem, ending in _cuts(word):
             for seen, edits in self.rules.get(ending, {}).items():
-                if stem + seen not in dictionary.ids:
-                    continue
-                for sense in dictionary.senses(stem + seen)[:2]:
-                    *rest, last = sense.core
+                for sense in dictionary.senses(stem + seen)[:2] if stem + seen in known else ():
+                    last, trust = sense.core[-1], sense.probability**0.5
                     for (before, old, new, after), reliability in edits:
                         if last.endswith(old) and len(last) > len(old):
-                            core = (*rest, last.removesuffix(old) + new)
-                            weight = reliability * sense.probability**0.5
-                            if core[-1] != last and core[-1] not in dictionary.spelt:
+                            edited = last.removesuffix(old) + new
+                            weight = reliability * trust
+                            if edited != last and edited not in spelt:
                                 weight /= 4
+                            core = (*sense.core[:-1], edited)
                             votes[before, core, after].append((weight, sense.row))
         guesses = [
-            Sense(*words, max(cast)[1], sum(weight for weight, _ in cast))  # type: ignore
+            Sense(*words, max(cast)[1], chance)
             for words, cast in votes.items()
+            if (chance := sum([weight for weight, _ in cast])) > _LEAST_CHANCE
         ]
-        guesses = [guess for guess in guesses if guess.probability > _LEAST_CHANCE]
         return sorted(guesses, key=lambda guess: -guess.probability)[:_GUESSES]
 
     def has_relative(self, word: str, known: Container[str]) -> bool:

@@ -11,7 +11,8 @@ from smt.text.languages import Language
 # Stands for the spaces in a number, so that the tokeniser keeps the number whole.
 _GROUP_MARK = "\u200c"
 _SPACED = re.compile(
-    r"(?<![\w.,:/+)])(?<![\w)]-)(?<!\d\s)[1-9]\d{0,2}(?:[ \u00a0\u202f]\d{3})+(?![\w/-])(?!\s\d)"
+    r"[1-9](?<![\w.,:/+)].)(?<![\w)]-.)(?<!\d\s.)"  # The digit comes first, for a quick scan.
+    r"\d{0,2}(?:[ \u00a0\u202f]\d{3})+(?![\w/-])(?!\s\d)"
 )
 _NUMBER = re.compile(rf"([-−+]?)(\d+(?:[.,{_GROUP_MARK}]\d+)*)")
 _UNITS = frozenset(["mg", "g", "kg", "mm", "cm", "m", "km", "ml", "cl", "dl", "l"])

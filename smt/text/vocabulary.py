@@ -209,7 +209,7 @@ class Vocabulary:
 
     def _one_id_each(self, words: Iterable[str], grow: bool) -> Int32s:
         words = list(words)
-        lines = self.encode("".join(word + "\n" for word in words).encode(), grow=grow)
+        lines = self.encode("\n".join([*words, ""]).encode(), grow=grow)
         if lines.size != len(words) or (lines.lengths != 1).any():
             raise ValueError("a word can be neither empty nor hold white space")
         return lines.words
