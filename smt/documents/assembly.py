@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from smt.documents.layout import Layout, Leaf
 from smt.documents.passage import Literal, Wrap
-from smt.documents.projection import Piece, Projection
+from smt.documents.projection import Piece, project
 from smt.system.translation import Span, Translation
 
 _SPACE = re.compile(" ")
@@ -27,17 +27,21 @@ def assemble(source: Layout, sentences: Sequence[tuple[Span, Translation]]) -> L
     size = 0
     for start, end, translation in _cover(source.text, sentences):
         text = source.text[start:end]
-        own = positions[bisect_left(positions, start) : bisect_left(positions, end)]
-        found = {position - start: source.leaves[position] for position in own}
+        found = {}
+        if positions:
+            own = positions[bisect_left(positions, start) : bisect_left(positions, end)]
+            found = {position - start: source.leaves[position] for position in own}
         if translation is not None:
             text, found = _carry(text, found, translation) if found else (translation.text, {})
-        leaves.update((size + position, leaf) for position, leaf in found.items())
+        for position, leaf in found.items():
+            leaves[size + position] = leaf
         pieces.append(Piece(start, end, size, translation))
         parts.append(text)
         size += len(text)
     target = "".join(parts)
-    marks = Projection(source.text, target, pieces, source.marks).marks if source.marks else []
-    return Layout(target, leaves, marks)
+    return Layout(
+        target, leaves, source.marks and project(source.text, target, pieces, source.marks)
+    )
 
 
 def _cover(

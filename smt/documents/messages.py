@@ -41,6 +41,7 @@ _SPECIAL = re.compile(
     r"|(?P<gap>(?<![ ])[ ]{2,}+(?!\n)|[\0-\x08\x0b-\x1f])"
     rf"|{ADDRESS}|{_JOINED}|{_VARIABLE}|{_OPTION}|{_NAME}"
 )
+_MAY_BE_SPECIAL = re.compile(r"[\0-\x1f<%{$&/@_+^(:-]|  |www\.")
 # ICU's `{n, plural, one {# file} other {# files}}`. Each case is translated on its own.
 _CASE = r"\s*=?[\w-]+\s*\{"
 _CHOICE = re.compile(r"\{\s*[\w.]+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?")
@@ -73,11 +74,11 @@ def escaper(message: str, flags: Sequence[str] = ()) -> Callable[[str], str]:
 
     `flags` are gettext's, such as `c-format`.
     """
-    escapes = functools.cache(lambda: _escapes(message, flags))
-    return lambda text: text.translate(escapes()) if _SIGNS.search(text) else text
+    return lambda text: text.translate(_escapes(message, *flags)) if _SIGNS.search(text) else text
 
 
-def _escapes(message: str, flags: Sequence[str]) -> dict[int, str]:
+@functools.lru_cache(1)
+def _escapes(message: str, *flags: str) -> dict[int, str]:
     formats = [flag for flag in flags if flag.endswith("-format")]
     escapes = {"&": "&amp;", "<": "&lt;"} if "</" in message else {}
     used = [flag for flag in formats if not flag.startswith("no-")]
@@ -93,7 +94,7 @@ def _escapes(message: str, flags: Sequence[str]) -> dict[int, str]:
 def message_events(text: str, choices: bool | None = None) -> Iterator[Event]:
     """For a part of a message, `choices` says whether the whole of it `has_choices`."""
     if not (has_choices(text) if choices is None else choices):
-        yield from split_out(text, _SPECIAL, _event)
+        yield from split_out(text, _SPECIAL, _event) if _MAY_BE_SPECIAL.search(text) else [text]
         return
     for part in split_out(text, _CHOICE_SYNTAX, _choice_event):
         yield from split_out(part, _SPECIAL, _event) if isinstance(part, str) else [part]

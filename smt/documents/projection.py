@@ -33,10 +33,24 @@ class _Cell(NamedTuple):
     piece: Piece
 
 
-class Projection:
-    def __init__(self, source: str, target: str, pieces: list[Piece], marks: list[Placed]) -> None:
-        self._source, self._target = source, target
-        self._cuts = sorted({*_edges(marks)})
+def project(source: str, target: str, pieces: list[Piece], marks: list[Placed]) -> list[Placed]:
+    """The source's marks, in their places in the target."""
+    cuts = {*_edges(marks)} - {0, len(source)}
+    if not cuts:  # As in a heading that is one link: no word links are needed.
+        return _stretched(marks, len(target))
+    return _Projection(source, target, pieces, sorted(cuts)).place(marks)
+
+
+def _stretched(marks: list[Placed], size: int) -> list[Placed]:
+    return [
+        Placed(mark, start and size, end and size, _stretched(inner, size))
+        for mark, start, end, inner in marks
+    ]
+
+
+class _Projection:
+    def __init__(self, source: str, target: str, pieces: list[Piece], cuts: list[int]) -> None:
+        self._source, self._target, self._cuts = source, target, cuts
         self._cells = [cell for piece in pieces for cell in self._cells_of(piece)]
         links = sorted(
             (*span, number) for number, cell in enumerate(self._cells) for span in cell.sources
@@ -44,7 +58,9 @@ class Projection:
         self._starts = [start for start, _, _ in links]
         self._ends = [end for _, end, _ in links]
         self._linked = [number for _, _, number in links]
-        self.marks = self._place(marks, range(len(self._cells)), 0, len(target))
+
+    def place(self, marks: list[Placed]) -> list[Placed]:
+        return self._place(marks, range(len(self._cells)), 0, len(self._target))
 
     def _cells_of(self, piece: Piece) -> Iterator[_Cell]:
         offset, translation = piece.target_start, piece.translation
@@ -59,8 +75,8 @@ class Projection:
             start, end = translation.source_spans[source_token]
             sources[target_token].append((piece.start + start, piece.start + end))
         for (start, end), spans in zip(translation.target_spans, sources):
-            word = translation.text[start:end]
-            if len(spans) == 1 and self._source[spans[0][0] : spans[0][1]] == word:
+            is_cut = len(spans) == 1 and self._cuts_within(*spans[0])
+            if is_cut and self._source[slice(*spans[0])] == translation.text[start:end]:
                 yield from self._copied(*spans[0], offset + start, piece)
             else:
                 yield _Cell(offset + start, offset + end, spans, piece)

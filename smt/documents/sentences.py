@@ -10,11 +10,11 @@ _STRETCH = regex.compile(
     r"(?:(?:[-–—](?=\p{Lu})|(?:[-–—*•·#>]+|\(?\d{1,3}[.)]|\(?[a-z]\))(?=[ ]))[ ]*+)?"
     r"(\S(?:[^\n\t]*\S)?)"
 )
+# The space after a stop. Starting at the stop, not the space, lets the search skip ahead.
 _BOUNDARY = regex.compile(
-    r"""(?<=[.!?…]["”’»)\]]{0,3})(\s++)(?=(?:[-–—]\s?)?["”“„«(\[¿¡]{0,3}[\p{Lu}\p{Lo}])"""
-    r"|(?<=[。！？])(\s*+)(?=\p{L})"
+    r"""[.!?…。！？](?:(?<=[。！？])\K\s*+(?=\p{L})|(?<![。！？])["”’»)\]]{0,3}\K\s++"""
+    r"""(?=(?:[-–—]\s?)?["”“„«(\[¿¡]{0,3}[\p{Lu}\p{Lo}]))"""
 )
-_MAY_HOLD_BOUNDARY = regex.compile(r"[.!?…。！？][^\w.!?…。！？]*+\w")
 _ENCLOSED = regex.compile(r"""["”“„«][^"”“„«»]{0,1000}["”“»]|\([^()]{0,1000}\)""")
 _LONGEST_ADDRESS = 8  # Words in "Herr talman, mina damer och herrar!"
 
@@ -29,7 +29,7 @@ class SentenceSplitter:
         spans = []
         for stretch in _STRETCH.finditer(text):
             start, end = stretch.span(1)
-            if _MAY_HOLD_BOUNDARY.search(text, start, end):
+            if _BOUNDARY.search(text, start, end):
                 for stop, resume in self._boundaries(text, start, end):
                     spans.append((start, stop))
                     start = resume

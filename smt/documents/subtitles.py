@@ -42,7 +42,7 @@ _BROKEN_TIMING = re.compile(rf"^(?!{_TIMING})[ \t]*\d[^\n>]*-->", re.MULTILINE)
 _TAG = re.compile(r"<(?P<end>/?)(?P<name>[a-zA-Z]+)[^<>\n]*>|\{\\[^{}\n]*\}|<[\d:.]+>|(?P<line>\n)")
 # A cue's position and speaker stay with the cue, not with its first word.
 _FRAME = re.compile(r"((?:\{\\[^{}\n]*\}|<v[ .][^<>\n]*>(?!.*<v[ .]))*)(.*?)(\n?)", re.DOTALL)
-_SENTENCE_END = re.compile(r"""[.!?…♪\])]["”’]?\s*$""")
+_SENTENCE_END = re.compile(r"""[.!?…♪\])]["”’]?$""")
 _EXAMPLE = "00:00:01,000 --> 00:00:02,000"
 _SPEECH_DASHES = ("-", "–", "—")
 
@@ -129,8 +129,9 @@ def _joins(last: _Cue, cue: _Cue) -> bool:
         if rest[:1].islower() and has_letters(kept.rpartition("\n")[2]):
             last.text, last.after = kept, last.text[len(kept) :] + last.after
             cue.before, cue.text = cue.before + cue.text.removesuffix(rest), rest
-    ended = _SENTENCE_END.search(last.words()) or last.words().isupper() != cue.words().isupper()
-    return not ended and not cue.words().startswith(_SPEECH_DASHES)
+    before, after = last.words(), cue.words()
+    ended = _SENTENCE_END.search(before[-2:]) or before.isupper() != after.isupper()
+    return not ended and not after.startswith(_SPEECH_DASHES)
 
 
 def _events(group: list[_Cue], is_vtt: bool) -> list[Event]:

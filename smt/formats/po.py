@@ -12,8 +12,9 @@ from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 
 # polib would start a new line at each of these, so it sees surrogates, which no text holds.
-_HIDE = {ord(mark): 0xD800 + n for n, mark in enumerate("\v\f\x1c\x1d\x1e\x85\u2028\u2029")}
+_HIDE = {mark: chr(0xD800 + n) for n, mark in enumerate("\v\f\x1c\x1d\x1e\x85\u2028\u2029")}
 _SHOW = {hidden: mark for mark, hidden in _HIDE.items()}
+_SWAPPED = re.compile(f"[{''.join(_HIDE | _SHOW)}]")
 # polib leaves these escapes as they are, and they would come back with their backslash doubled.
 _RARE_ESCAPE = re.compile(r"\\(?:\\|(a|[01]?[0-7]{1,2}(?![0-7])|x[0-7][0-9a-fA-F]))")
 _MSGSTR = re.compile(r"\s*msgstr")
@@ -29,7 +30,7 @@ class Catalogue:
         text = "".join(decode([data], name, encoding, declared))
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._lines = re.split(r"\r\n|\r|\n", text)
-        readable = _RARE_ESCAPE.sub(_unescaped, text).translate(_HIDE)
+        readable = _swapped(_RARE_ESCAPE.sub(_unescaped, text))
         try:
             # The added line keeps polib from taking the text for a file's name.
             parsed = polib.pofile(readable + "\n\n", encoding="utf-8")
@@ -85,6 +86,11 @@ class Catalogue:
         raise SmtError(f"{self._name} is cut short: its last message has no msgstr")
 
 
+def _swapped(text: str) -> str:
+    """Hide the signs that polib takes for line ends, or show them again."""
+    return _SWAPPED.sub(lambda sign: (_HIDE | _SHOW)[sign[0]], text)
+
+
 def _unescaped(escape: re.Match[str]) -> str:
     if escape[1] is None:
         return escape[0]
@@ -94,12 +100,12 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 def sources_of(entry: polib.POEntry) -> list[str]:
     """The message and, if it has one, its plural."""
-    return [text.translate(_SHOW) for text in (entry.msgid, entry.msgid_plural) if text]
+    return [_swapped(text) for text in (entry.msgid, entry.msgid_plural) if text]
 
 
 def targets_of(entry: polib.POEntry) -> list[str]:
     forms = [text for _, text in sorted(entry.msgstr_plural.items())] or [entry.msgstr]
-    return [text.translate(_SHOW) for text in forms]
+    return [_swapped(text) for text in forms]
 
 
 def read_po(path: PathLike, encoding: str | None = None) -> Units:

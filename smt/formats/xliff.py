@@ -28,14 +28,17 @@ class Segment(NamedTuple):
     def side(self, tag: str) -> Element | None:
         return next(self.element.iterchildren(f"{{*}}{tag}"), None)
 
-    def inherited(self, *attributes: str) -> str | None:
-        """The nearest value of one of these attributes, here or further out."""
-        holders = chain([self.element], self.element.iterancestors())
-        return next(filter(None, (each.get(key) for each in holders for key in attributes)), None)
+    def inherited(self, attribute: str) -> str | None:
+        """The nearest value of an attribute, here or further out."""
+        element: Element | None = self.element
+        while element is not None and element.get(attribute) is None:
+            element = element.getparent()
+        return None if element is None else element.get(attribute)
 
     def languages(self) -> tuple[str | None, str | None]:
-        source = self.inherited("source-language", "srcLang")
-        return source, self.inherited("target-language", "trgLang")
+        if self.is_version_1:
+            return self.inherited("source-language"), self.inherited("target-language")
+        return self.inherited("srcLang"), self.inherited("trgLang")
 
     def awaits_review(self) -> bool:
         target = self.side("target")
