@@ -16,14 +16,16 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.formats.escape import escape, unescape
 from smt.formats.lines import name_of, read_blocks
-from smt.formats.scan import LINE_FEED, eight_bytes, is_space, token_end
-from smt.runtime.arrays import Bytes, Float32s, Int32s, Int64s
+from smt.formats.printing import Spellings, write_decimal, write_text
+from smt.formats.scan import LINE_FEED, is_space, token_end
+from smt.runtime.arrays import Bytes, Float32s, Int32s
 from smt.runtime.errors import SmtError
 from smt.runtime.kernel import helper, inlined, kernel
 from smt.runtime.output import PathLike
@@ -33,17 +35,25 @@ FOOTER = b"\n\\end\\\n"
 
 _LN_10 = math.log(10)
 _LOG_ZERO = -99  # What toolkits write for it.
+_LARGEST = 9999
+_LARGEST_BACKOFF = 1000 * _LN_10  # Those of all the orders may add up.
+_MOST_DIGITS = 100
 _POWERS_OF_TEN = 10.0 ** np.arange(-300, 301)
 _MINUS, _PLUS, _POINT, _ZERO, _TAB, _SPACE, _SMALL_E = b"-+.0\t e"
 _MINUS_INFINITY = tuple(b"-inf")
 _HEADING = re.compile(rb"^[ \t]*(\\(?:data\\|end\\|\d{1,9}-grams:))[ \t\r]*\n", re.MULTILINE)
 _SIZE = re.compile(rb"\s*ngram\s+(\d{1,9})\s*=\s*(\d{1,18})\s*")
+_NOT_ARPA = {
+    b"mmap lm http": "a binary file of KenLM's; give the ARPA file that it was built from",
+    b"blmt": "a binary file of IRSTLM's; turn it into ARPA with compile-lm --text yes",
+}
 _PROBLEMS = (
     "",
     "it does not start with a log probability",
     "its log probability is above 0",
     "it has too few words",
     "it has too many words, or its backoff is not a number",
+    "its backoff is above 1000",
 )
 
 
@@ -82,25 +92,23 @@ class ArpaReader:
     def __init__(self, path: PathLike, encoding: str | None = None) -> None:
         self.name = name_of(path)
         self.sizes: list[int] = []  # As the header declares them.
+        self.first_line = ""  # Of any text before the header.
+        _refuse_binary(path)
         self._pieces = _pieces(read_blocks(path, encoding, normalize=False))
         self._heading, self._line = b"", 0
-        while self._heading != b"\\data\\":
-            for _ in self._until_heading(0):
-                pass
-            if not self._heading:
-                raise SmtError(f"{self.name} is not a model: it is no folder, and has no \\data\\")
-        for chunk in self._until_heading(0):
-            for number, line in enumerate(chunk.text.split(b"\n"), chunk.first_line):
-                if (size := _SIZE.fullmatch(line)) and int(size[1]) == len(self.sizes) + 1:
-                    self.sizes.append(int(size[2]))
-                elif line.strip():
-                    raise self.error(number, f"expected `ngram {len(self.sizes) + 1}=COUNT`")
-        if not self.sizes:
-            raise self.error(self._line, "expected `ngram 1=COUNT` before this")
-        self._expect_section(1)
+        self._skip_preamble()
+        self._read_header()
 
     def section(self, order: int) -> Iterator[Chunk]:
-        return self._until_heading(order)
+        """The lines up to the next heading."""
+        self._heading = b""
+        for text, is_heading in self._pieces:
+            if is_heading:
+                self._heading, self._line = text, self._line + 1
+                return
+            lines = int(np.count_nonzero(np.frombuffer(text, np.uint8) == LINE_FEED))
+            yield Chunk(order, text, self._line + 1, lines)
+            self._line += lines
 
     def close_section(self, order: int, entries: int) -> None:
         self._expect_section(order + 1)
@@ -126,15 +134,29 @@ class ArpaReader:
     def error(self, line: int, problem: str) -> SmtError:
         return SmtError(f"{self.name}, line {line}: {problem}")
 
-    def _until_heading(self, order: int) -> Iterator[Chunk]:
-        self._heading = b""
-        for text, is_heading in self._pieces:
-            if is_heading:
-                self._heading, self._line = text, self._line + 1
-                return
-            lines = int(np.count_nonzero(np.frombuffer(text, np.uint8) == LINE_FEED))
-            yield Chunk(order, text, self._line + 1, lines)
-            self._line += lines
+    def _skip_preamble(self) -> None:
+        while self._heading != b"\\data\\":
+            for chunk in self.section(0):
+                first, _, _ = chunk.text.lstrip().partition(b"\n")
+                self.first_line = self.first_line or first.decode().rstrip()
+            if not self._heading:
+                raise SmtError(f"{self.name} is not a model: it is no folder, and has no \\data\\")
+        if self.first_line.startswith(("iARPA", "qARPA")):  # They look alike, but mean otherwise.
+            raise SmtError(
+                f"{self.name} is in IRSTLM's own {self.first_line[:5]} format; "
+                "turn it into ARPA with compile-lm --text yes"
+            )
+
+    def _read_header(self) -> None:
+        for chunk in self.section(0):
+            for number, line in enumerate(chunk.text.split(b"\n"), chunk.first_line):
+                if (size := _SIZE.fullmatch(line)) and int(size[1]) == len(self.sizes) + 1:
+                    self.sizes.append(int(size[2]))
+                elif line.strip():
+                    raise self.error(number, f"expected `ngram {len(self.sizes) + 1}=COUNT`")
+        if not self.sizes:
+            raise self.error(self._line, "expected `ngram 1=COUNT` before this")
+        self._expect_section(1)
 
     def _expect_section(self, order: int) -> None:
         expected = f"\\{order}-grams:" if order <= len(self.sizes) else "\\end\\"
@@ -142,6 +164,15 @@ class ArpaReader:
             raise self.error(self._line, f"the file is cut short: it ends before {expected}")
         if self._heading != expected.encode():
             raise self.error(self._line, f"expected {expected}, not {self._heading.decode()}")
+
+
+def _refuse_binary(path: PathLike) -> None:
+    if Path(path).is_file():
+        with Path(path).open("rb") as file:
+            start = file.read(16)
+        for magic, what in _NOT_ARPA.items():
+            if start.startswith(magic):
+                raise SmtError(f"{name_of(path)} is {what}")
 
 
 def _pieces(blocks: Iterator[bytes]) -> Iterator[tuple[bytes, bool]]:
@@ -186,7 +217,7 @@ def _logarithm(text: Bytes, start: int) -> tuple[float, int]:
         power += -exponent if text[first - 1] == _MINUS else exponent
         digits *= end > first
     value *= _POWERS_OF_TEN[int(min(max(power, -300), 300)) + 300] * _LN_10
-    if not (digits and is_space(text[end]) and value < 1e38):
+    if not (0 < digits <= _MOST_DIGITS and is_space(text[end]) and value < 1e38):
         return np.nan, end
     return -value if text[start] == _MINUS else value, end
 
@@ -215,15 +246,19 @@ def _parse(entries: Entries) -> tuple[int, int, int]:
                 place = _skip_blanks(text, place)
                 if np.isnan(value) or text[place] != LINE_FEED:
                     return size, place, 4
+                if value > _LARGEST_BACKOFF:
+                    return size, place, 5
                 entries.backoffs[size] = value
             size += 1
         place += 1
     return size, place, 0
 
 
-def header(sizes: Sequence[int]) -> bytes:
-    lines = (f"ngram {order}={size}\n" for order, size in enumerate(sizes, 1))
-    return f"\\data\\\n{''.join(lines)}".encode()
+def header(sizes: Sequence[int], comment: str = "") -> bytes:
+    """A `comment` starts with #, which KenLM demands."""
+    lines = [" ".join(comment.split())] if comment else []
+    lines += ["\\data\\", *(f"ngram {order}={size}" for order, size in enumerate(sizes, 1)), ""]
+    return "\n".join(lines).encode()
 
 
 def heading(order: int) -> bytes:
@@ -234,54 +269,33 @@ class ArpaFormatter:
     """Writes entries whose ids number `words`, and then the MARKERS."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        text = "\n".join([*map(spelling, words), *MARKERS, " " * 8]).encode()
-        self._letters = np.frombuffer(text, np.uint8)
-        self._starts = np.append(0, np.flatnonzero(self._letters == LINE_FEED) + 1)
-        self._lengths = np.diff(self._starts)
+        self._words = Spellings.of([*map(spelling, words), *MARKERS])
 
     def lines(self, rows: Int32s, log_probabilities: Float32s, backoffs: Float32s) -> Bytes:
         """One line for each row of ids. `backoffs` is empty for the top order."""
-        out = np.empty(self._lengths.take(rows).sum() + 32 * len(rows) + 8, np.uint8)
-        return out[: _format(self._letters, self._starts, rows, log_probabilities, backoffs, out)]
+        out = self._words.room(rows, 2 * len(rows))
+        return out[: _format(self._words, rows, log_probabilities, backoffs, out)]
 
 
 @helper
 def _write_logarithm(value: float, out: Bytes, place: int) -> int:
-    """In base 10, with seven decimals."""
-    value = _LOG_ZERO if np.isinf(value) else value / _LN_10
-    units = np.uint64(min(abs(value), 9999) * 1e7 + 0.5)
-    if units == 0:
+    value = _LOG_ZERO if np.isinf(value) else max(value / _LN_10, -_LARGEST)
+    if abs(value) < 5e-8:
         out[place] = _ZERO
         return place + 1
-    out[place] = _MINUS
-    place += value < 0
-    point = place + 1 + (units >= 10**8) + (units >= 10**9) + (units >= 10**10)
-    for digit in range(point + 7, point, -1):
-        out[np.uint64(digit)] = np.uint64(_ZERO) + units % np.uint64(10)
-        units //= np.uint64(10)
-    out[point] = _POINT
-    for digit in range(point - 1, place - 1, -1):
-        out[np.uint64(digit)] = np.uint64(_ZERO) + units % np.uint64(10)
-        units //= np.uint64(10)
-    return int(point + 8)
+    return write_decimal(value, 7, out, place)
 
 
 @kernel
 def _format(
-    letters: Bytes, starts: Int64s, rows: Int32s, scores: Float32s, backoffs: Float32s, out: Bytes
+    words: Spellings, rows: Int32s, scores: Float32s, backoffs: Float32s, out: Bytes
 ) -> int:
     place = 0
     for entry in range(len(rows)):
         place = _write_logarithm(min(scores[entry], 0.0), out, place)
         for column in range(rows.shape[1]):
-            word = rows[entry, column]
-            start, length = starts[word], starts[word + 1] - starts[word] - 1
             out[np.uint64(place)] = _SPACE if column else _TAB
-            for done in range(0, length, 8):  # Whole eights: what overshoots is written over.
-                chunk = eight_bytes(letters, start + done)
-                for offset in range(8):
-                    out[np.uint64(place + 1 + done + offset)] = chunk >> np.uint64(8 * offset)
-            place += 1 + length
+            place = write_text(words, rows[entry, column], out, place + 1)
         if len(backoffs):
             out[place] = _TAB
             place = _write_logarithm(backoffs[entry], out, place + 1)

@@ -5,10 +5,12 @@ from .learnt import Architecture as Architecture
 from .learnt import train_neural as train_neural
 from .loading import load_language_model as load_language_model
 from .loading import save_language_model as save_language_model
+from .merging import mix_models as mix_models
 from .mixing import Mixture as Mixture
-from .mixing import mix_models as mix_models
 from .model import LanguageModel as LanguageModel
 from .ngram import NgramModel as NgramModel
-from .ngram import train_ngram as train_ngram
+from .ngram_training import train_ngram as train_ngram
+from .report import score_text as score_text
 from .splitter import CHARACTERS as CHARACTERS
 from .splitter import Splitter as Splitter
+from .training import train as train

@@ -17,9 +17,9 @@ from smt.formats.arpa import (
     heading,
     word_spelt,
 )
-from smt.lm.automaton import Level
-from smt.lm.counts import MAX_ORDER
 from smt.lm.index import Located, NgramIndex, Weights
+from smt.lm.layout import lay_out
+from smt.lm.levels import MAX_ORDER, Level
 from smt.lm.listing import Listing, map_ngrams
 from smt.lm.ngram import NgramModel
 from smt.lm.splitter import CHARACTERS, WORDS, is_alphabet
@@ -36,14 +36,23 @@ log = logging.getLogger(__name__)
 
 UNLISTED_UNKNOWN = -100 * math.log(10)  # As in KenLM.
 
+_SPLITS_INTO = "# smt splits text into"  # Then the splitter's unit, and any language.
+_MOST_CONTINUATIONS = 32  # Of an n-gram, on average, that a header is believed about.
+
 
 def read_arpa(
     path: PathLike, encoding: str | None = None, threads: int | None = None
 ) -> NgramModel:
     keep_freed_blocks()
-    vocabulary, levels = _read_levels(ArpaReader(path, encoding), threads)
+    reader = ArpaReader(path, encoding)
+    vocabulary, levels = _read_levels(reader, threads)
     splitter = CHARACTERS if is_alphabet(vocabulary) else WORDS
-    return NgramModel.from_levels(vocabulary, splitter, levels, threads)
+    model = NgramModel(vocabulary, splitter, *lay_out(levels, threads))
+    if reader.first_line == f"{_SPLITS_INTO} characters":
+        model.splitter = CHARACTERS
+    elif reader.first_line.startswith(tokens := f"{_SPLITS_INTO} tokens"):
+        model.expect_raw_text(reader.first_line.removeprefix(tokens).strip() or None)
+    return model
 
 
 def _read_levels(reader: ArpaReader, threads: int | None) -> tuple[Vocabulary, list[Level]]:
@@ -55,11 +64,15 @@ def _read_levels(reader: ArpaReader, threads: int | None) -> tuple[Vocabulary, l
         spans = reader.parse(chunk).spans[:, 0].tolist()
         written.add(chunk.text[start:end].decode() for start, end in spans)
     vocabulary, ids = _model_ids(written)
-    sizes = [len(vocabulary) + len(MARKERS), *reader.sizes[1:]]
-    index, weights = NgramIndex(sizes), Weights(sizes)
+    size = len(vocabulary) + len(MARKERS)
+    index, weights = NgramIndex(size), Weights()
     locate = partial(_locate, reader, written.table, ids, index)
     repeats = 0
-    for order in range(1, len(sizes) + 1):
+    for order, declared in enumerate(reader.sizes, 1):
+        if order > 1:
+            size = min(declared, _MOST_CONTINUATIONS * size, 1 << 25)
+            index.add_order(size)
+        weights.reserve(order, size)
         size = 0
         section = map_chunks(locate, chunks if order == 1 else reader.section(order), threads)
         for entries, located in track(section, f"Reading {order}-grams"):
@@ -75,15 +88,15 @@ def _read_levels(reader: ArpaReader, threads: int | None) -> tuple[Vocabulary, l
 
 def _supply_markers(name: str, weights: Weights, unknown: int) -> None:
     """Toolkits leave markers out. STOP is then scored as an unknown word, as IRSTLM does."""
-    scores = weights.unigrams()[unknown:]
-    if np.isnan(scores[0]):
+    markers = np.arange(unknown, unknown + len(MARKERS), dtype=np.int32)
+    unknown_score, stop_score = weights.unigram(unknown), weights.unigram(unknown + 1)
+    if unknown_score is None:
         log.warning("%s has no <unk>, so unknown words get log10 P = -100", name)
-        scores[0] = UNLISTED_UNKNOWN
-    if np.isnan(scores[1]):
+        unknown_score = UNLISTED_UNKNOWN
+    if stop_score is None:
         log.warning("%s has no </s>, so a sentence's end is scored as an unknown word", name)
-        scores[1] = scores[0]
-    scores[2] = -np.inf if np.isnan(scores[2]) else scores[2]
-    markers = np.arange(unknown, unknown + len(scores), dtype=np.int32)
+        stop_score = unknown_score
+    scores = np.array([unknown_score, stop_score, -np.inf], np.float32)
     weights.set(1, markers, scores, np.zeros_like(scores))
 
 
@@ -121,8 +134,6 @@ def _look_up(written: WordTable, ids: Int32s, text: Bytes, spans: Int32s, words:
 
 
 def write_arpa(model: NgramModel, path: PathLike, threads: int | None = None) -> None:
-    if not model.normalized:
-        raise SmtError("ARPA files hold probabilities, and stupid backoff gives only scores")
     formatter = ArpaFormatter(model.vocabulary.words)
 
     def lines(listing: Listing) -> Bytes:
@@ -130,10 +141,12 @@ def write_arpa(model: NgramModel, path: PathLike, threads: int | None = None) ->
         top = rows.shape[1] == model.order
         return formatter.lines(rows, log_probabilities, backoffs[:0] if top else backoffs)
 
+    unit, language = model.splitter.unit, model.splitter.language
+    comment = "" if unit == "words" else f"{_SPLITS_INTO} {unit} {language or ''}"
     headings = [heading(order) for order in range(model.order, 0, -1)]
     with open_output(path) as out:
-        out.write(header(model.sizes))
-        for order, text in track(map_ngrams(lines, model.tables, model.order, threads), "Writing"):
+        out.write(header(model.sizes, comment))
+        for order, text in track(map_ngrams(lines, model, threads), "Writing"):
             if len(headings) > model.order - order:
                 out.write(headings.pop())
             out.write(text.data)

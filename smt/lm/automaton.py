@@ -12,39 +12,26 @@ key below its own, and a list ends at the next header. State 0 has no context, a
 word `w` is cell `w + 1`.
 """
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.lm.counts import Ngrams, slices
-from smt.runtime.arrays import Float32s, Int32s, Int64s
-from smt.runtime.disk import zeros
-from smt.runtime.errors import SmtError
+from smt.runtime.arrays import Float32s, Int32s
 from smt.runtime.kernel import inlined, kernel
-from smt.runtime.prefetch import AHEAD, prefetch
 from smt.runtime.threads import map_chunks
-from smt.runtime.workspace import require_memory
 
 States = NDArray[np.uint32]
 
 CELL = 3
-CELL_BYTES = 4 * CELL
 EMPTY_STATE = 0
 LIST_LIMIT = 6
-MAX_CELLS = 2**32 // CELL
+MAX_WEIGHT = 1e5  # Far above any real backoff, and no sum of them overflows.
 
-_signed = cast(Callable[[Any], int], np.int64)
+_CHECKED_AT_ONCE = CELL << 22
 
-
-class Level(NamedTuple):
-    """The n-grams of one order, in any sequence, with natural logarithms of their weights."""
-
-    ngrams: Ngrams
-    log_probabilities: Float32s
-    backoffs: Float32s
+signed = cast(Callable[[Any], int], np.int64)
 
 
 class Tables(NamedTuple):
@@ -63,8 +50,8 @@ class Tables(NamedTuple):
 @inlined
 def home(state: int, buckets: int, word: int) -> int:
     """Where the search for a word among a state's arcs begins."""
-    scrambled = (_signed(word) * 0x9E3779B1) & 0xFFFFFFFF
-    return _signed(state) + CELL + CELL * (scrambled * buckets >> 32)
+    scrambled = (signed(word) * 0x9E3779B1) & 0xFFFFFFFF
+    return signed(state) + CELL + CELL * (scrambled * buckets >> 32)
 
 
 @inlined
@@ -74,7 +61,7 @@ def bucket_count(tables: Tables, state: int) -> int:
 
 
 @inlined
-def _following(state: int, buckets: int, cell: int) -> int:
+def following(state: int, buckets: int, cell: int) -> int:
     return state + CELL if cell == state + CELL * buckets else cell + CELL
 
 
@@ -84,14 +71,14 @@ def find_arc(tables: Tables, state: int, word: int) -> int:
     buckets = bucket_count(tables, state)
     cell = home(state, buckets, word)
     while tables.keys[np.uint64(cell)] > word + 1:
-        cell = _following(state, buckets, cell)
+        cell = following(state, buckets, cell)
     return cell if tables.keys[np.uint64(cell)] == word + 1 else 0
 
 
 @inlined
 def advance(tables: Tables, state: int, word: int) -> tuple[float, int]:
     """ln P(word | state), and the state after the word."""
-    here = _signed(state)
+    here = signed(state)
     backoff = np.float32(0)
     cell = 0
     while here != EMPTY_STATE:
@@ -99,106 +86,41 @@ def advance(tables: Tables, state: int, word: int) -> tuple[float, int]:
         if cell:
             break
         backoff += tables.weights[np.uint64(here)]
-        here = _signed(tables.targets[np.uint64(here)])
-    arc = np.uint64(cell if cell else CELL + CELL * _signed(word))
-    return backoff + tables.weights[arc], _signed(tables.targets[arc])
+        here = signed(tables.targets[np.uint64(here)])
+    arc = np.uint64(cell if cell else CELL + CELL * signed(word))
+    return backoff + tables.weights[arc], signed(tables.targets[arc])
 
 
-@inlined
-def _buckets_for(arcs: Any) -> Any:
-    return (arcs > LIST_LIMIT) * (arcs + arcs // 2)
-
-
-def state_cells(arcs: Int64s) -> Int64s:
-    """The cells of states that have so many arcs each."""
-    cells: Int64s = 1 + np.maximum(arcs, _buckets_for(arcs))
-    return cells
-
-
-def build_cells(levels: Sequence[Level], threads: int | None) -> Int32s:
-    """Lay out a model in which the context and the suffix of every n-gram are listed too."""
-    unigrams = levels[0].log_probabilities
-    end = CELL * (1 + len(unigrams))
-    states = [np.zeros(1, np.uint32)]
-    buckets = []
-    for level, above in pairwise(levels):
-        buckets.append(zeros(len(level.backoffs), np.int32))
-        states.append(zeros(len(level.backoffs), np.uint32))
-        end = _place_states(level, above.ngrams.contexts, states[-2], end, states[-1], buckets[-1])
-    if end // CELL >= MAX_CELLS:
-        raise SmtError("the model would be over 16 GiB; prune it or lower its order")
-    require_memory(end // CELL * CELL_BYTES, "the language model", "use a pruned one")
-
-    cells = zeros((end // CELL + 1, CELL), np.int32)
+def check_cells(cells: Int32s, words: int) -> None:
+    """Refuse stored cells in which a query could leave the array, never end, or give NaN."""
     tables = Tables.of(cells)
-    cells[[0, -1], 0] = -1
-    root = slice(CELL, CELL * (1 + len(unigrams)), CELL)
-    tables.keys[root] = np.arange(1, 1 + len(unigrams))
-    tables.weights[root] = unigrams
-    tables.targets[root] = states[1] if len(levels) > 1 else EMPTY_STATE
 
-    def fill(order: int) -> None:
-        level, above = levels[order - 1 : order + 1]
-        _write_headers(tables, level, states[order], states[order - 1], buckets[order - 1])
-        top = order + 1 == len(levels)
-        for block in slices(len(above.log_probabilities)):
-            contexts, words, suffixes = (column[block] for column in above.ngrams)
-            targets = states[order][suffixes] if top else states[order + 1][block]
-            weights = above.log_probabilities[block]
-            _insert_arcs(tables, states[order][contexts], words, weights, targets)
+    def faults(first: int) -> int:
+        return _faults(tables, words, first, min(first + _CHECKED_AT_ONCE, cells.size))
 
-    list(map_chunks(fill, range(len(levels) - 1, 0, -1), threads))
-    return cells
+    firsts = range(0, cells.size, _CHECKED_AT_ONCE)
+    if (
+        not np.array_equal(cells[: words + 1, 0], np.r_[-1, 1 : words + 1])
+        or cells[-1, 0] != -1
+        or any(map_chunks(faults, firsts, None if len(firsts) > 1 else 1))
+    ):
+        raise ValueError("the cells are not those of a language model")
 
 
 @kernel
-def _place_states(
-    level: Level, continued: Int32s, shorter: States, end: int, states: States, buckets: Int32s
-) -> int:
-    """Give room from `end` on to each n-gram that matters as a context; return the new end.
-
-    Any other takes the state of its suffix, and -1 buckets.
-    """
-    arcs = buckets
-    for context in continued:
-        arcs[np.uint32(context)] += 1
-    for ngram in range(len(states)):
-        size = arcs[ngram]
-        if size == 0 and level.backoffs[ngram] == 0:
-            states[ngram], buckets[ngram] = shorter[level.ngrams.suffixes[ngram]], -1
-        else:
-            states[ngram] = end
-            buckets[ngram] = _buckets_for(size)
-            end += CELL * (1 + max(size, buckets[ngram]))
-    return end
-
-
-@kernel
-def _write_headers(
-    tables: Tables, level: Level, states: States, shorter: States, buckets: Int32s
-) -> None:
-    for ngram, state in enumerate(states):
-        if buckets[ngram] >= 0:
-            tables.keys[state] = -1 - buckets[ngram]
-            tables.weights[state] = level.backoffs[ngram]
-            tables.targets[state] = shorter[np.uint32(level.ngrams.suffixes[ngram])]
-
-
-@kernel
-def _insert_arcs(
-    tables: Tables, sources: States, words: Int32s, weights: Float32s, targets: States
-) -> None:
-    """Ordered hashing (Amble and Knuth): the cells come out the same in any order of insertion."""
-    for ngram in range(len(sources)):
-        prefetch(tables.keys, sources[min(ngram + AHEAD, len(sources) - 1)] + CELL)
-        state, word = _signed(sources[ngram]), words[ngram]
-        key, weight, target = word + 1, weights[ngram], targets[ngram]
-        buckets = bucket_count(tables, state)
-        cell = home(state, buckets, word)
-        while key:
-            at = np.uint64(cell)
-            if tables.keys[at] < key:
-                tables.keys[at], key = key, tables.keys[at]
-                tables.weights[at], weight = weight, tables.weights[at]
-                tables.targets[at], target = target, tables.targets[at]
-            cell = _following(state, buckets, cell)
+def _faults(tables: Tables, words: int, first: int, last: int) -> int:
+    keys, end = tables.keys, len(tables.keys) - CELL
+    faults = 0
+    for cell in range(first, last, CELL):
+        at = np.uint64(cell)
+        key, target = keys[at], tables.targets[at]
+        is_header = keys[np.uint64(min(target, end))] < 0
+        is_state = is_header & (target < end) & (target % np.uint32(CELL) == 0)
+        backs_off = (key >= 0) | (target < max(cell, 1))
+        faults += not (is_state & backs_off & (key <= words) & (tables.weights[at] < MAX_WEIGHT))
+        if key < -1:  # A search of a hash table must come to a free cell.
+            free, last_bucket = cell + CELL, cell + CELL * bucket_count(tables, cell)
+            while keys[free] > 0:
+                free += CELL
+            faults += not free <= last_bucket < end
+    return faults

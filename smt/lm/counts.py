@@ -4,10 +4,13 @@ Tokens are partitioned by the word before them. An n-gram, its suffixes and all 
 contexts then lie in one partition, which is counted on its own and mostly in cache.
 """
 
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from smt.lm.levels import Ngrams
 from smt.runtime.arrays import Int32s, Int64s, offsets_of
 from smt.runtime.cluster import spread
 from smt.runtime.disk import GrowingArray, zeros
@@ -15,29 +18,13 @@ from smt.runtime.errors import SmtError
 from smt.runtime.kernel import kernel
 from smt.runtime.memory import return_freed_blocks
 from smt.runtime.progress import track
+from smt.runtime.stages import kept_each
 from smt.runtime.threads import split_work
 from smt.text.sentences import Sentences
 
-MAX_ORDER = 32
 MAX_TOKENS = 2**31 - 1
 PARTITION_TOKENS = 1 << 15
-BLOCK = 1 << 17  # Tokens or n-grams that are worked on at once.
-
-
-class Ngrams(NamedTuple):
-    """The n-grams of one order. `contexts` and `suffixes` number n-grams of the order below.
-
-    Unigram `w` is word `w`. The last three are the unknown word, STOP and START.
-    """
-
-    contexts: Int32s  # Without the last word.
-    words: Int32s  # The last word.
-    suffixes: Int32s  # Without the first word.
-
-    @classmethod
-    def unigrams(cls, size: int) -> "Ngrams":
-        empty = np.zeros(size, np.int32)
-        return cls(empty, np.arange(size, dtype=np.int32), empty)
+STAGE_TOKENS = 1 << 20
 
 
 class Counts(NamedTuple):
@@ -68,16 +55,9 @@ class _Tokens(NamedTuple):
     ngrams: Int32s
 
 
-def slices(size: int) -> list[slice]:
-    return [slice(start, start + BLOCK) for start in range(0, size, BLOCK)]
-
-
-def check_order(order: int) -> None:
-    if not 1 <= order <= MAX_ORDER:
-        raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
-
-
-def count_ngrams(sentences: Sentences, words: int, order: int, threads: int | None) -> Counts:
+def count_ngrams(
+    sentences: Sentences, words: int, order: int, threads: int | None, resumable: bool = False
+) -> Counts:
     """Count sentences of ids up to `words`, which stands for the unknown word."""
     stop, start = words + 1, words + 2
     text = _padded(sentences, start, stop)
@@ -87,13 +67,12 @@ def count_ngrams(sentences: Sentences, words: int, order: int, threads: int | No
     unigrams[start] = 0
 
     levels = [[GrowingArray(np.int32) for _ in _Found._fields] for _ in range(order - 1)]
-    counted = spread(_count_partition, (text, start, order), partitions, threads)
+    counted = _count_partitions((text, start, order), partitions, threads, resumable)
     for parts in track(counted, "Counting", len(partitions)):
         firsts = [0, *(len(columns[0]) for columns in levels)]
         for columns, part, first_suffix in zip(levels, parts, firsts):
-            for column, values in zip(
-                columns, part._replace(suffixes=part.suffixes + first_suffix)
-            ):
+            renumbered = part._replace(suffixes=part.suffixes + first_suffix)
+            for column, values in zip(columns, renumbered):
                 column.append(values)
 
     counts = Counts([Ngrams.unigrams(start + 1)], [unigrams.astype(np.int32)])
@@ -149,6 +128,21 @@ def _distribute(text: Int32s, stop: int, partition_of: Int32s, free: Int64s, out
             free[partition] += 1
 
 
+def _count_partitions(
+    shared: tuple[Int32s, int, int], partitions: list[Int32s], threads: int | None, resumable: bool
+) -> Iterator[list[_Found]]:
+    if not resumable:
+        return spread(_count_partition, shared, partitions, threads)
+    spans = split_work(offsets_of(np.array([*map(len, partitions)])), STAGE_TOKENS)
+
+    def count(missing: list[int]) -> Iterator[list[list[_Found]]]:
+        stages = [partitions[slice(*spans[number])] for number in missing]
+        counted = spread(_count_partition, shared, chain.from_iterable(stages), threads)
+        return (list(islice(counted, len(stage))) for stage in stages)
+
+    return chain.from_iterable(kept_each(("partitions", shared), len(spans), count))
+
+
 def _count_partition(text: Int32s, start: int, order: int, positions: Int32s) -> list[_Found]:
     """The n-grams of orders from 2 that end at these places: one stable sort for each word."""
     size = len(positions)
@@ -196,11 +190,8 @@ def _lengthen(
             found.words[ngram], found.suffixes[ngram] = text[np.uint32(position)], suffix
             found.counts[ngram], found.ends[ngram] = 0, position
         found.counts[ngram] += 1
-        longer.positions[kept], longer.contexts[kept], longer.ngrams[kept] = (
-            position,
-            context,
-            ngram,
-        )
+        longer.positions[kept] = position
+        longer.contexts[kept], longer.ngrams[kept] = context, ngram
         kept += word != start
     # Only a context's first n-gram has its end so far; the others say how far back that one is.
     for each in range(ngram + 1):

@@ -6,26 +6,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.lm.automaton import Level
-from smt.lm.counts import BLOCK, Counts, Ngrams
-from smt.lm.smoothing import KATZ, KATZ_LIMIT, SMOOTHERS, STUPID_BACKOFF, Block, Census, Smoother
-from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s, enlarged
+from smt.lm.counts import Counts
+from smt.lm.levels import BLOCK, Level, Ngrams, logarithms
+from smt.lm.pruning import pruned
+from smt.lm.smoothing import KATZ, KATZ_LIMIT, SMOOTHERS, STUPID_BACKOFF, Block, Census
+from smt.runtime.arrays import Float64s, Int32s, Int64s, enlarged
 from smt.runtime.disk import zeros
 from smt.runtime.kernel import kernel
+from smt.runtime.progress import track
 from smt.runtime.threads import map_chunks
 
 
-class _Order(NamedTuple):
+class Recipe(NamedTuple):
+    smoothing: str
+    parameter: float | None
+    thresholds: list[int]  # The largest count to drop from each order.
+
+
+class Order(NamedTuple):
+    """The n-grams of one order: all of them, or all those of some contexts."""
+
     ngrams: Ngrams
     occurrences: Int32s
     predecessors: Int32s  # How many different words come before each n-gram.
-
-    @classmethod
-    def of(cls, counts: Counts, below: int) -> "_Order":
-        predecessors = zeros(len(counts.counts[below]), np.int32)
-        if below + 1 < len(counts.ngrams):
-            np.add.at(predecessors, counts.ngrams[below + 1].suffixes, np.int32(1))
-        return cls(counts.ngrams[below], counts.counts[below], predecessors)
 
     def spans(self) -> list[slice]:
         """Runs of about BLOCK n-grams that end where a context does."""
@@ -34,17 +37,17 @@ class _Order(NamedTuple):
             cuts.append(_context_end(self.ngrams.contexts, min(cuts[-1] + BLOCK, size)))
         return [slice(*span) for span in pairwise(cuts)]
 
-    def block(self, span: slice, smoother: Smoother) -> tuple[Block, Int32s]:
+    def block(self, span: slice, smoothing: str) -> tuple[Block, Int32s]:
         """These n-grams as the smoother sees them, and the order's number for each context."""
         contexts = self.ngrams.contexts[span]
         numbers, distinct = np.empty((2, len(contexts)), np.int32)
         size = _renumber(contexts, numbers, distinct)
-        counts = smoother.counts(self.occurrences[span], self.predecessors[span])
+        counts = SMOOTHERS[smoothing].counts(self.occurrences[span], self.predecessors[span])
         return Block(numbers, counts), distinct[:size]
 
-    def census(self, smoother: Smoother, outcomes: int, threads: int | None) -> Census:
+    def census(self, smoothing: str, outcomes: int, threads: int | None) -> Census:
         def count(span: slice) -> tuple[Int64s, int]:
-            block, _ = self.block(span, smoother)
+            block, _ = self.block(span, smoothing)
             return np.bincount(block.counts), int(np.count_nonzero(block.per_context(block.counts)))
 
         frequencies, contexts = np.zeros(KATZ_LIMIT + 2, np.int64), 0
@@ -56,61 +59,67 @@ class _Order(NamedTuple):
         return Census(frequencies, contexts, outcomes)
 
 
-def estimate(
-    counts: Counts,
-    smoothing: str,
-    thresholds: Sequence[int],
-    parameter: float | None,
-    threads: int | None,
-) -> list[Level]:
-    """Smooth each order. N-grams seen no more often than its threshold keep nothing."""
-    smoother, top = SMOOTHERS[smoothing], len(counts.ngrams)
+def survey(counts: Counts, smoothing: str, threads: int | None) -> tuple[list[Order], list[Census]]:
+    """All that a smoother needs, whatever its parameter."""
+    orders = [Order(ngrams, each, zeros(len(each), np.int32)) for ngrams, each in zip(*counts)]
+    for order, above in pairwise(orders):
+        np.add.at(order.predecessors, above.ngrams.suffixes, np.int32(1))
     outcomes = len(counts.counts[0]) - 1
+    return orders, [order.census(smoothing, outcomes, threads) for order in orders]
+
+
+def estimate(
+    orders: Sequence[Order], censuses: Sequence[Census], recipe: Recipe, threads: int | None
+) -> list[Level]:
+    """Smooth each order, and drop the n-grams seen no more often than its threshold."""
     levels = [
-        Level(ngrams, *(zeros(len(ngrams.words), np.float32) for _ in range(2)))
-        for ngrams in counts.ngrams
+        Level(order.ngrams, *(zeros(len(order.occurrences), np.float32) for _ in range(2)))
+        for order in orders
     ]
 
     def smooth_order(below: int, lower: Float64s) -> Float64s:
-        order = _Order.of(counts, below)
-        census = order.census(smoother, outcomes, threads)
-        probabilities = zeros(len(order.occurrences) if below + 1 < top else 0, np.float64)
+        order, is_top = orders[below], below + 1 == len(orders)
+        probabilities = zeros(0 if is_top else len(order.occurrences), np.float64)
 
         def smooth(span: slice) -> None:
-            block, contexts = order.block(span, smoother)
-            kept, totals = smoother.shares(block, census, parameter)
-            if thresholds[below]:
-                kept[order.occurrences[span] <= thresholds[below]] = 0
-            shorter = lower.take(order.ngrams.suffixes[span])
-            if smoothing == STUPID_BACKOFF:
-                steps = np.where(order.predecessors[span], top - 1 - below, 0)
-                steps[block.counts == 0] = top  # An unknown word is one step below a singleton.
-                own = np.maximum(kept, 1) / totals[block.contexts] * (parameter or 0.4) ** steps
-                spare = np.ones(len(totals))
-            elif smoothing == KATZ:
-                own, spare = _back_off(block, outcomes, kept, totals, shorter)
-            else:
-                own, spare = kept, block.per_context(kept)
-                _interpolate(block.contexts, own, totals, spare, shorter)
+            own, contexts, backoffs = _smoothed(order, span, censuses[below], below, recipe, lower)
             levels[below].log_probabilities[span] = logarithms(own)
             if below:
-                levels[below - 1].backoffs[contexts] = logarithms(spare)
-            if len(probabilities):
+                levels[below - 1].backoffs[contexts] = logarithms(backoffs)
+            if not is_top:
                 probabilities[span] = own
 
         list(map_chunks(smooth, order.spans(), threads))
         return probabilities
 
-    lower = np.full(1, 1 / outcomes)
-    for below in range(top):
+    lower = np.full(1, 1 / censuses[0].outcomes)
+    for below in track(range(len(orders)), "Smoothing", len(orders)):
         lower = smooth_order(below, lower)
     levels[0].log_probabilities[-1] = -np.inf  # START is never predicted.
-    return levels
+    return pruned(levels, [order.occurrences for order in orders], recipe.thresholds)
 
 
-def logarithms(values: Float64s) -> Float32s:
-    with np.errstate(divide="ignore"):
-        return np.log(values, out=np.empty(len(values), np.float32))
+def _smoothed(
+    order: Order, span: slice, census: Census, below: int, recipe: Recipe, lower: Float64s
+) -> tuple[Float64s, Int32s, Float64s]:
+    """The probabilities of these n-grams, their contexts, and the backoff weights of those."""
+    smoothing, parameter, thresholds = recipe
+    block, contexts = order.block(span, smoothing)
+    kept, totals = SMOOTHERS[smoothing].shares(block, census, parameter)
+    if thresholds[below]:
+        kept[order.occurrences[span] <= thresholds[below]] = 0
+    shorter = lower.take(order.ngrams.suffixes[span])
+    if smoothing == STUPID_BACKOFF:
+        steps = np.where(order.predecessors[span], len(thresholds) - 1 - below, 0)
+        steps[block.counts == 0] = len(thresholds)  # Unknown is one step below a singleton.
+        own = np.maximum(kept, 1) / totals[block.contexts] * (parameter or 0.4) ** steps
+        backoffs = np.ones(len(totals))
+    elif smoothing == KATZ:
+        own, backoffs = _back_off(block, census.outcomes, kept, totals, shorter)
+    else:
+        own, backoffs = kept, block.per_context(kept)
+        _interpolate(block.contexts, own, totals, backoffs, shorter)
+    return own, contexts, backoffs
 
 
 @kernel

@@ -10,6 +10,7 @@ import numpy as np
 from smt.lm.model import LanguageModel, with_stops
 from smt.runtime.arrays import Bools, Float32s
 from smt.runtime.errors import SmtError
+from smt.runtime.progress import track
 from smt.runtime.threads import map_chunks
 from smt.text.sentences import Sentences
 
@@ -56,7 +57,7 @@ class Perplexity:
     def cross_entropy(self) -> float:
         """Bits per token."""
         total = self.known_log_probability + self.unknown_log_probability
-        return abs(total) / self.tokens / math.log(2)
+        return (0 - total) / self.tokens / math.log(2)
 
     @property
     def perplexity(self) -> float:
@@ -82,8 +83,8 @@ def perplexities(
         return [Perplexity.of(Scored.of(model, block)) for model in models]
 
     totals = [Perplexity() for _ in models]
-    for parts in map_chunks(measure, blocks, threads):
+    for parts in track(map_chunks(measure, blocks, threads), "Scoring"):
         totals = [total + part for total, part in zip(totals, parts)]
-    if not totals[0].tokens:
+    if not all(total.tokens for total in totals):
         raise SmtError("the text is empty, so it has no perplexity")
     return totals

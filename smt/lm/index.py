@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.lm.automaton import Level
-from smt.lm.counts import Ngrams, slices
-from smt.runtime.arrays import Array, Bools, Float32s, Int32s, UInt64s
+from smt.lm.levels import MAX_ORDER, Level, Ngrams, slices
+from smt.runtime.arrays import Bools, Float32s, Int32s, UInt64s
 from smt.runtime.disk import zeros
 from smt.runtime.kernel import inlined, kernel
 from smt.runtime.prefetch import AHEAD, prefetch
 
 MISSING = -1
 
-_MAX_FIRST_CAPACITY = 1 << 25  # A damaged header may promise any number.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -56,10 +54,12 @@ class _Table:
 class NgramIndex:
     """N-grams of every order. Adding one adds its context and its suffix, if they are missing."""
 
-    def __init__(self, sizes: list[int]) -> None:
-        """`sizes` has the number of word ids, then a guess for each higher order."""
-        self._unigrams = Ngrams.unigrams(sizes[0])
-        self._tables = [_Table(min(size, _MAX_FIRST_CAPACITY)) for size in sizes[1:]]
+    def __init__(self, ids: int) -> None:
+        self._unigrams = Ngrams.unigrams(ids)
+        self._tables: list[_Table] = []
+
+    def add_order(self, likely_size: int) -> None:
+        self._tables.append(_Table(likely_size))
 
     def locate(self, rows: Int32s) -> Located:
         """The slow half of adding. Other threads may run it while one thread adds."""
@@ -93,53 +93,53 @@ class NgramIndex:
         return [self._unigrams, *longer]
 
 
+class _Entries(NamedTuple):
+    is_listed: Bools
+    log_probabilities: Float32s
+    backoffs: Float32s
+
+    @classmethod
+    def blank(cls, size: int) -> "_Entries":
+        return cls(zeros(size, np.bool_), zeros(size, np.float32), zeros(size, np.float32))
+
+
 class Weights:
     """One model's weights for some of the n-grams of an index."""
 
-    def __init__(self, sizes: list[int]) -> None:
-        capacities = [sizes[0], *(min(size, _MAX_FIRST_CAPACITY) for size in sizes[1:])]
-        self._listed = [zeros(size, np.bool_) for size in capacities]
-        self._log_probabilities = [zeros(size, np.float32) for size in capacities]
-        self._backoffs = [zeros(size, np.float32) for size in capacities]
+    def __init__(self) -> None:
+        self._orders = [_Entries.blank(0)] * MAX_ORDER
+
+    def reserve(self, order: int, size: int) -> _Entries:
+        if size > len((entries := self._orders[order - 1]).is_listed):
+            self._orders[order - 1] = larger = _Entries.blank(size)
+            for new, old in zip(larger, entries):
+                new[: len(old)] = old
+        return self._orders[order - 1]
 
     def set(
         self, order: int, numbers: Int32s, log_probabilities: Float32s, backoffs: Float32s
     ) -> int:
         """Returns how many n-grams came a second time. Each keeps its likelier entry."""
-        if (needed := int(numbers.max(initial=0)) + 1) > len(self._listed[order - 1]):
-            self._reserve(order - 1, 2 * needed)
-        own = self._listed[order - 1], self._log_probabilities[order - 1], self._backoffs[order - 1]
-        return _set(*own, numbers, log_probabilities, backoffs)
+        if (last := int(numbers.max(initial=0))) >= len(self._orders[order - 1].is_listed):
+            self.reserve(order, 2 * last + 1)
+        return _set(self._orders[order - 1], numbers, log_probabilities, backoffs)
 
-    def unigrams(self) -> Float32s:
-        """ln P of each word, or NaN where it is not set."""
-        return np.where(self._listed[0], self._log_probabilities[0], np.float32(np.nan))
+    def unigram(self, word: int) -> float | None:
+        is_listed, log_probabilities, _ = self._orders[0]
+        return float(log_probabilities[word]) if is_listed[word] else None
 
     def levels(self, ngrams: list[Ngrams]) -> list[Level]:
         """The model over all these n-grams: any that it lacks gets the result of backing off."""
         levels: list[Level] = []
-        for below, each in enumerate(ngrams):
+        for order, each in enumerate(ngrams, 1):
             size = len(each.words)
-            self._reserve(below, size)
-            scores = self._log_probabilities[below][:size]
+            is_listed, scores, backoffs = self.reserve(order, size)
             for block in slices(size if levels else 0):
-                gaps = block.start + np.flatnonzero(~self._listed[below][:size][block])
-                _, shorter, backoffs = levels[-1]
-                scores[gaps] = backoffs[each.contexts[gaps]] + shorter[each.suffixes[gaps]]
-            levels.append(Level(each, scores, self._backoffs[below][:size]))
+                gaps = block.start + np.flatnonzero(~is_listed[:size][block])
+                _, shorter, weights = levels[-1]
+                scores[gaps] = weights[each.contexts[gaps]] + shorter[each.suffixes[gaps]]
+            levels.append(Level(each, scores[:size], backoffs[:size]))
         return levels
-
-    def _reserve(self, below: int, size: int) -> None:
-        if size > len(self._listed[below]):
-            self._listed[below] = _enlarged(self._listed[below], size)
-            for column in self._log_probabilities, self._backoffs:
-                column[below] = _enlarged(column[below], size)
-
-
-def _enlarged(column: Array, size: int) -> Array:
-    larger = zeros(size, column.dtype)
-    larger[: len(column)] = column
-    return larger
 
 
 @kernel
@@ -193,18 +193,11 @@ def _insert(slots: UInt64s, ngrams: Ngrams, size: int, new: Located, numbers: In
 
 
 @kernel
-def _set(
-    listed: Bools,
-    all_scores: Float32s,
-    all_backoffs: Float32s,
-    numbers: Int32s,
-    scores: Float32s,
-    backoffs: Float32s,
-) -> int:
+def _set(entries: _Entries, numbers: Int32s, scores: Float32s, backoffs: Float32s) -> int:
     repeats = 0
     for row, number in enumerate(numbers):
-        if not listed[number] or scores[row] > all_scores[number]:
-            all_scores[number], all_backoffs[number] = scores[row], backoffs[row]
-        repeats += listed[number]
-        listed[number] = True
+        if not entries.is_listed[number] or scores[row] > entries.log_probabilities[number]:
+            entries.log_probabilities[number], entries.backoffs[number] = scores[row], backoffs[row]
+        repeats += entries.is_listed[number]
+        entries.is_listed[number] = True
     return repeats

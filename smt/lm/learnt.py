@@ -1,12 +1,13 @@
 """The way in to the models that need PyTorch, which this module does not import."""
 
 import importlib.util
+import operator
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from smt.lm.counts import MAX_ORDER
+from smt.lm.levels import MAX_ORDER
 from smt.lm.splitter import WORDS, Splitter
 from smt.lm.training_text import TrainingText
 from smt.runtime.errors import SmtError
@@ -44,15 +45,13 @@ class Architecture:
             raise SmtError(f"unknown model {self.model!r}; choose from {', '.join(DEFAULT_EPOCHS)}")
         if not 2 <= self.hidden <= MAX_SIZE:
             raise SmtError(f"the hidden size must be from 2 to {MAX_SIZE}, not {self.hidden}")
-        if not 2 <= self.order <= MAX_ORDER:
+        if not 2 <= operator.index(self.order) <= MAX_ORDER:
             raise SmtError(f"a network's order must be from 2 to {MAX_ORDER}, not {self.order}")
 
 
 def require_torch() -> None:
     if not all(importlib.util.find_spec(name) for name in ("torch", "safetensors")):
-        raise SmtError(
-            "learnt language models need the extra `neural`: pip install torch safetensors"
-        )
+        raise SmtError("learnt language models need PyTorch: pip install 'smt-translate[neural]'")
     # Without huge pages, a fifth of a training step goes to page faults.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 

@@ -7,8 +7,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from smt.lm.automaton import CELL, EMPTY_STATE, States, Tables
+from smt.lm.ngram import NgramModel
 from smt.runtime.arrays import Float32s, Int32s
 from smt.runtime.disk import GrowingArray
+from smt.runtime.errors import SmtError
 from smt.runtime.kernel import kernel
 from smt.runtime.prefetch import AHEAD, prefetch
 from smt.runtime.threads import map_chunks
@@ -32,26 +34,32 @@ class _Contexts(NamedTuple):
 
 
 def map_ngrams(
-    function: Callable[[Listing], Result], tables: Tables, order: int, threads: int | None
+    function: Callable[[Listing], Result], model: NgramModel, threads: int | None
 ) -> Iterator[tuple[int, Result]]:
     """Apply a function to runs of n-grams, from unigrams up; yields each order and result."""
+    tables = model.tables
 
-    def expand(last_state: int, contexts: _Contexts) -> tuple[Result, _Contexts]:
+    def expand(last_state: int, contexts: _Contexts) -> tuple[Result, int, _Contexts]:
         size = _count_arcs(tables, contexts.states)
         rows = np.empty((size, contexts.rows.shape[1] + 1), np.int32)
         listing = Listing(rows, *np.zeros((2, size), np.float32))
         longer = _Contexts(np.empty_like(rows), np.empty(size, np.uint32))
         kept = _list_arcs(tables, contexts, last_state, listing, longer)
-        return function(listing), _Contexts(longer.rows[:kept], longer.states[:kept])
+        return function(listing), size, _Contexts(longer.rows[:kept], longer.states[:kept])
 
     frontier = _Contexts(np.zeros((1, 0), np.int32), np.full(1, EMPTY_STATE, np.uint32))
-    for length in range(1, order + 1):
+    for length, remaining in enumerate(model.sizes, 1):
         last_state = int(frontier.states.max(initial=0))
         rows, states = GrowingArray(np.int32), GrowingArray(np.uint32)
-        for result, longer in map_chunks(partial(expand, last_state), _runs(frontier), threads):
+        runs = map_chunks(partial(expand, last_state), _runs(frontier), threads)
+        for result, size, longer in runs:
+            if (remaining := remaining - size) < 0:
+                break
             rows.append(longer.rows.ravel())
             states.append(longer.states)
             yield length, result
+        if remaining:
+            raise SmtError(f"the model is damaged: it has the wrong number of {length}-grams")
         frontier = _Contexts(rows.finish().reshape(-1, length), states.finish())
 
 

@@ -1,28 +1,49 @@
-"""Open and save a language model of any kind: a model folder, or an ARPA file."""
+"""Open and save a language model of any kind: a model folder, or an ARPA file.
+
+What only some models need is imported when it is needed, since a translator starts through here.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from smt.formats.lines import extension_of
-from smt.lm.arpa import read_arpa, write_arpa
-from smt.lm.learnt import require_torch
 from smt.lm.mixing import Mixture
 from smt.lm.model import LanguageModel
 from smt.lm.ngram import NgramModel
+from smt.lm.splitter import CHARACTERS, check_one_split
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, check_output, is_standard_stream
-from smt.runtime.store import Bundle, check_model_output, load_model, save_model
+from smt.runtime.store import Bundle, check_model_output, load_model, save_model, unpacking
 
 MODEL_KIND = "language model"
 
 
 def load_language_model(
-    path: PathLike, encoding: str | None = None, threads: int | None = None
+    path: PathLike,
+    encoding: str | None = None,
+    threads: int | None = None,
+    *,
+    tokenize: bool = False,
+    characters: bool = False,
+    language: str | None = None,
 ) -> LanguageModel:
-    """`encoding` is that of an ARPA file."""
+    """`encoding` is that of an ARPA file.
+
+    Our own models know how to split text. The last three options tell another toolkit's.
+    """
+    check_one_split(tokenize, characters)
     if Path(path).is_dir():
-        return model_from_bundle(load_model(path, MODEL_KIND))
-    return read_arpa(path, encoding, threads)
+        with unpacking(path):
+            model = model_from_bundle(load_model(path, MODEL_KIND))
+    else:
+        from smt.lm.arpa import read_arpa
+
+        model = read_arpa(path, encoding, threads)
+    if tokenize:
+        model.expect_raw_text(language)
+    elif characters:
+        model.splitter = CHARACTERS
+    return model
 
 
 def model_from_bundle(bundle: Bundle) -> LanguageModel:
@@ -33,32 +54,39 @@ def model_from_bundle(bundle: Bundle) -> LanguageModel:
         weights = bundle.settings["weights"]
         parts = (bundle.parts[f"model{number}"] for number in range(len(weights)))
         return Mixture([model_from_bundle(part) for part in parts], weights)
+    from smt.lm.learnt import require_torch
+
     require_torch()
     from smt.lm.neural import NeuralModel
 
     return NeuralModel.from_bundle(bundle)
 
 
-def is_arpa(path: PathLike) -> bool:
-    return extension_of(path) == "arpa" or is_standard_stream(path)
-
-
-def check_destination(path: PathLike, inputs: Sequence[PathLike], backs_off: bool = True) -> None:
+def check_destination(path: PathLike, inputs: Sequence[PathLike], fits_arpa: bool = True) -> None:
     """Refuse a place where the model cannot be saved. Call it before long work."""
-    if not is_arpa(path):
+    if not _is_arpa(path):
         check_model_output(path, MODEL_KIND)
         if any(Path(each).resolve() == Path(path).resolve() for each in inputs):
             raise SmtError(f"cannot write {path}: it is one of the inputs")
-    elif backs_off:
+    elif fits_arpa:
         check_output(path, inputs)
     else:
-        raise SmtError("only n-gram models can be written as ARPA; give -o a folder's name")
+        raise SmtError(
+            "only n-gram models can be written as ARPA, and not stupid backoff, which gives only "
+            "scores; give -o a folder's name"
+        )
 
 
 def save_language_model(model: LanguageModel, path: PathLike, threads: int | None = None) -> None:
     """As ARPA if the name ends in `.arpa`, compressed or not, and otherwise as a model folder."""
-    check_destination(path, [], isinstance(model, NgramModel))
-    if is_arpa(path) and isinstance(model, NgramModel):
+    check_destination(path, [], isinstance(model, NgramModel) and model.normalized)
+    if _is_arpa(path) and isinstance(model, NgramModel):
+        from smt.lm.arpa import write_arpa
+
         write_arpa(model, path, threads)
     else:
         save_model(path, MODEL_KIND, model.to_bundle())
+
+
+def _is_arpa(path: PathLike) -> bool:
+    return extension_of(path) == "arpa" or is_standard_stream(path)

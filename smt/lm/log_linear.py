@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 
 from smt.lm.classes import induce_classes
-from smt.lm.counts import MAX_ORDER
+from smt.lm.levels import MAX_ORDER
 from smt.lm.networks import FIRST_WORD, STOP, Network, windows
 from smt.lm.training_text import TrainingText
 from smt.runtime.errors import SmtError
@@ -74,6 +74,12 @@ class LogLinear(Network):
             seen.append(self._conditions(histories.repeat(2, 1), stages) + choices[:, None])
         self.keys = torch.unique(torch.cat(seen))
         self.weights = nn.Parameter(torch.zeros(len(self.keys)))
+
+    def check(self) -> None:
+        super().check()
+        each_place_once = torch.equal(self.places.sort().values, torch.arange(len(self.places)))
+        if not each_place_once or (self.keys[1:] <= self.keys[:-1]).any():
+            raise ValueError("the words or the features are out of order")
 
     def first_state(self, sentences: int) -> Tensor:
         return torch.full((sentences, self.context), STOP, device=self.device)

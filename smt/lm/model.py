@@ -27,11 +27,11 @@ class LanguageModel(ABC):
 
     kind: ClassVar[str]
 
-    def __init__(self, vocabulary: Vocabulary, splitter: Splitter) -> None:
+    def __init__(self, vocabulary: Vocabulary, splitter: Splitter, normalized: bool = True) -> None:
         self.vocabulary = vocabulary
         self.splitter = splitter
         self.unknown, self.stop, self.start = range(len(vocabulary), len(vocabulary) + 3)
-        self.normalized = True  # False where scores are not probabilities.
+        self.normalized = normalized  # False where scores are not probabilities.
 
     @abstractmethod
     def token_log_probabilities(self, sentences: Sentences, threads: int | None = None) -> Float32s:
@@ -81,15 +81,13 @@ class LanguageModel(ABC):
     def predict(self, prefix: str = "", count: int = 10) -> list[tuple[str, float]]:
         """The likeliest next tokens and their probabilities. STOP is `</s>`, as in ARPA."""
         scores = self.next_log_probabilities(self.encode_block(block_of([prefix])).words)
-        spellings = self.vocabulary.words
-        return [
-            (
-                spelling(spellings[word]) if word < self.unknown else MARKERS[word - self.unknown],
-                math.exp(scores[word]),
-            )
-            for word in np.argsort(-scores, kind="stable")[: max(count, 0)].tolist()
-            if scores[word] > -math.inf
-        ]
+        best = np.argsort(-scores, kind="stable")[: max(count, 0)]
+        best = best[scores[best] > -math.inf]
+        return list(zip(map(self._spelling, best.tolist()), np.exp(scores[best]).tolist()))
+
+    def _spelling(self, word: int) -> str:
+        is_ordinary = word < self.unknown
+        return spelling(self.vocabulary[word]) if is_ordinary else MARKERS[word - self.unknown]
 
     def sample(
         self,
@@ -121,9 +119,9 @@ class LanguageModel(ABC):
     def _draw(self, history: Int32s, temperature: float, random: "np.random.Generator") -> int:
         scores = self.next_log_probabilities(history)
         scores[self.unknown] = -math.inf
-        if scores.max() == -math.inf:
+        if (best := scores.max()) == -math.inf:
             return self.stop
-        bounds = np.exp((scores - scores.max()) / max(temperature, 1e-9)).cumsum()
+        bounds = np.exp((scores - best) / max(temperature, 1e-9)).cumsum()
         return int(np.searchsorted(bounds, random.random() * bounds[-1], "right"))
 
     def to_bundle(self) -> Bundle:

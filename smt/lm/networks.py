@@ -16,6 +16,7 @@ from torch.nn import functional
 UNKNOWN, STOP, FIRST_WORD = range(3)
 
 HEAD_WORDS = 1024
+MAX_WEIGHT = 1e5  # Far above any trained one, and no layer's output overflows.
 
 
 class Network(nn.Module, ABC):
@@ -39,6 +40,11 @@ class Network(nn.Module, ABC):
     @abstractmethod
     def optimizer(self, batch_tokens: int) -> torch.optim.Optimizer:
         """For a loss that is the mean over about so many tokens."""
+
+    def check(self) -> None:
+        """Refuse stored weights that would give NaN, or an index out of range."""
+        if not all((each.abs() < MAX_WEIGHT).all() for each in self.parameters()):
+            raise ValueError("a weight is out of range")
 
     @property
     def device(self) -> torch.device:

@@ -59,9 +59,13 @@ class NeuralModel(LanguageModel):
         vocabulary, splitter = shared_parts(bundle)
         settings = bundle.settings["architecture"]
         architecture = Architecture(**settings | {"features": tuple(settings["features"])})
-        weights = safetensors.torch.load(bundle.files[WEIGHTS])
-        network = new_network(architecture, len(vocabulary), len(weights.get("keys", ())))
-        network.load_state_dict(weights)
+        try:
+            weights = safetensors.torch.load(bundle.files[WEIGHTS])
+            network = new_network(architecture, len(vocabulary), len(weights.get("keys", ())))
+            network.load_state_dict(weights)
+        except (safetensors.SafetensorError, RuntimeError) as error:
+            raise ValueError("the weights are not those of this network") from error
+        network.check()
         return cls(vocabulary, splitter, architecture, network)
 
     def token_log_probabilities(self, sentences: Sentences, threads: int | None = None) -> Float32s:

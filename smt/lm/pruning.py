@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smt.lm.automaton import CELL_BYTES, Level, state_cells
-from smt.lm.counts import Counts, Ngrams, slices
+from smt.lm.counts import Counts
+from smt.lm.layout import CELL_BYTES, state_cells
+from smt.lm.levels import Level, Ngrams, slices
 from smt.runtime.arrays import Array, Int32s
 from smt.runtime.disk import GrowingArray, zeros
 from smt.runtime.errors import SmtError

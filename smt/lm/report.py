@@ -2,17 +2,24 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from smt.formats.arpa import STOP, spelling
+from smt.formats.printing import Spellings, write_decimal, write_text
+from smt.formats.scan import LINE_FEED
 from smt.lm.evaluation import Perplexity, Scored
-from smt.lm.model import LanguageModel, sentence_sums, token_offsets
+from smt.lm.model import LanguageModel, sentence_sums, with_stops
+from smt.runtime.arrays import Bytes, Float32s, Int32s
+from smt.runtime.kernel import kernel
+from smt.runtime.threads import map_chunks
 from smt.text.corpus import Corpus
 
 _LN_10 = math.log(10)
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def perplexity_record(name: str, model: LanguageModel, result: Perplexity) -> dict[str, Any]:
@@ -50,43 +57,67 @@ def perplexity_table(
     return "\n".join([*lines, *notes])
 
 
-def score_lines(model: LanguageModel, block: bytes, *, words: bool, as_json: bool) -> bytes:
+def score_text(
+    model: LanguageModel,
+    blocks: Iterable[bytes],
+    *,
+    words: bool = False,
+    as_json: bool = False,
+    threads: int | None = None,
+) -> Iterator[bytes]:
     """For each line: log10 P, perplexity, tokens, unknown words and, if asked, every token's."""
+    return map_chunks(partial(_score_block, model, words, as_json), blocks, threads)
+
+
+def _score_block(model: LanguageModel, words: bool, as_json: bool, block: bytes) -> bytes:
     sentences, scores, is_unknown = Scored.of(model, block)
     totals, tokens = sentence_sums(scores, sentences), sentences.lengths + 1
     with np.errstate(over="ignore"):
-        columns = [totals / _LN_10, np.exp(-totals / tokens), tokens]
-    columns.append(sentence_sums(is_unknown, sentences).astype(np.int64))
-    rows = zip(*(column.tolist() for column in columns))
-    if not (words or as_json):
-        return b"".join([b"%.4f\t%.4f\t%d\t%d\n" % row for row in rows])
-    details = _each_token(model, block, (scores / _LN_10).tolist()) if words else None
-    lines = []
-    for total, perplexity, size, unknown in rows:
-        pairs = next(details) if details else []
-        if as_json:
-            record: dict[str, Any] = {
-                "log10_probability" if model.normalized else "log10_score": _finite(total),
-                "perplexity": _finite(perplexity),
-                "tokens": size,
-                "unknown_tokens": unknown,
-            }
-            if words:
-                record["words"] = [[token, _finite(round(score, 6))] for token, score in pairs]
-            lines.append(json.dumps(record, ensure_ascii=False))
-        else:
-            each = " ".join(f"{token} {score:.4f}" for token, score in pairs)
-            lines.append(f"{total:.4f}\t{perplexity:.4f}\t{size}\t{unknown}\t{each}")
-    return "".join(line + "\n" for line in lines).encode()
+        figures = [(totals / _LN_10).tolist(), np.exp(-totals / tokens).tolist()]
+    counts = tokens.tolist(), sentence_sums(is_unknown, sentences).tolist()
+    each = [_each_token(model, block, scores, as_json)] if words else []
+    if as_json:
+        name = b"log10_probability" if model.normalized else b"log10_score"
+        line = b'{"' + name + b'": %b, "perplexity": %b, "tokens": %d, "unknown_tokens": %d'
+        line += b', "words": [%b]]}\n' if words else b"}\n"
+        figures = [[b"%r" % x if math.isfinite(x) else b"null" for x in xs] for xs in figures]
+    else:
+        line = b"%.4f\t%.4f\t%d\t%d" + (b"\t%b\n" if words else b"\n")
+    return b"".join([line % row for row in zip(*figures, *counts, *each)])
 
 
-def _each_token(
-    model: LanguageModel, block: bytes, scores: list[float]
-) -> Iterator[list[tuple[str, float]]]:
+def _each_token(model: LanguageModel, block: bytes, scores: Float32s, as_json: bool) -> list[bytes]:
+    """For each line, its tokens and their scores. As JSON, the last pair is left open."""
     text = model.splitter.split(Corpus.from_blocks([block]))
-    for number, start in enumerate(token_offsets(text.sentences)[:-1].tolist()):
-        tokens = [*map(spelling, text.tokens(number)), STOP]
-        yield list(zip(tokens, scores[start : start + len(tokens)]))
+    spelt = [*map(spelling, text.vocabulary.words), STOP]
+    if as_json:
+        between, decimals, impossible = "], ", 6, "null"
+        labels = [f"{between}[{_as_json(word)}, " for word in spelt]
+    else:
+        between, decimals, impossible = " ", 4, "-inf"
+        labels = [f"{between}{word} " for word in spelt]
+    spellings = Spellings.of([*labels, impossible])
+    tokens = with_stops(text.sentences, len(text.vocabulary))
+    out = spellings.room(tokens, len(tokens))
+    size = _write_tokens(spellings, len(text.vocabulary), tokens, scores, decimals, out)
+    return [line[len(between) :] for line in out[:size].tobytes().split(b"\n")]
+
+
+@kernel
+def _write_tokens(
+    labels: Spellings, stop: int, tokens: Int32s, scores: Float32s, decimals: int, out: Bytes
+) -> int:
+    """The label after STOP's stands for the score of an impossible token."""
+    place = 0
+    for each, token in enumerate(tokens):
+        place = write_text(labels, token, out, place)
+        if np.isinf(scores[each]):
+            place = write_text(labels, stop + 1, out, place)
+        else:
+            place = write_decimal(scores[each] / _LN_10, decimals, out, place)
+        out[place] = LINE_FEED
+        place += token == stop
+    return place
 
 
 def _finite(value: float) -> float | None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from smt.runtime.errors import SmtError
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
@@ -57,7 +58,10 @@ class Splitter:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Splitter":
         truecaser = Truecaser.from_bundle(bundle.parts["truecaser"]) if bundle.parts else None
-        return cls(bundle.settings["unit"], bundle.settings["language"], truecaser)
+        unit, language = bundle.settings["unit"], bundle.settings["language"]
+        if unit not in ("words", "tokens", "characters") or not isinstance(language, str | None):
+            raise ValueError("the way to split text is unknown")
+        return cls(unit, language, truecaser)
 
     @cached_property
     def _tokenizer(self) -> "Tokenizer":
@@ -70,8 +74,13 @@ WORDS = Splitter("words")
 CHARACTERS = Splitter("characters")
 
 
+def check_one_split(tokenize: bool, characters: bool) -> None:
+    if tokenize and characters:
+        raise SmtError("give --tokenize or --characters, not both")
+
+
 def is_alphabet(vocabulary: Vocabulary) -> bool:
-    """Whether these are the tokens of CHARACTERS, which an ARPA file has no other way to say."""
+    """Whether these can only be the tokens of CHARACTERS."""
     return SPACE in vocabulary and sum(len(word) > 1 for word in vocabulary.words) == 1
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from smt.decode.decoder import PHRASES, WORDS, Beam, Decoder
 from smt.decode.language import LanguageModels
 from smt.formats.links import Links
-from smt.lm.ngram import train_ngram
+from smt.lm.ngram_training import train_ngram
 from smt.phrases.linked import linked_sides
 from smt.phrases.score import build_table
 from smt.runtime.store import Bundle

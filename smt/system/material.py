@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smt.lm.mixing import train_mixed
+from smt.lm.merging import train_mixed
 from smt.lm.ngram import NgramModel
 from smt.lm.splitter import WORDS, Splitter
 from smt.phrases.score import check_table_fits

@@ -11,7 +11,8 @@ from smt.decode.joint_training import train_joint
 from smt.decode.language import LanguageModels
 from smt.formats.links import Links
 from smt.lm.classes import induce_classes
-from smt.lm.ngram import NgramModel, train_ngram
+from smt.lm.ngram import NgramModel
+from smt.lm.ngram_training import train_ngram
 from smt.lm.pruning import pruning_for
 from smt.phrases.linked import linked_sides
 from smt.phrases.score import FEATURES, build_table

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from smt.lm import counts, estimation, pruning, train_ngram
-from smt.lm.mixing import train_mixed
+from smt.lm import counts, estimation, levels, pruning, train_ngram
+from smt.lm.merging import train_mixed
 from smt.lm.smoothing import SMOOTHERS
 from smt.runtime import disk, workspace
 from smt.runtime.errors import SmtError
@@ -21,7 +21,7 @@ def cells(model):
 
 def spill_in_small_blocks(monkeypatch):
     monkeypatch.setattr(disk, "is_large", bool)
-    for module in counts, estimation:
+    for module in levels, estimation:
         monkeypatch.setattr(module, "BLOCK", 50)
 
 

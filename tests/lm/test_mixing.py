@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from smt.lm import Mixture, train_ngram
 from smt.lm.loading import model_from_bundle
-from smt.lm.mixing import train_mixed
+from smt.lm.merging import merged, train_mixed
 from smt.text.corpus import Corpus
 from tests.lm.naive import probability, sentences, texts, total_probability, zipf_lines
 
@@ -17,7 +17,7 @@ def test_mixtures_sum_to_one(first, second, history, first_order, second_order, 
         train_ngram(Corpus.from_lines([*second, "only here"]), second_order, smoothing="katz"),
     ]
     mixture = Mixture(models, [1, 3])
-    for model in mixture, mixture.merged():
+    for model in mixture, merged(mixture):
         for prefix in "", first[0][:3], second[0], history, "only", "new":
             assert total_probability(model, prefix) == pytest.approx(1, abs=1e-4)
 
@@ -29,7 +29,7 @@ def test_merging_is_exact_for_listed_ngrams():
     parts = [probability(model, "w2", "w1") for model in models]
     assert probability(mixture, "w2", "w1") == pytest.approx(np.dot(parts, [0.25, 0.75]))
     seen = Corpus.from_lines(first + second)
-    for same in mixture.merged(), model_from_bundle(mixture.to_bundle()):
+    for same in merged(mixture), model_from_bundle(mixture.to_bundle()):
         assert same.log_probabilities(seen) == pytest.approx(mixture.log_probabilities(seen), 1e-5)
 
 

@@ -1,0 +1,109 @@
+"""Train a language model of any kind from files, as `smt lm train` does."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+from smt.formats.word_lists import read_tags, read_words
+from smt.lm.learnt import Architecture, train_neural
+from smt.lm.model import LanguageModel
+from smt.lm.ngram_training import train_ngram
+from smt.lm.smoothing import DEFAULT_SMOOTHING, parameter_named
+from smt.lm.splitter import CHARACTERS, WORDS, Splitter, check_one_split
+from smt.runtime.errors import SmtError
+from smt.runtime.output import PathLike
+from smt.runtime.progress import track
+from smt.runtime.stages import kept
+from smt.text.bilingual import is_regular
+from smt.text.corpus import Corpus
+from smt.text.languages import language_of
+from smt.text.sources import stream_monolingual
+
+# The options that only some models have.
+_OPTIONS_OF = {
+    "ngram": {"order", "smoothing", "alpha", "lambda", "discount", "prune"},
+    "log-linear": {"epochs", "features", "tags"},
+    "feed-forward": {"epochs", "hidden", "order"},
+    "rnn": {"epochs", "hidden"},
+    "lstm": {"epochs", "hidden"},
+}
+
+
+def train(
+    text: PathLike,
+    *more: PathLike,
+    model: str = "ngram",
+    order: int | None = None,
+    smoothing: str | None = None,
+    alpha: float | None = None,
+    lambda_: float | None = None,
+    discount: float | None = None,
+    prune: Sequence[int] | None = None,
+    dev: PathLike | None = None,
+    vocabulary: PathLike | None = None,
+    max_words: int | None = None,
+    hidden: int | None = None,
+    epochs: int | None = None,
+    features: Sequence[str] | None = None,
+    tags: PathLike | None = None,
+    seed: int = 0,
+    tokenize: bool = False,
+    characters: bool = False,
+    language: str | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> LanguageModel:
+    """The options are the command's. `train_ngram` and `train_neural` take text in memory."""
+    parameters = {"alpha": alpha, "lambda": lambda_, "discount": discount}
+    shape = _given(order=order, hidden=hidden, features=tuple(features) if features else None)
+    others = _given(smoothing=smoothing, prune=prune, epochs=epochs, tags=tags, **parameters)
+    _check_options(model, {*shape, *others})
+    check_one_split(tokenize, characters)
+    if vocabulary is not None and max_words is not None:
+        raise SmtError("give --vocabulary or --max-words, not both")
+    smoothing = smoothing or DEFAULT_SMOOTHING
+    parameter = parameter_named(smoothing, parameters)
+    architecture = None if model == "ngram" else Architecture(model, **shape)
+
+    shared: dict[str, Any] = {
+        "vocabulary": read_words(vocabulary, encoding) if vocabulary else max_words,
+        "dev": _read(dev, language, encoding) if dev else None,
+        "splitter": CHARACTERS if characters else WORDS,
+        "threads": threads,
+    }
+    tagged = read_tags(tags, encoding) if tags else None
+    corpus = Corpus.join([_read(each, language, encoding) for each in (text, *more)])
+    if tokenize:
+        shared["splitter"] = Splitter.for_raw_text(corpus, language or language_of(text))
+    if architecture:
+        return train_neural(corpus, architecture, epochs=epochs, tags=tagged, seed=seed, **shared)
+    return train_ngram(
+        corpus, smoothing=smoothing, parameter=parameter, prune=prune or (), **shape, **shared
+    )
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _check_options(model: str, given: set[str]) -> None:
+    if model not in _OPTIONS_OF:
+        raise SmtError(f"unknown model {model!r}; choose from {', '.join(_OPTIONS_OF)}")
+    if foreign := given - _OPTIONS_OF[model]:
+        raise SmtError(f"--{min(foreign)} does not apply to --model {model}")
+
+
+def _read(path: PathLike, language: str | None, encoding: str | None) -> Corpus:
+    """Hashing a file is far quicker than reading it, so a resumed run does only that."""
+
+    def read() -> Corpus:
+        return Corpus.from_blocks(track(stream_monolingual(path, language, encoding), "Reading"))
+
+    if not is_regular(path):
+        return read()
+    with Path(path).open("rb") as file:
+        digest = hashlib.file_digest(file, xxhash.xxh3_128).digest()
+    return kept(("text", str(path), digest, language, encoding), read)
