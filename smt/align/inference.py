@@ -8,7 +8,7 @@ import numpy as np
 from smt.align.batches import Side, side_of
 from smt.align.hmm import Transitions, forward_backward
 from smt.align.jumps import Jumps, classes_in, count_jumps, transitions
-from smt.align.lanes import lane_array, load, repeat, store
+from smt.align.lanes import load, repeat, store
 from smt.align.lexicon import Level, look_up
 from smt.align.models import Recipe
 from smt.align.positions import infer_positions
@@ -20,6 +20,7 @@ from smt.text.sentences import Sentences
 _DOUBT = 0.02  # The support left for a link that the other direction rules out.
 _NULL_SUPPORT = 0.1
 _NEIGHBOURS = 0.5
+_MIDDLING_FREQUENCY = 1 / 4000
 _REVISION = 0.6  # How far a direction moves from its first belief to its second.
 
 
@@ -50,7 +51,7 @@ class Beliefs(NamedTuple):
 
 @kernel
 def _support(
-    given: Side, generated: Side, cells: Float32s, own: Float32s, other: Float32s, out: Float32s
+    given: Side, generated: Side, own: Float32s, other: Float32s, costs: Float32s, cells: Float32s
 ) -> None:
     """Weigh each cell by the other direction's belief in it, and by how free its source still is.
 
@@ -67,10 +68,9 @@ def _support(
                     belief += _NEIGHBOURS * load(other, (batch, i, j - 1))
                 if j + 1 < m:
                     belief += _NEIGHBOURS * load(other, (batch, i, j + 1))
-                crowding = 1 + 0.5 * (fertility - load(own, (batch, j, i)))
-                store(
-                    out, (batch, j, i), load(cells, (batch, j, i)) * belief / (crowding * crowding)
-                )
+                crowding = 1 + load(costs, (batch, i)) * (fertility - load(own, (batch, j, i)))
+                weighed = load(cells, (batch, j, i)) * belief / (crowding * crowding)
+                store(cells, (batch, j, i), weighed)
 
 
 class Chunk:
@@ -88,7 +88,10 @@ class Chunk:
         return self._infer(direction, self._cells[direction], 1.0, counting)
 
     def consult(self, beliefs: list[Beliefs]) -> list[Float32s]:
-        """Both directions' posteriors, after each has run again in the light of the other's."""
+        """Both directions' posteriors, after each has run again in the light of the other's.
+
+        This uses the cells up.
+        """
         posteriors = [each.posteriors for each in beliefs]
         if not self.recipe.consult:
             return posteriors
@@ -100,10 +103,11 @@ class Chunk:
 
     def _supported(self, direction: int, posteriors: list[Float32s]) -> Float32s:
         own, other = posteriors[direction], posteriors[1 - direction]
-        cells = lane_array(*own.shape[:-1])
         given, generated = self.sides[direction], self.sides[1 - direction]
-        _support(given, generated, self._cells[direction], own, other, cells)
-        revised = self._infer(direction, cells, _NULL_SUPPORT, counting=False).posteriors
+        frequencies = self.traits[direction].frequencies.take(given.words)
+        costs = 0.5 * (frequencies / _MIDDLING_FREQUENCY) ** self.recipe.crowding
+        _support(given, generated, own, other, costs, self._cells[direction])
+        revised = self._infer(direction, self._cells[direction], _NULL_SUPPORT, False).posteriors
         revised -= own
         revised *= _REVISION
         revised += own

@@ -38,6 +38,7 @@ class Recipe:
 
     # From posteriors to links.
     consult: bool = False  # Run each direction again, knowing what the other believes.
+    crowding: float = 0.0  # The power of its frequency by which a word resists a second link.
     attach: bool = False  # Let a word without a link share its neighbour's.
     threshold: float = 0.4
 
@@ -62,6 +63,7 @@ MODELS = {
         null_smoothing=50,
         spelling=1.0,
         consult=True,
+        crowding=0.5,
         attach=True,
         threshold=0.55,
     ),

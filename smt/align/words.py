@@ -15,9 +15,9 @@ from smt.text.corpus import Corpus
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 SIGNATURE_WORDS = 4  # Of 32 bits.
-JUMP_CLASSES = 512
-SENTENCE_START, _RARE = 0, 1  # Two of the classes; each of the others is one frequent word.
-_FREQUENT = 5
+JUMP_CLASSES = 1024
+SENTENCE_START, _RARE = 0, 1  # The other classes are frequent words, then kinds of rarer ones.
+_FREQUENT = 10
 _LEANING_SENTENCES = 100_000
 _LETTER = re.compile(r"\w")
 
@@ -54,7 +54,7 @@ class Language:
         seen = np.maximum(np.append(corpus.word_counts(), 0), 1)
         signatures = _signatures([*vocabulary.words, ""], recipe)
         frequencies = (seen / max(seen[:-1].sum(), 1)).astype(np.float32)
-        counts = np.bincount(keys[0], seen)
+        counts = np.bincount(keys[0], seen)[keys[0]]
         lengths = np.array([*map(len, vocabulary.words), 1])
         mean_length = float(np.average(lengths, weights=seen))
         ids = np.arange(len(seen), dtype=np.int32)
@@ -62,10 +62,10 @@ class Language:
             ids,
             keys,
             signatures,
-            _classes(counts)[keys[0]],
+            _classes(keys[0], 2 * keys[-1] + (lengths > 2 * mean_length), seen),
             frequencies,
             _leanings(corpus, keys[0]),
-            _capacities(lengths / mean_length, counts[keys[0]]),
+            _capacities(lengths / mean_length, counts),
         )
         return cls(vocabulary, traits, recipe, mean_length)
 
@@ -107,11 +107,18 @@ def _forms(words: Sequence[str], recipe: Recipe) -> list[Sequence[str]]:
     return [words if cut.start == WHOLE_WORD else [word[cut] for word in words] for cut in cuts]
 
 
-def _classes(counts: Array) -> Int32s:
-    commonest = np.argsort(-counts, kind="stable")[: JUMP_CLASSES - 2]
-    commonest = commonest[counts[commonest] >= _FREQUENT]
-    classes = np.full(len(counts), _RARE, np.int32)
-    classes[commonest] = np.arange(2, len(commonest) + 2)
+def _classes(words: Int32s, kinds: Array, seen: Array) -> Int32s:
+    """A frequent word has its own jumps. Others share those of their kind: ending and length."""
+    classes = np.full(len(words), _RARE, np.int32)
+    half = JUMP_CLASSES // 2
+    for keys, numbers in (words, np.arange(2, half)), (kinds, np.arange(half, JUMP_CLASSES)):
+        left = classes == _RARE
+        counts = np.bincount(keys, seen * left)
+        commonest = np.argsort(-counts, kind="stable")[: len(numbers)]
+        commonest = commonest[counts[commonest] >= _FREQUENT]
+        by_key = np.full(len(counts), _RARE)
+        by_key[commonest] = numbers[: len(commonest)]
+        classes[left] = by_key[keys[left]]
     return classes
 
 

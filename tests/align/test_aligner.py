@@ -147,7 +147,7 @@ def test_mistakes_are_named(aligner):
         aligner.align_pair("huset", "house")
 
 
-@pytest.mark.parametrize(("language", "most"), [("da", 14), ("es", 17), ("hu", 34), ("sv", 11)])
+@pytest.mark.parametrize(("language", "most"), [("da", 14), ("es", 17), ("hu", 34), ("sv", 10.5)])
 def test_error_rate_on_real_text(data, language, most):
     folder = data / "align" / f"{language}-en"
     corpus = ParallelCorpus.from_lines(
