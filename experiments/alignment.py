@@ -15,7 +15,8 @@ from smt.align.merge import merge
 from smt.evaluate.alignment import score_links
 from smt.formats.lines import read_lines
 from smt.formats.link_files import read_alignments
-from smt.formats.links import Links, read_links
+from smt.formats.link_lines import read_links
+from smt.formats.links import Links
 
 # Each set's folder, and how many of its training pairs to use.
 SETS = {

@@ -29,7 +29,8 @@ from smt.evaluate.scores import Result
 from smt.evaluate.translation import score_translations
 from smt.formats.lines import read_lines
 from smt.formats.link_files import read_alignments
-from smt.formats.links import Links, MarkedLinks, read_links
+from smt.formats.link_lines import read_links
+from smt.formats.links import Links, MarkedLinks
 from smt.system.training import train_translator
 from smt.text.parallel import ParallelCorpus
 

@@ -10,7 +10,7 @@ from smt.align import Aligner
 from smt.evaluate import compare_links, convert_links, score_files, write_report
 from smt.evaluate.atools import ONE_INPUT, TWO_INPUTS, atools
 from smt.evaluate.tables import csv_by_pair, csv_summary, json_summary, text_summary
-from smt.formats.links import format_links
+from smt.formats.link_lines import format_links
 
 USUAL = 10_000
 METHODS = "posterior", "forward", "reverse"  # The first stands in for gold.
@@ -30,7 +30,7 @@ def _write_links(folder: Path, lines: int) -> list[Path]:
 
 
 def _giza(number: int, source: str, target: str, links: str) -> str:
-    positions = {word: "" for word in range(len(source.split()))}
+    positions = dict.fromkeys(range(len(source.split())), "")
     for i, j in (link.split("-") for link in links.split()):
         positions[int(i)] += f"{int(j) + 1} "
     words = "".join(f"{word} ({{ {positions[i]}}}) " for i, word in enumerate(source.split()))

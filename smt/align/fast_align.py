@@ -16,7 +16,7 @@ from smt.align.pairs import build_table
 from smt.align.positions import diagonal_weights, tension_of
 from smt.align.words import Language
 from smt.formats.dictionaries import Rendering, format_fast_align, read_fast_align
-from smt.formats.links import format_links
+from smt.formats.link_lines import format_links
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, check_output, open_output
 from smt.text.corpus import Corpus

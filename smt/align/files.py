@@ -18,7 +18,7 @@ from smt.align.models import DEFAULT_MODEL, recipe_for
 from smt.align.tally import Tally
 from smt.formats.dictionaries import format_fast_align, format_moses, format_tsv
 from smt.formats.escape import escape
-from smt.formats.links import format_links
+from smt.formats.link_lines import format_links
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, check_output, is_standard_stream, open_output
 from smt.runtime.store import check_model_output

@@ -11,7 +11,8 @@ from smt.evaluate.alignment import GIVEN, WANTED, grade, measures
 from smt.formats.in_step import in_step
 from smt.formats.lines import name_of, read_blocks
 from smt.formats.link_files import lines_of
-from smt.formats.links import Links, MarkedLinks, format_links, map_parsed
+from smt.formats.link_lines import format_links, map_parsed
+from smt.formats.links import Links, MarkedLinks
 from smt.runtime.arrays import Int64s
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, is_standard_stream
@@ -82,9 +83,10 @@ def _f_measure(parts: Iterator[Int64s]) -> Iterator[bytes]:
 def _rewritten(command: str, marked: MarkedLinks, reverse: MarkedLinks | None = None) -> bytes:
     if reverse is not None:
         return format_links(merge(marked.links, reverse.links, command, threads=1))
+    marked = marked.inverted() if command == "invert" else marked.ordered()
     if command == "display":
         return b"".join(_display(marked.links.between(n, n + 1)) for n in range(marked.size))
-    return format_links(*(marked.inverted() if command == "invert" else marked))
+    return format_links(*marked)
 
 
 def _display(pair: Links) -> bytes:

@@ -141,7 +141,7 @@ def _range_labels(bounds: Sequence[int]) -> list[str]:
 
 
 def precision_recall(links: Links, posteriors: Float32s, gold: MarkedLinks) -> Float64s:
-    """Rows of (recall, precision) for the ordered links above each threshold, from 0.99 down."""
+    """Rows of (recall, precision) for the links above each threshold, from 0.99 down."""
     steps = 100
     bins = ((1 - posteriors) * steps).astype(np.int64).clip(0, steps - 1)
     counts = _tally(grade(links, gold).grades, bins, bins[:0], steps).cumsum(axis=0)

@@ -19,7 +19,8 @@ from smt.formats.alignments import Alignments
 from smt.formats.in_step import in_step
 from smt.formats.lines import read_blocks
 from smt.formats.link_files import read_alignments
-from smt.formats.links import Links, MarkedLinks, map_parsed, parse_links
+from smt.formats.link_lines import map_parsed, parse_links
+from smt.formats.links import Links, MarkedLinks
 from smt.runtime.arrays import Int32s
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, is_standard_stream
@@ -114,13 +115,14 @@ def _score_streams(
     match(samples[0], samples[1:], None, None)
 
     def count(wanted: MarkedLinks, *given: MarkedLinks) -> tuple[int, list[Int32s]]:
-        return len(wanted.sure), [grade(marked.links, wanted).counts for marked in given]
+        possible = 0 if wanted.sure.all() else int(np.count_nonzero(~wanted.ordered().sure))
+        return possible, [grade(marked.links, wanted).counts for marked in given]
 
-    gold_links, parts = zip(*map_parsed(count, chain([first], steps), names, threads))
+    possible, parts = zip(*map_parsed(count, chain([first], steps), names, threads))
     counts = [np.concatenate(of_one_system) for of_one_system in zip(*parts)]
     if not (sure := int(counts[0][:, WANTED].sum())):
         raise SmtError("the gold has no sure links")
-    return Scores(rank(dict(zip(names[1:], counts))), len(counts[0]), sure, sum(gold_links) - sure)
+    return Scores(rank(dict(zip(names[1:], counts))), len(counts[0]), sure, sum(possible))
 
 
 def _named(paths: Sequence[PathLike]) -> dict[str, LinksInput]:

@@ -12,7 +12,7 @@ from smt.evaluate.matching import rows_of
 from smt.formats.alignments import Alignments
 from smt.formats.lines import extension_of
 from smt.formats.link_files import format_columns, read_alignments
-from smt.formats.links import format_links
+from smt.formats.link_lines import format_links
 from smt.formats.naacl import format_naacl, format_naacl_text
 from smt.runtime.arrays import Int64s
 from smt.runtime.errors import SmtError

@@ -9,10 +9,11 @@ import jinja2
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from smt.evaluate.alignment import RESAMPLES, LinkScore, error_rate, link_errors, measures
+from smt.evaluate.alignment import LinkScore, error_rate, link_errors, measures
 from smt.evaluate.breakdown import Breakdown, Errors, precision_recall
 from smt.evaluate.charts import Chart, Style
 from smt.evaluate.comparison import Comparison
+from smt.evaluate.scores import RESAMPLES
 from smt.evaluate.tables import format_p_value
 from smt.formats.links import Links, MarkedLinks
 from smt.runtime.arrays import Array, Int64s

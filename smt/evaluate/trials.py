@@ -25,12 +25,10 @@ class Trial(NamedTuple):
     iterations: list[Iteration]
 
     def posteriors(self, text: ParallelCorpus, pairs: Int64s) -> tuple[Links, Float32s]:
-        """The ordered links that the model thinks at all likely in these pairs, and how likely."""
+        """The links that the model thinks at all likely in these pairs, and how likely."""
         chosen = text.where(np.isin(np.arange(len(text)), pairs))
         explained = self.aligner.explain(chosen, threshold=LEAST_POSTERIOR)
-        source, target, offsets = links = explained.links
-        order = np.lexsort((target, source, links.owners))
-        return Links(source[order], target[order], offsets), explained.confidences[order]
+        return explained.links, explained.confidences
 
 
 def run_trial(

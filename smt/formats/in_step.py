@@ -4,31 +4,47 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError
+
+_STRIDE = 1 << 16
+
+
+def count_lines(block: bytes) -> int:
+    """Several times as quick as `block.count`."""
+    return int(np.count_nonzero(_line_ends(block)))
+
+
+def _line_ends(block: bytes) -> Bools:
+    ends: Bools = np.frombuffer(block, np.uint8) == ord("\n")
+    return ends
+
+
+def _length_of(lines: int, block: bytes) -> int:
+    """The bytes in the first lines of a block. Counting line ends is quicker than listing them."""
+    start = 0
+    while (found := count_lines(stretch := block[start : start + _STRIDE])) < lines:
+        start, lines = start + _STRIDE, lines - found
+    return start + int(np.flatnonzero(_line_ends(stretch))[lines - 1]) + 1
 
 
 def in_step(
     streams: Sequence[Iterator[bytes]], names: Sequence[str]
 ) -> Iterator[tuple[bytes, ...]]:
     """Streams of blocks of whole lines, recut so that all give the same lines at each step."""
-    blocks = [b""] * len(streams)
-    # Where each line not yet given starts in its block, and where the last ends.
-    bounds = [np.zeros(1, np.int64)] * len(streams)
-    done = 0
+    blocks, counts, done = [b""] * len(streams), [0] * len(streams), 0
     while True:
         for index, stream in enumerate(streams):
-            if len(bounds[index]) == 1:
+            if not counts[index]:
                 blocks[index] = next(stream, b"")
-                ends = np.flatnonzero(np.frombuffer(blocks[index], np.uint8) == ord("\n")) + 1
-                bounds[index] = np.append(0, ends)
-        if not (lines := min(map(len, bounds)) - 1):
+                counts[index] = count_lines(blocks[index])
+        if not (lines := min(counts)):
             break
-        yield tuple(block[cuts[0] : cuts[lines]] for block, cuts in zip(blocks, bounds))
-        bounds, done = [cuts[lines:] for cuts in bounds], done + lines
-    totals = [
-        done + len(cuts) - 1 + sum(block.count(b"\n") for block in stream)
-        for cuts, stream in zip(bounds, streams)
-    ]
+        cuts = [_length_of(lines, b) if n > lines else len(b) for b, n in zip(blocks, counts)]
+        yield tuple(block[:cut] for block, cut in zip(blocks, cuts))
+        blocks = [block[cut:] for block, cut in zip(blocks, cuts)]
+        counts, done = [count - lines for count in counts], done + lines
+    totals = [done + n + sum(map(count_lines, stream)) for n, stream in zip(counts, streams)]
     for name, total in zip(names, totals):
         if total != totals[0]:
             raise SmtError(

@@ -9,7 +9,7 @@ import numpy as np
 from smt.formats import giza, naacl
 from smt.formats.alignments import Alignments
 from smt.formats.lines import name_of, read_blocks
-from smt.formats.links import parse_blocks, parse_links
+from smt.formats.link_lines import parse_blocks, parse_links
 from smt.formats.table import as_text, without_guard
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike

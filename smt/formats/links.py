@@ -1,24 +1,16 @@
-"""Word links as flat arrays, and their usual text: a line of `i-j` for each sentence pair."""
+"""Word links as flat arrays."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from smt.formats.lines import name_of, read_blocks
-from smt.runtime.arrays import Array, Bools, Bytes, Int32s, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Array, Bools, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.errors import SmtError
 from smt.runtime.kernel import inlined, kernel
-from smt.runtime.memory import keep_freed_blocks
-from smt.runtime.output import PathLike
-from smt.runtime.threads import map_chunks
-
-Result = TypeVar("Result")
 
 POSITION_BITS = 16
 MAX_POSITION = (1 << POSITION_BITS) - 1
-
-_LINE_FEED, _SPACE, _ZERO, _DASH, _QUERY, _P = b"\n 0-?p"
 
 
 class Links(NamedTuple):
@@ -101,6 +93,16 @@ class Links(NamedTuple):
         """The same pairs, with just the links for which `keep` is true."""
         return Links(self.source[keep], self.target[keep], offsets_of(keep)[self.offsets])
 
+    def checked(self) -> "Links":
+        """The same links, in the types and within the bounds that kernels count on."""
+        for positions in (self.source, self.target):
+            if len(positions) and not 0 <= positions.min() <= positions.max() <= MAX_POSITION:
+                raise SmtError(f"the positions of a link must be from 0 to {MAX_POSITION:,}")
+        ends = self.offsets[0], self.offsets[-1], len(self.target)
+        if ends != (0, len(self.source), len(self.source)) or (self.lengths < 0).any():
+            raise SmtError("the offsets of links must rise from 0 to the number of links")
+        return Links(*map(np.ascontiguousarray, self, (np.int32, np.int32, np.int64)))
+
     def ordered(self) -> "Links":
         """Each pair's links by source position and then target position, without repeats."""
         return MarkedLinks.all_sure(self).ordered().links
@@ -115,6 +117,15 @@ class MarkedLinks(NamedTuple):
     @classmethod
     def all_sure(cls, links: Links) -> "MarkedLinks":
         return cls(links, np.ones(len(links.source), np.bool_))
+
+    @classmethod
+    def room_for(cls, links: int, pairs: int) -> "MarkedLinks":
+        """For a kernel to write at most so many links in. Then take what it has `filled`."""
+        source, target = np.empty((2, links), np.int32)
+        return cls(Links(source, target, np.zeros(pairs + 1, np.int64)), np.empty(links, np.bool_))
+
+    def filled(self) -> "MarkedLinks":
+        return MarkedLinks(self.links.between(0, self.size), self.sure[: self.links.offsets[-1]])
 
     @classmethod
     def join(cls, parts: Iterable["MarkedLinks"]) -> "MarkedLinks":
@@ -151,16 +162,10 @@ class MarkedLinks(NamedTuple):
 
     def ordered(self) -> "MarkedLinks":
         """As `Links.ordered`. A link given as both sure and possible is sure."""
-        _check(self.links)
-        source, target, offsets = self.links
-        keys = (source.astype(np.int64) << POSITION_BITS | target) << 1 | ~self.sure
-        return _unpacked(keys, offsets.astype(np.int64))
-
-
-def _check(links: Links) -> None:
-    for positions in (links.source, links.target):
-        if len(positions) and not 0 <= positions.min() <= positions.max() <= MAX_POSITION:
-            raise SmtError(f"the positions of a link must be from 0 to {MAX_POSITION:,}")
+        out = MarkedLinks.room_for(len(self.sure), self.size)
+        keys = np.empty(self.links.lengths.max(initial=0), np.int64)
+        _order(MarkedLinks(self.links.checked(), self.sure), keys, out)
+        return out.filled()
 
 
 @inlined
@@ -171,165 +176,44 @@ def key_of(links: Links, link: int) -> int:
 
 
 @inlined
-def _insertion_sort(keys: Int64s, start: int, stop: int, gap: int) -> None:
-    for unsorted in range(start + gap, stop):
+def put_link(out: MarkedLinks, link: int, source: int, target: int, sure: bool) -> None:
+    index = np.uint64(link)
+    out.links.source[index], out.links.target[index], out.sure[index] = source, target, sure
+
+
+@inlined
+def _insertion_sort(keys: Int64s, size: int, gap: int) -> None:
+    for unsorted in range(gap, size):
         key, place = keys[np.uint64(unsorted)], unsorted
-        while place - gap >= start and keys[np.uint64(place - gap)] > key:
+        while place >= gap and keys[np.uint64(place - gap)] > key:
             keys[np.uint64(place)] = keys[np.uint64(place - gap)]
             place -= gap
         keys[np.uint64(place)] = key
 
 
 @inlined
-def _sort(keys: Int64s, start: int, stop: int) -> None:
+def _sort(keys: Int64s, size: int) -> None:
     """Shell sort. The few, nearly ordered links of a normal sentence need only its last pass."""
-    gap = (stop - start) // 128
+    gap = size // 128
     while gap > 1:
-        _insertion_sort(keys, start, stop, gap)
+        _insertion_sort(keys, size, gap)
         gap //= 3
-    _insertion_sort(keys, start, stop, 1)
+    _insertion_sort(keys, size, 1)
 
 
 @kernel
-def _unpack(keys: Int64s, links: Links, sure: Bools) -> None:
-    """Order each pair's keys, whose last bit marks a possible link; move the offsets to suit."""
-    source, target = links.source, links.target
-    start = written = 0
-    for pair in range(1, len(links.offsets)):
-        stop = links.offsets[pair]
-        _sort(keys, start, stop)
+def _order(given: MarkedLinks, keys: Int64s, out: MarkedLinks) -> None:
+    written = 0
+    for pair in range(len(given.links.offsets) - 1):
+        start, stop = given.links.offsets[pair], given.links.offsets[pair + 1]
+        for link in range(start, stop):  # The last bit puts a sure link before its possible twin.
+            is_possible = not given.sure[np.uint64(link)]
+            keys[np.uint64(link - start)] = key_of(given.links, link) << 1 | is_possible
+        _sort(keys, stop - start)
         previous = -1
-        for index in range(start, stop):
+        for index in range(stop - start):
             key = keys[np.uint64(index)]
-            source[np.uint64(written)] = key >> POSITION_BITS + 1
-            target[np.uint64(written)] = key >> 1 & MAX_POSITION
-            sure[np.uint64(written)] = key & 1 == 0
+            put_link(out, written, key >> POSITION_BITS + 1, key >> 1 & MAX_POSITION, key & 1 == 0)
             written += key >> 1 != previous
             previous = key >> 1
-        links.offsets[pair], start = written, stop
-
-
-def _unpacked(keys: Int64s, offsets: Int64s) -> MarkedLinks:
-    source, target = np.empty((2, len(keys)), np.int32)
-    sure = np.empty(len(keys), np.bool_)
-    _unpack(keys, Links(source, target, offsets), sure)
-    count = offsets[-1]
-    return MarkedLinks(Links(source[:count], target[:count], offsets), sure[:count])
-
-
-@inlined
-def _number(text: Bytes, place: int) -> tuple[int, int]:
-    """The position written at `place` (too large if there is none), and the place after it."""
-    value, start = 0, place
-    while _ZERO <= text[np.uint64(place)] <= _ZERO + 9 and value <= MAX_POSITION:
-        value = 10 * value + text[np.uint64(place)] - _ZERO
-        place += 1
-    return (value if place > start else MAX_POSITION + 1), place
-
-
-@kernel
-def _parse(text: Bytes, keys: Int64s, offsets: Int64s) -> int:
-    """Read lines of links as keys for `_unpack`. Return the place of the first fault, or -1."""
-    place = count = lines = 0
-    while place < len(text):
-        if text[np.uint64(place)] > _SPACE:
-            start = place
-            source, place = _number(text, place)
-            mark = text[np.uint64(place)]
-            if source > MAX_POSITION or (mark != _DASH and mark != _QUERY and mark != _P):
-                return start
-            target, place = _number(text, place + 1)
-            if target > MAX_POSITION or text[np.uint64(place)] > _SPACE:
-                return start
-            keys[np.uint64(count)] = (source << POSITION_BITS | target) << 1 | (mark != _DASH)
-            count += 1
-        if text[np.uint64(place)] == _LINE_FEED:
-            lines += 1
-            offsets[lines] = count
-        place += 1
-    return -1
-
-
-def _count_lines(block: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == _LINE_FEED))
-
-
-def parse_links(block: bytes, name: str = "the links", first_line: int = 1) -> MarkedLinks:
-    """Lines of `i-j` links, with `i?j` or `ipj` as possible. The result is ordered."""
-    if block and not block.endswith(b"\n"):
-        block += b"\n"
-    keys = np.empty(len(block) // 4, np.int64)
-    offsets = np.zeros(_count_lines(block) + 1, np.int64)
-    fault = _parse(np.frombuffer(block, np.uint8), keys, offsets)
-    if fault >= 0:
-        line = first_line + block.count(b"\n", 0, fault)
-        found = block[fault : fault + 40].split()[0].decode(errors="ignore")
-        raise SmtError(
-            f"{name}, line {line}: {found!r} is not a link; write 3-4 for a sure link and 3?4 or "
-            f"3p4 for a possible one, with positions up to {MAX_POSITION:,}"
-        )
-    return _unpacked(keys[: offsets[-1]], offsets)
-
-
-def map_parsed(
-    function: Callable[..., Result],
-    steps: Iterable[Sequence[bytes]],
-    names: Sequence[str],
-    threads: int | None = None,
-) -> Iterator[Result]:
-    """Call `function` on the links of each step, which has a block from each file, on threads."""
-
-    def numbered() -> Iterator[tuple[Sequence[bytes], int]]:
-        line = 1
-        for blocks in steps:
-            yield blocks, line
-            line += _count_lines(blocks[0])
-
-    def call(step: tuple[Sequence[bytes], int]) -> Result:
-        return function(*(parse_links(block, name, step[1]) for block, name in zip(step[0], names)))
-
-    keep_freed_blocks()
-    return map_chunks(call, numbered(), threads)
-
-
-def parse_blocks(blocks: Iterable[bytes], name: str, threads: int | None = None) -> MarkedLinks:
-    """`parse_links` for a whole file."""
-    return MarkedLinks.join(map_parsed(lambda part: part, zip(blocks), [name], threads))
-
-
-def read_links(path: PathLike, encoding: str | None = None) -> Links:
-    """A file of `i-j` links, possible ones included. The result is ordered."""
-    return parse_blocks(read_blocks(path, encoding), name_of(path)).links
-
-
-@inlined
-def _write_number(value: int, text: Bytes, place: int) -> int:
-    end = place + 1 + (value > 9) + (value > 99) + (value > 999) + (value > 9999)
-    rest = np.uint32(value)
-    for digit in range(end - 1, place - 1, -1):
-        text[np.uint64(digit)] = _ZERO + rest % np.uint32(10)
-        rest = np.uint32(rest // np.uint32(10))
-    return end
-
-
-@kernel
-def _format(links: Links, sure: Bools, text: Bytes) -> int:
-    place = 0
-    for pair in range(len(links.offsets) - 1):
-        start, stop = links.offsets[pair], links.offsets[pair + 1]
-        for link in range(start, stop):
-            place = _write_number(links.source[np.uint64(link)], text, place)
-            text[np.uint64(place)] = _DASH if sure[np.uint64(link)] else _QUERY
-            place = _write_number(links.target[np.uint64(link)], text, place + 1) + 1
-            text[np.uint64(place - 1)] = _SPACE
-        place += start == stop
-        text[place - 1] = _LINE_FEED
-    return place
-
-
-def format_links(links: Links, sure: Bools | None = None) -> bytes:
-    """A line for each pair, with its links in the order given: `i-j`, or `i?j` if not `sure`."""
-    _check(links)
-    text = np.empty(12 * len(links.source) + links.size, np.uint8)
-    marks = MarkedLinks.all_sure(links).sure if sure is None else sure
-    return text[: _format(links, marks, text)].tobytes()
+        out.links.offsets[pair + 1] = written

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.lines import name_of, read_blocks, read_lines
-from smt.formats.links import Links, parse_links
+from smt.formats.link_lines import parse_links
+from smt.formats.links import Links
 from smt.formats.scan import LINE_FEED, is_space
 from smt.runtime.arrays import Bytes, Float32s, Int64s
 from smt.runtime.errors import SmtError

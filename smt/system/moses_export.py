@@ -13,7 +13,7 @@ import numpy as np
 
 from smt.decode.decoder import DISTORTION, PHRASES, WORDS, Decoder
 from smt.decode.language import LanguageModels
-from smt.formats.links import format_links
+from smt.formats.link_lines import format_links
 from smt.formats.moses import Feature, Ini, escape, format_ini, format_rows
 from smt.lm.arpa import write_arpa
 from smt.phrases.score import FEATURES

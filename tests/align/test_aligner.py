@@ -10,7 +10,8 @@ from smt.align.merge import MERGES, merge
 from smt.evaluate.alignment import score_links
 from smt.formats.lines import read_lines
 from smt.formats.link_files import read_alignments
-from smt.formats.links import Links, MarkedLinks, format_links
+from smt.formats.link_lines import format_links
+from smt.formats.links import Links, MarkedLinks
 from smt.runtime.errors import SmtError
 from smt.text.parallel import ParallelCorpus
 from tests.align.corpora import cipher, corpus_of, noise

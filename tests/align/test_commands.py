@@ -8,7 +8,8 @@ import pytest
 
 from smt.align import Aligner
 from smt.formats.dictionaries import Entry, format_tsv
-from smt.formats.links import Links, format_links
+from smt.formats.link_lines import format_links
+from smt.formats.links import Links
 from tests.align.corpora import cipher, corpus_of, noise
 
 PAIRS, GOLD = cipher(300)

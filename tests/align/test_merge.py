@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.align.merge import MERGES, merge
-from smt.formats.links import Links, format_links
+from smt.formats.link_lines import format_links
+from smt.formats.links import Links
 from smt.runtime.errors import SmtError
 
 links_of_a_pair = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), max_size=12)

@@ -7,7 +7,8 @@ from smt.evaluate.alignment import grade, score_links
 from smt.evaluate.breakdown import Errors, precision_recall
 from smt.evaluate.compare import compare_links
 from smt.evaluate.scores import rank
-from smt.formats.links import Links, parse_links
+from smt.formats.link_lines import parse_links
+from smt.formats.links import Links, MarkedLinks
 from smt.text.parallel import ParallelCorpus
 
 links = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=10)
@@ -26,6 +27,21 @@ def test_equals_the_definition(pairs):
     assert score.recall == pytest.approx(100 * len(a & s) / max(len(s), 1))
     if a or s:
         assert score.aer == pytest.approx(100 - 100 * (len(a & s) + len(a & p)) / (len(a) + len(s)))
+
+
+@given(st.lists(st.tuples(*[st.lists(st.tuples(st.integers(0, 70), st.integers(0, 70)))] * 2)))
+def test_order_and_repeats_do_not_matter(pairs):
+    given, wanted = (Links.of(pair[side] * 2 for pair in pairs) for side in (0, 1))
+    gold = MarkedLinks(wanted, np.arange(len(wanted.source)) % 3 == 0)
+    expected = grade(given.ordered(), gold.ordered()).counts
+    assert (grade(given, gold).counts == expected).all()
+
+
+def test_grades_a_pair_whose_links_collide():
+    square = [(i, j) for i in range(150) for j in range(150)]
+    gold = MarkedLinks.all_sure(Links.of([square[::2], square[::3]]))
+    counts = grade(Links.of([square[::3], square]), gold).counts
+    assert counts.tolist() == [[7500, 11250, 3750, 3750], [22500, 7500, 7500, 7500]]
 
 
 def counts_of(right):

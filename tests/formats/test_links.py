@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.formats.links import MAX_POSITION, Links, format_links, parse_links, read_links
+from smt.formats.link_lines import format_links, parse_links, read_links
+from smt.formats.links import MAX_POSITION, Links
 from smt.runtime.errors import SmtError
 
 position = st.integers(0, 12) | st.integers(0, MAX_POSITION)
