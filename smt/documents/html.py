@@ -6,17 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape, unescape
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from smt.documents.html_source import (
-    ATTRIBUTE,
-    HIDDEN_TEMPLATE,
-    TOKEN,
-    attributes_of,
-    closes_itself,
-    read_source,
-    shown,
-)
+from smt.documents.html_source import HIDDEN_TEMPLATE, read_source, shown, tags_of
 from smt.documents.passage import (
     ADDRESS,
     PLACEHOLDER,
@@ -37,6 +29,9 @@ from smt.documents.passage import (
     split_out,
 )
 from smt.documents.reading import Reading
+
+if TYPE_CHECKING:
+    from turbohtml import Token
 
 
 def _names(text: str) -> frozenset[str]:
@@ -61,10 +56,13 @@ _META_TEXTS = _names(
 
 # Most tags have none of the attributes that matter here, and need no closer look.
 _NOTABLE = re.compile("translate|lang|alt|title|placeholder|label|content|value")
+# The tokeniser gives the attributes' values, but not their places.
+_ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s/>="']++)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)""")
 _SPECIAL = re.compile(
     rf"(?P<wrap>(?<![ ])[ ]*+[\t\r\n][ \t\r\n]*)|{HIDDEN_TEMPLATE}|{ADDRESS}|{PLACEHOLDER}"
+    r"|<[a-zA-Z/][^>]*>?"  # A tag that is cut short, or that stands in a title.
 )
-_MAY_BE_SPECIAL = re.compile(r"[\t\r\n{%/@\ufdd0]|www\.")
+_MAY_BE_SPECIAL = re.compile(r"[\t\r\n{%/@<\ufdd0]|www\.")
 # A template's conditions and loops, which words must not move across.
 _STATEMENT = re.compile(
     r"\{%|<%(?![=-])|<\?php(?!\s+echo\b)|\{\{-?\s*(?:[#/^]|(?:if|else|end|range|with)\b)"
@@ -103,14 +101,14 @@ class Markup:
         parts: list[Any] = []
         run: list[Event] = []  # What has come since the last tag that no sentence runs across.
         start = 0
-        for words, tag, slash, name, _ in TOKEN.findall(text):
+        for words, tag, token in tags_of(text):
             if words:
                 parts.append(words)
                 if run or not words.isspace():
                     run += [Literal(shown(unescape(words)), words)] if self.frozen else _text(words)
                 else:
                     start += 1
-            markup, event = self._tag(tag, slash, name.lower())
+            markup, event = self._tag(tag, token)
             if event is not None:
                 run.append(event)
                 parts.append(markup)
@@ -126,17 +124,17 @@ class Markup:
 
     def inline(self, tag: str) -> Event:
         """One tag in the midst of another format's prose."""
-        _, _, slash, name, _ = TOKEN.findall(tag)[0]
-        markup, event = self._tag(tag, slash, name.lower())
+        _, _, token = next(tags_of(tag))
+        markup, event = self._tag(tag, token)
         return event or Break(markup)
 
-    def _tag(self, tag: str, slash: str, name: str) -> tuple[Any, Event | None]:
+    def _tag(self, tag: str, token: "Token | None") -> tuple[Any, Event | None]:
         """What to write for a tag, and what it is in a sentence, unless it is a block's."""
         frozen, counts = self.frozen, self._counts
-        if not name:  # A comment, or the end of the file.
+        if token is None or not (name := token.tag):  # A comment, or the end of the file.
             return tag, (Literal("", tag) if frozen else Mark(tag)) if tag else None
         inline = name in _INLINE or (frozen and (counts["svg"] or counts["math"]))
-        if slash:
+        if tag[1] == "/":
             while counts[name] and self._pop() != name:
                 pass
             return tag, (Literal("", tag) if frozen else Close(name, tag)) if inline else None
@@ -144,8 +142,8 @@ class Markup:
             self._pop()
         markup, frozen = tag, self.frozen or name in _UNTRANSLATED
         if name not in _SCRIPTS and _NOTABLE.search(tag.lower(), len(name) + 1):
-            markup, frozen = self._with_attributes(name, tag)
-        is_empty = name in _VOID or closes_itself(tag)
+            markup, frozen = self._with_attributes(name, tag, dict(reversed(token.attrs or [])))
+        is_empty = name in _VOID or token.self_closing
         if not is_empty:
             self._open.append((name, self.frozen))
             self.frozen = frozen
@@ -174,29 +172,30 @@ class Markup:
         refused = choice == "no" or "notranslate" in attributes.get("class", "").split()
         return self.frozen or refused or bool(foreign) or name in _UNTRANSLATED
 
-    def _with_attributes(self, name: str, tag: str) -> tuple[Any, bool]:
+    def _with_attributes(self, name: str, tag: str, attributes: dict[str, str]) -> tuple[Any, bool]:
         """A start tag with its texts as passages and its language changed, and if it freezes."""
-        attributes = attributes_of(tag)
         frozen = self._is_frozen(name, attributes)
         # A text area's content is the visitor's, but its hint is the page's.
         if self._is_frozen("", attributes) if name == "textarea" else frozen:
             return tag, frozen
-        new: dict[str, Passage | str] = {}
-        for key, value in attributes.items():
-            if _is_text(name, key, attributes) and has_letters(value):
-                new[key] = passage = Passage(nest(_text(escape(value))))
-                self._passages.append(passage)
-            elif key in ("lang", "xml:lang") and value and self._reading.target_language:
-                new[key] = escape(self._reading.target_language)
-        if not new:
-            return tag, frozen
         parts: list[Any] = []
         done = 0
-        for match in ATTRIBUTE.finditer(tag):
-            if match[1].lower() in new:
-                parts += [tag[done : match.start(2)], '"', new[match[1].lower()], '"']
-                done = match.end()
-        return Source([*parts, tag[done:]], in_attribute=True), frozen
+        for match in _ATTRIBUTE.finditer(tag):
+            key = match[1].lower()
+            value = attributes.get(key, "")
+            if _is_text(name, key, attributes) and has_letters(value):
+                written = match[2][1:-1] if match[2].startswith(("'", '"')) else match[2]
+                self._passages.append(
+                    Passage(nest(_text(written.replace('"', "&quot;").replace("<", "&lt;"))))
+                )
+                new: Any = self._passages[-1]
+            elif key in ("lang", "xml:lang") and value and self._reading.target_language:
+                new = escape(self._reading.target_language)
+            else:
+                continue
+            parts += [tag[done : match.start(2)], '"', new, '"']
+            done = match.end()
+        return Source([*parts, tag[done:]], in_attribute=True) if parts else tag, frozen
 
 
 def read_html(data: bytes, reading: Reading) -> Document:
@@ -229,7 +228,9 @@ def _special(match: re.Match[str]) -> Event:
     if match["wrap"]:
         return Wrap(match[0])
     text = shown(unescape(match[0]))
-    return Break(match[0]) if _STATEMENT.match(text) else Literal(text, match[0])
+    return (
+        Break(match[0]) if match[0][0] == "<" or _STATEMENT.match(text) else Literal(text, match[0])
+    )
 
 
 def joined_literals(events: Iterable[Event]) -> Iterator[Event]:

@@ -1,16 +1,16 @@
-"""An HTML file's bytes as source text, cut into tags and the text between them.
-
-The cuts follow the HTML standard's tokeniser. Parsers that build a tree cannot give back the
-source as it was written, and `html.parser`, which can, takes as long as translating.
-"""
+"""An HTML file's bytes as source text, cut into its tags and the text between them."""
 
 import re
-from html import unescape
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import webencodings
 
 from smt.documents.reading import Reading
 from smt.formats.encoding import encoding_of, has_byte_order_mark
+
+if TYPE_CHECKING:
+    from turbohtml import Token
 
 _CHARSET = re.compile(
     rb"""<!--.*?-->|(?:<\?xml[^<>]*\sencoding"""
@@ -19,7 +19,10 @@ _CHARSET = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CODE = r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{#[^{}]*#\}|\$\{[^{}]*\}"
-_SERVER_CODE = r"<%(?:(?!<%)[\s\S])*?%>|<\?(?:php\b|=)(?:(?!<\?)[\s\S])*?\?>"
+_SERVER_CODE = (
+    r"<%(?:(?!<%)[\s\S])*?%>|<\?(?:php\b|=)(?:(?!<\?)[\s\S])*?\?>"
+    r"|<!\[CDATA\[(?:(?!<!\[|</script)[\s\S])*?\]\]>"
+)
 # Inside a template's code, noncharacters stand in for the signs that would be taken for HTML.
 _HIDE = str.maketrans("<>&\"'", "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4")
 _SHOW = {hidden: sign for sign, hidden in _HIDE.items()}
@@ -27,29 +30,25 @@ _HIDDEN = re.compile("[\ufdd0-\ufdd4]")
 _TEMPLATE = re.compile(f"{_CODE}|{_SERVER_CODE}")
 HIDDEN_TEMPLATE = _CODE + "|" + _SERVER_CODE.translate(_HIDE)
 
-_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
-# The text before a tag, the tag, its slash if it is an end tag, and its name. A script's content
-# goes with its start tag. As in a browser, what never ends takes the rest of the file.
-TOKEN = re.compile(
-    r"((?:[^<]++|<(?![a-zA-Z/!?]))*+)("
-    r"<(/?)((?<!/)(?i:(script|style))(?![^\s/>])|[a-zA-Z][^\s/>]*+)"
-    rf"{_ATTRIBUTES}>?(?(5)(?:(?<!/>).*?(?=</(?i:\5)[\s/>]|\Z))?)"
-    r"|<!--(?:-?>|.*?(?:--!?>|\Z))|<!\[CDATA\[.*?(?:\]\]>|\Z)|<[^>]*+>?|\Z)",
-    re.ASCII | re.DOTALL,
+# A browser skips over fallback content, and in XHTML `<script/>` is empty. The tokeniser would
+# take what follows these tags for raw text, so it is shown them under another name.
+_NOT_RAW = re.compile(
+    r"(</?)(?=no(?:script|frames|embed)|iframe|(?:script|style|title|textarea)\b[^<>]*/>)\w",
+    re.IGNORECASE,
 )
-ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s/>="']++)\s*+=\s*+("[^"]*"|'[^']*'|[^\s>]*)""")
-_UNQUOTED_SLASH = re.compile(r"""=[^\s"'=]*/>""")
 
 
-def attributes_of(tag: str) -> dict[str, str]:
-    """Those that have a value."""
-    pairs = ATTRIBUTE.findall(tag)
-    return {key.lower(): unescape(text[1:-1] if text[:1] in "\"'" else text) for key, text in pairs}
+def tags_of(text: str) -> Iterator[tuple[str, str, "Token | None"]]:
+    """Each tag or comment as it was written, after the text before it. The last is empty."""
+    from turbohtml import tokenize  # Markdown and tables seldom need it.
 
-
-def closes_itself(tag: str) -> bool:
-    """As `<a/>` does, but not `<a href=folder/>`."""
-    return tag.endswith("/>") and not _UNQUOTED_SLASH.search(tag)
+    one_line = text.replace("\n", " ").replace("\r", " ")  # So that columns are positions.
+    done = 0
+    for token in tokenize(_NOT_RAW.sub(r"\1x", one_line), capture_source=True):
+        if source := token.source:
+            start = token.col
+            yield text[done:start], text[start : (done := start + len(source))], token
+    yield text[done:], "", None
 
 
 def read_source(data: bytes, reading: Reading) -> tuple[str, str]:

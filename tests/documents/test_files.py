@@ -112,7 +112,7 @@ import sys
 from smt.documents import DocumentTranslator
 from tests.documents.fakes import reversing
 DocumentTranslator(reversing()).translate_files(["-"])
-print(sorted({"lxml", "polib", "markdown_it", "html.parser"} & set(sys.modules)))
+print(sorted({"lxml", "polib", "markdown_it", "turbohtml"} & set(sys.modules)))
 """
 
 
