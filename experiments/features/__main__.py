@@ -9,7 +9,7 @@ from pathlib import Path
 from experiments.features.case import Case, Work
 from experiments.harness import SMT, Run, print_table, run
 
-AREAS = ("aligners", "links", "language_models", "readers", "documents", "translators")
+AREAS = ("aligners", "links", "language_models", "readers", "documents", "translators", "moses")
 TINY = 20
 HEADER = ("Feature", "Usual lines", "Command, s", "Python, s", "Growth", "Peak MB")
 
