@@ -1,0 +1,211 @@
+"""Run the code of docs/tutorial.md, fill in what it prints, and draw the page's pictures."""
+
+import contextlib
+import io
+import re
+from collections import Counter
+from html import escape
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest.mock import patch
+
+import numpy as np
+
+import smt
+from smt.decode import decoder
+
+DOCS = Path(__file__).parents[1] / "docs"
+INK, FAINT, PALE, BLUE, ORANGE = "#1f2328", "#656d76", "#c8d1da", "#0072b2", "#c55300"
+
+_EXAMPLE = re.compile(r"(```python\n(.*?)```\n\n```text\n).*?```", re.DOTALL)
+
+
+class Picture:
+    """An SVG on a white card of its own, so that it reads the same on light and dark pages."""
+
+    def __init__(self, title: str, height: int, width: int = 760) -> None:
+        self.parts = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" font-family="Helvetica,Arial,sans-serif" '
+            f'font-size="13" fill="{INK}">'
+        ]
+        self.box(0.5, 0.5, width - 1, height - 1, "#fff", rx=8, stroke=PALE)
+        self.text(20, 30, title, font_size=15, font_weight="bold")
+
+    def add(self, tag: str, content: str = "", **attributes: object) -> None:
+        spelt = ""
+        for name, value in attributes.items():
+            short = round(value, 1) if isinstance(value, float) else value
+            spelt += f' {name.replace("_", "-")}="{short}"'
+        self.parts.append(
+            f"<{tag}{spelt}>{escape(content)}</{tag}>" if content else f"<{tag}{spelt}/>"
+        )
+
+    def text(self, x: float, y: float, content: str, **style: object) -> None:
+        self.add("text", content, x=x, y=y, **style)
+
+    def box(
+        self, x: float, y: float, width: float, height: float, fill: str, **style: object
+    ) -> None:
+        self.add("rect", x=x, y=y, width=width, height=height, fill=fill, **style)
+
+    def svg(self) -> str:
+        return "\n".join([*self.parts, "</svg>\n"])
+
+
+def counts(bigrams: Counter[tuple[str, str]], sentence: str) -> Picture:
+    picture = Picture(f"Counting along “{sentence}”", 200)
+    words = sentence.split()
+    for column, (word, wanted) in enumerate(zip(words[:6], words[1:])):
+        after = Counter({second: n for (first, second), n in bigrams.items() if first == word})
+        others = [each for each, _ in after.most_common() if each != wanted][:3]
+        left = 20 + 122 * column
+        picture.text(left, 64, f"{word} …", font_weight="bold")
+        picture.text(left, 81, f"seen {after.total()} times", fill=FAINT, font_size=12)
+        for row, each in enumerate(sorted([wanted, *others], key=lambda each: -after[each])):
+            top, length = 95 + 23 * row, 70 * after[each] / after.total()
+            colour = FAINT if each != wanted else BLUE if after[each] else ORANGE
+            style = {"fill": colour, "font_weight": "bold" if each == wanted else "normal"}
+            picture.text(left, top + 13, each, **style)
+            picture.box(left + 56, top + 1, length, 15, PALE if each != wanted else colour)
+            picture.text(left + 60 + length, top + 13, str(after[each]), **style)
+    return picture
+
+
+def em(posteriors: list[Any], source: str, target: str) -> Picture:
+    picture = Picture("Where each Swedish word sends its vote", 290)
+    size, top = 24, 105
+    for row, word in enumerate(source.split()):
+        picture.text(84, top + size * row + 17, word, text_anchor="end")
+    for panel, iteration in enumerate((1, 2, len(posteriors))):
+        left, shares = 94 + 224 * panel, posteriors[iteration - 1]
+        picture.text(left, 58, f"after iteration {iteration}", fill=FAINT)
+        picture.box(left, top, size * shares.shape[1], size * len(shares), "#f6f8fa", stroke=PALE)
+        for column, word in enumerate(target.split()):
+            place = f"translate({left + size * column + 13} {top - 6}) rotate(-55)"
+            picture.add("text", word, transform=place)
+        for row, column in np.argwhere(shares >= 0.01).tolist():
+            side = (size - 2) * float(shares[row, column]) ** 0.5  # The area is the share.
+            x, y = left + size * (column + 0.5), top + size * (row + 0.5)
+            picture.box(x - side / 2, y - side / 2, side, side, BLUE)
+    return picture
+
+
+def bayes(translator: smt.Translator, source: str, candidates: list[str]) -> Picture:
+    picture = Picture(
+        "Two costs for each candidate: the shortest bar wins", 100 + 30 * len(candidates)
+    )
+    left, scale = 215, 6.3
+    picture.text(left, 60, "■ not English: −ln P(y)", fill=BLUE)
+    picture.text(left + 190, 60, "■ not what x says: −ln P(x | y)", fill=ORANGE)
+    costs = {
+        each: [-term for term in translator.log_probabilities(source, each, pretokenized=True)[:2]]
+        for each in candidates
+    }
+    best = min(costs, key=lambda each: sum(costs[each]))
+    for row, (candidate, parts) in enumerate(costs.items()):
+        top, start = 78 + 30 * row, float(left)
+        weight = "bold" if candidate == best else "normal"
+        picture.text(left - 10, top + 16, candidate, text_anchor="end", font_weight=weight)
+        for cost, colour in zip(parts, (BLUE, ORANGE)):
+            picture.box(start, top, scale * cost - 1, 22, colour)
+            picture.text(start + 6, top + 16, f"{cost:.1f}", fill="#fff")
+            start += scale * cost
+        picture.text(start + 6, top + 16, f"{sum(parts):.1f}", font_weight=weight)
+    return picture
+
+
+class Hypothesis(NamedTuple):
+    number: int
+    previous: int
+    words: str
+    covered: frozenset[int]
+    promise: float
+    """Its score, with the estimate for the words that are left."""
+
+
+def searched(translator: smt.Translator, source: str, beam: int) -> list[list[Hypothesis]]:
+    """The decoder's own stacks after recombination, each with its best first."""
+    search, seen = decoder.translate_lattice, []
+
+    def watch(lattice: Any, ranked: Any, scorer: Any, space: Any, *rest: Any) -> None:
+        space.hypotheses["option"] = -1
+        search(lattice, ranked, scorer, space, *rest)
+        seen.extend([lattice.options.targets, space.hypotheses])
+
+    with patch.object(decoder, "translate_lattice", watch):
+        translator.translate([source], smt.Settings(beam=beam, pretokenized=True))
+    options, records = seen
+    made = {0: Hypothesis(0, -1, "", frozenset(), 0.0)}
+    for number in np.flatnonzero(records["option"] >= 0).tolist():
+        record = records[number]
+        made[number] = Hypothesis(
+            number,
+            int(record["previous"]),
+            " ".join(translator.target.decode(options.sentence(record["option"]))),
+            made[record["previous"]].covered.union(range(record["start"], record["end"])),
+            float(record["score"] + record["future"]),
+        )
+    stacks: list[dict[int, Hypothesis]] = [{} for _ in source.split()]
+    for each in sorted(list(made.values())[1:], key=lambda each: -each.promise):
+        stacks[len(each.covered) - 1].setdefault(records[each.number]["key"], each)
+    return [list(stack.values()) for stack in stacks]
+
+
+def beam(translator: smt.Translator, source: str, width: int = 2, shown: int = 4) -> Picture:
+    stacks = [stack[:shown] for stack in searched(translator, source, width)]
+    picture = Picture(f"Searching for “{source}” with a beam of {width}", 130 + 54 * shown)
+    places = {
+        each.number: (20 + 106 * column, 76 + 54 * row + 12 * (row >= width))
+        for column, stack in enumerate(stacks)
+        for row, each in enumerate(stack)
+    }
+    path = {stacks[-1][0].number}
+    for stack in reversed(stacks):
+        path |= {each.previous for each in stack if each.number in path}
+    for column, stack in enumerate(stacks):
+        picture.text(20 + 106 * column, 64, f"{column + 1} covered", fill=FAINT)
+        for row, each in enumerate(stack):
+            (x, y), won = places[each.number], each.number in path
+            ink = INK if row < width else FAINT
+            line = {"stroke": BLUE, "stroke_width": 2} if won else {"stroke": PALE}
+            if column:
+                x0, y0 = places[each.previous]
+                curve = f"M{x0 + 84} {y0 + 22}C{x - 8} {y0 + 22} {x - 14} {y + 22} {x} {y + 22}"
+                picture.add("path", d=curve, fill="none", **line)
+            picture.box(x, y, 84, 44, "#fff" if row < width else "#f0f2f5", rx=5, **line)
+            picture.text(x + 6, y + 18, each.words or "(nothing)", fill=ink)
+            marks = "".join("●" if n in each.covered else "○" for n in range(len(stacks)))
+            picture.text(x + 6, y + 35, marks, font_size=9, textLength=40, fill=ink)
+            picture.text(
+                x + 80, y + 36, f"{each.promise:.1f}", font_size=11, text_anchor="end", fill=ink
+            )
+    key = "A box has the words added, the words covered, and the score. Grey ones miss the beam."
+    picture.text(20, 110 + 54 * shown, key, fill=FAINT, font_size=12)
+    return picture
+
+
+def made_afresh() -> dict[Path, str]:
+    """The page and its pictures."""
+    names: dict[str, Any] = {}
+
+    def filled(example: re.Match[str]) -> str:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            exec(example[2], names)
+        return f"{example[1]}{printed.getvalue()}```"
+
+    page = _EXAMPLE.sub(filled, (DOCS / "tutorial.md").read_text("utf-8"))
+    translator, source, answer = names["translator"], names["x"], names["answer"]
+    pictures = {
+        "counts": counts(names["bigrams"], answer),
+        "em": em(names["posteriors"], source, answer),
+        "bayes": bayes(translator, source, names["candidates"]),
+        "beam": beam(translator, source),
+    }
+    files = {DOCS / f"images/tutorial-{name}.svg": each.svg() for name, each in pictures.items()}
+    return files | {DOCS / "tutorial.md": page}
+
+
+if __name__ == "__main__":
+    for path, text in made_afresh().items():
+        path.write_text(text, "utf-8")
