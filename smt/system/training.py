@@ -14,7 +14,7 @@ from smt.formats.links import Links
 from smt.lm.loading import load_language_model
 from smt.lm.model import LanguageModel
 from smt.lm.ngram import NgramModel
-from smt.runtime.arrays import Array
+from smt.runtime.arrays import Array, Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 from smt.system.material import Material, prepare
@@ -23,9 +23,10 @@ from smt.system.reranker import Reranker
 from smt.system.translator import Translator
 from smt.system.tuning import tuned
 from smt.system.word_based import CHANNELS, build_word_based
-from smt.text.cleaning import find_slip
+from smt.text.cleaning import characters
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
+from smt.text.slips import find_slips
 from smt.text.sources import languages_of, read_corpora, read_monolingual, read_parallel
 
 log = logging.getLogger(__name__)
@@ -100,21 +101,29 @@ def train_translator(
         raise SmtError("--lm replaces the model that --mono would add to; give only one of them")
     if lm is not None and not (isinstance(lm, NgramModel) and lm.splitter.unit != "characters"):
         raise SmtError("--lm takes an n-gram model of words; give any other kind to --rescore")
-    material = prepare(corpus, dev, mono, lm, languages, pretokenized, system == "phrase", threads)
-    if rescore is not None and material.dev is None:
-        raise SmtError("--rescore needs --dev, to learn how far to trust the model")
-    parts = parts or [("the corpus", len(corpus))]
-    if callable(aligner):
-        translator = build_phrase_based(material, _checked(aligner, material.corpus), threads)
-    elif system == "word":
-        name = aligner or CHANNELS[0]
-        channel = Aligner.train(material.corpus, name, agreement=True, threads=threads)
-        _report_slip(material, channel.explain(material.corpus, threads=threads).scores, parts)
-        translator = build_word_based(material, channel, name, threads)
+    phrase_based = system == "phrase"
+    model = aligner or (DEFAULT_MODEL if phrase_based else CHANNELS[0])
+
+    def prepared(pairs: ParallelCorpus) -> Material:
+        material = prepare(pairs, dev, mono, lm, languages, pretokenized, phrase_based, threads)
+        if rescore is not None and material.dev is None:
+            raise SmtError("--rescore needs --dev, to learn how far to trust the model")
+        return material
+
+    material = prepared(corpus)
+    if callable(model):
+        translator = build_phrase_based(material, _checked(model, material.corpus), threads)
     else:
-        translator = build_phrase_based(
-            material, _align(material, aligner, parts, threads), threads
-        )
+        channel, links, scores = _aligned(material, model, phrase_based, threads)
+        in_step = _in_step(material, scores, parts or [("the corpus", len(corpus))])
+        if not in_step.all():
+            material = prepared(corpus.where(in_step))
+            channel, links, scores = _aligned(material, model, phrase_based, threads)
+        if phrase_based:
+            del channel  # Its tables are large, and only its links are needed.
+            translator = build_phrase_based(material, links, threads)
+        else:
+            translator = build_word_based(material, channel, model, threads)
     if rescore is not None:
         reranker = translator.reranker or Reranker(None, None, _RESCORED, {})
         translator = replace(translator, reranker=replace(reranker, model=rescore))
@@ -133,13 +142,13 @@ def _check_choices(system: str, aligner: str | Align | None) -> None:
         raise SmtError(f"a {system}-based system's aligner is one of: {', '.join(names)}")
 
 
-def _align(
-    material: Material, model: str | None, parts: Sequence[tuple[str, int]], threads: int | None
-) -> Links:
-    aligner = Aligner.train(material.corpus, model or DEFAULT_MODEL, threads=threads)
+def _aligned(
+    material: Material, model: str, phrase_based: bool, threads: int | None
+) -> tuple[Aligner, Links, Array]:
+    agreement = None if phrase_based else True
+    aligner = Aligner.train(material.corpus, model, agreement=agreement, threads=threads)
     alignment = aligner.explain(material.corpus, threads=threads)
-    _report_slip(material, alignment.scores, parts)
-    return alignment.links
+    return aligner, alignment.links, alignment.scores
 
 
 def _checked(align: Align, corpus: ParallelCorpus) -> Links:
@@ -152,11 +161,20 @@ def _checked(align: Align, corpus: ParallelCorpus) -> Links:
     return links.ordered()
 
 
-def _report_slip(material: Material, scores: Array, parts: Sequence[tuple[str, int]]) -> None:
-    if slip := find_slip(material.tokenized, material.keep, scores):
-        line = slip.start
-        for name, length in parts:
-            if line <= length:
-                log.warning(f"{name}: the two sides seem to slip out of step near line {line:,}")
-                return
-            line -= length
+def _in_step(material: Material, scores: Array, parts: Sequence[tuple[str, int]]) -> Bools:
+    """Which pairs are outside the stretches where a file's sides slip out of step."""
+    pairs = material.tokenized
+    by_line = np.full(len(pairs), np.nan)
+    by_line[material.keep] = scores
+    source, target = characters(pairs.source), characters(pairs.target)
+    in_step, first = np.ones(len(pairs), np.bool_), 0
+    for name, length in parts:
+        lines = slice(first, first + length)
+        for slip in find_slips(source[lines], target[lines], by_line[lines]):
+            in_step[lines][slip.start : slip.stop] = False
+            fault = f"{name}: the two sides slip out of step near line {slip.start + 1:,}"
+            if not in_step.any():
+                raise SmtError(f"{fault}; look for a line that only one of them has")
+            log.warning(f"{fault}; lines {slip.start + 1:,} to {slip.stop:,} are left out")
+        first += length
+    return in_step

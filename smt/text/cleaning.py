@@ -1,13 +1,11 @@
-"""Which pairs of a corpus to train on, and whether its two sides stay in step."""
+"""Which pairs of a corpus to train on."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from xxhash import xxh3_64_intdigest
 
-from smt.runtime.arrays import Array, Bools, Float64s, Int64s, UInt64s, ranges
+from smt.runtime.arrays import Array, Bools, UInt64s, ranges
 from smt.runtime.threads import split_work
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
@@ -17,11 +15,6 @@ MAX_LENGTH_RATIO = 2.5
 # Added to both lengths, since short sentences differ by more: "Ja." and "Yes, of course."
 _LENGTH_SLACK = 15
 _WORDS_AT_ONCE = 1 << 20
-
-_WINDOW = 30
-_WINDOWS_IN_A_SLIP = 3
-_CORRELATION_IN_STEP = 0.55
-_LONGEST_PREAMBLE = 20
 
 
 @dataclass(frozen=True)
@@ -52,7 +45,7 @@ def clean(
         "empty": empty,
         "overlong": np.maximum(source_tokens, target_tokens) > max_tokens,
         "untranslated": source_keys == target_keys,
-        "mismatched": _mismatched(_characters(corpus.source), _characters(corpus.target), ~empty),
+        "mismatched": _mismatched(characters(corpus.source), characters(corpus.target), ~empty),
         "in the dev set": in_dev,
     }
     keep = np.ones(len(corpus), np.bool_)
@@ -82,7 +75,7 @@ def _mismatched(source: Array, target: Array, usable: Bools) -> Bools:
     return mismatched
 
 
-def _characters(corpus: Corpus) -> UInt64s:
+def characters(corpus: Corpus) -> UInt64s:
     return _sums(corpus, np.array([len(word) for word in corpus.vocabulary.words], np.uint64))
 
 
@@ -102,71 +95,3 @@ def _sums(corpus: Corpus, values: UInt64s, by_position: bool = False) -> UInt64s
             terms *= 2 * ranges(np.zeros(part.size, np.int64), part.lengths).view(np.uint64) + 1
         sums[start:stop] = np.diff(np.append(np.uint64(0), np.cumsum(terms))[part.offsets])
     return sums
-
-
-class Slip(NamedTuple):
-    """Lines, from 1, between which the sides are out of step."""
-
-    start: int
-    stop: int
-
-
-def find_slip(corpus: ParallelCorpus, keep: Bools, scores: Array) -> Slip | None:
-    """The first stretch where lines no longer translate each other, if there is one.
-
-    `scores` says how well each kept pair aligned, per word and higher for better. A change of
-    subject lowers scores too, so the stretch must also have lost the usual correlation between
-    the two sides' lengths.
-    """
-    windows = len(corpus) // _WINDOW
-    if windows <= _WINDOWS_IN_A_SLIP or not np.isfinite(scores).any():
-        return None
-    source, target = np.sqrt(_characters(corpus.source)), np.sqrt(_characters(corpus.target))
-    if _starts_out_of_step(source, target):
-        return Slip(1, len(corpus))
-    by_line = np.full(len(corpus), np.nan)
-    by_line[keep] = np.where(np.isfinite(scores), scores, np.nan)
-    scored = np.ma.masked_invalid(_in_windows(by_line))
-    means = scored.mean(axis=1).filled(np.nan)
-    correlations = _correlations(_in_windows(source), _in_windows(target))
-    correlated = (correlations > _CORRELATION_IN_STEP) & ~np.isnan(means)
-    usual = np.median(means[correlated]) if correlated.any() else means[0]
-    suspect = ~correlated & (means < usual - np.median(scored.std(axis=1).compressed()))
-    for first, last in _runs(suspect):
-        if np.count_nonzero(suspect[first:last]) >= _WINDOWS_IN_A_SLIP:
-            low = np.nanmedian(means[first:last])
-            start = max(first - 3, 0) * _WINDOW
-            # The running excess over the midpoint peaks where good scores give way to bad ones.
-            excess = np.nancumsum(by_line[start : (first + 2) * _WINDOW] - (usual + low) / 2)
-            stop = len(corpus) if last >= windows - 1 else last * _WINDOW
-            return Slip(start + int(np.argmax(np.append(0, excess))) + 1, int(stop))
-    return None
-
-
-def _in_windows(values: Array) -> Array:
-    return values[: len(values) // _WINDOW * _WINDOW].reshape(-1, _WINDOW)
-
-
-def _starts_out_of_step(source: Float64s, target: Float64s) -> bool:
-    """With a title on one side only, no good scores remain to compare with, but lengths tell."""
-    size = 2 * _WINDOW
-    left, right = (
-        sliding_window_view(side[: size + _LONGEST_PREAMBLE], size) for side in (source, target)
-    )
-    by_shift = np.maximum(_correlations(left, right[:1]), _correlations(left[:1], right))
-    return bool(by_shift[0] < _CORRELATION_IN_STEP / 2 and by_shift.max() > _CORRELATION_IN_STEP)
-
-
-def _correlations(source: Float64s, target: Float64s) -> Float64s:
-    """Pearson's r of each row."""
-    source, target = (side - side.mean(axis=1, keepdims=True) for side in (source, target))
-    spread = np.sqrt((source**2).sum(axis=1) * (target**2).sum(axis=1))
-    correlations: Float64s = (source * target).sum(axis=1) / (spread + 1e-9)
-    return correlations
-
-
-def _runs(flags: Bools) -> list[tuple[int, int]]:
-    """(start, stop) of each run of true flags; a gap of one or two does not end a run."""
-    places: Int64s = np.flatnonzero(flags)
-    runs = np.split(places, np.flatnonzero(np.diff(places) > 3) + 1)
-    return [(int(run[0]), int(run[-1]) + 1) for run in runs if len(run)]

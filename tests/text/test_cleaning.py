@@ -1,8 +1,4 @@
-import numpy as np
-import pytest
-
-from smt.align.aligner import Aligner
-from smt.text.cleaning import clean, find_slip
+from smt.text.cleaning import clean
 from smt.text.parallel import ParallelCorpus
 
 
@@ -41,26 +37,3 @@ def test_nothing_to_keep():
     for corpus in (ParallelCorpus.from_lines([], []), corpus_of([("", "")] * 200)):
         keep = clean(corpus).keep
         assert not keep.any()
-        assert find_slip(corpus, keep, np.zeros(0)) is None
-
-
-@pytest.mark.parametrize(
-    ("lost", "found"), [(None, None), (1, None), (300, None), (1300, None), (600, 900)]
-)
-def test_a_slip_is_found_near_its_line(data, lost, found):
-    source, target = (
-        (data / f"sv-en/train.{side}").read_text("utf-8").lower().split("\n")[:1500]
-        for side in ("sv", "en")
-    )
-    if lost:
-        del target[lost - 1]
-        target.insert(found or len(target), "x")
-    corpus = ParallelCorpus.from_lines(source, target)
-    keep = clean(corpus).keep
-    kept = corpus.where(keep)
-    slip = find_slip(corpus, keep, Aligner.train(kept).explain(kept).scores)
-    if lost is None:
-        assert slip is None
-    else:
-        assert slip.start == pytest.approx(lost, abs=5)
-        assert slip.stop == pytest.approx(found or 1500, abs=30)
