@@ -93,6 +93,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing Numba makes many objects and no garbage; collecting them costs a tenth of a second.
     gc.set_threshold(1_000_000)
+    # Python maps and unmaps memory on each call that crosses the end of a 16 KB block of frames,
+    # which can double the time of importing Numba. One huge frame gets a block with room to spare.
+    run.__code__ = run.__code__.replace(co_stacksize=70_000)
     try:
         run()
     finally:

@@ -77,7 +77,9 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
 
 @functools.cache
 def _announce_compilation() -> None:
-    log.info("Compiling kernels for this machine. Later runs will skip this step.")
+    log.info(
+        "Compiling what this command needs, once for this machine; that can take half a minute"
+    )
 
 
 @functools.cache
