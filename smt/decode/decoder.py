@@ -1,24 +1,37 @@
 """The one decoder: a phrase table, language models and weights, and the search over them."""
 
+import operator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.decode.candidates import Candidates
-from smt.decode.joint import NO_JOINT_TABLES, SITUATION_FIELDS, JointModel, estimate_joint
+from smt.decode.joint import NO_JOINT_TABLES
+from smt.decode.joint_model import JointModel
 from smt.decode.language import LanguageModels
 from smt.decode.lattice import RANKED, Lattice, build_lattice, rank_options
 from smt.decode.nbest import Found, Queue, translate_lattice
-from smt.decode.search import MAX_MODELS, Scorer, Space
+from smt.decode.space import (
+    JOINT_COLUMN,
+    MAX_DISTORTION_LIMIT,
+    MAX_MODELS,
+    MODEL_COLUMN,
+    ORIENTATION_COLUMN,
+    Scorer,
+    Space,
+)
 from smt.phrases.table import ORIENTATIONS, Entries, Matches, PhraseTable
 from smt.runtime.arrays import Float32s, Int64s, offsets_of
+from smt.runtime.errors import SmtError
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 
 WORDS, PHRASES, DISTORTION = "words", "phrases", "distortion"
 JOINT = ("joint moves", "joint words")
+_HEAVIEST = 1e12
 
 
 class Beam(NamedTuple):
@@ -56,11 +69,7 @@ class Decoder:
         threads: int | None = None,
     ) -> "Decoder":
         """A feature that `weights` does not name has weight 0."""
-        in_context = [DISTORTION, *ORIENTATIONS, *JOINT, *language.models]
-        static = [
-            name for name in (*table.names, WORDS, PHRASES, *weights) if name not in in_context
-        ]
-        ordered = {name: weights.get(name, 0.0) for name in static + in_context}
+        ordered = {name: weights.get(name, 0.0) for name in _in_order(table, language, weights)}
         estimates = language.estimate(table.entries.targets, threads)
         return cls(table, language, estimates, ordered, distortion_limit, joint)
 
@@ -84,6 +93,10 @@ class Decoder:
         matches, rows = [found[0]], found[1]
         names = self.static_names
         options = self.table.entries.take(rows)
+        # Checking all of a stored table's links would slow every start.
+        lengths = np.repeat(np.repeat(found[0].lengths, found[0].counts), options.targets.lengths)
+        if (options.links >> lengths).any():
+            raise SmtError("the model is damaged: a link leads out of its phrase")
         features = np.zeros((options.size, len(names)), np.float32)
         features[:, : len(self.table.names)] = options.features
         options, estimates = options._replace(features=features), self.estimates.take(rows, axis=0)
@@ -96,18 +109,15 @@ class Decoder:
         lattice = build_lattice(text, matches, options, np.pad(estimates, [(0, 0), (2, 0)]))
         if self.joint is None or spelt is None:
             return lattice
-        encoded = self.joint.encode(text, spelt)
-        firsts = (
-            lattice.starts + 2 * np.repeat(np.arange(text.size), text.lengths)[lattice.starts] + 1
-        )
-        scratch = np.zeros(1, SITUATION_FIELDS)
-        estimate_joint(self.joint.tables, encoded, options, firsts, scratch, lattice.estimates)
-        return lattice._replace(encoded=encoded)
+        lattice = lattice._replace(encoded=self.joint.encode(text, spelt))
+        self.joint.estimate(lattice)
+        return lattice
 
     def search(self, lattice: Lattice, beam: Beam, nbest: int = 1) -> Candidates:
         weights = np.array(list(self.weights.values()), np.float32)
-        static, distortion, reordering, of_joint, of_models = np.split(
-            weights, len(self.static_names) + np.array([0, 1, 7, 9])
+        static, in_context = np.split(weights, [len(self.static_names)])
+        distortion, reordering, of_joint, of_models = np.split(
+            in_context, [ORIENTATION_COLUMN, JOINT_COLUMN, MODEL_COLUMN]
         )
         models = list(self.language.models.values())
         scorer = Scorer(
@@ -127,7 +137,10 @@ class Decoder:
         space = Space.of(lattice, self.distortion_limit, *beam)
         found = Found.of(lattice, nbest, len(models))
         translate_lattice(lattice, ranked, scorer, space, Queue.of(lattice, nbest), found)
-        return _candidates(lattice, found)
+        candidates = _candidates(lattice, found)
+        if not np.isfinite(candidates.scores).all():
+            raise SmtError("the model is damaged: a score is not a number")
+        return candidates
 
     def to_bundle(self) -> Bundle:
         return Bundle(
@@ -138,15 +151,34 @@ class Decoder:
         )
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "Decoder":
-        return cls(
-            PhraseTable.from_bundle(bundle.parts["table"]),
-            LanguageModels.from_bundle(bundle.parts["language"]),
-            bundle.arrays["estimates"],
-            dict(bundle.settings["weights"]),
-            bundle.settings["distortion_limit"],
-            JointModel(**bundle.parts["joint"].arrays) if "joint" in bundle.parts else None,
-        )
+    def from_bundle(cls, bundle: Bundle, source_words: int, target_words: int) -> "Decoder":
+        parts, limit = bundle.parts, operator.index(bundle.settings["distortion_limit"])
+        table = PhraseTable.from_bundle(parts["table"], source_words, target_words)
+        language = LanguageModels.from_bundle(parts["language"], target_words)
+        weights = checked_weights(bundle.settings["weights"])
+        if list(weights) != _in_order(table, language, weights):
+            raise ValueError("the weights do not match the features")
+        if not (0 <= limit <= MAX_DISTORTION_LIMIT and 1 <= len(language.models) <= MAX_MODELS):
+            raise ValueError("the search's limits are passed")
+        estimates = bundle.array("estimates", np.float32, table.entries.size, len(language.models))
+        joint = None
+        if "joint" in parts:
+            joint = JointModel.from_bundle(parts["joint"], source_words, target_words)
+        return cls(table, language, estimates, weights, limit, joint)
+
+
+def checked_weights(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:
+    weights = {str(name): float(weight) for name, weight in pairs}
+    if not all(abs(weight) < _HEAVIEST for weight in weights.values()):
+        raise ValueError("a weight is out of range")
+    return weights
+
+
+def _in_order(table: PhraseTable, language: LanguageModels, others: Iterable[str]) -> list[str]:
+    """The features' names: the table's first, and last those that depend on context."""
+    in_context = [DISTORTION, *ORIENTATIONS, *JOINT, *language.models]
+    static = dict.fromkeys([*table.names, WORDS, PHRASES, *others])
+    return [name for name in static if name not in in_context] + in_context
 
 
 def _candidates(lattice: Lattice, found: Found) -> Candidates:

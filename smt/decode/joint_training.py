@@ -7,19 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.decode.joint import (
-    AFFIX_ROWS,
-    AVERAGE,
-    END,
-    HISTORY_WINDOW,
-    MOVES,
-    SITUATIONS,
-    SOURCE_WINDOW,
-    START,
-    JointModel,
-    affix_rows,
-)
+from smt.decode.joint import AVERAGE, END, MOVES, SITUATIONS, START
 from smt.decode.joint_events import MOVE, NOISE_DRAWS, Events, Noise, list_events
+from smt.decode.joint_model import AFFIX_ROWS, HISTORY_WINDOW, SOURCE_WINDOW, JointModel, affix_rows
 from smt.decode.layers import HIDDEN, ROW_RATE, Encoder, Rows, step_size, update_row
 from smt.decode.vectors import dot
 from smt.phrases.linked import Side

@@ -27,9 +27,8 @@ class LanguageModels:
     @classmethod
     def of(cls, name: str, model: NgramModel, target: Vocabulary) -> "LanguageModels":
         """One model of words."""
-        if (
-            np.count_nonzero(np.isneginf(model.tables.weights[::CELL])) > 1
-        ):  # One is the start mark.
+        impossible = np.count_nonzero(np.isneginf(model.tables.weights[::CELL]))
+        if impossible > 1:  # One is the start mark.
             raise SmtError("the language model gives some words probability 0; use a smoothed one")
         ids = np.append(model.ids_of(target), np.full(SHAPES, model.unknown, np.int32))
         return cls({name: model}, ids.reshape(-1, 1))
@@ -55,9 +54,14 @@ class LanguageModels:
         return Bundle({"names": list(self.models)}, {"tokens": self.tokens}, parts)
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "LanguageModels":
-        models = map(NgramModel.from_bundle, bundle.parts.values())
-        return cls(dict(zip(bundle.settings["names"], models)), bundle.arrays["tokens"])
+    def from_bundle(cls, bundle: Bundle, target_words: int) -> "LanguageModels":
+        names = bundle.settings["names"]
+        models = dict(zip(names, map(NgramModel.from_bundle, bundle.parts.values()), strict=True))
+        tokens = bundle.array("tokens", np.int32, target_words + SHAPES, len(models))
+        for ids, model in zip(tokens.T, models.values()):
+            if ids.min() < 0 or ids.max() > max(model.unknown, model.stop):
+                raise ValueError("a target word is not in the language model")
+        return cls(models, tokens)
 
 
 @kernel

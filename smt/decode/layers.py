@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.decode.joint import marked, windows
+from smt.decode.joint_model import marked, windows
 from smt.decode.vectors import dot
 from smt.runtime.arrays import Float32s, Int32s, Int64s
 from smt.runtime.kernel import inlined, kernel

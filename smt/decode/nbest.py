@@ -11,8 +11,9 @@ import numpy as np
 
 from smt.decode.heap import ITEM, drop_top, push
 from smt.decode.lattice import Lattice
-from smt.decode.search import NONE, Scorer, Space, search
-from smt.phrases.table import extend_key
+from smt.decode.search import search
+from smt.decode.space import JOINT_COLUMN, MODEL_COLUMN, NONE, ORIENTATION_COLUMN, Scorer, Space
+from smt.phrases.table import AFTER, extend_key
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, Record, UInt64s
 from smt.runtime.kernel import helper, kernel
 
@@ -30,7 +31,7 @@ class Found(NamedTuple):
     offsets: Int64s
     options: Int64s
     features: Float32s
-    """Distortion, then the six orientations, the joint model's two, and each language model."""
+    """Those that depend on context."""
     spellings: UInt64s
     """A hash of each translation's words."""
 
@@ -42,7 +43,7 @@ class Found(NamedTuple):
             np.empty(sentences * nbest),
             np.zeros(sentences * nbest + 1, np.int64),
             np.empty(lattice.sentences[-1] * nbest, np.int64),
-            np.zeros((sentences * nbest, 9 + models), np.float32),
+            np.zeros((sentences * nbest, MODEL_COLUMN + models), np.float32),
             np.empty(sentences * nbest, np.uint64),
         )
 
@@ -182,9 +183,10 @@ def _write(
         new = hypotheses[path[steps - 1 - step]]
         found.options[found.offsets[number] + step] = new.option
         features[0] -= abs(new.start - old.end)
-        features[1 + new.orientation] += reordering[new.option, new.orientation]
+        before, after = new.orientation, AFTER + new.orientation
+        features[ORIENTATION_COLUMN + before] += reordering[new.option, before]
         if step:
-            features[4 + new.orientation] += reordering[old.option, 3 + new.orientation]
-        for model in range(len(features) - 7):
-            features[7 + model] += new.values[model]
+            features[ORIENTATION_COLUMN + after] += reordering[old.option, after]
+        for model in range(len(features) - JOINT_COLUMN):
+            features[JOINT_COLUMN + model] += new.values[model]
         old = new

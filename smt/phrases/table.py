@@ -1,5 +1,6 @@
 """The phrase table: source phrases, found by hash, each with a run of scored translations."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -20,10 +21,11 @@ from smt.runtime.arrays import (
 )
 from smt.runtime.kernel import inlined
 from smt.runtime.store import Bundle
-from smt.text.sentences import Sentences
+from smt.text.sentences import Sentences, checked_offsets
 
 MAX_SOURCE_WORDS = 32  # One bit each in `Entries.links`.
 MONOTONE, SWAP, DISCONTINUOUS = range(3)
+AFTER = 3  # Where the orientations to the next phrase start.
 ORIENTATIONS = tuple(
     f"{kind} {side}" for side in ("before", "after") for kind in ("monotone", "swap", "jump")
 )
@@ -156,14 +158,23 @@ class PhraseTable:
         )
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "PhraseTable":
-        return cls(
-            names=tuple(bundle.settings["names"]),
-            longest=bundle.settings["longest"],
-            sources=Sentences(**bundle.parts["sources"].arrays),
-            entries=Entries(**bundle.parts["entries"].arrays),
-            **bundle.arrays,
+    def from_bundle(cls, bundle: Bundle, source_words: int, target_words: int) -> "PhraseTable":
+        names, longest = tuple(bundle.settings["names"]), operator.index(bundle.settings["longest"])
+        sources = Sentences.from_bundle(bundle.parts["sources"], source_words)
+        stored = bundle.parts["entries"]
+        targets = Sentences.from_bundle(stored, target_words)
+        entries = Entries(
+            *targets,
+            stored.array("links", np.uint32, len(targets.words)),
+            stored.array("features", np.float32, targets.size, len(names)),
+            stored.array("reordering", np.float32, targets.size, len(ORIENTATIONS)),
         )
+        offsets = checked_offsets(bundle, entries.size, empty_runs=False)
+        if len(offsets) != len(sources.offsets) or not 1 <= longest <= MAX_SOURCE_WORDS:
+            raise ValueError("the source phrases do not match the entries")
+        keys = bundle.array("keys", np.uint64, sources.size)
+        keyed = bundle.array("keyed", np.int32, sources.size, within=range(sources.size))
+        return cls(names, sources, offsets, entries, keys, keyed, longest)
 
 
 def links_from_bits(bits: Array, offsets: Int64s, shifts: Int64s | None = None) -> Links:

@@ -27,41 +27,35 @@ _DROPPED = 4
 _FLOOR = 1e-7
 
 
+class _Lookup:
+    """P(word | given word) for arrays of pairs."""
+
+    def __init__(self, table: WordTable) -> None:
+        self.table, self.null = table, len(table.offsets) - 2
+        rows = np.repeat(np.arange(self.null + 1), np.diff(table.offsets))
+        self._keys = rows << 32 | table.words
+
+    def __call__(self, given: Array | int, words: Array) -> Float32s:
+        keys = np.asarray(given, np.int64) << 32 | words
+        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        found = self.table.probabilities[places] * (self._keys[places] == keys)
+        values: Float32s = np.maximum(found, _FLOOR)
+        return values
+
+
 def build_word_table(corpus: ParallelCorpus, forward: WordTable, reverse: WordTable) -> PhraseTable:
     """`forward` is P(target word | source word), and `reverse` the channel's P(source | target)."""
-    source_size, target_size = len(corpus.source.vocabulary), len(corpus.target.vocabulary)
-    t_forward, t_reverse = _Lookup(forward), _Lookup(reverse)
-    listed = np.flatnonzero(forward.probabilities[: forward.offsets[-2]] > 0.01)
-    x, y = owners_of(forward.offsets, listed), forward.words[listed]
-    source_literals, target_literals = (
-        np.array([literal(word) for word in side.vocabulary.words])
-        for side in (corpus.source, corpus.target)
-    )
-    x, y = (side[source_literals[x] == target_literals[y]] for side in (x, y))
-    promise = np.log(t_forward(x, y)) + 0.5 * np.log(t_reverse(y, x))
-    best = best_in_groups(x, promise, _TRANSLATIONS)
-    x, y = x[best], y[best]
-
-    common = _commonest(corpus.target)
+    direct, channel = _Lookup(forward), _Lookup(reverse)
+    x, y = _translations(corpus, direct, channel)
+    pair, added, added_chance = _additions(x, _commonest(corpus.target), direct)
     given = np.unique(x)
-    grid = np.repeat(given, len(common)), np.tile(common, len(given))
-    chances = (t_forward(*grid) + t_forward(source_size, grid[1])) / 2
-    chosen = best_in_groups(grid[0], chances, _ADDITIONS).reshape(
-        len(given), min(len(common), _ADDITIONS)
-    )
-    beside = chosen[np.searchsorted(given, x)].reshape(-1)
-    pair = np.repeat(np.arange(len(x)), chosen.shape[1])
-    added, added_chance = grid[1][beside], np.log(chances[beside])
-    dropped = np.intersect1d(_commonest(corpus.source), given)
-    frequencies = corpus.source.word_counts()[dropped] / len(corpus.source.sentences.words)
-    affinities = t_reverse(target_size, dropped) / frequencies
-    dropped = dropped[np.argsort(-affinities, kind="stable")[:_DROPPED]]
+    dropped = _droppable(given, corpus.source, channel)
 
-    plain = np.log([t_reverse(y, x), t_forward(x, y)]).T
+    plain = np.log([channel(y, x), direct(x, y)]).T
     with_added = np.column_stack(
         [plain[pair, 0], plain[pair, 1] + added_chance, np.ones(len(pair))]
     )
-    from_null = np.log(t_reverse(target_size, dropped))
+    from_null = np.log(channel(channel.null, dropped))
     parts = [
         _entries([y], [1], plain),
         _entries([added, y[pair]], [0, 1], with_added),
@@ -74,18 +68,37 @@ def build_word_table(corpus: ParallelCorpus, forward: WordTable, reverse: WordTa
     return PhraseTable.of(FEATURES, sources, np.bincount(owners)[given], entries)
 
 
-class _Lookup:
-    """P(word | given word) for arrays of pairs."""
+def _translations(corpus: ParallelCorpus, direct: _Lookup, channel: _Lookup) -> tuple[Array, Array]:
+    """Each source word x with its best translations y. No number or address becomes another."""
+    table = direct.table
+    listed = np.flatnonzero(table.probabilities[: table.offsets[direct.null]] > 0.01)
+    x, y = owners_of(table.offsets, listed), table.words[listed]
+    source_literals, target_literals = (
+        np.array([literal(word) for word in side.vocabulary.words])
+        for side in (corpus.source, corpus.target)
+    )
+    faithful = source_literals[x] == target_literals[y]
+    x, y = x[faithful], y[faithful]
+    best = best_in_groups(x, np.log(direct(x, y)) + 0.5 * np.log(channel(y, x)), _TRANSLATIONS)
+    return x[best], y[best]
 
-    def __init__(self, table: WordTable) -> None:
-        rows = np.repeat(np.arange(len(table.offsets) - 1), np.diff(table.offsets))
-        self._keys, self._values = rows << 32 | table.words, table.probabilities
 
-    def __call__(self, given: Array | int, words: Array) -> Float32s:
-        keys = np.asarray(given, np.int64) << 32 | words
-        places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        values: Float32s = np.maximum(self._values[places] * (self._keys[places] == keys), _FLOOR)
-        return values
+def _additions(x: Array, common: Int64s, direct: _Lookup) -> tuple[Int64s, Int64s, Float32s]:
+    """A place in `x`, a common word to add beside that translation, and ln of its chance."""
+    given, row = np.unique(x, return_inverse=True)
+    sources, words = np.repeat(given, len(common)), np.tile(common, len(given))
+    chances = (direct(sources, words) + direct(direct.null, words)) / 2
+    each = min(len(common), _ADDITIONS)
+    chosen = best_in_groups(sources, chances, each).reshape(len(given), each)[row].reshape(-1)
+    return np.repeat(np.arange(len(x)), each), words[chosen], np.log(chances[chosen])
+
+
+def _droppable(given: Array, source: Corpus, channel: _Lookup) -> Int64s:
+    common = np.intersect1d(_commonest(source), given)
+    frequencies = source.word_counts()[common] / len(source.sentences.words)
+    affinities = channel(channel.null, common) / frequencies
+    dropped: Int64s = common[np.argsort(-affinities, kind="stable")[:_DROPPED]]
+    return dropped
 
 
 def _commonest(corpus: Corpus) -> Int64s:

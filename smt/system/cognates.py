@@ -59,12 +59,9 @@ class Cognates:
             if _can_respell(word) and (senses := dictionary.senses(word)):
                 seen[word[-_ENDING:]] += 1
                 core = senses[0].core
-                if (
-                    len(core) == 1
-                    and core[0].isalpha()
-                    and (found := _links(word, core[0].lower()))
-                ):
-                    pairs.append((word, core[0].lower()))
+                translation = core[0].lower()
+                if len(core) == 1 and core[0].isalpha() and (found := _links(word, translation)):
+                    pairs.append((word, translation))
                     links.append(found)
         if len(pairs) < _LEAST_PAIRS:
             return None
@@ -104,11 +101,8 @@ class Cognates:
         behind = (found.scores - found.scores[found.offsets[found.owners]]).tolist()
         spellings: dict[str, list[tuple[str, float]]] = {word: [] for word in words}
         for number, owner in enumerate(found.owners.tolist()):
-            if (
-                spelling := letters[ends[number] : ends[number + 1]]
-                .replace("^", "")
-                .replace("$", "")
-            ):
+            marked = letters[ends[number] : ends[number + 1]]
+            if spelling := marked.replace("^", "").replace("$", ""):
                 spellings[words[owner]].append((spelling, behind[number]))
         return spellings
 
@@ -121,8 +115,9 @@ class Cognates:
         source, target = (
             Vocabulary.from_bundle(bundle.parts[side]) for side in ("source", "target")
         )
-        decoder = Decoder.from_bundle(bundle.parts["decoder"])
-        return cls(source, target, decoder, bundle.settings["rates"])
+        decoder = Decoder.from_bundle(bundle.parts["decoder"], len(source), len(target))
+        rates = {ending: float(rate) for ending, rate in bundle.settings["rates"].items()}
+        return cls(source, target, decoder, rates)
 
 
 def _can_respell(word: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from os.path import commonprefix
 
 from smt.system.dictionary import Dictionary
+from smt.system.options import checked_words
 
 SHORTEST_PART = 3
 _LEAST_SHARE = 0.01
@@ -44,6 +45,13 @@ class Compounds:
             (*joint, n / total) for joint, n in joints.most_common() if n > _LEAST_SHARE * total
         ]
         return cls(shares, next((word for word, _ in joiners.most_common(1)), None))
+
+    @classmethod
+    def from_settings(cls, joints: list[tuple[str, str, float]], joiner: str | None) -> "Compounds":
+        if not all(0 < share <= 1 for _, _, share in joints):
+            raise ValueError("a joint's share is out of range")
+        checked = [(str(inside), str(alone), share) for inside, alone, share in joints]
+        return cls(checked, joiner and checked_words([joiner])[0])
 
     def modifier(self, left: str, known: Container[str]) -> tuple[str, float] | None:
         """The known word that a compound's first part stands for, and its joint's share."""

@@ -85,3 +85,12 @@ class Dictionary:
 
     def to_bundle(self) -> Bundle:
         return Bundle(arrays={"rows": self.rows, "small_words": self.small_words})
+
+    @classmethod
+    def from_bundle(
+        cls, bundle: Bundle, source: Vocabulary, target: Vocabulary, table: PhraseTable
+    ) -> "Dictionary":
+        entries = range(-1, table.entries.size)
+        rows = bundle.array("rows", np.int64, len(source), SENSES, within=entries)
+        small_words = bundle.array("small_words", np.int32, within=range(len(target)))
+        return cls(source, target, table, rows, small_words)

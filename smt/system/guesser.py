@@ -12,11 +12,12 @@ from smt.system.cognates import Cognates
 from smt.system.compounds import Compounds, cuts
 from smt.system.dictionary import Dictionary
 from smt.system.inflections import Inflections
-from smt.system.options import COPIED, COPIED_FIRST, NEW_WORDS, Option
+from smt.system.options import COPIED, COPIED_FIRST, COPIED_PLAIN, NEW_WORDS, Option
 from smt.system.patterns import NAME_INFLECTED, NUMBER_PATTERN, Patterns
 from smt.text.vocabulary import Vocabulary
 
-WEIGHTS = {
+GUESS_WEIGHTS = {
+    COPIED_PLAIN: -24.0,
     "inflected": -1.0,
     "inflection odds": 1.2,
     "compound": 2.0,
@@ -212,11 +213,11 @@ class Guesser:
     ) -> "Guesser":
         parts = bundle.parts
         return cls(
-            Dictionary(source, target, table, **parts["dictionary"].arrays),
+            Dictionary.from_bundle(parts["dictionary"], source, target, table),
             Inflections.from_bundle(parts["inflections"]),
-            Compounds(**bundle.settings["compounds"]),
+            Compounds.from_settings(**bundle.settings["compounds"]),
             Cognates.from_bundle(parts["cognates"]) if "cognates" in parts else None,
-            Patterns(**bundle.settings["patterns"]),
+            Patterns.from_settings(**bundle.settings["patterns"]),
         )
 
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from smt.runtime.store import Bundle
 from smt.system.dictionary import Dictionary, Sense
+from smt.system.options import checked_words
 
 _LONGEST_ENDING = 5
 _SHORTEST_STEM = 3
@@ -106,11 +107,16 @@ class Inflections:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Inflections":
+        def edit(before: list[str], old: str, new: str, after: list[str]) -> Edit:
+            checked_words(filter(len, [old, new]))
+            return Edit(checked_words(before), str(old), str(new), checked_words(after))
+
         return cls(
             {
                 unseen: {
-                    seen: [(Edit(tuple(e[0]), e[1], e[2], tuple(e[3])), rate) for e, rate in edits]
+                    seen: [(edit(*fields), float(rate)) for fields, rate in edits]
                     for seen, edits in rules.items()
+                    if edits
                 }
                 for unseen, rules in bundle.settings["rules"].items()
             }

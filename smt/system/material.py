@@ -64,20 +64,13 @@ def prepare(
     phrase_based: bool,
     threads: int | None,
 ) -> Material:
-    sides = raw.source, raw.target
-    if not pretokenized:
-        source, target = map(Tokenizer, languages)
-        sides = source.tokenize(raw.source), target.tokenize(raw.target)
-    source_caser, target_caser = map(Truecaser.train, sides)
-
-    def tokens(text: Corpus, side: int) -> Corpus:
-        if pretokenized:
-            return text
-        return (source_caser, target_caser)[side].apply(Tokenizer(languages[side]).tokenize(text))
-
-    if not pretokenized:
-        sides = source_caser.apply(sides[0]), target_caser.apply(sides[1])
-    tokenized = ParallelCorpus(*sides)
+    source, source_caser = _tokenized(raw.source, languages[0], pretokenized)
+    target, target_caser = _tokenized(raw.target, languages[1], pretokenized)
+    tokenized = ParallelCorpus(source, target)
+    source_splitter, target_splitter = (
+        WORDS if pretokenized else Splitter("tokens", language, caser)
+        for language, caser in zip(languages, (source_caser, target_caser))
+    )
     if raw_dev is None and phrase_based and len(raw) >= _LEAST_TO_HOLD_OUT:
         # Every copy of a dev sentence leaves the training text, so stock phrases are not taken.
         held_out = _spread(clean(tokenized).keep & unrepeated(tokenized), _HELD_OUT)
@@ -86,7 +79,9 @@ def prepare(
             log.info(f"Held out {len(raw_dev):,} pairs to tune on")
     dev = dev_tokens = None
     if raw_dev is not None:
-        dev_tokens = ParallelCorpus(tokens(raw_dev.source, 0), tokens(raw_dev.target, 1))
+        dev_tokens = ParallelCorpus(
+            source_splitter.split(raw_dev.source), target_splitter.split(raw_dev.target)
+        )
         dev = dev_for(raw_dev, dev_tokens)
     cleaning = clean(tokenized, dev_tokens)
     log.info(cleaning.summary())
@@ -97,20 +92,24 @@ def prepare(
         check_table_fits(corpus)
 
     if language_model is None:
-        texts = [corpus.target, *(tokens(text, 1) for text in mono)]
+        texts = [corpus.target, *map(target_splitter.split, mono)]
         references = dev.references if dev else None
         language_model = kept(
             ("language model", texts, references),
             lambda: train_mixed(texts, references, _ORDER, threads=threads),
         )
     language_model = copy.copy(language_model)
-    language_model.splitter = (
-        WORDS if pretokenized else Splitter("tokens", languages[1], target_caser)
-    )
+    language_model.splitter = target_splitter
     words = corpus.target.vocabulary.copy()
     words.ids_of(language_model.vocabulary, grow=True)
     reader = SourceReader(corpus.source.vocabulary, source_caser, languages)
     return Material(tokenized, cleaning.keep, corpus, dev, reader, language_model, words)
+
+
+def _tokenized(raw: Corpus, language: str | None, pretokenized: bool) -> tuple[Corpus, Truecaser]:
+    tokens = raw if pretokenized else Tokenizer(language).tokenize(raw)
+    caser = Truecaser.train(tokens)
+    return tokens if pretokenized else caser.apply(tokens), caser
 
 
 def _spread(among: Bools, count: int) -> Bools:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from smt.decode.decoder import DISTORTION, PHRASES, WORDS
-from smt.decode.search import MAX_DISTORTION_LIMIT
+from smt.decode.space import MAX_DISTORTION_LIMIT
 from smt.formats.moses import Feature, Ini
 from smt.runtime.errors import SmtError
 from smt.system.options import COPIED

@@ -1,7 +1,7 @@
 """Options that are not in the phrase table: for unknown words, numbers and glossary terms."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +55,14 @@ class OutputWords:
                 known[word] if word < size else self._added[(word - size) // SHAPES]
                 for word in ids.tolist()
             ]
+
+
+def checked_words(words: Iterable[str]) -> tuple[str, ...]:
+    """Stored words that an option may hold."""
+    words = tuple(words)
+    if not all(word.encode().split() == [word.encode()] for word in words):
+        raise ValueError("a word is empty, or holds white space")
+    return words
 
 
 def as_entries(

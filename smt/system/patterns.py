@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from smt.system.dictionary import Dictionary
-from smt.system.options import COPIED, Option
+from smt.system.options import COPIED, Option, checked_words
 
 NAME_INFLECTED, NUMBER_PATTERN = "name inflected", "number pattern"
 
@@ -23,6 +23,13 @@ class Patterns:
     @classmethod
     def learn(cls, dictionary: Dictionary) -> "Patterns":
         return cls(_name_endings(dictionary), _number_patterns(dictionary))
+
+    @classmethod
+    def from_settings(
+        cls, name_endings: dict[str, str], numbers: dict[str, list[str]]
+    ) -> "Patterns":
+        checked_words(name_endings.values())
+        return cls(name_endings, {word: list(map(str, found)) for word, found in numbers.items()})
 
     def options(self, word: str) -> list[Option]:
         if word[0].isdigit() and len(found := _DIGITS.findall(word)) == 1:

@@ -20,11 +20,10 @@ from smt.phrases.table import ORIENTATIONS
 from smt.runtime.arrays import Int32s
 from smt.runtime.stages import kept
 from smt.runtime.threads import alongside, thread_count
-from smt.system import guesser
 from smt.system.dictionary import Dictionary
-from smt.system.guesser import Guesser
+from smt.system.guesser import GUESS_WEIGHTS, Guesser
 from smt.system.material import LANGUAGE_MODEL, Material
-from smt.system.options import COPIED, COPIED_PLAIN
+from smt.system.options import COPIED
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
 from smt.text.shapes import classes_by_shape, shapes_of
@@ -39,8 +38,7 @@ WEIGHTS = {
     WORDS: 2.6,
     PHRASES: 0.8,
     COPIED: -6.0,
-    COPIED_PLAIN: -24.0,
-    **guesser.WEIGHTS,
+    **GUESS_WEIGHTS,
     DISTORTION: 0.7,
     **dict(zip(ORIENTATIONS, [0.4, 0.0, 0.0, 0.3, 0.0, 0.0])),
     **dict(zip(JOINT, [1.2, 1.2])),

@@ -1,17 +1,20 @@
 """Rescore finished translations with models that need the whole sentence, or are slow."""
 
+import operator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from smt.align.aligner import Aligner, Direction
 from smt.decode.candidates import Candidates
+from smt.decode.decoder import Decoder, checked_weights
 from smt.lm.loading import model_from_bundle
 from smt.lm.model import LanguageModel
 from smt.phrases.table import best_in_groups
 from smt.runtime.arrays import Float64s
 from smt.runtime.store import Bundle
 from smt.system.options import OutputWords
+from smt.system.settings import MAX_NBEST
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
@@ -77,14 +80,18 @@ class Reranker:
         )
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "Reranker":
+    def from_bundle(cls, bundle: Bundle, decoder: Decoder) -> "Reranker":
         parts = bundle.parts
-        return cls(
+        reranker = cls(
             Aligner.from_bundle(parts["aligner"]) if "aligner" in parts else None,
             model_from_bundle(parts["model"]) if "model" in parts else None,
-            bundle.settings["candidates"],
-            dict(bundle.settings["weights"]),
+            operator.index(bundle.settings["candidates"]),
+            checked_weights(bundle.settings["weights"]),
         )
+        names = [*decoder.weights, *reranker.names]
+        if list(reranker.weights) != names or not 1 <= reranker.candidates <= MAX_NBEST:
+            raise ValueError("the reranker does not suit the decoder")
+        return reranker
 
 
 def _known_only(sentences: Sentences, vocabulary: Vocabulary) -> Sentences:

@@ -126,7 +126,7 @@ class SourceReader:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "SourceReader":
-        source, target = bundle.settings["languages"]
+        source, target = (str(code) if code else None for code in bundle.settings["languages"])
         vocabulary = Vocabulary.from_bundle(bundle.parts["vocabulary"])
         truecaser = Truecaser.from_bundle(bundle.parts["truecaser"])
-        return cls(vocabulary, truecaser, (source, target), bundle.settings["from_moses"])
+        return cls(vocabulary, truecaser, (source, target), bool(bundle.settings["from_moses"]))

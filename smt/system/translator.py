@@ -1,5 +1,6 @@
 """A whole translator: raw sentences in, raw sentences out."""
 
+import operator
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
-from smt.decode.decoder import Beam, Decoder
+from smt.decode.decoder import Beam, Decoder, checked_weights
 from smt.decode.lattice import Lattice
 from smt.lm.splitter import WORDS
 from smt.runtime.arrays import offsets_of
@@ -20,11 +21,11 @@ from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
 from smt.runtime.threads import split_work
-from smt.system.guesser import Guesser
+from smt.system.guesser import GUESS_WEIGHTS, Guesser
 from smt.system.offers import Gatherer
-from smt.system.options import OutputWords
+from smt.system.options import COPIED, OutputWords
 from smt.system.printing import Printer
-from smt.system.settings import Settings
+from smt.system.settings import MAX_BEAM, Settings
 from smt.system.source import Source, SourceReader
 from smt.system.translation import Translation
 from smt.text.corpus import Corpus
@@ -181,7 +182,7 @@ class Translator:
         parts = bundle.parts
         reader = SourceReader.from_bundle(parts["reader"])
         target = Vocabulary.from_bundle(parts["target"])
-        decoder = Decoder.from_bundle(parts["decoder"])
+        decoder = Decoder.from_bundle(parts["decoder"], len(reader.vocabulary), len(target))
         guesser = reranker = None
         if "guesser" in parts:
             guesser = Guesser.from_bundle(
@@ -190,8 +191,13 @@ class Translator:
         if "reranker" in parts:
             from smt.system.reranker import Reranker  # Most systems need none of its imports.
 
-            reranker = Reranker.from_bundle(parts["reranker"])
-        return cls(reader, target, decoder, guesser=guesser, reranker=reranker, **bundle.settings)
+            reranker = Reranker.from_bundle(parts["reranker"], decoder)
+        beam = operator.index(bundle.settings["beam"])
+        direct = checked_weights(bundle.settings["direct_weights"].items())
+        needed = {COPIED, *direct, *(GUESS_WEIGHTS if guesser else ())}
+        if not 1 <= beam <= MAX_BEAM or not needed <= decoder.weights.keys():
+            raise ValueError("the settings do not suit the decoder")
+        return cls(reader, target, decoder, beam, direct, guesser, reranker)
 
 
 def in_chunks(sentences: Sequence[str]) -> list[Sequence[str]]:

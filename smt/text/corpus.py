@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -53,7 +54,8 @@ class Corpus:
         return self.vocabulary.decode(self.sentences.sentence(number))
 
     def lines(self) -> Iterator[str]:
-        return (" ".join(self.tokens(number)) for number in range(len(self)))
+        parts = (self.vocabulary.spell(part) for _, part in self.sentences.parts())
+        return chain.from_iterable(parts)
 
     def in_ids_of(self, vocabulary: Vocabulary) -> Sentences:
         """The sentences in another vocabulary, with UNKNOWN for the words that it lacks."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from smt.runtime.arrays import Array, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.disk import BLOCK, GrowingArray, blocks, zeros
+from smt.runtime.store import Bundle
 from smt.runtime.threads import split_work
 
 
@@ -27,6 +28,11 @@ class Sentences(NamedTuple):
         for part in parts:
             whole.append(part)
         return whole.finish()
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle, vocabulary: int) -> "Sentences":
+        words = bundle.array("words", np.int32, within=range(vocabulary))
+        return cls(words, checked_offsets(bundle, len(words)))
 
     @property
     def size(self) -> int:
@@ -71,6 +77,15 @@ class Sentences(NamedTuple):
         for new, old in zip(blocks(words), blocks(self.words)):
             new[:] = new_ids[old]
         return Sentences(words, self.offsets)
+
+
+def checked_offsets(bundle: Bundle, total: int, empty_runs: bool = True) -> Int64s:
+    """A bundle's `offsets`, which must cut `total` items into runs."""
+    offsets: Int64s = bundle.array("offsets", np.int64)
+    rising = offsets[1:] >= offsets[:-1] if empty_runs else offsets[1:] > offsets[:-1]
+    if offsets[0] != 0 or offsets[-1] != total or not rising.all():
+        raise ValueError("offsets are out of order")
+    return offsets
 
 
 class GrowingSentences:

@@ -96,7 +96,10 @@ class Truecaser:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Truecaser":
-        return cls(*(Vocabulary.from_bundle(bundle.parts[name]) for name in ("usual", "lowercase")))
+        usual, lowercase = (Vocabulary.from_bundle(bundle.parts[n]) for n in ("usual", "lowercase"))
+        if len(usual) != len(lowercase):
+            raise ValueError("the truecaser's two lists differ in length")
+        return cls(usual, lowercase)
 
 
 def in_capitals(corpus: Corpus) -> Bools:

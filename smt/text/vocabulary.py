@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.scan import LINE_FEED, eight_bytes, is_space, token_end
-from smt.runtime.arrays import Bytes, Int32s, Int64s, UInt64s, enlarged
+from smt.runtime.arrays import Bytes, Int32s, Int64s, UInt64s, enlarged, offsets_of, ranges
 from smt.runtime.kernel import inlined, kernel
 from smt.runtime.store import Bundle
 from smt.text.sentences import Sentences
@@ -189,6 +189,15 @@ class Vocabulary:
         spellings = self.words
         return [spellings[word] for word in words.tolist()]
 
+    def spell(self, sentences: Sentences) -> list[str]:
+        """Each sentence's words, with spaces between them."""
+        starts = self.table.starts[sentences.words]
+        sizes = self.table.starts[1:][sentences.words] - starts
+        text = self.table.letters[ranges(starts, sizes)]
+        text[text == LINE_FEED] = ord(" ")
+        text = np.insert(text, offsets_of(sizes)[sentences.offsets[1:]], LINE_FEED)
+        return text.tobytes().replace(b" \n", b"\n").decode().split("\n")[:-1]
+
     def copy(self) -> "Vocabulary":
         return Vocabulary.from_bundle(self.to_bundle())
 
@@ -197,11 +206,21 @@ class Vocabulary:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Vocabulary":
-        letters = bundle.arrays["letters"]
+        letters = bundle.array("letters", np.uint8)
         starts = np.append(0, np.flatnonzero(letters == LINE_FEED) + 1)
+        text = letters.tobytes()
+        text.decode()
+        if (
+            starts[-1] != len(text)
+            or (np.diff(starts) < 2).any()
+            or any(c in text for c in b" \t\r\f\v")
+        ):
+            raise ValueError("a vocabulary is not a list of words")
         vocabulary = cls()
         vocabulary._size = len(starts) - 1
         vocabulary._rebuild(letters, starts, len(starts), len(letters) + 1)
+        if np.count_nonzero(vocabulary.table.keys) != len(vocabulary):
+            raise ValueError("a vocabulary lists a word twice")
         return vocabulary
 
     def _spellings(self) -> bytes:
