@@ -9,7 +9,7 @@ from smt import ParallelCorpus, score
 from smt.align import Aligner
 from smt.evaluate import compare_links, convert_links, score_files, write_report
 from smt.evaluate.atools import ONE_INPUT, TWO_INPUTS, atools
-from smt.evaluate.tables import csv_by_pair, csv_summary, json_summary, text_summary
+from smt.evaluate.tables import csv_summary, json_summary, text_summary, write_by_pair
 from smt.formats.link_lines import format_links
 
 USUAL = 10_000
@@ -141,7 +141,7 @@ CASES = [
     scoring("CSV", ["--csv"], csv_summary),
     Case("compare without gold", USUAL, _agreement),
     comparing("--text", "-o", lambda comparison, _: text_summary(comparison)),
-    comparing("--by-pair", "--by-pair", lambda comparison, _: csv_by_pair(comparison)),
+    comparing("--by-pair", "--by-pair", write_by_pair),
     comparing("--html", "--html", write_report, 1_000),
     comparing("--models --html", "--models ibm1,hmm --html", write_report, 1_000),
     Case("show", USUAL, _show),

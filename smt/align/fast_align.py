@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.align.aligner import Aligner
 from smt.align.dictionary import LinkCounts, renderings
-from smt.align.files import bilingual_line, check_distinct, corpus_of
+from smt.align.files import bilingual_line, corpus_of
 from smt.align.inference import Parameters
 from smt.align.lexicon import Level
 from smt.align.models import MODELS, Recipe
@@ -18,7 +18,7 @@ from smt.align.words import Language
 from smt.formats.dictionaries import Rendering, format_fast_align, read_fast_align
 from smt.formats.link_lines import format_links
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike, check_output, open_output
+from smt.runtime.output import PathLike, check_distinct, check_output, open_output
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences

@@ -5,7 +5,6 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -20,7 +19,13 @@ from smt.formats.dictionaries import format_fast_align, format_moses, format_tsv
 from smt.formats.escape import escape
 from smt.formats.link_lines import format_links
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike, check_output, is_standard_stream, open_output
+from smt.runtime.output import (
+    PathLike,
+    check_distinct,
+    check_output,
+    is_standard_stream,
+    open_output,
+)
 from smt.runtime.store import check_model_output
 from smt.runtime.workspace import workspace
 from smt.text.corpus import Corpus
@@ -59,13 +64,6 @@ class Outputs:
             check_output(path, inputs)
         if self.model:
             check_model_output(self.model, KIND)
-
-
-def check_distinct(outputs: Iterable[PathLike]) -> None:
-    names = ["standard output" if is_standard_stream(p) else Path(p).resolve() for p in outputs]
-    for name in names:
-        if names.count(name) > 1 and name != Path("/dev/null"):
-            raise SmtError(f"two outputs would both go to {name}")
 
 
 class _Block(NamedTuple):

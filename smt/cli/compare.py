@@ -1,6 +1,5 @@
 """`smt compare` and `smt show`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +11,8 @@ from smt.runtime.errors import SmtError
 
 app = typer.Typer()
 
+_FORMATS = "i-j links, NAACL, GIZA++ A3.final or TSV"
+LinksFile = Annotated[Path, typer.Argument(metavar="LINKS", help=f"{_FORMATS}.")]
 Gold = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="The right links; i?j or ipj marks a possible one."),
@@ -27,10 +28,10 @@ Start = Annotated[
     typer.Option(min=1, metavar="LINE", help="Where the gold's pairs begin in longer files."),
 ]
 OneBased = Annotated[
-    list[Path] | None, typer.Option(metavar="FILE", help="This file counts positions from 1.")
+    list[Path] | None, typer.Option(metavar="FILE", help="This input counts positions from 1.")
 ]
 Reversed = Annotated[
-    list[Path] | None, typer.Option(metavar="FILE", help="This file has the target first.")
+    list[Path] | None, typer.Option(metavar="FILE", help="This input has the target first.")
 ]
 
 
@@ -38,11 +39,7 @@ Reversed = Annotated[
 def compare(
     links: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="LINKS",
-            help="A file for each system: i-j links, NAACL, GIZA++ A3.final or TSV.",
-            show_default=False,
-        ),
+        typer.Argument(metavar="LINKS...", help=f"A file for each system: {_FORMATS}."),
     ] = None,
     gold: Gold = None,
     text: Text = None,
@@ -50,13 +47,9 @@ def compare(
         Path | None, typer.Option(metavar="FILE", help="Write a report with a sentence browser.")
     ] = None,
     models: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME,...",
-            help="Train these of our aligners, such as ibm1,diagonal,hmm, or all.",
-            show_default=False,
-        ),
-    ] = "",
+        str | None,
+        typer.Option(metavar="NAME,...", help="Train these models of smt align, or all."),
+    ] = None,
     train: Annotated[
         tuple[Path, Path] | None,
         typer.Option(metavar="SRC TGT", help="A corpus to train on. --text is joined to it."),
@@ -80,36 +73,23 @@ def compare(
     threads: Threads = None,
 ) -> None:
     """Score word alignments against gold links, or against each other."""
-    from smt.evaluate import tables
     from smt.evaluate.compare import compare_links, score_files
-    from smt.evaluate.comparison import Comparison
-    from smt.evaluate.scores import Scores
+    from smt.evaluate.tables import write_by_pair, write_summary
     from smt.formats.lines import extension_of
-    from smt.runtime.output import check_output, open_output
+    from smt.runtime.output import check_outputs
 
     if as_json and as_csv:
         raise SmtError("choose one of --json and --csv")
     form = "json" if as_json else "csv" if as_csv else extension_of(output or "")
-    names = [name.strip() for name in models.split(",") if name.strip()]
-    if gold is None and len(links or []) == 1 and not (names or html):
+    if form in ("html", "htm"):
+        raise SmtError(f"-o takes the table; for the report, give --html {output}")
+    links, names = links or [], (models or "").replace(",", " ").split()
+    if gold is None and len(links) == 1 and not (names or html):
         raise SmtError("give --gold, or a second file of links to compare this one with")
-    inputs = [*(links or []), *filter(None, [gold]), *(text or ()), *(train or ()), *(corpus or [])]
-    outputs = [output or Path("-"), *filter(None, [html, by_pair])]
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise SmtError("the table, --html and --by-pair each need a file of their own")
-    for path in outputs:
-        check_output(path, inputs)
-
-    def summarise(outcome: Scores | Comparison) -> None:
-        if form == "json":
-            summary = json.dumps(tables.json_summary(outcome), ensure_ascii=False)
-        else:
-            summary = tables.csv_summary(outcome) if form == "csv" else tables.text_summary(outcome)
-        with open_output(output) as stream:
-            stream.write(f"{summary.rstrip()}\n".encode(errors="replace"))
-
+    inputs = [*links, *filter(None, [gold]), *(text or ()), *(train or ()), *(corpus or [])]
+    check_outputs([output, *filter(None, [html, by_pair])], inputs)
     if gold and not any([text, html, by_pair, names, start, one_based, reversed, nulls]):
-        summarise(score_files(links or [], gold, encoding=encoding, threads=threads))
+        write_summary(score_files(links, gold, encoding=encoding, threads=threads), output, form)
         return
     training = None
     if train or corpus:
@@ -119,7 +99,7 @@ def compare(
             train or (), more=corpus or (), source=source, target=target, encoding=encoding
         )
     comparison = compare_links(
-        links or [],
+        links,
         gold=gold,
         text=text,
         corpus=training,
@@ -131,10 +111,9 @@ def compare(
         encoding=encoding,
         threads=threads,
     )
-    summarise(comparison)
+    write_summary(comparison, output, form)
     if by_pair:
-        with open_output(by_pair) as stream:
-            stream.write(tables.csv_by_pair(comparison).encode())
+        write_by_pair(comparison, by_pair)
     if html:
         from smt.evaluate.report import write_report
 
@@ -143,9 +122,7 @@ def compare(
 
 @app.command()
 def show(
-    links: Annotated[
-        Path, typer.Argument(metavar="LINKS", help="i-j links, NAACL, GIZA++ A3.final or TSV.")
-    ],
+    links: LinksFile,
     pair: Annotated[int, typer.Option(metavar="N", help="The pair's line, from 1.")] = 1,
     text: Text = None,
     gold: Gold = None,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from smt.cli.compare import Text
+from smt.cli.compare import LinksFile, Text
 from smt.cli.options import Encoding, Output
 
 app = typer.Typer()
@@ -13,9 +13,7 @@ app = typer.Typer()
 
 @app.command()
 def convert(
-    links: Annotated[
-        Path, typer.Argument(metavar="LINKS", help="i-j links, NAACL, GIZA++ A3.final or TSV.")
-    ],
+    links: LinksFile,
     output: Output = None,
     to: Annotated[
         str | None,
@@ -30,10 +28,10 @@ def convert(
         typer.Option(metavar="SRC TGT", help="Also write the sentences, to these two files."),
     ] = None,
     one_based: Annotated[
-        bool, typer.Option("--one-based", help="The input counts positions from 1.")
+        bool, typer.Option("--one-based", help="LINKS counts positions from 1.")
     ] = False,
     reversed: Annotated[
-        bool, typer.Option("--reversed", help="The input has the target first.")
+        bool, typer.Option("--reversed", help="LINKS has the target first.")
     ] = False,
     encoding: Encoding = None,
 ) -> None:

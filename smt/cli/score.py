@@ -16,7 +16,7 @@ def score(
     references: Annotated[list[Path], typer.Argument(metavar="REF...", help="References.")],
     metric: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Only bleu, chrf or ter. TER is by far the slowest."),
+        typer.Option(metavar="NAME", help="Only bleu, chrf or ter; repeat for two. TER is slow."),
     ] = None,
     encoding: Encoding = None,
     json: Json = False,

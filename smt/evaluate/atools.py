@@ -8,6 +8,7 @@ import numpy as np
 
 from smt.align.merge import MERGES, merge
 from smt.evaluate.alignment import GIVEN, WANTED, grade, measures
+from smt.evaluate.grid import check_drawable
 from smt.formats.in_step import in_step
 from smt.formats.lines import name_of, read_blocks
 from smt.formats.link_files import lines_of
@@ -90,7 +91,9 @@ def _rewritten(command: str, marked: MarkedLinks, reverse: MarkedLinks | None = 
 
 
 def _display(pair: Links) -> bytes:
-    grid = np.full((pair.source.max(initial=0) + 1, pair.target.max(initial=0) + 1), b".")
+    shape = int(pair.source.max(initial=0)) + 1, int(pair.target.max(initial=0)) + 1
+    check_drawable(*shape)
+    grid = np.full(shape, b".")
     grid[pair.source, pair.target] = b"*"
     ruler = b" %s\n" % b"".join(b"%d" % (j % 10) for j in range(grid.shape[1]))
     rows = b"".join(b"%d%s%d\n" % (i % 10, row.tobytes(), i % 10) for i, row in enumerate(grid))

@@ -1,7 +1,7 @@
 """One sentence pair's links as a grid: in a terminal, as SVG, or inline in a notebook."""
 
 import html
-import unicodedata
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -11,6 +11,9 @@ from smt.runtime.errors import SmtError
 
 Link = tuple[int, int]
 
+MAX_WORDS = 2000
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _CELL, _LETTER = 20, 7.5  # Pixels.
 _LINK, _WRONG, _MISSED, _POSSIBLE, _EMPTY = "■×□▫·"
 _KEY = f"{_LINK} right  {_WRONG} wrong  {_MISSED} missed  {_POSSIBLE} possible"
@@ -22,12 +25,14 @@ _POSSIBLE_BOX = '<path d="M1.5 1.5h17v17h-17z" fill="none" stroke="#777" stroke-
 
 def printable(text: str) -> str:
     """The text without the control characters that a terminal would obey and XML forbids."""
-    return "".join(
-        "\ufffd"
-        if unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff"
-        else letter
-        for letter in text
-    )
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def check_drawable(rows: int, columns: int) -> None:
+    if max(rows, columns) > MAX_WORDS:
+        raise SmtError(
+            f"cannot draw a pair of {rows:,} and {columns:,} words; the limit is {MAX_WORDS:,}"
+        )
 
 
 class AlignmentGrid:
@@ -48,6 +53,7 @@ class AlignmentGrid:
             [printable(word) for word in (side.split() if isinstance(side, str) else side)]
             for side in (source, target)
         )
+        check_drawable(len(self.source), len(self.target))
         self.links = set(links)
         self.has_gold = sure is not None
         self.sure = set(sure or ())

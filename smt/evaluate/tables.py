@@ -1,5 +1,6 @@
 """A comparison as text for the terminal, as CSV, and as JSON."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -11,6 +12,7 @@ from smt.evaluate.comparison import Comparison
 from smt.evaluate.grid import printable
 from smt.evaluate.scores import Iteration, Result, Scores
 from smt.formats.table import Dialect, as_text
+from smt.runtime.output import PathLike, open_output
 
 
 def format_p_value(p_value: float | None) -> str:
@@ -22,6 +24,16 @@ def format_p_value(p_value: float | None) -> str:
 def _subject(outcome: Scores | Comparison) -> Scores | Comparison:
     """The scores where there are any. Otherwise the summary is of agreement."""
     return outcome if isinstance(outcome, Scores) else outcome.scores or outcome
+
+
+def write_summary(outcome: Scores | Comparison, path: PathLike | None, form: str) -> None:
+    """Write the summary as "json", as "csv", or else as text."""
+    if form == "json":
+        summary = json.dumps(json_summary(outcome), ensure_ascii=False)
+    else:
+        summary = csv_summary(outcome) if form == "csv" else text_summary(outcome)
+    with open_output(path) as stream:
+        stream.write(f"{summary.rstrip()}\n".encode(errors="replace"))
 
 
 def text_summary(outcome: Scores | Comparison) -> str:
@@ -121,15 +133,16 @@ def csv_summary(outcome: Scores | Comparison) -> str:
     return _csv([header, *rows])
 
 
-def csv_by_pair(comparison: Comparison) -> str:
-    """A row for each sentence pair: its text, its links in dispute, and each system's AER."""
+def write_by_pair(comparison: Comparison, path: PathLike) -> None:
+    """CSV with a row for each pair: its text, its links in dispute, and each system's AER."""
     rates: Sequence[list[float]] = [error_rate(g.counts).tolist() for g in comparison.gradings]
     names = [f"aer {system.name}" for system, _ in zip(comparison.systems, rates)]
     figures = zip(comparison.numbers.tolist(), comparison.disputed.tolist(), *rates)
     rows = (
         [number, *comparison.sentences(pair), *rest] for pair, (number, *rest) in enumerate(figures)
     )
-    return _csv(chain([["pair", "source", "target", "disputed", *names]], rows))
+    with open_output(path) as stream:
+        stream.write(_csv(chain([["pair", "source", "target", "disputed", *names]], rows)).encode())
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:

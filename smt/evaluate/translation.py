@@ -1,17 +1,22 @@
 """BLEU, chrF and TER, from sacreBLEU."""
 
+import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sacrebleu.metrics import BLEU, CHRF, TER
 
+from smt.formats.in_step import check_same_length
 from smt.formats.lines import name_of, read_lines
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
-from smt.text.parallel import check_same_length
+from smt.runtime.progress import track
+
+log = logging.getLogger(__name__)
 
 METRICS = {"bleu": BLEU, "chrf": CHRF, "ter": TER}
 MAX_TER_WORDS = 500  # Its time grows faster than the square of a line's length.
+_LINES_AT_ONCE = 50
 
 
 class Score(NamedTuple):
@@ -40,11 +45,20 @@ def score_translations(
             f"a line has {longest:,} words, and TER takes at most {MAX_TER_WORDS}; "
             "give --metric bleu --metric chrf"
         )
-    scores = []
-    for metric in (METRICS[name.lower()]() for name in metrics):
-        result = metric.corpus_score(hypotheses, references)
-        scores.append(Score(result.name, result.score, str(metric.get_signature())))
-    return scores
+    if 2 * sum(line.endswith(" .") for line in hypotheses) > max(len(hypotheses), 100):
+        log.info("The translation looks tokenised; published scores are of raw text")
+    return [_scored(name.lower(), hypotheses, references) for name in metrics]
+
+
+def _scored(name: str, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> Score:
+    """`corpus_score`, in parts: it would hold every n-gram of the references, and show no bar."""
+    metric, statistics = METRICS[name](), []
+    starts = range(0, len(hypotheses), _LINES_AT_ONCE)
+    for start in track(starts, f"Scoring by {name.upper()}", len(starts)):
+        part, *others = (side[start : start + _LINES_AT_ONCE] for side in (hypotheses, *references))
+        statistics += metric._extract_corpus_statistics(part, others)
+    result = metric._aggregate_and_compute(statistics)
+    return Score(result.name, result.score, str(metric.get_signature()))
 
 
 def score(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from smt.formats.links import Links, MarkedLinks
-from smt.runtime.arrays import Array, Int32s, Int64s, offsets_of
+from smt.runtime.arrays import Array, Int32s, Int64s
 from smt.runtime.errors import SmtError
 
 
@@ -25,16 +25,15 @@ class Alignments:
     lines: Int64s | None = None
 
     @classmethod
-    def from_one_based(cls, name: str, numbers: Int64s, rows: Int64s) -> "Alignments":
-        """From rows of (pair's number, source, target, 1 if sure) in any order, with 0 as NULL."""
-        number, source, target, sure = rows[np.argsort(rows[:, 0], kind="stable")].T
-        offsets = offsets_of(np.bincount(np.searchsorted(numbers, number), minlength=len(numbers)))
-        links = Links(source.astype(np.int32), target.astype(np.int32), offsets)
-        marked = MarkedLinks(links, sure == 1).ordered()
+    def from_one_based(
+        cls, name: str, numbers: Int64s, given: MarkedLinks, text: tuple[bytes, bytes] | None = None
+    ) -> "Alignments":
+        """From links whose positions count from 1, with 0 as NULL."""
+        marked = given.ordered()
         null = (marked.links.source == 0) | (marked.links.target == 0)
         real = marked.only(~null)
         nulls = marked.only(null) if null.any() else None
-        return cls(name, MarkedLinks(real.links.shifted(-1), real.sure), numbers, nulls)
+        return cls(name, MarkedLinks(real.links.shifted(-1), real.sure), numbers, nulls, text)
 
     @property
     def links(self) -> Links:

@@ -46,8 +46,12 @@ def in_step(
         counts, done = [count - lines for count in counts], done + lines
     totals = [done + n + sum(map(count_lines, stream)) for n, stream in zip(counts, streams)]
     for name, total in zip(names, totals):
-        if total != totals[0]:
-            raise SmtError(
-                f"{names[0]} has {totals[0]:,} lines but {name} has {total:,}; "
-                "they must match line for line"
-            )
+        check_same_length(names[0], totals[0], name, total)
+
+
+def check_same_length(first: str, first_lines: int, second: str, second_lines: int) -> None:
+    if first_lines != second_lines:
+        raise SmtError(
+            f"{first} has {first_lines:,} lines but {second} has {second_lines:,}; "
+            "they must match line for line"
+        )

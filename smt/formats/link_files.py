@@ -16,7 +16,7 @@ from smt.runtime.output import PathLike
 
 _LINES_INSPECTED = 20
 _ONLY_LINKS = re.compile(rb"(?:\s*+\d++[-?p]\d++)*+\s*")
-_BARS = re.compile(rb"(?<!\S)\|\|\|(?!\S)")
+_BARS = re.compile(rb"\|\|\|(?<!\S...)(?!\S)")  # A search for a literal start is quick.
 _SPREADSHEET_QUOTES = re.compile(rb'"(?! )((?:[^"]|"")*+)"')
 
 
@@ -33,11 +33,10 @@ def read_alignments(
         return giza.parse_giza(lines_of(blocks), name)
     uncommented = [line for line in head if not line.startswith(b"#")]
     if 2 * sum(bool(naacl.LINK.fullmatch(line)) for line in uncommented) > len(uncommented):
-        return naacl.parse_naacl(lines_of(blocks), name)
+        return naacl.parse_naacl(b"".join(blocks), name)
     others = [line for line in head if not _ONLY_LINKS.fullmatch(line)]
     if any(line.count(b"\t") >= 2 for line in others):
-        cells = ([*map(_from_cell, line.split(b"\t"))] for line in lines_of(blocks))
-        return _parse_columns(cells, name)
+        return _parse_columns(map(_cells, lines_of(blocks)), name)
     if bars := max((len(_BARS.findall(line)) for line in others), default=0):
         rows = map(_BARS.split, lines_of(blocks))
         if bars == 1:
@@ -64,6 +63,8 @@ def _parse_columns(rows: Iterator[list[bytes]], name: str) -> Alignments:
     """Source, target and links; any further columns, such as a score, are passed over."""
     top = list(islice(rows, _LINES_INSPECTED))
     headings = _count_headings(top)
+    if not headings:
+        _refuse_title(top, name)
     source, target, links, lines = bytearray(), bytearray(), bytearray(), []
     for line, row in enumerate(chain(top[headings:], rows), headings + 1):
         # An editor may strip the tab before an empty last column.
@@ -91,6 +92,22 @@ def _count_headings(rows: list[list[bytes]]) -> int:
     return min(headings, 1)  # Words all the way down are in the wrong column, and are reported.
 
 
+def _refuse_title(rows: list[list[bytes]], name: str) -> None:
+    """A spreadsheet pads a title with tabs, and so it looks like a pair that has no target."""
+    filled = ((line, row) for line, row in enumerate(rows, 1) if b"".join(row).strip())
+    line, row = next(filled, (0, []))
+    if row and not b"".join(row[1:]).strip():
+        raise SmtError(
+            f"{name}, line {line} has only a first column, so it may be a title or a pair; put a "
+            "row of headings (source, target, links) above the first pair"
+        )
+
+
+def _cells(line: bytes) -> list[bytes]:
+    cells = line.split(b"\t")
+    return [_from_cell(cell) if cell.startswith((b'"', b"'")) else cell for cell in cells]
+
+
 def _from_cell(cell: bytes) -> bytes:
     """In tokenised text a space follows an opening quote; a spreadsheet's has none."""
     if quoted := _SPREADSHEET_QUOTES.fullmatch(cell):
@@ -98,9 +115,12 @@ def _from_cell(cell: bytes) -> bytes:
     return without_guard(cell.decode()).encode() if cell.startswith(b"'") else cell
 
 
-def format_columns(rows: Iterable[Iterable[str]]) -> Iterator[bytes]:
+def format_columns(rows: Iterator[tuple[str, ...]]) -> Iterator[bytes]:
     """TSV that reads back the same. Tools find as many tokens, and spreadsheets no formula."""
-    return (b"\t".join(map(_to_cell, row)) + b"\n" for row in rows)
+    top = list(islice(rows, 1))
+    if top and not top[0][1]:  # Without a target, the first row could be taken for a title.
+        top.insert(0, ("source", "target", "links"))
+    return (b"\t".join(map(_to_cell, row)) + b"\n" for row in chain(top, rows))
 
 
 def _to_cell(text: str) -> bytes:

@@ -85,7 +85,7 @@ class Links(NamedTuple):
 
     def take(self, numbers: Array) -> "Links":
         """The links of the pairs with these numbers, in this order. Pair -1 has none."""
-        lengths = np.append(self.lengths, 0)[numbers]
+        lengths = np.maximum(self.offsets[numbers + 1] - self.offsets[numbers], 0)
         chosen = ranges(self.offsets[numbers], lengths)
         return Links(self.source[chosen], self.target[chosen], offsets_of(lengths))
 

@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -129,6 +129,20 @@ def check_output(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> None
         check_parent(output)
 
 
+def check_outputs(paths: Sequence[PathLike | None], inputs: Sequence[PathLike] = ()) -> None:
+    """`check_output` for the outputs of one job, which must differ."""
+    for path in paths:
+        check_output(path, inputs)
+    check_distinct(paths)
+
+
+def check_distinct(paths: Iterable[PathLike | None]) -> None:
+    names = ["standard output" if is_standard_stream(p) else Path(p or "").resolve() for p in paths]
+    for name in names:
+        if names.count(name) > 1 and name != Path(os.devnull):
+            raise SmtError(f"two outputs would both go to {name}")
+
+
 def _is_same(source: PathLike, output: Path) -> bool:
     path = Path("/dev/stdin" if is_standard_stream(source) else source)
     return path.exists() and path.samefile(output)
@@ -151,7 +165,7 @@ def open_output(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> Itera
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     elif Path(path).exists() and not Path(path).is_file():
-        with Path(path).open("wb") as device:
+        with writing_to(Path(path)), Path(path).open("wb") as device:
             yield device
     else:
         final = Path(path).resolve()

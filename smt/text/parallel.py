@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from smt.formats.in_step import check_same_length
 from smt.formats.lines import name_of
 from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError
@@ -52,11 +53,3 @@ class ParallelCorpus:
 
     def reversed(self) -> "ParallelCorpus":
         return ParallelCorpus(self.target, self.source)
-
-
-def check_same_length(first: str, first_lines: int, second: str, second_lines: int) -> None:
-    if first_lines != second_lines:
-        raise SmtError(
-            f"{first} has {first_lines:,} lines but {second} has {second_lines:,}; "
-            "they must match line for line"
-        )

@@ -152,6 +152,11 @@ def test_naacl_sentences_are_found_by_number(study, aer, refusal):
     assert aer("--gold", "gold", "gap.wa") == aer("--gold", "gold", "gap") > 0
 
 
+def test_without_gold_no_sentence_is_passed_over(study, refusal):
+    Path("more.wa").write_text("1 1 1\n41 1 1\n")
+    assert "pair 41 that is not among the 40 of good" in refusal("good", "more.wa")
+
+
 def test_links_to_null_count_only_on_request(study, aer):
     Path("g.wa").write_text("1 1 1 S\n1 2 0 S\n1 0 2 P\n")
     Path("a.wa").write_text("1 1 1\n1 0 2\n")
@@ -210,8 +215,9 @@ def test_trains_models_on_the_gold_text_and_the_corpus(smt, study, figures):
         ("--gold gold good --one-based good", "has position 0"),
         ("--gold gold --models hmm", "give --text"),
         ("--gold gold --models hmm9 --text test.src test.tgt", "unknown alignment model"),
+        ("--gold gold good -o report.html", "give --html report.html"),
         ("--gold gold good --html gold", "one of the inputs"),
-        ("--gold gold good --html out -o out", "a file of their own"),
+        ("--gold gold good --html out -o out", "two outputs"),
         ("--gold gold good --text test.src all.tgt", "must match line for line"),
     ],
 )

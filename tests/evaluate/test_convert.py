@@ -50,6 +50,11 @@ def test_a_spreadsheets_quotes_are_undone(convert):
     assert convert(quoted, "--to", "tsv").out == 'a " b\tx\t0-0\n" a "\tx\t2-0\n'
 
 
+def test_a_first_pair_without_a_target_is_not_taken_for_a_title(convert):
+    table = convert("source\ttarget\tlinks\na\t\t\nb\tx\t0-0\n", "--to", "tsv").out
+    assert convert(table).out == "\n0-0\n"
+
+
 def test_giza(convert):
     assert convert(GIZA, "--to", "tsv").out == "NULL ({\tx y z\t0-0 0-1 1-2\nc\tv\t\n"
     assert convert(GIZA, "--to", "naacl", "--reversed").out.endswith("1 3 2 S\n2 1 0 S\n")
@@ -65,7 +70,7 @@ def test_mends_conventions(convert):
     ("content", "options", "message"),
     [
         (NAACL + "4 1 x\n", "", "line 5: expected a NAACL link"),
-        (NAACL + "4 1 70000\n", "", "line 5: a position is over"),
+        (NAACL + "4 1 70000\n", "", "line 5: expected a NAACL link"),
         (NAACL, "--one-based", "always counts from 1"),
         (GIZA.replace("({ 3 })", "({ 4 })"), "", "line 6: the line above has no word 4"),
         (GIZA[:-8], "", "line 6: expected `NULL"),
@@ -73,9 +78,11 @@ def test_mends_conventions(convert):
         (TSV + "stray\n", "", "line 4: expected three columns"),
         ("source\ttarget\tlinks\na\tb\t0:0\n", "", "line 2: '0:0' is not a link"),
         ("source\ttarget\tlinks\n\na\tb\t0-1\n", "", "line 3: the link 0-1 lies outside"),
+        ("Gold, 2003\t\t\n" + TSV, "", "line 1 has only a first column"),
+        ("\t\t\nGold, 2003\n" + TSV, "", "line 2 has only a first column"),
         (LINKS, "--to tsv", "holds no sentences"),
         (LINKS, "--to xml", "choose from links, naacl, tsv"),
-        (TSV, "-o a --write-text a b", "a file of their own"),
+        (TSV, "-o a --write-text a b", "two outputs"),
     ],
 )
 def test_faults_are_named(convert, content, options, message):
