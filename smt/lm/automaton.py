@@ -29,7 +29,7 @@ EMPTY_STATE = 0
 LIST_LIMIT = 6
 MAX_WEIGHT = 1e5  # Far above any real backoff, and no sum of them overflows.
 
-_CHECKED_AT_ONCE = CELL << 22
+_CHECKED_AT_ONCE = 1 << 23
 
 signed = cast(Callable[[Any], int], np.int64)
 
@@ -76,6 +76,13 @@ def find_arc(tables: Tables, state: int, word: int) -> int:
 
 
 @inlined
+def backed_off(tables: Tables, state: int) -> int:
+    """A shorter context lies earlier. Insisting on that lets no stored model make a query loop."""
+    shorter = signed(tables.targets[np.uint64(state)])
+    return shorter if shorter < state else EMPTY_STATE
+
+
+@inlined
 def advance(tables: Tables, state: int, word: int) -> tuple[float, int]:
     """ln P(word | state), and the state after the word."""
     here = signed(state)
@@ -86,7 +93,7 @@ def advance(tables: Tables, state: int, word: int) -> tuple[float, int]:
         if cell:
             break
         backoff += tables.weights[np.uint64(here)]
-        here = signed(tables.targets[np.uint64(here)])
+        here = backed_off(tables, here)
     arc = np.uint64(cell if cell else CELL + CELL * signed(word))
     return backoff + tables.weights[arc], signed(tables.targets[arc])
 
@@ -96,9 +103,9 @@ def check_cells(cells: Int32s, words: int) -> None:
     tables = Tables.of(cells)
 
     def faults(first: int) -> int:
-        return _faults(tables, words, first, min(first + _CHECKED_AT_ONCE, cells.size))
+        return _faults(tables, words, first, min(first + _CHECKED_AT_ONCE, len(cells)))
 
-    firsts = range(0, cells.size, _CHECKED_AT_ONCE)
+    firsts = range(0, len(cells), _CHECKED_AT_ONCE)
     if (
         not np.array_equal(cells[: words + 1, 0], np.r_[-1, 1 : words + 1])
         or cells[-1, 0] != -1
@@ -109,18 +116,17 @@ def check_cells(cells: Int32s, words: int) -> None:
 
 @kernel
 def _faults(tables: Tables, words: int, first: int, last: int) -> int:
-    keys, end = tables.keys, len(tables.keys) - CELL
+    """Whether each target is a header would take random reads, so queries do not rely on that."""
+    keys, weights, targets = tables
+    end = len(keys) - CELL
     faults = 0
-    for cell in range(first, last, CELL):
-        at = np.uint64(cell)
-        key, target = keys[at], tables.targets[at]
-        is_header = keys[np.uint64(min(target, end))] < 0
-        is_state = is_header & (target < end) & (target % np.uint32(CELL) == 0)
-        backs_off = (key >= 0) | (target < max(cell, 1))
-        faults += not (is_state & backs_off & (key <= words) & (tables.weights[at] < MAX_WEIGHT))
-        if key < -1:  # A search of a hash table must come to a free cell.
-            free, last_bucket = cell + CELL, cell + CELL * bucket_count(tables, cell)
+    for number in range(first, last):
+        at = np.uint64(CELL * number)
+        faults += (keys[at] > words) | np.logical_not(weights[at] < np.float32(MAX_WEIGHT))
+        faults += (targets[at] >= end) | (targets[at] % np.uint32(CELL) != 0)
+        if keys[at] < -1:  # A search of a hash table must come to a free cell.
+            free = CELL * number + CELL
             while keys[free] > 0:
                 free += CELL
-            faults += not free <= last_bucket < end
+            faults += not free <= CELL * (number + bucket_count(tables, CELL * number)) < end
     return faults

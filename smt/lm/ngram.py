@@ -6,7 +6,16 @@ import numpy as np
 
 from smt.formats.lines import block_of
 from smt.formats.scan import token_end
-from smt.lm.automaton import CELL, EMPTY_STATE, Tables, advance, bucket_count, check_cells, home
+from smt.lm.automaton import (
+    CELL,
+    EMPTY_STATE,
+    Tables,
+    advance,
+    backed_off,
+    bucket_count,
+    check_cells,
+    home,
+)
 from smt.lm.levels import MAX_ORDER
 from smt.lm.model import LanguageModel, shared_parts, token_offsets, with_stops
 from smt.lm.splitter import Splitter
@@ -134,7 +143,7 @@ def _score_all(tables: Tables, state: int, history: Int32s, out: Float64s) -> No
         if state == EMPTY_STATE:
             return
         backoff += tables.weights[state]
-        state = tables.targets[state]
+        state = backed_off(tables, state)
 
 
 @kernel

@@ -62,9 +62,7 @@ def train_ngram(
         surveyed = survey(counts, smoothing, threads)
         return estimate(*surveyed, _tuned(recipe, text, *surveyed, threads), threads)
 
-    cells, sizes = _stage(
-        text, ("cells", recipe), lambda: lay_out(_stage(text, recipe, smoothed), threads)
-    )
+    cells, sizes = lay_out(_stage(text, recipe, smoothed), threads)
     return NgramModel(text.vocabulary, splitter, cells, sizes, smoothing != STUPID_BACKOFF)
 
 
