@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smt.formats import lines as line_reader
-from smt.lm import CHARACTERS, load_language_model, save_language_model, train_ngram
+from smt.lm import CHARACTERS, Splitter, load_language_model, save_language_model, train_ngram
 from smt.lm.smoothing import SMOOTHERS
 from smt.runtime.errors import SmtError
 from smt.text.corpus import Corpus
@@ -107,6 +107,12 @@ def test_a_missing_context_or_suffix_is_supplied(load):
         ("-0.3\tå b", "-0.3\tå", "line 15: .* too few"),
         ("-0.3\tå b", "-0.3\tå b b", "line 15: .* too many"),
         ("-0.1\n", "1e999\n", "line 14: .* backoff"),
+        ("-0.1\n", "1e30\n", "line 14: .* backoff is above"),
+        ("-0.3\t", f"-0.{'3' * 305}\t", "line 15: .* log probability"),
+        ("ngram 3=1", "".join(f"ngram {n}=1\n" for n in range(3, 99)), "the limit is 32"),
+        ("ngram 3=1", "".join(f"ngram {n}={2**40}\n" for n in range(3, 33)), "expected .4-grams"),
+        ("\\data\\", "\niARPA\n\n\\data\\", "iARPA format; .* compile-lm"),
+        ("\\data\\", "mmap lm http://kheafield.com/code\n\0", "binary file of KenLM"),
         ("-0.3\tå b", "-0.3\tå c", "line 15: 'c' is not among"),
         ("\\2-grams:", "\\3-grams:", "line 13: expected .2-grams"),
         ("\\end\\\n", "", "line 19: the file is cut short"),
@@ -149,12 +155,16 @@ def test_markers_in_text_are_ordinary_words(tmp_path):
     assert loaded.score(line) == pytest.approx(model.score(line))
 
 
-def test_a_character_model_stays_one(tmp_path):
-    model = train_ngram(Corpus.from_lines(["a red fox"]), splitter=CHARACTERS)
+@pytest.mark.parametrize("line", ["a red fox", "fox"])
+def test_a_character_model_stays_one(tmp_path, line):
+    model = train_ngram(Corpus.from_lines([line]), splitter=CHARACTERS)
     save_language_model(model, tmp_path / "lm.arpa")
-    assert load_language_model(tmp_path / "lm.arpa").score("a fox") == pytest.approx(
-        model.score("a fox")
-    )
+    loaded = load_language_model(tmp_path / "lm.arpa")
+    assert loaded.score("a fox") == pytest.approx(model.score("a fox"))
+
+
+def test_an_alphabet_is_known_by_its_words(load):
+    assert load(ARPA.replace("b", "<space>")).splitter == CHARACTERS
 
 
 @pytest.mark.parametrize(
@@ -177,6 +187,7 @@ def test_kenlm_scores_our_files_alike(tmp_path, order):
     corpus, test = Corpus.from_lines(zipf_lines(300)), zipf_lines(20, 400, seed=1)
     for smoothing in set(SMOOTHERS) - {"stupid-backoff", "maximum-likelihood"}:
         model = train_ngram(corpus, order, smoothing=smoothing, prune=[0, order % 2])
+        model.splitter = Splitter("tokens")  # The file then starts with a comment.
         save_language_model(model, tmp_path / "lm.arpa")
         theirs = list(map(kenlm.Model(str(tmp_path / "lm.arpa")).score, test))
         assert [log10(model, line) for line in test] == pytest.approx(theirs, rel=1e-5)

@@ -79,11 +79,30 @@ def test_a_pipe_gets_each_answer_at_once(lm):
             assert process.stdout.readline().split()[2] == tokens
 
 
-def test_raw_text_scores_alike_from_a_folder_and_from_arpa(lm):
+def test_raw_text_scores_alike_from_a_folder_and_from_arpa(lm, folder):
     lm("train text.en -o lm --tokenize")
     lm("convert lm -o lm.arpa")
-    assert lm("score lm text.en --words") == lm("score lm.arpa text.en --words --tokenize")
-    assert "\tthe " in lm("score lm text.en --words")
+    comment, rest = (folder / "lm.arpa").read_text().split("\n", 1)
+    assert comment == "# smt splits text into tokens en"
+    (folder / "theirs.arpa").write_text(rest)
+    expected = lm("score lm text.en --words")
+    assert "\tthe " in expected
+    assert lm("score lm.arpa text.en --words") == expected
+    assert lm("score theirs.arpa text.en --words --tokenize") == expected
+
+
+@pytest.mark.parametrize("smoothing", ["katz", "maximum-likelihood"])
+def test_each_words_score_is_printed_as_python_would(lm, smoothing):
+    lm(f"train text.en -o lm --smoothing {smoothing}")
+    model, line = load_language_model("lm"), 'The red "owl\\ på-en-mycket-lång-rad fox'
+    scores = model.token_log_probabilities(model.encode_block(line.encode())) / math.log(10)
+    pairs = list(zip([*line.split(), "</s>"], scores.tolist()))
+    printed = lm("score lm --words", stdin=line.encode()).split("\t")[-1]
+    assert printed == " ".join(f"{word} {score:.4f}" for word, score in pairs) + "\n"
+    assert json.loads(lm("score lm --words --json", stdin=line.encode()))["words"] == [
+        [word, pytest.approx(score, abs=1e-6) if math.isfinite(score) else None]
+        for word, score in pairs
+    ]
 
 
 def test_models_side_by_side_with_their_warnings(lm):

@@ -1,5 +1,6 @@
 import functools
 import math
+import pickle
 from collections import Counter
 from itertools import pairwise
 
@@ -9,12 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smt.formats.lines import block_of, read_blocks
-from smt.lm import CHARACTERS, counts, induce_classes, perplexities, train_ngram
+from smt.lm import CHARACTERS, NgramModel, counts, induce_classes, perplexities, train_ngram
 from smt.lm.automaton import advance
+from smt.lm.estimation import Recipe, estimate, survey
 from smt.lm.good_turing import simple_good_turing, turing_counts, unseen_mass
+from smt.lm.layout import lay_out
 from smt.lm.smoothing import SMOOTHERS
+from smt.lm.tuning import needed_for
 from smt.runtime.errors import SmtError
 from smt.text.corpus import Corpus
+from smt.text.sentences import Sentences
 from tests.lm.naive import Counted, probability, sentences, texts, total_probability, zipf_lines
 
 FOXES = ["The fox is red", "The red fox jumped", "I saw a red fox"]
@@ -164,6 +169,34 @@ def test_tuning_beats_a_grid(smoothing):
     for value in 0.001, 0.01, 0.1, 0.3, 0.6, 0.9:
         fixed = perplexity(train(lines, 3, smoothing=smoothing, parameter=value), dev)
         assert tuned.perplexity < fixed.perplexity * 1.001
+
+
+@given(texts, texts, st.integers(1, 6), st.sampled_from(["add-alpha", "kneser-ney"]), st.booleans())
+def test_tuning_needs_only_the_contexts_of_dev(lines, dev, order, smoothing, prune):
+    whole = train(lines, order, smoothing=smoothing, prune=[0, prune][:order])
+    text, held_out = (whole.encode(Corpus.from_lines(each)) for each in (lines, dev))
+    orders, censuses = survey(counts.count_ngrams(text, whole.unknown, order, 1), smoothing, 1)
+    recipe = Recipe(smoothing, None, [0, *[prune] * (order - 1)])
+    levels = estimate(needed_for(held_out, orders, 1), censuses, recipe, 1)
+    part = NgramModel(whole.vocabulary, whole.splitter, *lay_out(levels, 1))
+    expected = whole.token_log_probabilities(held_out)
+    assert part.token_log_probabilities(held_out) == pytest.approx(expected, abs=1e-5)
+
+
+@given(texts, sentences, st.integers(1, 5))
+def test_all_next_words_score_as_each_alone_does(lines, history, order):
+    model = train(lines, order)
+    words = model.encode_block(f"{history} {lines[0]}".encode()).words
+    expected = model.token_log_probabilities(Sentences.of([words]))
+    for place, word in enumerate([*words, model.stop]):
+        assert model.next_log_probabilities(words[:place])[word] == expected[place]
+
+
+def test_a_pickle_holds_the_cells_once():
+    model = train(zipf_lines(500), smoothing="stupid-backoff")
+    copied = pickle.loads(pickled := pickle.dumps(model))
+    assert len(pickled) < 1.5 * model.cells.nbytes
+    assert (copied.score("w1 w2"), copied.normalized) == (model.score("w1 w2"), False)
 
 
 def test_histories_with_the_same_future_share_a_state():
