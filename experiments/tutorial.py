@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -56,7 +57,7 @@ class Picture:
 def counts(bigrams: Counter[tuple[str, str]], sentence: str) -> Picture:
     picture = Picture(f"Counting along “{sentence}”", 200)
     words = sentence.split()
-    for column, (word, wanted) in enumerate(zip(words[:6], words[1:])):
+    for column, (word, wanted) in enumerate(pairwise(words[:7])):
         after = Counter({second: n for (first, second), n in bigrams.items() if first == word})
         others = [each for each, _ in after.most_common() if each != wanted][:3]
         left = 20 + 122 * column
@@ -67,8 +68,8 @@ def counts(bigrams: Counter[tuple[str, str]], sentence: str) -> Picture:
             colour = FAINT if each != wanted else BLUE if after[each] else ORANGE
             style = {"fill": colour, "font_weight": "bold" if each == wanted else "normal"}
             picture.text(left, top + 13, each, **style)
-            picture.box(left + 56, top + 1, length, 15, PALE if each != wanted else colour)
-            picture.text(left + 60 + length, top + 13, str(after[each]), **style)
+            picture.box(left + 58, top + 1, length, 15, PALE if each != wanted else colour)
+            picture.text(left + 62 + length, top + 13, str(after[each]), **style)
     return picture
 
 

@@ -19,7 +19,11 @@ DevFiles = Annotated[
     typer.Option("--dev", metavar="SRC TGT", help="Held-out pairs to tune the weights on."),
 ]
 Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The input's encoding, if it is not UTF-8.")
+    str | None,
+    typer.Option(
+        metavar="[FILE=]NAME",
+        help="The encoding of input that is not UTF-8: latin-1 for all files, or '*.sv=latin-1'.",
+    ),
 ]
 Threads = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Threads to use.  [default: all cores]")
