@@ -29,7 +29,7 @@ def load_language_model(
 ) -> LanguageModel:
     """`encoding` is that of an ARPA file.
 
-    Our own models know how to split text. The last three options tell another toolkit's.
+    A model that knows how to split text keeps its way. The last three options tell any other.
     """
     check_one_split(tokenize, characters)
     if Path(path).is_dir():
@@ -41,7 +41,7 @@ def load_language_model(
         model = read_arpa(path, encoding, threads)
     if tokenize:
         model.expect_raw_text(language)
-    elif characters:
+    elif characters and model.splitter.unit == "words":
         model.splitter = CHARACTERS
     return model
 

@@ -5,6 +5,7 @@ import dataclasses
 import numpy as np
 import safetensors.torch
 import torch
+from torch import Tensor
 
 from smt.lm.learnt import Architecture
 from smt.lm.log_linear import LogLinear
@@ -17,7 +18,7 @@ from smt.runtime.threads import thread_count
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary
 
-SENTENCES_AT_ONCE = 4096
+AT_ONCE = 4096  # Words that are scored in one step.
 WEIGHTS = "weights.safetensors"
 
 
@@ -73,17 +74,17 @@ class NeuralModel(LanguageModel):
         tokens = network_ids(with_stops(sentences, self.stop), self.unknown)
         offsets = token_offsets(sentences)
         scores = np.empty(len(tokens), np.float32)
-        for first in range(0, sentences.size, SENTENCES_AT_ONCE):
-            self._score_tree(tokens, offsets[:-1][first : first + SENTENCES_AT_ONCE], scores)
+        for first in range(0, sentences.size, AT_ONCE):
+            self._score_tree(tokens, offsets[first : first + AT_ONCE + 1], scores)
         return scores
 
     @torch.inference_mode()
-    def _score_tree(self, tokens: Int64s, places: Int64s, scores: Float32s) -> None:
-        """Score the sentences that start at `places`, a word at a time, each prefix only once."""
+    def _score_tree(self, tokens: Int64s, offsets: Int64s, scores: Float32s) -> None:
+        """Score these sentences side by side, a word at a time, and each prefix only once."""
         network, outcomes = self.network, self.stop + 1
         histories, states = network(self._tensor(np.array([[STOP]])), network.first_state(1))
-        prefixes = np.zeros(len(places), np.int64)
-        while True:
+        places, prefixes = offsets[:-1], np.zeros(len(offsets) - 1, np.int64)
+        while len(places) > 1:
             arcs, taken = np.unique(prefixes * outcomes + tokens[places], return_inverse=True)
             parents, words = map(self._tensor, np.divmod(arcs, outcomes))
             arc_scores = network.log_probabilities(histories[0, parents], words)
@@ -94,6 +95,16 @@ class NeuralModel(LanguageModel):
             live, prefixes = np.unique(taken[going_on], return_inverse=True)
             places, rows = places[going_on] + 1, self._tensor(live)
             histories, states = network(words[None, rows], states[parents[rows]])
+        rest = slice(places[0], offsets[np.searchsorted(offsets, places[0], "right")])
+        self._score_alone(histories[0], states, tokens[rest], scores[rest])
+
+    def _score_alone(self, history: Tensor, state: Tensor, tokens: Int64s, out: Float32s) -> None:
+        """The rest of the one sentence that is left, many words at a time."""
+        for first in range(0, len(tokens), AT_ONCE):
+            words = self._tensor(tokens[first : first + AT_ONCE])
+            after, state = self.network(words[:, None], state)
+            scores = self.network.log_probabilities(torch.cat([history, after[:-1, 0]]), words)
+            out[first : first + AT_ONCE], history = scores.cpu().numpy(), after[-1]
 
     @torch.inference_mode()
     def next_log_probabilities(self, history: Int32s) -> Float64s:
@@ -102,7 +113,7 @@ class NeuralModel(LanguageModel):
         scores = self.network.distribution(histories[-1, 0])
         return np.roll(scores.double().cpu().numpy(), -FIRST_WORD)
 
-    def _tensor(self, values: Int64s) -> torch.Tensor:
+    def _tensor(self, values: Int64s) -> Tensor:
         return torch.from_numpy(values).to(self.network.device)
 
     def _own_bundle(self) -> Bundle:
