@@ -119,7 +119,7 @@ def _locate(
     if (failed := _look_up(written, ids, entries.text, spans, words)) < len(spans):
         start, end = spans[failed]
         word = chunk.text[start:end].decode()
-        raise reader.error(reader.line_at(chunk, start), f"{word!r} is not among the 1-grams")
+        raise reader.error(reader.line_at(chunk, start), f"{word[:80]!r} is not among the 1-grams")
     return entries, index.locate(words.reshape(-1, chunk.order))
 
 

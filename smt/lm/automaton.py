@@ -29,7 +29,7 @@ EMPTY_STATE = 0
 LIST_LIMIT = 6
 MAX_WEIGHT = 1e5  # Far above any real backoff, and no sum of them overflows.
 
-_CHECKED_AT_ONCE = 1 << 23
+_CHECKED_AT_ONCE = 1 << 20
 
 signed = cast(Callable[[Any], int], np.int64)
 

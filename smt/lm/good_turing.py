@@ -12,11 +12,6 @@ def turing_counts(frequencies: Array) -> Float64s:
     return counts
 
 
-def unseen_mass(frequencies: Array) -> float:
-    """N[1] / M: the probability that the next token is of a new type."""
-    return float(frequencies[1:2].sum() / (frequencies @ np.arange(len(frequencies))))
-
-
 def simple_good_turing(frequencies: Array) -> Float64s:
     """r* for each r from 1, by Gale and Sampson's method; entry 0 is 0.
 

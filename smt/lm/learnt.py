@@ -54,6 +54,8 @@ def require_torch() -> None:
         raise SmtError("learnt language models need PyTorch: pip install 'smt-translate[neural]'")
     # Without huge pages, a fifth of a training step goes to page faults.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    # Threads that spin for long while they wait make training crawl on a busy machine.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
 
 
 def train_neural(

@@ -13,7 +13,7 @@ from smt.formats.lines import block_of, read_blocks
 from smt.lm import CHARACTERS, NgramModel, counts, induce_classes, perplexities, train_ngram
 from smt.lm.automaton import advance
 from smt.lm.estimation import Recipe, estimate, survey
-from smt.lm.good_turing import simple_good_turing, turing_counts, unseen_mass
+from smt.lm.good_turing import simple_good_turing, turing_counts
 from smt.lm.layout import lay_out
 from smt.lm.smoothing import SMOOTHERS
 from smt.lm.tuning import needed_for
@@ -60,7 +60,6 @@ def test_kneser_ney_prefers_words_with_varied_contexts():
 def test_good_turing_counts():
     frequencies = np.array([0, 3000, 600, 0, 100, 50])
     assert turing_counts(frequencies)[1:3].tolist() == [2 * 600 / 3000, 0]
-    assert unseen_mass(frequencies) == 3000 / 4850
     smooth = simple_good_turing(frequencies)
     assert smooth[1] == 0.4
     assert all(0 < smooth[count] < count for count in range(1, 6))
