@@ -21,6 +21,7 @@ _PRIVATE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 class Cluster(NamedTuple):
     address: str
     client: Client
+    scheduler: subprocess.Popen[bytes]
     workers: list[subprocess.Popen[bytes]]
 
 
@@ -52,4 +53,4 @@ def local_cluster(workers: int) -> Iterator[Cluster]:
         processes = [start("worker", address, *options) for _ in range(workers)]
         client = stack.enter_context(Client(address, set_as_default=False))
         client.wait_for_workers(workers, timeout=60)
-        yield Cluster(address, client, processes)
+        yield Cluster(address, client, scheduler, processes)

@@ -3,11 +3,11 @@
 FOLDER takes the corpora and the results, about 15 GB for `tenfold`.
 """
 
+import argparse
 import lzma
 import random
 import resource
 import subprocess
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -141,14 +141,26 @@ def traffic(folder: Path) -> None:
 
 def losses(folder: Path) -> None:
     """The work that a kill costs, on average, when a run is killed again and again."""
-    command = "align", *french(folder), "--memory", "4G", "-o"
-    seconds, whole, _ = measure(*command, folder / "unbroken")
-    before, killed = processor_seconds(), 0
-    while not finishes([*command, folder / "broken"], (0.25 + 0.03 * killed) * seconds):
-        killed += 1
-    lost = (processor_seconds() - before - whole) / killed / whole
-    same = contents(folder / "broken") == contents(folder / "unbroken")
-    print_table(["Kills", "Lost to each", "Same links"], [(killed, f"{lost:.0%}", same)])
+
+    def row(name: str, command: Sequence[object]) -> Row:
+        unbroken, broken = folder / f"{name}, whole", folder / f"{name}, killed"
+        seconds, whole, _ = measure(*command, "-o", unbroken)
+        before, killed = processor_seconds(), 0
+        while not finishes([*command, "-o", broken], (0.25 + 0.03 * killed) * seconds):
+            killed += 1
+        lost = (processor_seconds() - before - whole) / max(killed, 1) / whole
+        return name, f"{seconds:.0f}", killed, f"{lost:.0%}", contents(broken) == contents(unbroken)
+
+    small = french(folder, 2_000)
+    for command in ["train", *small], ["lm", "train", small[1]]:  # Compile the kernels.
+        measure(*command, "-o", folder / f"small {command[0]}")
+    commands = {
+        "lm train": ["lm", "train", french(folder)[1]],
+        "train": ["train", *french(folder, 100_000), "--pretokenized"],
+        "align": ["align", *french(folder), "--memory", "4G"],
+    }
+    header = ["Command", "Seconds unbroken", "Kills", "Lost to each", "Same bytes"]
+    print_table(header, (row(name, command) for name, command in commands.items()))
 
 
 def kills(folder: Path) -> None:
@@ -175,11 +187,19 @@ def kills(folder: Path) -> None:
     print_table(header, (row(name, arguments) for name, arguments in commands.items()))
 
 
-if __name__ == "__main__":
+def main() -> None:
     studies: dict[str, Callable[[Path], None]] = {
         "tenfold": partial(copies, most=10),
         **{study.__name__: study for study in (train, cluster, traffic, losses, kills)},
     }
-    Path(sys.argv[1]).mkdir(exist_ok=True)
-    for name in sys.argv[2:] or studies:
-        studies[name](Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("studies", nargs="*", default=[*studies], metavar="|".join(studies))
+    options = parser.parse_args()
+    options.folder.mkdir(exist_ok=True)
+    for name in options.studies:
+        studies[name](options.folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -18,6 +18,7 @@ Value = TypeVar("Value")
 
 log = logging.getLogger(__name__)
 
+_LOST = "the Dask scheduler was lost; run the command again to resume"
 _THREAD_MEMORY = 128 << 20  # For the chunk that it works on, and the results that wait.
 
 
@@ -60,12 +61,14 @@ def _on_cluster(
     client: Any, function: Callable[..., Result], shared: tuple[Any, ...], chunks: Iterable[Any]
 ) -> Iterator[Result]:
     from distributed import KilledWorker
-    from distributed.client import ClosedClientError
+    from distributed.comm import CommClosedError
 
-    slots = _slots(client)
-    arguments = [_send(client, value, slots[0]).future for value in (function, *shared)]
+    if client.status != "running":  # Any call would wait for it to reconnect.
+        raise SmtError(_LOST)
     pending: deque[Any] = deque()
     try:
+        slots = _slots(client)
+        arguments = [_send(client, value, slots[0]).future for value in (function, *shared)]
         for number, chunk in enumerate(chunks):
             future, worker = _send(client, chunk, slots[number % len(slots)])
             pending.append(_submit(client, worker, _call, *arguments, future))
@@ -75,8 +78,10 @@ def _on_cluster(
             yield pickle.loads(pending.popleft().result())
     except KilledWorker:
         raise SmtError("worker after worker died on one task; they may need more memory") from None
-    except (CancelledError, ClosedClientError):
-        raise SmtError("the Dask scheduler was lost; run the command again to resume") from None
+    except Exception as error:  # What Dask raises depends on the call that meets the loss.
+        if client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+            raise
+        raise SmtError(_LOST) from None
 
 
 def _slots(client: Any) -> list[str]:

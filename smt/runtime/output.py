@@ -25,7 +25,10 @@ def is_standard_stream(path: PathLike | None) -> bool:
 
 @contextmanager
 def locked(path: Path, *, wait: bool = True) -> Iterator[bool]:
-    """Lock a file or folder against other runs, and say if that worked. A kill unlocks it."""
+    """Lock a file or folder against other runs, and say if that worked. A kill unlocks it.
+
+    Locking libraries need a separate file, which would be left beside every output.
+    """
     try:
         descriptor = _open_to_lock(path)
     except (FileNotFoundError, PermissionError):

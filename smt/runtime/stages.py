@@ -179,9 +179,8 @@ class _Unpickler(pickle.Unpickler):
     def persistent_load(self, description: Any) -> Array:
         shape, dtype, place = description
         array = np.ndarray(shape, dtype, self._content.data, place)
-        return (
-            array if is_large(64 * array.nbytes) else array.copy()
-        )  # A mapping holds a file open.
+        # A mapping holds a file open, which only a sizeable array is worth.
+        return array if is_large(64 * array.nbytes) else array.copy()
 
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) in _LIBRARY_NAMES or (

@@ -16,6 +16,7 @@ from numpy.typing import DTypeLike
 from smt.runtime.arrays import Array
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, beside, check_folder, is_empty_folder, locked
+from smt.runtime.workspace import current, hold, require_memory
 
 FORMAT = "smt-model"
 FORMAT_VERSION = 1
@@ -96,6 +97,9 @@ def load_model(path: PathLike, kind: str) -> Bundle:
         raise SmtError(f"{folder} is damaged: {MANIFEST} was changed after it was written")
     if (there := manifest.get("kind")) != kind:
         raise SmtError(f"{folder} holds the wrong kind of model: {there}, not {kind}")
+    if current().memory:
+        size = sum(file.stat().st_size for file in folder.glob("*.npy") if file.is_file())
+        require_memory(size, f"the model {folder}", "use a smaller model")
     with unpacking(folder):
         return _read_bundle(manifest["model"], folder)
 
@@ -201,6 +205,7 @@ def _read_array(entry: dict[str, Any], folder: Path) -> Array:
         raise _damaged(file) from None
     if _array_checksum(array) != entry["checksum"]:
         raise _damaged(file)
+    hold(array)
     return array
 
 

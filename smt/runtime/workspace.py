@@ -8,6 +8,7 @@ import os
 import shutil
 import tempfile
 import time
+import weakref
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -16,6 +17,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from smt.runtime.arrays import Array
 from smt.runtime.errors import SmtError
 from smt.runtime.memory import format_size, installed_memory, parse_size
 from smt.runtime.output import PathLike, check_parent, is_standard_stream, locked, writing_to
@@ -29,6 +31,7 @@ log = logging.getLogger(__name__)
 LEAST_MEMORY = 512 << 20
 _DEFAULT_SHARE = 0.75
 _INTERPRETER = 256 << 20  # Python, the libraries, and a few chunks.
+_LEAST_HELD = 4 << 20  # Smaller arrays are part of the interpreter's share.
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Workspace:
 
 
 _open = [Workspace()]
+_held: dict[int, int] = {}  # The bytes of each array that `hold` was given, by its id.
 
 
 def current() -> Workspace:
@@ -51,20 +55,32 @@ def allowance() -> int:
     return current().memory or int(_DEFAULT_SHARE * installed_memory())
 
 
+def hold(*arrays: Array) -> None:
+    """Count arrays that are read at random against the allowance, for as long as they live."""
+    for array in arrays:
+        if array.nbytes >= _LEAST_HELD:
+            _held[id(array)] = array.nbytes
+            weakref.finalize(array, _held.pop, id(array), None)
+
+
+def _room() -> int:
+    return allowance() - _INTERPRETER - sum(_held.copy().values())
+
+
 def fits(size: int) -> bool:
-    """Whether this many bytes may be read at random."""
-    return size + _INTERPRETER <= allowance()
+    """Whether this many more bytes may be read at random."""
+    return size <= _room()
 
 
 def affordable_threads(threads: int | None, each: int) -> int:
     """`thread_count`, or fewer if the allowance cannot give `each` bytes to every thread."""
-    return max(1, min(thread_count(threads), (allowance() - _INTERPRETER) // each))
+    return max(1, min(thread_count(threads), _room() // each))
 
 
 def require_memory(size: int, what: str, cure: str) -> None:
     """Refuse to build `what` if the `size` bytes of it that are read at random cannot fit."""
     if not fits(size):
-        needed = size + _INTERPRETER
+        needed = allowance() - _room() + size
         raise SmtError(
             f"{what} needs about {format_size(needed)} of memory, and {format_size(allowance())} "
             f"is allowed; raise --memory, or {cure}"
@@ -92,13 +108,10 @@ def workspace(
         if output is not None:
             folder = stack.enter_context(_work_folder(output, inputs))
             space = replace(space, folder=folder, started=time.monotonic())
+        if isinstance(scheduler, str):
+            scheduler = stack.enter_context(_connection(scheduler))
         if scheduler is not None:
-            client = (
-                stack.enter_context(_connect(scheduler))
-                if isinstance(scheduler, str)
-                else scheduler
-            )
-            space = replace(space, client=client)
+            space = replace(space, client=scheduler)
         _open.append(space)
         stack.callback(_open.pop)
         yield
@@ -151,12 +164,19 @@ def _places(output: PathLike, inputs: Sequence[PathLike]) -> Iterator[Path]:
     yield path.resolve().with_name(f".{path.resolve().name}.smt-work")
 
 
-def _connect(address: str) -> "Client":
+@contextmanager
+def _connection(address: str) -> Iterator["Client"]:
     try:
         from distributed import Client
     except ImportError:
         raise SmtError("--scheduler needs Dask: pip install 'smt-translate[cluster]'") from None
-    try:
-        return Client(address, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise SmtError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with ExitStack() as stack:
+        # Dask logs a traceback for each failure that it also raises, and that we report.
+        dask_log = logging.getLogger("distributed")
+        stack.callback(dask_log.setLevel, dask_log.level)
+        dask_log.setLevel(logging.CRITICAL + 1)
+        try:
+            client = stack.enter_context(Client(address, set_as_default=False))
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise SmtError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        yield client

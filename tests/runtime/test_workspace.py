@@ -11,6 +11,7 @@ import pytest
 
 from smt import Corpus, SmtError, workspace
 from smt.runtime import disk, stages
+from smt.runtime.cluster import spread
 from smt.runtime.memory import format_size, installed_memory, parse_size
 from smt.runtime.output import open_output
 from smt.runtime.stages import fingerprint, kept, kept_each
@@ -68,6 +69,34 @@ def test_what_cannot_fit_is_refused_with_its_size_and_a_cure():
         assert allowance() == 1 << 30
         with pytest.raises(SmtError, match=r"the table needs about 2\.3G .* or prune it"):
             require_memory(2 << 30, "the table", "prune it")
+
+
+def test_a_loaded_model_counts_against_the_allowance_while_it_lives(tmp_path, monkeypatch):
+    monkeypatch.setattr("smt.runtime.workspace._INTERPRETER", 500 << 20)
+    monkeypatch.setattr("smt.runtime.workspace._held", {})
+    save_model(tmp_path / "model", "test", Bundle(arrays={"a": np.zeros(8 << 20, np.uint8)}))
+    with workspace(memory="512M"):
+        first = load_model(tmp_path / "model", "test")
+        with pytest.raises(SmtError, match="model needs about 517M"):
+            load_model(tmp_path / "model", "test")
+        del first
+        load_model(tmp_path / "model", "test")
+
+
+def test_a_lost_scheduler_is_one_message():
+    pytest.importorskip("distributed")
+    from experiments.cluster import local_cluster
+
+    def chunks():
+        yield from range(3)
+        cluster.scheduler.kill()
+        yield from range(100)
+
+    with local_cluster(1) as cluster, workspace(scheduler=cluster.address):
+        assert list(spread(abs, (), [-1], 1)) == [1]
+        for work in chunks(), [1]:
+            with pytest.raises(SmtError, match="scheduler was lost"):
+                list(spread(abs, (), work, 1))
 
 
 def test_arrays_on_disk_outlast_their_pages_and_leave_no_files(tmp_path, monkeypatch):
