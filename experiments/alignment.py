@@ -83,7 +83,7 @@ def measure(name: str, tool: str, folder: Path, repeats: int) -> tuple[float, Ru
 
 
 def _head(path: Path) -> Links:
-    """The first links alone: a command's peak memory starts from that of this process."""
+    """The first links alone, which are those that have gold."""
     with path.open("rb") as lines:
         path.with_suffix(".head").write_bytes(b"".join(islice(lines, 1000)))
     return read_links(path.with_suffix(".head"))

@@ -5,12 +5,21 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 SMT = [sys.executable, "-m", "smt"]
+
+# A command's peak memory starts from its parent's, so a small process starts it.
+_TIMER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as figures:
+    print(time.perf_counter() - start, usage.ru_maxrss, file=figures)
+sys.exit(status != 0)
+"""
 
 
 class Run(NamedTuple):
@@ -40,17 +49,14 @@ def run(command: str | Sequence[object], repeats: int = 1) -> Run:
 
 def _run_once(command: str | Sequence[object]) -> Run:
     words = ["bash", "-ec", command] if isinstance(command, str) else [str(w) for w in command]
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        start = time.perf_counter()
-        process = subprocess.Popen(words, stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
+    with tempfile.TemporaryFile() as out, tempfile.NamedTemporaryFile("r") as figures:
+        timer = [sys.executable, "-S", "-c", _TIMER, figures.name, *words]
+        done = subprocess.run(timer, stdout=out, stderr=subprocess.PIPE)
+        if done.returncode:
+            sys.exit(f"{' '.join(words)} failed:\n{done.stderr.decode(errors='replace')}")
+        seconds, kilobytes = map(float, figures.read().split())
         out.seek(0)
-        err.seek(0)
-        if process.returncode:
-            sys.exit(f"{' '.join(words)} failed:\n{err.read().decode(errors='replace')}")
-        return Run(seconds, usage.ru_maxrss / 1024, out.read().decode())
+        return Run(seconds, kilobytes / 1024, out.read().decode())
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -11,7 +11,6 @@ import subprocess
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -91,9 +90,7 @@ def train(folder: Path) -> None:
 
 
 def copies(folder: Path, most: int) -> None:
-    # In a process of its own, since a child's peak memory counts its parent's size.
-    with ProcessPoolExecutor(1) as pool:
-        larger = list(pool.map(multiplied, french(folder), [most, most]))
+    larger = [multiplied(file, most) for file in french(folder)]
 
     def rows() -> Iterator[Row]:
         for times, files in (1, french(folder)), (most, larger):
