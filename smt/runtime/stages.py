@@ -99,6 +99,28 @@ def kept_each(
         yield kept((key, number), lambda: next(results))
 
 
+class Checkpoint:
+    """The latest state of a loop of unknown length. Each state that is kept replaces the last."""
+
+    def __init__(self, key: object) -> None:
+        self._space, self._saved = current(), time.monotonic()
+        self._path = self._space.folder and _path(self._space.folder, key)
+
+    def load(self) -> Any:
+        """What an earlier run kept, or None."""
+        if self._path is None or not _is_whole(self._path):
+            return None
+        _announce_resumption(self._space.started)
+        return _load(self._path)
+
+    def offer(self, state: Callable[[], object]) -> None:
+        """Keep the state if a tenth of the run so far would otherwise be lost."""
+        now = time.monotonic()
+        if self._path and now - self._saved > max(GRACE_SECONDS, (now - self._space.started) / 10):
+            _save(self._path, state())
+            self._saved = time.monotonic()
+
+
 def _path(folder: Path, key: object) -> Path:
     return folder / f"{fingerprint(_source_code(), key)}.stage"
 
