@@ -124,7 +124,7 @@ CASES = [
     asking("Score words as JSON", USUAL, partial(scoring, words=True, json=True)),
     asking("Score a sentence at a time", USUAL, one_by_one),
     asking("Sample", 100, sampling),
-    *(training(name, 400, model=name, **options) for name, options in NETWORKS.items()),
+    *(training(name, 200, model=name, **options) for name, options in NETWORKS.items()),
     asking("Perplexity: lstm", 1000, perplexity, model="lstm", **NETWORKS["lstm"]),
     asking("Sample: lstm", 20, sampling, model="lstm", **NETWORKS["lstm"]),
 ]

@@ -10,12 +10,13 @@ _FIELD = re.compile(r"\S+", re.ASCII)
 
 
 def read_words(path: PathLike, encoding: str | None = None) -> list[str]:
-    """Words between any white space. If a count ends every line, the counts are left out."""
+    """Words between any white space. If every line is a word and a count, counts are left out."""
     rows = [row for line in read_lines(path, encoding) if (row := _FIELD.findall(line))]
     if not rows:
         raise SmtError(f"{name_of(path)} has no words")
-    if all(len(row) == 2 and row[1].isdigit() for row in rows):
-        return [row[0] for row in rows]
+    for word, count in (0, 1), (1, 0):
+        if all(len(row) == 2 and row[count].isdigit() for row in rows):
+            return [row[word] for row in rows]
     return [word for row in rows for word in row]
 
 

@@ -8,7 +8,7 @@ blocks of words, and then a word in it (Goodman).
 import logging
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -66,7 +66,7 @@ class LogLinear(Network):
         # Blocks of words with one tag share what is learnt about that tag.
         self.places = self.properties[-1].argsort(stable=True).argsort()
 
-    def collect_features(self, batches: Sequence[tuple[Tensor, Tensor]]) -> None:
+    def collect_features(self, batches: Iterable[tuple[Tensor, Tensor]]) -> None:
         """Make a weight for each feature in these (histories, next words)."""
         seen = []
         for histories, words in batches:

@@ -145,7 +145,9 @@ def test_mixing(lm, folder):
     ]
 
 
-@pytest.mark.parametrize("listing", ["fox\r\n\r\nowl\r\n", "fox owl", "fox\t12\nowl 3\n"])
+@pytest.mark.parametrize(
+    "listing", ["fox\r\n\r\nowl\r\n", "fox owl", "fox\t12\nowl 3\n", " 12 fox\n  3 owl\n"]
+)
 def test_a_fixed_vocabulary(lm, folder, listing):
     (folder / "words").write_text(listing)
     lm("train text.en -o lm --vocabulary words")
