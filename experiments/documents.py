@@ -82,7 +82,7 @@ def as_xliff(lines: list[str]) -> str:
 
 
 def as_csv(lines: list[str]) -> str:
-    csv.writer(text := io.StringIO()).writerows([("id", "sv"), *enumerate(lines)])
+    csv.writer(text := io.StringIO()).writerows([("id", "text"), *enumerate(lines)])
     return text.getvalue()
 
 
@@ -95,6 +95,12 @@ WRITERS: dict[str, Callable[[list[str]], str | bytes]] = {
     "xlf": as_xliff,
     "csv": as_csv,
 }
+
+
+def write_document(path: Path, lines: list[str]) -> Path:
+    content = WRITERS[path.suffix[1:]](lines)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
 
 
 class Recorder:
@@ -113,11 +119,13 @@ class Recorder:
 
 def cost(model: str, document: Path, scratch: Path) -> list[object]:
     """The bare sentences are one a line, each distinct one once."""
-    DocumentTranslator(recorder := Recorder()).translate_files([document], scratch / document.name)
+    documents = DocumentTranslator(recorder := Recorder(), columns=["text"])
+    documents.translate_files([document], scratch / document.name)
     sentences = dict.fromkeys(recorder.sentences)
     (bare := scratch / "bare.txt").write_text("".join(f"{each}\n" for each in sentences), "utf-8")
+    command = [*SMT, "translate", model, "--columns", "text"]
     alone, whole = (
-        run([*SMT, "translate", model, path, "-o", scratch / f"out-{path.name}"], repeats=2).seconds
+        run([*command, path, "-o", scratch / f"out-{path.name}"], repeats=3).seconds
         for path in (bare, document)
     )
     return [
@@ -143,10 +151,7 @@ def main(model: str, *folders: str) -> None:
     texts = ((data_folder() / f"sv-en/{name}.sv").read_text("utf-8") for name in SETS)
     lines = "".join(texts).split("\n")[:-1]
     with tempfile.TemporaryDirectory() as made, tempfile.TemporaryDirectory() as scratch:
-        documents = [Path(made, f"sentences.{extension}") for extension in WRITERS]
-        for path, write in zip(documents, WRITERS.values()):
-            content = write(lines)
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        documents = [write_document(Path(made, f"sentences.{each}"), lines) for each in WRITERS]
         rows = (cost(model, path, Path(scratch)) for path in [*documents, *map(Path, folders)])
         print_table(["Document", "Sentences", "Bare, s", "Document, s", "Extra"], rows)
 

@@ -1,6 +1,7 @@
 """`smt translate`."""
 
 import logging
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -22,7 +23,12 @@ def translate(
     ] = None,
     output: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder for several."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A file, or a folder for several.  [default: standard output]",
+        ),
     ] = None,
     format: Annotated[
         str | None,
@@ -109,6 +115,8 @@ def translate(
         json=json,
     )
     protect = [model, *(tm or []), *([glossary] if glossary else [])]
+    if not files and sys.stdin.isatty():
+        log.info("Type a line to translate it; Ctrl-D ends.")
     with workspace(scheduler=scheduler):
         failures = documents.translate_files(
             files or [Path("-")], output, format=format, bilingual=bilingual, protect=protect

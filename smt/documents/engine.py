@@ -1,6 +1,6 @@
 """Translate passages: split them, ask the memory or the model, and carry their markup over."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -12,7 +12,12 @@ from smt.documents.sentences import SentenceSplitter
 from smt.system.settings import Settings
 from smt.system.translation import Span, Translation
 
+PASSAGES_AT_ONCE = 20_000
 _SENTENCES_REMEMBERED = 20_000
+
+Plan = dict[Span, Translation | None]
+"""A passage's sentences, each with its translation if the memory has one."""
+Work = list[tuple[Passage, Layout]]
 
 
 class SentenceTranslator(Protocol):
@@ -29,6 +34,7 @@ class SentenceTranslator(Protocol):
 
 @dataclass
 class Tally:
+    languages: tuple[str | None, str | None] = None, None
     sentences: int = 0
     from_memory: int = 0
     words: int = 0
@@ -45,11 +51,12 @@ class Tally:
             self.unknown += has_letters(sentence[slice(*translation.source_spans[token])])
 
     def __str__(self) -> str:
-        memory = f", {self.from_memory:,} from the memory" if self.from_memory else ""
+        memory = f", {self.from_memory:,} by the memory" if self.from_memory else ""
+        direction = " from {} into {}".format(*self.languages) if all(self.languages) else ""
         share = self.unknown / max(self.words, 1)
         return (
-            f"Translated {self.sentences:,} sentence{'s' * (self.sentences != 1)}{memory}; "
-            f"{share:.1%} of words were unknown ({self.unknown:,} of {self.words:,})"
+            f"Translated {self.sentences:,} sentence{'s' * (self.sentences != 1)}{direction}"
+            f"{memory}; {share:.1%} of words were unknown ({self.unknown:,} of {self.words:,})"
         )
 
 
@@ -58,21 +65,19 @@ class Engine:
         self, model: SentenceTranslator, settings: Settings, memory: Memory | None = None
     ) -> None:
         self.model, self.settings = model, settings
-        self.tally = Tally()
+        self.tally = Tally((model.source_language, model.target_language))
         self._memory = memory
         self._splitter = SentenceSplitter(model.source_language)
         self._recent: dict[str, Translation] = {}
 
     def translate(self, passages: Sequence[Passage]) -> None:
         """Give each passage its target."""
-        passages = [passage for passage in passages if not self._recall_whole(passage)]
-        layouts = [lay_out(passage.source) for passage in passages]
-        plans = [self._plan(layout) for layout in layouts]
-        failed = self._finish(list(zip(passages, layouts, plans)))
-        # The text between literals is translated piece by piece, which cannot move them.
-        self._finish(
-            [(passage, layout, self._around_literals(layout)) for passage, layout in failed]
-        )
+        for start in range(0, len(passages), PASSAGES_AT_ONCE):
+            batch = passages[start : start + PASSAGES_AT_ONCE]
+            work = [(each, lay_out(each.source)) for each in batch if not self._recall_whole(each)]
+            failed = self._finish(work, self._plan)
+            # The text between literals is translated piece by piece, which cannot move them.
+            self._finish(failed, self._around_literals)
 
     def explain(self, lines: Sequence[str]) -> list[list[Translation]]:
         """The best translations of each line, taken whole."""
@@ -94,8 +99,7 @@ class Engine:
             self.tally.from_memory += 1
         return target is not None
 
-    def _plan(self, layout: Layout) -> dict[Span, Translation | None]:
-        """The passage's sentences, each with its translation if the memory has one."""
+    def _plan(self, layout: Layout) -> Plan:
         text = layout.text
         if self._memory and not any(isinstance(leaf, Break) for leaf in layout.leaves.values()):
             whole = len(text) - len(text.lstrip()), len(text.rstrip())
@@ -111,25 +115,24 @@ class Engine:
         literals = {layout.text[n]: leaf.text for n, leaf in leaves if isinstance(leaf, Literal)}
         return self._memory.find(layout.text[slice(*span)], literals)
 
-    def _around_literals(self, layout: Layout) -> dict[Span, Translation | None]:
+    def _around_literals(self, layout: Layout) -> Plan:
         text = "".join(
             "\n" if isinstance(layout.leaves.get(position), Literal) else character
             for position, character in enumerate(layout.text)
         )
         return self._plan(Layout(text, {0: Break("")}, []))
 
-    def _finish(
-        self, work: list[tuple[Passage, Layout, dict[Span, Translation | None]]]
-    ) -> list[tuple[Passage, Layout]]:
+    def _finish(self, work: Work, make_plan: Callable[[Layout], Plan]) -> Work:
         """Translate and assemble; return the passages whose literals went astray."""
+        plans = [make_plan(layout) for _, layout in work]
         recent = self._learn(
             layout.text[start:end]
-            for _, layout, plan in work
+            for (_, layout), plan in zip(work, plans)
             for (start, end), found in plan.items()
             if found is None
         )
         failed = []
-        for passage, layout, plan in work:
+        for (passage, layout), plan in zip(work, plans):
             text = layout.text
             done = [(span, found or recent[text[slice(*span)]]) for span, found in plan.items()]
             try:

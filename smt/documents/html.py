@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from html import escape, unescape
+from html import escape
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from smt.documents.html_source import HIDDEN_TEMPLATE, read_source, shown, tags_of
+from smt.documents.html_source import HIDDEN_TEMPLATE, read_source, shown, tags_of, unescape
 from smt.documents.passage import (
     ADDRESS,
     PLACEHOLDER,
@@ -228,9 +228,8 @@ def _special(match: re.Match[str]) -> Event:
     if match["wrap"]:
         return Wrap(match[0])
     text = shown(unescape(match[0]))
-    return (
-        Break(match[0]) if match[0][0] == "<" or _STATEMENT.match(text) else Literal(text, match[0])
-    )
+    is_frame = match[0].startswith("<") or _STATEMENT.match(text)
+    return Break(match[0]) if is_frame else Literal(text, match[0])
 
 
 def joined_literals(events: Iterable[Event]) -> Iterator[Event]:

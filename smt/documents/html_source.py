@@ -1,5 +1,6 @@
 """An HTML file's bytes as source text, cut into its tags and the text between them."""
 
+import html
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -27,6 +28,7 @@ _SERVER_CODE = (
 _HIDE = str.maketrans("<>&\"'", "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4")
 _SHOW = {hidden: sign for sign, hidden in _HIDE.items()}
 _HIDDEN = re.compile("[\ufdd0-\ufdd4]")
+_ENDLESS_NUMBER = re.compile(r"&#\d{100,};?")
 _TEMPLATE = re.compile(f"{_CODE}|{_SERVER_CODE}")
 HIDDEN_TEMPLATE = _CODE + "|" + _SERVER_CODE.translate(_HIDE)
 
@@ -63,6 +65,11 @@ def read_source(data: bytes, reading: Reading) -> tuple[str, str]:
     written = written or ("ascii" if data.isascii() else "utf-8")
     text = reading.text(data, declared)
     return _TEMPLATE.sub(lambda code: code[0].translate(_HIDE), text), written
+
+
+def unescape(text: str) -> str:
+    """Python refuses a number of thousands of digits, where a browser shows a question mark."""
+    return html.unescape(_ENDLESS_NUMBER.sub("\ufffd", text)) if "&" in text else text
 
 
 def shown(text: str) -> str:

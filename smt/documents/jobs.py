@@ -26,7 +26,9 @@ FORMATS = {
     "tsv": ("table", ["tsv", "tab"]),
 }
 _FORMAT_OF = {extension: name for name, (_, each) in FORMATS.items() for extension in each}
-_NOT_TEXT = frozenset(["doc", "odt", "rtf", "pdf", "xls", "xlsx", "ods", "pptx", "epub", "mo"])
+_PACKED = frozenset(["doc", "odt", "rtf", "pdf", "xls", "xlsx", "ods", "pptx", "epub", "mo", "zip"])
+# Taken for plain text, these would come back broken.
+_UNSUPPORTED = _PACKED | {"xml", "tmx", "json", "jsonl"}
 
 
 class Job(NamedTuple):
@@ -43,12 +45,10 @@ def format_named(name: str) -> str:
     return _FORMAT_OF.get(name, name)
 
 
-def check_readable(job: Job) -> None:
-    if job.format == "text" and (extension := extension_of(job.source)) in _NOT_TEXT:
-        raise SmtError(
-            f"{name_of(job.source)}: .{extension} files cannot be translated; "
-            f"save it as one of {', '.join(FORMATS)}"
-        )
+def _format_of(path: PathLike) -> str:
+    """A format or, for a kind of file that cannot be translated, its extension."""
+    extension = extension_of(path)
+    return extension if extension in _UNSUPPORTED else _FORMAT_OF.get(extension, "text")
 
 
 def plan_jobs(
@@ -61,9 +61,7 @@ def plan_jobs(
     """The jobs, once it is sure that none would write over an input or another's output."""
     chosen = format_named(format) if format else None
     found = [each for path in inputs for each in _expand(path, chosen, language)]
-    jobs = [
-        Job(path, chosen or _FORMAT_OF.get(extension_of(path), "text"), output) for path, _ in found
-    ]
+    jobs = [Job(path, chosen or _format_of(path), output) for path, _ in found]
     has_folder = any(not is_standard_stream(path) and Path(path).is_dir() for path in inputs)
     if not jobs:
         raise SmtError(f"found nothing to translate in {', '.join(map(name_of, inputs))}")
@@ -92,8 +90,8 @@ def plan_jobs(
 def _check_same_kind(format: str, output: PathLike) -> None:
     """Nothing is converted, so a name that promises another format would give a broken file."""
     extension = extension_of(output)
-    named = _FORMAT_OF.get(extension, extension if extension in _NOT_TEXT else format)
-    packed = named in ("docx", *_NOT_TEXT) or (format == "docx" and extension)
+    named = _FORMAT_OF.get(extension, extension if extension in _PACKED else format)
+    packed = named in ("docx", *_PACKED) or (format == "docx" and extension)
     if named != format and (packed or "text" not in (named, format)):
         raise SmtError(f"cannot write {output}: the translation is {format}, like its source")
 

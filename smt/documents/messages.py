@@ -108,10 +108,15 @@ def _choice_event(match: re.Match[str]) -> Event:
     return Break(match[0]) if match["frame"] else Literal(match[0], match[0])
 
 
+@functools.lru_cache(1)
+def _closed_tags(message: str) -> set[str]:
+    return set(re.findall(r"</([\w:-]+)>", message))
+
+
 def _event(match: re.Match[str]) -> Event:
     text = match[0]
     if match["tag"]:
-        if f"</{match['name']}>" in match.string:
+        if match["name"] in _closed_tags(match.string):
             return (Close if match["end"] else Open)(match["name"], text)
         return Break(text) if match["name"].lower() == "br" else Literal(text, text)
     if match["wrap"]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from smt.documents.html_source import unescape
 from smt.documents.passage import (
     Break,
     Close,
@@ -140,7 +141,7 @@ def _events(group: list[_Cue], is_vtt: bool) -> list[Event]:
         new: list[Event] = []
         for event in split_out(cue.text, _TAG, _tag):
             if isinstance(event, str):
-                new += prose(html.unescape(event) if is_vtt else event)
+                new += prose(unescape(event) if is_vtt else event)
             else:
                 new.append(event)
         if events:

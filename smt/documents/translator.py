@@ -5,18 +5,17 @@ import io
 import logging
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from smt.documents.engine import Engine, SentenceTranslator, Tally
+from smt.documents.engine import PASSAGES_AT_ONCE, Engine, SentenceTranslator, Tally
 from smt.documents.jobs import (
     FORMATS,
     Job,
     check_extra_output,
-    check_readable,
     format_named,
     plan_jobs,
 )
@@ -25,16 +24,13 @@ from smt.documents.passage import Document, Unreadable, has_letters, one_line, p
 from smt.documents.plain import read_plain
 from smt.documents.reading import Reading
 from smt.documents.review import as_json, as_nbest, check_bilingual, write_bilingual
-from smt.formats.lines import BLOCK_BYTES, name_of, open_input, read_text, whole_lines
+from smt.formats.lines import name_of, read_text, read_whole, whole_lines
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, is_standard_stream, open_output
 from smt.runtime.progress import track
 from smt.system.settings import Settings
 
 log = logging.getLogger(__name__)
-
-MAX_DOCUMENT_BYTES = 1 << 29
-_PASSAGES_AT_ONCE = 20_000
 
 
 class DocumentTranslator:
@@ -114,7 +110,6 @@ class DocumentTranslator:
             raise SmtError("name a file for the translated document with -o")
         with open_output(output) as stream:
             for job in jobs:
-                check_readable(job)
                 if job.format == "text":
                     pieces = read_text(job.source, self._reading.encoding)
                     self._stream(pieces, name_of(job.source), stream)
@@ -132,26 +127,29 @@ class DocumentTranslator:
                 else:
                     waiting.append((job, self._read(job)))
                     passages += len(waiting[-1][1].passages) + 1
-            if passages > _PASSAGES_AT_ONCE or number == len(jobs):
+            if passages > PASSAGES_AT_ONCE or number == len(jobs):
                 self._finish(waiting, failures)
                 waiting, passages = [], 0
 
     def _finish(self, waiting: list[tuple[Job, Document]], failures: dict[str, str]) -> None:
-        try:
+        # If the model refuses one of them, taking each on its own shows which.
+        done = False
+        with suppress(SmtError):
             self._translate([document for _, document in waiting])
-            finish = _rendered
-        except SmtError:
-            finish = self._translated  # One at a time shows which of them the model refused.
+            done = True
         for job, document in waiting:
             with _noting_failure(job, failures), open_output(_prepared(job)) as stream:
-                stream.write(finish(document))
+                stream.write(document.render() if done else self._translated(document))
 
     def _read(self, job: Job) -> Document:
-        with open_input(job.source) as stream:
-            blocks = iter(lambda: stream.read(BLOCK_BYTES), b"")
-            data = b"".join(islice(blocks, MAX_DOCUMENT_BYTES // BLOCK_BYTES + 1))
+        name = name_of(job.source)
+        if job.format not in FORMATS:
+            raise SmtError(
+                f"{name}: .{job.format} files cannot be translated; "
+                f"save it as one of {', '.join(FORMATS)}, or give --format"
+            )
         return self._parse(
-            data, replace(self._reading, name=name_of(job.source), format=job.format)
+            read_whole(job.source), replace(self._reading, name=name, format=job.format)
         )
 
     def _parse(self, data: bytes, reading: Reading) -> Document:
@@ -160,8 +158,6 @@ class DocumentTranslator:
                 f"--json, --nbest and --pretokenized are for plain text, and {reading.name} is "
                 f"{reading.format}; to take it line by line, give --format text"
             )
-        if len(data) > MAX_DOCUMENT_BYTES:
-            raise SmtError(f"{reading.name} is over {MAX_DOCUMENT_BYTES >> 20} MB")
         # Importing a parser only now keeps it out of the time that one line takes.
         module = FORMATS[reading.format][0]
         read = getattr(importlib.import_module(f"smt.documents.{module}"), f"read_{module}")
@@ -204,10 +200,6 @@ class DocumentTranslator:
         if self._pairs is not None:
             pairs = ((plain_text(each.source), plain_text(each.target)) for each in passages)
             self._pairs += [(a.strip(), b.strip()) for a, b in pairs if has_letters(a)]
-
-
-def _rendered(document: Document) -> bytes:
-    return document.render()
 
 
 def _prepared(job: Job) -> Path:

@@ -2,6 +2,8 @@
 
 import copy
 from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import Any
 
 from smt.documents.messages import Message, escaper, has_choices, message_events
 from smt.documents.passage import (
@@ -65,7 +67,7 @@ class _Text:
         if self._message:
             target.text = xml_text(self._message.translated())
         else:
-            _append(target, self.passage.target, escaper(self._text))
+            _fill(target, self.passage.target, escaper(self._text))
 
 
 def _is_empty(element: Element) -> bool:
@@ -91,27 +93,31 @@ def _events(element: Element, choices: bool) -> Iterator[Event]:
         yield from message_events(child.tail or "", choices)
 
 
-def _append(parent: Element, nodes: list[Node], escape: Callable[[str], str]) -> None:
+def _fill(parent: Element, nodes: list[Node], escape: Callable[[str], str]) -> None:
+    for is_text, run in groupby(_items(nodes, escape), lambda item: isinstance(item, str)):
+        items: list[Any] = list(run)
+        if not is_text:
+            for element in items:
+                parent.append(element)
+                element.tail = None
+        elif (last := next(parent.iterchildren(reversed=True), None)) is not None:
+            last.tail = xml_text("".join(items))
+        else:
+            parent.text = xml_text("".join(items))
+
+
+def _items(nodes: list[Node], escape: Callable[[str], str]) -> Iterator[str | Element]:
+    """The texts and elements that follow each other at one level."""
     for node in nodes:
         if isinstance(node, str):
-            _add(parent, escape(node))
+            yield escape(node)
         elif not isinstance(node, Mark):
-            _add(parent, node.markup)
+            yield copy.deepcopy(node.markup)
         elif node.closing is None:
-            container = parent.makeelement(node.opening.tag, node.opening.attrib)
-            parent.append(container)
-            _append(container, node.content, escape)
+            container = node.opening.makeelement(node.opening.tag, node.opening.attrib)
+            _fill(container, node.content, escape)
+            yield container
         else:
-            _add(parent, node.opening)
-            _append(parent, node.content, escape)
-            _add(parent, node.closing)
-
-
-def _add(parent: Element, item: str | Element) -> None:
-    if not isinstance(item, str):
-        parent.append(twin := copy.deepcopy(item))
-        twin.tail = None
-    elif (last := next(parent.iterchildren(reversed=True), None)) is not None:
-        last.tail = (last.tail or "") + xml_text(item)
-    else:
-        parent.text = (parent.text or "") + xml_text(item)
+            yield copy.deepcopy(node.opening)
+            yield from _items(node.content, escape)
+            yield copy.deepcopy(node.closing)

@@ -1,11 +1,13 @@
 """Zip archives, with limits on what they may unpack to."""
 
+import errno
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
+from smt.formats.encoding import decode
+from smt.formats.lines import chunks_of, is_damage, name_of, whole_lines
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 
@@ -28,8 +30,20 @@ def open_archive(file: PathLike | BinaryIO, name: str) -> Iterator[zipfile.ZipFi
             if any(member.flag_bits & 1 for member in members):
                 raise SmtError(f"{name} is locked with a password")
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except Exception as error:
+        # A damaged offset fails as a seek, and a damaged name as text.
+        is_seek = isinstance(error, OSError) and error.errno == errno.EINVAL
+        is_layout = isinstance(error, zipfile.BadZipFile | NotImplementedError | ValueError)
+        if isinstance(error, SmtError) or not (is_seek or is_layout or is_damage(error)):
+            raise
         raise SmtError(f"{name} is damaged, cut short or no zip archive: {error}") from None
+
+
+def read_member(path: PathLike, member: str, encoding: str | None) -> Iterator[bytes]:
+    """A text file in an archive, as blocks of clean lines."""
+    name = f"{name_of(path)}/{member}"
+    with open_archive(path, name_of(path)) as archive, archive.open(member) as stream:
+        yield from map(str.encode, whole_lines(decode(chunks_of(stream), name, encoding), name))
 
 
 def unpacked_size(archive: zipfile.ZipFile) -> int:

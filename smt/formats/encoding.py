@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import PurePath
-from typing import cast
 
 import webencodings
 
+from smt.formats.in_step import count_lines
 from smt.runtime.errors import SmtError
 
 
@@ -32,60 +32,70 @@ def decode(
     chunks: Iterable[bytes], name: str, encoding: str | None = None, declared: str | None = None
 ) -> Iterator[str]:
     """A byte-order mark overrides `encoding`, and that overrides what the file has `declared`."""
-    given = encoding_of(name, encoding)
-    label = given or declared or "UTF-8"
-    try:
-        is_wide = "\n".encode(label) not in (b"\n", codecs.BOM_UTF8 + b"\n")
-    except (LookupError, ValueError):
-        raise SmtError(f"{name}: unknown encoding {label!r}") from None
-    if is_wide and not given:  # Then the declaration could not have been read as ASCII.
-        label, is_wide = "UTF-8", False
-    codec = codecs.lookup(label)
-    chunks = iter(chunks)
-    first = next(chunks, b"")
-    chunks = chain([first], chunks)
-    settled = has_byte_order_mark(first) or name in _rules(encoding)
-    if not (settled or codec.name.startswith("utf-8")):
-        chunks = _unless_utf8(chunks, name, label, is_wide)
+    codec = _codec(name, encoding_of(name, encoding), declared)
+    rest = iter(chunks)
+    first = next(rest, b"")
+    is_sure = (
+        codec.name.startswith("utf-8") or has_byte_order_mark(first) or name in _rules(encoding)
+    )
     line = 1
+
+    def checked() -> Iterator[bytes]:
+        nonlocal line
+        for chunk in chain([first], rest):
+            if not is_sure:
+                _refuse_utf8(chunk, name, codec.name)
+            yield chunk
+            line += count_lines(chunk)
+
     try:
         if b"\n" in first[:2]:  # No mark starts so, and webencodings would wait for a third byte.
-            texts = codecs.iterdecode(chunks, label)
+            texts = codecs.iterdecode(checked(), codec.name)
         else:
-            fallback = webencodings.Encoding(label, codec)
-            texts = cast(Iterator[str], webencodings.iter_decode(chunks, fallback, "strict")[0])
+            fallback = webencodings.Encoding(codec.name, codec)
+            texts, _ = webencodings.iter_decode(checked(), fallback, "strict")
         for text in texts:
             if (nul := text.find("\0")) >= 0:
                 line += text.count("\n", 0, nul)
                 raise SmtError(
-                    f"{name}, line {line}: a NUL character, so this is not {label} text; "
+                    f"{name}, line {line}: a NUL character, so this is not {codec.name} text; "
                     f"if it is UTF-16, give {_option(name, 'utf-16-le')}"
                 )
-            line += text.count("\n")
             yield text
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)
         raise SmtError(
-            f"{name}, line {line}: not valid {label}; "
+            f"{name}, line {line}: not valid {codec.name}; "
             f"name the file's encoding, as in {_option(name, 'cp1252')}"
         ) from None
 
 
-def _unless_utf8(chunks: Iterable[bytes], name: str, label: str, is_wide: bool) -> Iterator[bytes]:
+def _codec(name: str, given: str | None, declared: str | None) -> codecs.CodecInfo:
+    label = given or declared or "utf-8"
+    try:
+        # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        return codecs.lookup("utf-8" if _is_wide(label) and not given else label)
+    except (LookupError, ValueError):
+        raise SmtError(f"{name}: unknown encoding {label!r}") from None
+
+
+def _is_wide(label: str) -> bool:
+    return b"\0" in "\n".encode(label)
+
+
+def _refuse_utf8(chunk: bytes, name: str, label: str) -> None:
     """Most encodings accept any bytes, so in a UTF-8 file every å would silently become Ã¥."""
-    for chunk in chunks:
-        if is_wide:
-            is_utf8 = b"\n" in chunk and b"\0" not in chunk
-        else:
-            text = chunk.decode(errors="replace")
-            is_utf8 = len(text) - len(text.encode("ascii", "ignore")) > 2 * text.count("\ufffd")
-        if is_utf8:
-            raise SmtError(
-                f"{name} was to be read as {label}, but looks like UTF-8; give each file its own "
-                f"encoding, as in --encoding '*.sv={label}' or {_option(name, 'utf-8')}"
-            )
-        yield chunk
+    if _is_wide(label):
+        is_utf8 = b"\n" in chunk and b"\0" not in chunk
+    else:
+        text = chunk.decode(errors="replace")
+        is_utf8 = len(text) - len(text.encode("ascii", "ignore")) > 2 * text.count("\ufffd")
+    if is_utf8:
+        raise SmtError(
+            f"{name} was to be read as {label}, but looks like UTF-8; give each file its own "
+            f"encoding, as in --encoding '*.sv={label}' or {_option(name, 'utf-8')}"
+        )
 
 
 def _option(name: str, label: str) -> str:

@@ -7,9 +7,11 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from io import BufferedReader
+from functools import partial
+from io import BufferedReader, FileIO
+from itertools import islice
 from pathlib import Path
-from typing import cast
+from typing import IO, cast
 
 from xopen import xopen
 
@@ -19,6 +21,7 @@ from smt.runtime.output import PathLike, is_standard_stream
 
 BLOCK_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 1 << 26
+MAX_WHOLE_BYTES = 1 << 29
 
 
 def name_of(path: PathLike) -> str:
@@ -47,33 +50,42 @@ def open_input(path: PathLike) -> Iterator[BufferedReader]:
             stream = xopen(raw, "rb", threads=0)
             yield cast(BufferedReader, stream if stream is raw else stack.enter_context(stream))
         except Exception as error:
-            if not _is_damage(error):
+            if not is_damage(error):
                 raise
             raise SmtError(f"{name_of(path)} is damaged or cut short: {error}") from None
 
 
-def _is_damage(error: Exception) -> bool:
+def is_damage(error: Exception) -> bool:
     """Each decompressor has its own exception; those that use OSError set no error number."""
     if isinstance(error, OSError):
         return error.errno is None
     library = type(error).__module__
     return isinstance(error, EOFError | lzma.LZMAError | zlib.error) or any(
-        name in library.lower() for name in ("zstd", "zlib", "isal")
+        name in library.lower() for name in ("zstd", "zlib", "isal", "igzip")
     )
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> Iterator[str]:
     """A file's text in pieces of any size, with its line endings. A pipe yields what has come."""
     with open_input(path) as stream:
-        yield from decode(_chunks(stream), name_of(path), encoding)
+        yield from decode(chunks_of(stream), name_of(path), encoding)
 
 
-def _chunks(stream: BufferedReader) -> Iterator[bytes]:
+def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     # A decompressor's read1 gives only a few kilobytes; a plain pipe's read would wait for more.
-    plain = isinstance(stream, BufferedReader) and type(stream.raw).__name__ == "FileIO"
-    read = stream.read1 if plain else stream.read
-    while chunk := read(BLOCK_BYTES):
-        yield chunk
+    if isinstance(stream, BufferedReader) and isinstance(stream.raw, FileIO):
+        return iter(partial(stream.read1, BLOCK_BYTES), b"")
+    return iter(partial(stream.read, BLOCK_BYTES), b"")
+
+
+def read_whole(path: PathLike) -> bytes:
+    """A file that cannot be parsed a piece at a time."""
+    with open_input(path) as stream:
+        blocks = iter(partial(stream.read, BLOCK_BYTES), b"")
+        data = b"".join(islice(blocks, MAX_WHOLE_BYTES // BLOCK_BYTES + 1))
+    if len(data) > MAX_WHOLE_BYTES:
+        raise SmtError(f"{name_of(path)} is over {MAX_WHOLE_BYTES >> 20} MB")
+    return data
 
 
 def whole_lines(pieces: Iterable[str], name: str, normalize: bool = True) -> Iterator[str]:
@@ -125,5 +137,5 @@ def block_of(lines: Iterable[str]) -> bytes:
     """Strings as a block like those of `read_blocks`. Each stays one line."""
     if isinstance(lines, str):
         raise TypeError("expected a list of sentences, not one string")
-    text = "".join(line.replace("\n", " ").replace("\0", " ") + "\n" for line in lines)
-    return _clean(text).encode()
+    text = "\n".join([*(line.replace("\n", " ") for line in lines), ""])
+    return _clean(text.replace("\0", " ")).encode()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import polib
 
 from smt.formats.encoding import decode
-from smt.formats.lines import name_of, open_input
+from smt.formats.lines import name_of, read_whole
 from smt.formats.units import SOURCE, TARGET, Units
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
@@ -42,7 +42,7 @@ class Catalogue:
 
     @property
     def language(self) -> str | None:
-        return self.header.get("Language") or None
+        return self.header.get("Language", "").partition("\n")[0] or None
 
     def fill(self, entry: polib.POEntry, forms: Sequence[str]) -> None:
         """Give an entry its translation, or one for each plural form, and flag it as fuzzy."""
@@ -73,6 +73,8 @@ class Catalogue:
             added = ['msgid ""', 'msgstr ""', *lines.values(), "", ""]
             return (self._newline.join(added) + text).encode()
         body = header[1]
+        if not body.endswith(('\\n"', '""')):  # Or a new field would run on from the last.
+            body = body[:-1] + '\\n"'
         for key, line in lines.items():
             if self.header.get(key, "").lower() != fields[key].lower():
                 old = re.search(rf'"{key}:(?:[^"\\]|"\s*")*(?:\\n)?"', body)
@@ -95,7 +97,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     if escape[1] is None:
         return escape[0]
     code = 7 if escape[1] == "a" else int(escape[1].lstrip("x"), 16 if "x" in escape[1] else 8)
-    return polib.escape(chr(code))
+    return polib.escape(chr(code)) if code else escape[0]
 
 
 def sources_of(entry: polib.POEntry) -> list[str]:
@@ -109,8 +111,7 @@ def targets_of(entry: polib.POEntry) -> list[str]:
 
 
 def read_po(path: PathLike, encoding: str | None = None) -> Units:
-    with open_input(path) as stream:
-        catalogue = Catalogue(stream.read(), name_of(path), encoding)
+    catalogue = Catalogue(read_whole(path), name_of(path), encoding)
     target = catalogue.language or TARGET
     # Messages are in English by gettext's convention.
     source = catalogue.header.get("X-Source-Language") or "en"

@@ -12,7 +12,7 @@ from typing import Any
 from lxml import etree
 
 from smt.formats.encoding import decode
-from smt.formats.lines import BLOCK_BYTES, name_of, open_input
+from smt.formats.lines import chunks_of, name_of, open_input
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 
@@ -43,7 +43,7 @@ def stream_xml(path: PathLike, tags: list[str], encoding: str | None = None) -> 
     """Each element with one of these tags once it is complete. Earlier ones are freed."""
     parser = etree.XMLPullParser(tag=[f"{{*}}{tag}" for tag in tags], **_OPTIONS)
     with open_input(path) as stream, _reporting(name_of(path)):
-        for chunk in _recoded(iter(lambda: stream.read(BLOCK_BYTES), b""), name_of(path), encoding):
+        for chunk in _recoded(chunks_of(stream), name_of(path), encoding):
             parser.feed(chunk)
             for _, element in parser.read_events():
                 assert isinstance(element, Element)

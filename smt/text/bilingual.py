@@ -1,28 +1,20 @@
 """A file that holds both languages, whatever its format, as blocks of lines."""
 
 import importlib
-import io
 import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from smt.formats.encoding import decode
-from smt.formats.escape import unescape
+from smt.formats.archive import open_archive, read_member
+from smt.formats.bars import first_pairs, split_at_bars
 from smt.formats.in_step import in_step
-from smt.formats.lines import (
-    BLOCK_BYTES,
-    block_of,
-    extension_of,
-    name_of,
-    read_text,
-    whole_lines,
-)
+from smt.formats.lines import block_of, extension_of, name_of, read_text, whole_lines
 from smt.formats.units import SOURCE, TARGET, Units
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
+from smt.text.columns import table_units
 from smt.text.direction import reads_backwards
 from smt.text.labels import choose_sides, code_of, matching, meaning_of
 
@@ -36,8 +28,6 @@ _SEPARATORS = {"csv": ",", "tsv": "\t", "tab": "\t"}
 _SPREADSHEETS = ("xls", "xlsx", "ods")
 EXTENSIONS = frozenset([*_PARSERS, *_SEPARATORS, "zip"])
 
-_BARS = re.compile(r"(?<![^ \t\n])\|\|\|(?![^ \t\n])")
-_ESCAPED_BARS = re.compile(r"(?<![^ \t\n])\\+\|\|\|(?![^ \t\n])")
 _UNITS_AT_ONCE = 5_000
 
 
@@ -56,7 +46,11 @@ def open_bilingual(
 ) -> Sides:
     name, extension = name_of(path), extension_of(path)
     if extension == "zip":
-        return _open_zip(path, source, target, encoding)
+        members = _members(path)
+        left, right = choose_sides(list(members), source, target, None, name)
+        names = [members[left], members[right]]
+        streams = [read_member(path, each, encoding) for each in names]
+        return Sides(code_of(left), code_of(right), in_step(streams, names))
     if extension in _SPREADSHEETS:
         raise SmtError(f"{name}: .{extension} files cannot be read; save the sheet as CSV")
     if extension in _PARSERS:
@@ -64,9 +58,8 @@ def open_bilingual(
     blocks = whole_lines(read_text(path, encoding), name)
     first = next(blocks, "")
     blocks = chain([first] if first else [], blocks)
-    if has_bars(first) or not first.strip():
-        sides = _split_at_bars(blocks, name)
-        pairs = (_BARS.split(line, 1) for line in io.StringIO(first) if _BARS.search(line))
+    if (pairs := first_pairs(first)) or not first.strip():
+        sides = split_at_bars(blocks, name)
         if reads_backwards(pairs, (source, target), name):
             sides = (both[::-1] for both in sides)
         return Sides(None, None, sides)
@@ -75,8 +68,6 @@ def open_bilingual(
             f"{name} holds one language: give the other side's file too, or a bilingual file "
             "(source ||| target, TSV, CSV, TMX, PO, XLIFF, JSON Lines or zip)"
         )
-    from smt.text.columns import table_units
-
     units = table_units(blocks, name, _SEPARATORS.get(extension, "\t"), (source, target))
     return _select(units, source, target, name, _UNITS_AT_ONCE if is_regular(path) else 1)
 
@@ -86,12 +77,10 @@ def read_language(path: PathLike, language: str | None, encoding: str | None) ->
     name, extension = name_of(path), extension_of(path)
     if extension == "zip":
         members = _members(path)
-        return _unzipped(path, members[_only(list(members), language, name)], encoding)
+        return read_member(path, members[_only(list(members), language, name)], encoding)
     if extension in _PARSERS:
         units = _parse(path, encoding)
     else:
-        from smt.text.columns import table_units
-
         blocks = whole_lines(read_text(path, encoding), name)
         units = table_units(blocks, name, _SEPARATORS[extension], (None, language))
     first, batches = _batches(units, _UNITS_AT_ONCE)
@@ -104,30 +93,6 @@ def read_language(path: PathLike, language: str | None, encoding: str | None) ->
 def is_regular(path: PathLike) -> bool:
     """Whether this is a file that can be read twice, unlike a pipe."""
     return os.fspath(path) != "-" and Path(path).is_file()
-
-
-def has_bars(block: str) -> bool:
-    """Whether most of the first lines have the form `source ||| target`."""
-    lines = [line for line in block.split("\n", 100)[:100] if line.strip()]
-    return 2 * sum(_BARS.search(line) is not None for line in lines) > len(lines)
-
-
-def _split_at_bars(blocks: Iterable[str], name: str) -> Iterator[BlockPair]:
-    done = 0
-    for block in blocks:
-        lines = block[:-1].split("\n")
-        pairs = [line.split(" ||| ") for line in lines]
-        for number, pair in enumerate(pairs):
-            if len(pair) != 2:
-                # As in fast_align, the first bars split and any later ones are a word.
-                pair[:] = _BARS.split(lines[number], 1) if lines[number].strip() else ["", ""]
-                if len(pair) != 2:
-                    raise SmtError(f"{name}, line {done + number + 1}: no ||| between the sides")
-        sides = ["\n".join(side) + "\n" for side in zip(*pairs)]
-        if "\\|||" in block:
-            sides = [_ESCAPED_BARS.sub(lambda word: unescape(word[0]), side) for side in sides]
-        done += len(lines)
-        yield sides[0].encode(), sides[1].encode()
 
 
 def _parse(path: PathLike, encoding: str | None) -> Units:
@@ -178,8 +143,8 @@ def _texts(batch: Batch, label: str, other: str | None) -> Iterator[str]:
 
 def _only(labels: list[str], language: str | None, name: str) -> str:
     found = matching(language, labels) if language else []
-    if language and not found and {SOURCE, TARGET} <= set(labels):
-        found = [TARGET]
+    if language and not found and SOURCE in map(meaning_of, labels):
+        found = [label for label in labels if meaning_of(label) == TARGET]
     if not found and (len(labels) != 1 or (language and code_of(labels[0]))):
         choices = ", ".join(labels) or "none"
         raise SmtError(f"say which language or column of {name} to use; its choices are {choices}")
@@ -188,8 +153,6 @@ def _only(labels: list[str], language: str | None, name: str) -> str:
 
 def _members(path: PathLike) -> dict[str, str]:
     """The files in an archive by language. OPUS adds a README, a licence and sentence numbers."""
-    from smt.formats.archive import open_archive
-
     members: dict[str, str] = {}
     with open_archive(path, name_of(path)) as archive:
         for member in archive.namelist():
@@ -200,22 +163,3 @@ def _members(path: PathLike) -> dict[str, str]:
                     raise SmtError(f"{name_of(path)} holds several .{label} files; unpack it")
                 members[label] = member
     return members
-
-
-def _unzipped(path: PathLike, member: str, encoding: str | None) -> Iterator[bytes]:
-    from smt.formats.archive import open_archive
-
-    name = f"{name_of(path)}/{member}"
-    with open_archive(path, name_of(path)) as archive, archive.open(member) as stream:
-        text = decode(iter(lambda: stream.read(BLOCK_BYTES), b""), name, encoding)
-        yield from (block.encode() for block in whole_lines(text, name))
-
-
-def _open_zip(
-    path: PathLike, source: str | None, target: str | None, encoding: str | None
-) -> Sides:
-    members = _members(path)
-    labels = choose_sides(list(members), source, target, None, name_of(path))
-    names = [members[label] for label in labels]
-    blocks = in_step([_unzipped(path, name, encoding) for name in names], names)
-    return Sides(code_of(labels[0]), code_of(labels[1]), blocks)

@@ -1,15 +1,13 @@
 """Find the header of a table, and its columns of sentences."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from smt.formats.table import HEADER_ROWS, Row, dialect_of, usual_width, without_guard
 from smt.formats.units import SOURCE, TARGET, Units
+from smt.runtime.errors import SmtError
 from smt.text.labels import matching, meaning_of
-
-log = logging.getLogger(__name__)
 
 _LETTER = re.compile(r"[^\W\d_]")
 # An address, Tatoeba's credit, or a number or time such as 1e-5 or 2020-01-31T10:00Z.
@@ -32,13 +30,15 @@ def table_units(
     sample = [row for _, row in zip(range(ahead), rows)]
     names = [each for each in wanted if each]
     header: Row = []
+    above = 0
     if (at := header_row(sample, names)) is not None:
-        header, sample = [cell.strip() for cell in sample[at]], sample[at + 1 :]
+        above = at + 1
+        header, sample = [cell.strip() for cell in sample[at]], sample[above:]
     width = max(len(header), usual_width(sample))
     labels = _labels(header, sample, width, names)
     if not header and len(labels) == 2 and not any(each.isdecimal() for each in names):
         labels = dict(zip(labels, (SOURCE, TARGET)))
-    units = _labelled(chain(sample, rows), labels, width, name)
+    units = _labelled(enumerate(chain(sample, rows), above + 1), labels, width, name)
     return Units(units, next(iter(labels.values()), None), at_hand=len(sample))
 
 
@@ -96,19 +96,15 @@ def _prose_columns(sample: list[Row], width: int) -> list[int]:
 
 
 def _labelled(
-    rows: Iterable[Row], labels: dict[int, str], width: int, name: str
+    rows: Iterable[tuple[int, Row]], labels: dict[int, str], width: int, name: str
 ) -> Iterator[dict[str, str]]:
     columns = list(labels.items())
-    too_wide = []
-    for number, row in enumerate(rows, 1):
+    for number, row in rows:
         if len(row) != width:
             if any(cell.strip() for cell in row[width:]):
-                too_wide.append(number)
-                row = []
+                raise SmtError(
+                    f"{name}, row {number}: {len(row)} cells where the other rows have {width}; "
+                    "a sentence that holds the separator must be in quotation marks"
+                )
             row = row + [""] * width
         yield {label: without_guard(row[column]) for column, label in columns}
-    if too_wide:
-        log.warning(
-            "%s: %d rows have over %d cells and were read as empty; the first is row %d",
-            *(name, len(too_wide), width, too_wide[0]),
-        )

@@ -67,6 +67,7 @@ def test_text_files_can_share_an_output(folder):
         (["in/a.txt"], "x", {"format": "pdf"}, "the choices are text, srt"),
         (["in/sub/c.html"], "x.docx", {}, "the translation is html"),
         (["in/a.txt"], "x.pdf", {}, "the translation is text"),
+        (["memory.tmx"], "x", {}, ".tmx files cannot be translated"),
         (["report.pdf"], "x", {}, ".pdf files cannot be translated"),
     ],
 )

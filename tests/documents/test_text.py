@@ -45,7 +45,8 @@ def test_memory_and_tally():
     output = documents.translate_bytes("Hej du. En okänd sak här.\nEtt. Två.\n".encode())
     assert output.decode() == "Hi, YOU EN OKÄND SAK HÄR.\nOne and two\n"
     assert str(documents.tally) == (
-        "Translated 3 sentences, 2 from the memory; 25.0% of words were unknown (1 of 4)"
+        "Translated 3 sentences from sv into en, 2 by the memory; "
+        "25.0% of words were unknown (1 of 4)"
     )
 
 

@@ -134,6 +134,7 @@ def test_columns_by_name_or_number(write):
         ("a.sv", "en rad\n", {}, "holds one language"),
         ("a.txt", "a ||| b\nc ||| d\ne\n", {}, r"line 3: no \|\|\|"),
         ("a.csv", 'a,b\nc,d\ne,f\n"g,h\ni,j\n', {}, "line 4: broken quoting"),
+        ("a.csv", "sv,en\na,b\nc,d,e\nf,g\n", {}, "row 3: 3 cells where the other rows have 2"),
         ("a.jsonl", '{"sv": "a", "en": "b"}\n[\n', {"source": "sv"}, "line 2: expected one JSON"),
         ("a.tmx", "<tmx><body><tu>", {}, "not well-formed XML"),
         ("a.po", "hej\n", {}, r"not a valid PO file \(line 1\)"),
@@ -149,8 +150,8 @@ def test_the_message_names_the_cause(write, name, text, options, message):
 def test_pairs_stay_in_step_with_lines(write):
     bars = write("a.txt", "a ||| b ||| c\n\n||| d\n\\||| ||| e\u2028f\n")
     assert pairs(bars) == [("a", "b ||| c"), ("", ""), ("", "d"), ("|||", "e\u2028f")]
-    table = write("a.tsv", '"a\t"b\n\nc"\td"\ne\tf\tg\nh\ti\n')
-    assert pairs(table) == [('"a', '"b'), ("", ""), ('c"', 'd"'), ("", ""), ("h", "i")]
+    table = write("a.tsv", '"a\t"b\n\nc"\td"\ne\nh\ti\n')
+    assert pairs(table) == [('"a', '"b'), ("", ""), ('c"', 'd"'), ("e", ""), ("h", "i")]
 
 
 @pytest.mark.parametrize(
