@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from smt.documents.passage import Break, Document, Node, Passage, Wrap, one_line, render
+from smt.documents.reading import Reading
 from smt.formats.lines import whole_lines
 
 _LINE_END = re.compile(r"(\r?\n)")
@@ -13,12 +14,21 @@ _PARAGRAPH_END = re.compile(r"(\r?\n(?:[ \t]*\r?\n)+|\r?\n\Z)")
 _UP_TO_BLANK_LINE = re.compile(r".*^[ \t\r]*\n", re.DOTALL | re.MULTILINE)
 
 
-def read_plain(pieces: Iterable[str], name: str, paragraphs: bool) -> Iterator[Document]:
-    # `whole_lines` takes one CR from each line's end, and here the endings must stay.
-    doubled = whole_lines((piece.replace("\r", "\r\r") for piece in pieces), name)
-    blocks = (block.replace("\r\r", "\r") for block in doubled)
+def read_plain(data: bytes, reading: Reading) -> Document:
+    blocks = _blocks([reading.text(data)], reading.name)
+    return _document("".join(blocks), reading.paragraphs)
+
+
+def stream_plain(pieces: Iterable[str], name: str, paragraphs: bool) -> Iterator[Document]:
+    blocks = _blocks(pieces, name)
     for block in _whole_paragraphs(blocks) if paragraphs else blocks:
         yield _document(block, paragraphs)
+
+
+def _blocks(pieces: Iterable[str], name: str) -> Iterator[str]:
+    # `whole_lines` takes one CR from each line's end, and here the endings must stay.
+    doubled = whole_lines((piece.replace("\r", "\r\r") for piece in pieces), name)
+    return (block.replace("\r\r", "\r") for block in doubled)
 
 
 def _whole_paragraphs(blocks: Iterable[str]) -> Iterator[str]:

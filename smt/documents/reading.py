@@ -17,6 +17,7 @@ class Reading:
     target_language: str | None = None
     encoding: str | None = None
     columns: Sequence[str] = ()
+    paragraphs: bool = False
 
     def text(self, data: bytes, declared: str | None = None) -> str:
         return "".join(decode([data], self.name, self.encoding, declared))

@@ -21,10 +21,10 @@ from smt.documents.jobs import (
 )
 from smt.documents.memory import Memory
 from smt.documents.passage import Document, Unreadable, has_letters, one_line, plain_text
-from smt.documents.plain import read_plain
+from smt.documents.plain import stream_plain
 from smt.documents.reading import Reading
 from smt.documents.review import as_json, as_nbest, check_bilingual, write_bilingual
-from smt.formats.lines import name_of, read_text, read_whole, whole_lines
+from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, is_standard_stream, open_output
 from smt.runtime.progress import track
@@ -53,8 +53,8 @@ class DocumentTranslator:
     ) -> None:
         self._engine = Engine(model, settings or Settings(), memory)
         languages = model.source_language, model.target_language
-        self._reading = Reading("the text", "text", *languages, encoding, columns)
-        self._paragraphs, self._json = paragraphs, json
+        self._reading = Reading("the text", "text", *languages, encoding, columns, paragraphs)
+        self._json = json
         self._by_line = (
             json or self._engine.settings.nbest > 1 or self._engine.settings.pretokenized
         )
@@ -71,7 +71,7 @@ class DocumentTranslator:
     def translate_bytes(self, data: bytes, format: str = "text") -> bytes:
         """Translate a file's content."""
         reading = replace(self._reading, format=format_named(format))
-        if reading.format == "text":
+        if reading.format == "text" and self._by_line:
             self._stream(iter([reading.text(data)]), reading.name, out := io.BytesIO())
             return out.getvalue()
         return self._translated(self._parse(data, reading))
@@ -122,7 +122,7 @@ class DocumentTranslator:
         passages = 0
         for number, job in enumerate(track(jobs, "Translating files", len(jobs)), 1):
             with _noting_failure(job, failures):
-                if job.format == "text":
+                if job.format == "text" and (self._by_line or not _is_small(job.source)):
                     self._to_one_output([job], _prepared(job))
                 else:
                     waiting.append((job, self._read(job)))
@@ -171,7 +171,7 @@ class DocumentTranslator:
         if self._by_line:
             answers = map(self._explain, whole_lines(pieces, name))
         else:
-            answers = map(self._translated, read_plain(pieces, name, self._paragraphs))
+            answers = map(self._translated, stream_plain(pieces, name, self._reading.paragraphs))
         for answer in answers:
             stream.write(answer)
             if stream is sys.stdout.buffer:
@@ -200,6 +200,10 @@ class DocumentTranslator:
         if self._pairs is not None:
             pairs = ((plain_text(each.source), plain_text(each.target)) for each in passages)
             self._pairs += [(a.strip(), b.strip()) for a, b in pairs if has_letters(a)]
+
+
+def _is_small(path: PathLike) -> bool:
+    return Path(path).is_file() and Path(path).stat().st_size < BLOCK_BYTES
 
 
 def _prepared(job: Job) -> Path:
