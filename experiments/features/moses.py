@@ -38,4 +38,4 @@ class _Fresh:
         return tempfile.mkdtemp(dir=self.parent)
 
 
-CASES = [Case("Moses export", 2_000, _export), Case("Moses import", 2_000, _import)]
+CASES = [Case("Moses export", 1_000, _export), Case("Moses import", 1_000, _import)]
