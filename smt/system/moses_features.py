@@ -57,27 +57,29 @@ def supported(ini: Ini, path: Path) -> dict[str, Feature]:
             raise SmtError(f"{path}: cannot import [{section}] {plain}".strip())
     features: dict[str, Feature] = {}
     for feature in ini.features:
-        if feature.kind not in (TABLE, REORDERING, LM, *PENALTIES):
-            raise SmtError(f"{path}: cannot import the feature {feature.kind}")
         if feature.kind in features:
             raise SmtError(f"{path}: cannot import a second {feature.kind}, {feature.name}")
-        for key, value in feature.settings.items():
-            if key not in _FREE_SETTINGS and value not in _ALLOWED.get(key, ()):
-                raise SmtError(f"{path}: cannot import {feature.kind} with {key}={value}")
         if feature.kind == UNKNOWN_WORDS and not feature.weights:
             feature.weights = [1.0]
-        wanted = {REORDERING: 6, TABLE: number_in(feature, "num-features", 4, path)}.get(
-            feature.kind, 1
-        )
-        if len(feature.weights) != wanted or not wanted:
-            raise SmtError(
-                f"{path}: {feature.name} has {len(feature.weights)} weights, not {wanted}"
-            )
+        _check(feature, path)
         features[feature.kind] = feature
     for kind in (TABLE, LM):
         if kind not in features:
             raise SmtError(f"{path} has no {kind} feature")
     return features
+
+
+def _check(feature: Feature, path: Path) -> None:
+    widths = dict.fromkeys([LM, *PENALTIES], 1)
+    widths |= {REORDERING: 6, TABLE: number_in(feature, "num-features", 4, path)}
+    if feature.kind not in widths:
+        raise SmtError(f"{path}: cannot import the feature {feature.kind}")
+    for key, value in feature.settings.items():
+        if key not in _FREE_SETTINGS and value not in _ALLOWED.get(key, ()):
+            raise SmtError(f"{path}: cannot import {feature.kind} with {key}={value}")
+    found, wanted = len(feature.weights), widths[feature.kind]
+    if not 0 < found == wanted:
+        raise SmtError(f"{path}: {feature.name} has {found} weights, not {wanted or 'at least 1'}")
 
 
 def number_in(feature: Feature, key: str, default: int, path: Path) -> int:

@@ -20,7 +20,7 @@ from smt.phrases.table import (
     best_in_groups,
     phrase_keys,
 )
-from smt.runtime.arrays import Float32s, Int32s, UInt64s
+from smt.runtime.arrays import Array, Float32s, Int32s, UInt64s
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
@@ -86,11 +86,7 @@ def import_moses(
     promise = entries.features @ features[TABLE].weights
     promise += weights.get(WORDS, 0) * entries.targets.lengths
     promise += weights[LANGUAGE_MODEL] * language.estimate(entries.targets, threads)[:, 0]
-    _, first, phrase_of = np.unique(phrase_keys(sources), return_index=True, return_inverse=True)
-    kept = best_in_groups(phrase_of, promise, most or len(promise))
-    table = PhraseTable.of(
-        names, sources.take(first), np.bincount(phrase_of[kept]), entries.take(kept)
-    )
+    table = _best_entries(names, sources, entries, promise, most or len(promise))
 
     truecaser = Truecaser.train(Corpus(source_words, sources))
     reader = SourceReader(source_words, truecaser, (source, target), from_moses=True)
@@ -111,6 +107,16 @@ def _weights(features: dict[str, Feature]) -> tuple[list[str], dict[str, float]]
     if REORDERING in features:
         weights |= zip(ORIENTATIONS, features[REORDERING].weights)
     return names, weights
+
+
+def _best_entries(
+    names: list[str], sources: Sentences, entries: Entries, promise: Array, most: int
+) -> PhraseTable:
+    """Each distinct source phrase, with its `most` most promising entries."""
+    _, first, phrase_of = np.unique(phrase_keys(sources), return_index=True, return_inverse=True)
+    kept = best_in_groups(phrase_of, promise, most)
+    counts = np.bincount(phrase_of[kept])
+    return PhraseTable.of(names, sources.take(first), counts, entries.take(kept))
 
 
 def _read_phrases(
