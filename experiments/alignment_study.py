@@ -2,14 +2,13 @@
 
 python -m experiments.alignment_study [languages] [sizes] [translation] [report] [--pairs N]
 
-Each part rewrites its table and picture in the docs. The peers' links are kept between runs.
+Each part prints its table, and redraws its picture in the docs. Peers' links are kept between runs.
 """
 
 import argparse
 import functools
 import hashlib
 import io
-import re
 import shutil
 import sys
 import tempfile
@@ -20,7 +19,7 @@ from shlex import quote
 from statistics import fmean
 
 from experiments.alignment import COMMANDS, PEER_MERGES, PROGRAMS, SETS, lines_of, write_corpus
-from experiments.harness import data_folder, installed, run
+from experiments.harness import data_folder, installed, print_table, run
 from smt.align import MODELS, Aligner
 from smt.align.merge import merge
 from smt.evaluate import compare_links, score_links, write_report
@@ -35,7 +34,6 @@ from smt.system.training import train_translator
 from smt.text.parallel import ParallelCorpus
 
 ROOT = Path(__file__).parents[1]
-PAGE = "benchmarks/alignment-study.md"
 LANGUAGES = {
     "sv": "Swedish",
     "fr100k": "French",
@@ -95,7 +93,7 @@ class Study:
     def languages(self) -> None:
         sizes, columns = zip(*(self.results(name, None) for name in LANGUAGES))
         header = [f"{language}, {size:,}" for language, size in zip(LANGUAGES.values(), sizes)]
-        self.publish("languages", header, error_rows(columns))
+        show(header, error_rows(columns))
         chart = Chart()
         with chart.draw("", "AER (%)", (7.5, 3.2)) as axes:
             for place, system in enumerate(columns[0]):
@@ -116,7 +114,7 @@ class Study:
     def sizes(self) -> None:
         sizes, columns = zip(*(self.results("sv", pairs) for pairs in (*SIZES, None)))
         labels = [f"{size:,}" for size in sizes]
-        self.publish("sizes", labels, error_rows(columns))
+        show(labels, error_rows(columns))
         chart = Chart()
         with chart.draw("Sentence pairs", "AER (%)", (6, 3.4)) as axes:
             for system in columns[0]:
@@ -157,7 +155,7 @@ class Study:
         rows = {
             name: [f"{bleu:.1f}" for bleu in (*row, fmean(row))] for name, row in scores.items()
         }
-        self.publish("translation", [*TESTS.values(), "Mean"], rows)
+        show([*TESTS.values(), "Mean"], rows)
         chart = Chart()
         with chart.draw("AER on the Swedish test set (%)", "Mean BLEU", (6, 3.4)) as axes:
             for name, result in self.results("sv", None)[1].items():
@@ -202,17 +200,10 @@ class Study:
         (self.docs / "images").mkdir(parents=True, exist_ok=True)
         return self.docs / "images" / name
 
-    def publish(self, part: str, header: Sequence[str], rows: dict[str, list[str]]) -> None:
-        """Print a table, and put it between its part's two marks in the docs."""
-        cells = [["System", *header], ["---", *["---:"] * len(header)]]
-        cells += [[f"`{name}`" if name in MODELS else name, *row] for name, row in rows.items()]
-        table = "".join(f"| {' | '.join(row)} |\n" for row in cells)
-        print(table, flush=True)
-        if (page := self.docs / PAGE).exists():
-            between = f"(?s)(?<=<!-- {part} -->\n).*?(?=<!-- end -->)"
-            page.write_text(
-                re.sub(between, f"\n{table}\n", page.read_text("utf-8"), count=1), "utf-8"
-            )
+
+def show(header: Sequence[str], rows: dict[str, list[str]]) -> None:
+    named = ([f"`{name}`" if name in MODELS else name, *row] for name, row in rows.items())
+    print_table(["System", *header], named)
 
 
 def gold_of(name: str) -> MarkedLinks:

@@ -143,7 +143,7 @@ CASES = [
     comparing("--text", "-o", lambda comparison, _: text_summary(comparison)),
     comparing("--by-pair", "--by-pair", write_by_pair),
     comparing("--html", "--html", write_report, 1_000),
-    comparing("--models --html", "--models ibm1,hmm --html", write_report, 1_000),
+    comparing("--models --html", "--models ibm1,hmm --html", write_report, 300),
     Case("show", USUAL, _show),
     *map(merging, ONE_INPUT + TWO_INPUTS),
     *map(judging, ("bleu", "chrf", "ter")),

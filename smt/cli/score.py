@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from smt.cli.options import Encoding, Json, show, show_json
+from smt.cli.options import Encoding, Json, Threads, show, show_json
 
 app = typer.Typer()
 
@@ -20,11 +20,14 @@ def score(
     ] = None,
     encoding: Encoding = None,
     json: Json = False,
+    threads: Threads = None,
 ) -> None:
     """Score translations with sacreBLEU: BLEU, chrF and TER."""
     from smt.evaluate.translation import METRICS, score
+    from smt.runtime.threads import thread_count
 
-    scores = score(hypotheses, *references, metrics=metric or list(METRICS), encoding=encoding)
+    metrics, cores = metric or list(METRICS), thread_count(threads)
+    scores = score(hypotheses, *references, metrics=metrics, encoding=encoding, processes=cores)
     if json:
         show_json(
             {each.name: {"score": each.score, "signature": each.signature} for each in scores}

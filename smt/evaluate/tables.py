@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 from rich.cells import cell_len
@@ -135,14 +135,14 @@ def csv_summary(outcome: Scores | Comparison) -> str:
 
 def write_by_pair(comparison: Comparison, path: PathLike) -> None:
     """CSV with a row for each pair: its text, its links in dispute, and each system's AER."""
-    rates: Sequence[list[float]] = [error_rate(g.counts).tolist() for g in comparison.gradings]
-    names = [f"aer {system.name}" for system, _ in zip(comparison.systems, rates)]
-    figures = zip(comparison.numbers.tolist(), comparison.disputed.tolist(), *rates)
-    rows = (
-        [number, *comparison.sentences(pair), *rest] for pair, (number, *rest) in enumerate(figures)
-    )
+    columns: dict[str, Iterable[object]] = {"pair": comparison.numbers.tolist()}
+    for side in "source", "target":
+        columns[side] = getattr(comparison.text, side).lines() if comparison.text else repeat("")
+    columns["disputed"] = comparison.disputed.tolist()
+    for system, grading in zip(comparison.systems, comparison.gradings):
+        columns[f"aer {system.name}"] = error_rate(grading.counts).tolist()
     with open_output(path) as stream:
-        stream.write(_csv(chain([["pair", "source", "target", "disputed", *names]], rows)).encode())
+        stream.write(_csv(chain([columns], zip(*columns.values()))).encode())
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:
@@ -150,6 +150,6 @@ def _csv(rows: Iterable[Iterable[object]]) -> str:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.4f}"
-    return "" if value is None else as_text(printable(str(value)))
+    if isinstance(value, str):
+        return as_text(printable(value))
+    return "" if value is None else f"{value:.4f}" if isinstance(value, float) else str(value)

@@ -1,8 +1,12 @@
 """BLEU, chrF and TER, from sacreBLEU."""
 
 import logging
-from collections.abc import Sequence
-from typing import NamedTuple
+import signal
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain
+from multiprocessing import Pool
+from typing import Any, NamedTuple
 
 from sacrebleu.metrics import BLEU, CHRF, TER
 
@@ -18,6 +22,8 @@ METRICS = {"bleu": BLEU, "chrf": CHRF, "ter": TER}
 MAX_TER_WORDS = 500  # Its time grows faster than the square of a line's length.
 _LINES_AT_ONCE = 50
 
+_Part = Sequence[Sequence[str]]  # Some translations, and then each of their references.
+
 
 class Score(NamedTuple):
     name: str
@@ -27,9 +33,15 @@ class Score(NamedTuple):
 
 
 def score_translations(
-    hypotheses: Sequence[str], *references: Sequence[str], metrics: Sequence[str] = tuple(METRICS)
+    hypotheses: Sequence[str],
+    *references: Sequence[str],
+    metrics: Sequence[str] = tuple(METRICS),
+    processes: int = 1,
 ) -> list[Score]:
-    """Score raw translations against one or more sets of references."""
+    """Score raw translations against one or more sets of references.
+
+    sacreBLEU is plain Python, so more cores take more `processes`, as in `multiprocessing`.
+    """
     for name in metrics:
         if name.lower() not in METRICS:
             raise SmtError(f"unknown metric {name!r}; choose from {', '.join(METRICS)}")
@@ -47,17 +59,27 @@ def score_translations(
         )
     if 2 * sum(line.endswith(" .") for line in hypotheses) > max(len(hypotheses), 100):
         log.info("The translation looks tokenised; published scores are of raw text")
-    return [_scored(name.lower(), hypotheses, references) for name in metrics]
+    parts = [
+        [side[start : start + _LINES_AT_ONCE] for side in (hypotheses, *references)]
+        for start in range(0, len(hypotheses), _LINES_AT_ONCE)
+    ]
+    kinds = [METRICS[name.lower()] for name in metrics]
+    if (processes := min(processes, len(parts))) < 2:
+        return [_scored(kind(), parts, map) for kind in kinds]
+    with Pool(processes, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        return [_scored(kind(), parts, pool.imap) for kind in kinds]
 
 
-def _scored(name: str, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> Score:
-    """`corpus_score`, in parts: it would hold every n-gram of the references, and show no bar."""
-    metric, statistics = METRICS[name](), []
-    starts = range(0, len(hypotheses), _LINES_AT_ONCE)
-    for start in track(starts, f"Scoring by {name.upper()}", len(starts)):
-        part, *others = (side[start : start + _LINES_AT_ONCE] for side in (hypotheses, *references))
-        statistics += metric._extract_corpus_statistics(part, others)
-    result = metric._aggregate_and_compute(statistics)
+def _statistics(kind: Any, part: _Part) -> Any:
+    return kind()._extract_corpus_statistics(part[0], part[1:])
+
+
+def _scored(metric: Any, parts: Sequence[_Part], each: Callable[..., Iterable[Any]]) -> Score:
+    """`corpus_score`, in parts: it would hold every n-gram of the references, and use one core."""
+    found = each(partial(_statistics, type(metric)), parts)
+    rows = chain.from_iterable(track(found, f"Scoring by {type(metric).__name__}", len(parts)))
+    result = metric._aggregate_and_compute(list(rows))
+    metric.num_refs = len(parts[0]) - 1  # For the signature.
     return Score(result.name, result.score, str(metric.get_signature()))
 
 
@@ -66,9 +88,10 @@ def score(
     *references: PathLike,
     metrics: Sequence[str] = tuple(METRICS),
     encoding: str | None = None,
+    processes: int = 1,
 ) -> list[Score]:
     """`score_translations`, for files."""
     lines, *others = (list(read_lines(path, encoding)) for path in (hypotheses, *references))
     for path, other in zip(references, others):
         check_same_length(name_of(hypotheses), len(lines), name_of(path), len(other))
-    return score_translations(lines, *others, metrics=metrics)
+    return score_translations(lines, *others, metrics=metrics, processes=processes)

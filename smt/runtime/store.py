@@ -22,6 +22,7 @@ FORMAT = "smt-model"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 _ARRAY_FILE = re.compile(r".+\.[0-9a-f]{16}\.npy")  # A killed run may leave some unlisted.
+_UNFIT = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError
 
 
 @dataclass
@@ -109,7 +110,7 @@ def unpacking(path: PathLike) -> Iterator[None]:
     """Turn a bundle into a model in this block. A missing or unfit value is reported as damage."""
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+    except _UNFIT as error:
         raise SmtError(
             f"{path} is damaged: its parts do not fit together ({type(error).__name__}: {error})"
         ) from error
