@@ -15,7 +15,7 @@ from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 
 _LINES_INSPECTED = 20
-_ONLY_LINKS = re.compile(rb"(?:\s*+\d++[-?p]\d++)*+\s*")
+_ONLY_LINKS = re.compile(rb"(?:\s*+\d++[-?p]\d++)++\s*")
 _BARS = re.compile(rb"\|\|\|(?<!\S...)(?!\S)")  # A search for a literal start is quick.
 _SPREADSHEET_QUOTES = re.compile(rb'"(?! )((?:[^"]|"")*+)"')
 
@@ -42,7 +42,13 @@ def read_alignments(
         if bars == 1:
             return Alignments(name, parse_links(b"".join(row[0] + b"\n" for row in rows), name))
         return _parse_columns(rows, name)
-    return Alignments(name, parse_blocks(blocks, name, threads))
+    try:
+        return Alignments(name, parse_blocks(blocks, name, threads))
+    except SmtError as error:
+        if others != head:
+            raise
+        known = "NAACL, GIZA++ A3.final, and source, target and links set off by tabs"
+        raise SmtError(f"{error}. The other formats are {known}") from None
 
 
 def first_lines(blocks: Iterator[bytes]) -> tuple[list[bytes], Iterator[bytes]]:
@@ -86,7 +92,8 @@ def _count_headings(rows: list[list[bytes]]) -> int:
     headings = 0
     for line, row in enumerate(rows, 1):
         cell = row[2].strip() if len(row) > 2 else b""
-        if re.search(rb"\d\S\d", cell):
+        # A stray tab pushes the links to the right, and must not make a heading of their row.
+        if re.search(rb"\d\S\d", cell) or any(map(_ONLY_LINKS.fullmatch, row[3:])):
             return headings
         headings = line if re.search(rb"[^\W\d]|[\x80-\xff]", cell) else headings
     return min(headings, 1)  # Words all the way down are in the wrong column, and are reported.

@@ -80,6 +80,8 @@ def test_mends_conventions(convert):
         ("source\ttarget\tlinks\n\na\tb\t0-1\n", "", "line 3: the link 0-1 lies outside"),
         ("Gold, 2003\t\t\n" + TSV, "", "line 1 has only a first column"),
         ("\t\t\nGold, 2003\n" + TSV, "", "line 2 has only a first column"),
+        ("a\tb\tx\t0-0\n" + TSV, "", "line 1: 'x' is not a link"),
+        ("source,target,links\na,x,0-0\n", "", "set off by tabs"),
         (LINKS, "--to tsv", "holds no sentences"),
         (LINKS, "--to xml", "choose from links, naacl, tsv"),
         (TSV, "-o a --write-text a b", "two outputs"),
