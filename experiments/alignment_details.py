@@ -22,9 +22,9 @@ from experiments.harness import installed, print_table, run
 from smt.align import MODELS, Aligner
 from smt.align.batches import cut_chunks
 from smt.align.decoding import PASSING_SCORE
-from smt.align.inference import Chunk, Text
+from smt.align.inference import Chunk, Model
 from smt.align.lanes import LANES, lane_zeros, load, store
-from smt.align.training import chunk_statistics
+from smt.align.statistics import chunk_statistics
 from smt.runtime.kernel import kernel
 from smt.text.parallel import ParallelCorpus
 
@@ -36,6 +36,7 @@ WITHOUT = {
     "Prefixes and suffixes": {"forms": (0,), "smoothing": (5,)},
     "Spelling": {"spelling": 0.0},
     "Jumps by word": {"word_jumps": 0.0},
+    "Frequent words' resistance to a second link": {"crowding": 0.0},
     "Last words": {"last_words": 1.0},
     "Consultation and fertility": {"consult": False},
     "Attachment": {"attach": False},
@@ -106,10 +107,11 @@ def speed() -> None:
     corpus = corpus_named("fr100k")
     aligner = Aligner.train(corpus)
     source, target = corpus.source.sentences, corpus.target.sentences
-    text = Text((source, target), tuple(language.traits for language in aligner.languages))
+    traits = tuple(language.traits for language in aligner.languages)
+    model = Model(aligner.parameters, aligner.recipe, traits)
     with cProfile.Profile() as profile:
         for numbers in cut_chunks(np.arange(len(corpus)), source, target):
-            chunk_statistics(Chunk(aligner.parameters, aligner.recipe, text, numbers))
+            chunk_statistics(Chunk(model, (source, target), numbers))
     found, cells = pstats.Stats(profile).get_stats_profile(), source.lengths @ target.lengths
     parts = sorted(((p.tottime, name) for name, p in found.func_profiles.items()), reverse=True)
     rows = [(name, seconds / cells) for seconds, name in [(found.total_tt, "All"), *parts[:6]]]

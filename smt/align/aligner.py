@@ -4,33 +4,32 @@ import logging
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
 from smt.align import storage
-from smt.align.batches import MAX_WORDS, alignable, cut_chunks
+from smt.align.batches import MAX_WORDS, Pairs, alignable, cut_chunks
 from smt.align.decoding import Alignment, decode, decode_chunk
 from smt.align.dictionary import LinkCounts, WordTable, prior_counts, word_table
-from smt.align.inference import Chunk, Parameters, Text
+from smt.align.inference import Chunk, Model, Parameters
 from smt.align.lexicon import DIRECTIONS, SIDES
 from smt.align.merge import MERGES
 from smt.align.models import DEFAULT_MODEL, Recipe, recipe_for
-from smt.align.pieces import Model
 from smt.align.training import run_em
 from smt.align.words import Language
 from smt.formats.links import Links
 from smt.runtime.arrays import Float32s, Float64s, Int64s
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
-from smt.runtime.store import Bundle, load_model, save_model
+from smt.runtime.store import Bundle, load_model, save_model, unpacking
 from smt.runtime.threads import map_chunks
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
-from smt.text.vocabulary import Vocabulary
+from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -103,8 +102,8 @@ class Aligner:
         source, target = (
             Language.of(Corpus(words, side), recipe) for words, side in zip(vocabularies, sides)
         )
-        text = Text(sides, (source.traits, target.traits))
-        for number, done in enumerate(run_em(text, recipe, prior, seed, threads), 1):
+        passes = run_em(sides, (source.traits, target.traits), recipe, prior, seed, threads)
+        for number, done in enumerate(passes, 1):
             aligner = cls(recipe, (source, target), done.parameters, done.counts, ratios)
             yield Step(number, done.stage, done.log_likelihoods, aligner)
 
@@ -154,14 +153,14 @@ class Aligner:
 
     def align_pair(self, source: Sequence[str], target: Sequence[str]) -> list[tuple[int, int]]:
         """The (source, target) positions that are linked in two lists of tokens."""
-        if not (0 < len(source) <= MAX_WORDS and 0 < len(target) <= MAX_WORDS):
+        if not _can_align(source, target):
             return []
         chunk = self._chunk_of(source, target)
         return decode_chunk(chunk, "posterior", self.recipe.threshold).links.pairs(0)
 
     def posteriors(self, source: Sequence[str], target: Sequence[str]) -> tuple[Float32s, Float32s]:
         """P(link) in the forward and the reverse model, as [source position, target position]."""
-        if not (0 < len(source) <= MAX_WORDS and 0 < len(target) <= MAX_WORDS):
+        if not _can_align(source, target):
             raise SmtError(f"each side of a pair must have from 1 to {MAX_WORDS:,} words")
         chunk = self._chunk_of(source, target)
         forward, reverse = (chunk.infer(direction).posteriors[0, :, :, 0] for direction in (0, 1))
@@ -186,29 +185,28 @@ class Aligner:
         for an empty or overlong side, all words come from NULL.
         """
         given = DIRECTIONS.index(direction)
-        text = Text((source, target), (self.languages[0].traits, self.languages[1].traits))
-        for side, traits in zip(text.sentences, text.traits):
-            if side.size != source.size or not np.all(
-                (side.words >= -1) & (side.words < traits.ids[-1])
-            ):
+        text, traits = (source, target), (self.languages[0].traits, self.languages[1].traits)
+        for side, each in zip(text, traits):
+            known = (side.words >= UNKNOWN) & (side.words < each.ids[-1])
+            if side.size != source.size or not known.all():
                 raise ValueError("expected as many sentences on each side, of this model's ids")
-        generated = text.sentences[1 - given]
+        model, generated = Model(self.parameters, self.recipe, traits), text[1 - given]
         totals = _sums(self.parameters.null_lifts[given], generated)
 
         def log_lifts(numbers: Int64s) -> Float64s:
-            return Chunk(self.parameters, self.recipe, text, numbers).infer(given).log_lifts
+            return Chunk(model, text, numbers).infer(given).log_lifts
 
         numbers = np.flatnonzero(alignable(source.lengths, target.lengths))
         chunks = cut_chunks(numbers, source, target)
         for numbers, lifts in zip(chunks, map_chunks(log_lifts, chunks, threads)):
             totals[numbers] = lifts
-        totals += _sums(text.traits[1 - given].frequencies, generated)
-        means = 0.05 + text.sentences[given].lengths * self.length_ratios[given]
+        totals += _sums(traits[1 - given].frequencies, generated)
+        means = 0.05 + text[given].lengths * self.length_ratios[given]
         return totals + _log_poisson(generated.lengths, means)
 
     def to_bundle(self) -> Bundle:
         parts = dict(zip(SIDES, map(storage.language_bundle, self.languages)))
-        parts["recipe"] = storage.recipe_bundle(self.recipe)
+        parts["recipe"] = Bundle(asdict(self.recipe))
         parts["parameters"] = storage.parameters_bundle(self.parameters)
         parts["counts"] = Bundle(arrays=self.counts._asdict())
         return Bundle(
@@ -219,11 +217,10 @@ class Aligner:
     def from_bundle(cls, bundle: Bundle) -> "Aligner":
         recipe = storage.recipe_from(bundle.parts["recipe"])
         source, target = (storage.language_from(bundle.parts[side], recipe) for side in SIDES)
-        parameters = storage.parameters_from(bundle.parts["parameters"], recipe)
-        counts = LinkCounts(**bundle.parts["counts"].arrays)
-        forward, reverse = bundle.settings["length_ratios"]
-        codes = bundle.settings.get("tokenized_as")
-        tokenized_as = (codes[0], codes[1]) if codes else None
+        parameters = storage.parameters_from(bundle.parts["parameters"], (source, target))
+        counts = storage.counts_from(bundle.parts["counts"], (source, target))
+        forward, reverse = map(storage.positive, bundle.settings["length_ratios"])
+        tokenized_as = storage.codes_from(bundle.settings.get("tokenized_as"))
         return cls(recipe, (source, target), parameters, counts, (forward, reverse), tokenized_as)
 
     def save(self, path: PathLike) -> None:
@@ -231,7 +228,8 @@ class Aligner:
 
     @classmethod
     def load(cls, path: PathLike) -> "Aligner":
-        return cls.from_bundle(load_model(path, KIND))
+        with unpacking(path):
+            return cls.from_bundle(load_model(path, KIND))
 
     def _chunk_of(self, source: Sequence[str], target: Sequence[str]) -> Chunk:
         if isinstance(source, str) or isinstance(target, str):
@@ -241,8 +239,10 @@ class Aligner:
             language.describe(tokens, language.vocabulary.ids(tokens))
             for language, tokens in zip(self.languages, (source, target))
         )
-        text = Text((_counting_to(len(source)), _counting_to(len(target))), (left, right))
-        return Chunk(self.parameters, self.recipe, text, np.zeros(1, np.int64))
+        text = _counting_to(len(source)), _counting_to(len(target))
+        return Chunk(
+            Model(self.parameters, self.recipe, (left, right)), text, np.zeros(1, np.int64)
+        )
 
 
 def check_method(method: str) -> None:
@@ -250,11 +250,15 @@ def check_method(method: str) -> None:
         raise SmtError(f"unknown way to choose links {method!r}; choose from {', '.join(METHODS)}")
 
 
+def _can_align(*sides: Sequence[str]) -> bool:
+    return all(0 < len(tokens) <= MAX_WORDS for tokens in sides)
+
+
 def _counting_to(length: int) -> Sentences:
     return Sentences(np.arange(length, dtype=np.int32), np.array([0, length], np.int64))
 
 
-def _trainable(corpus: ParallelCorpus) -> tuple[Sentences, Sentences]:
+def _trainable(corpus: ParallelCorpus) -> Pairs:
     """The pairs that can be aligned. The others are reported."""
     source, target = corpus.source.sentences, corpus.target.sentences
     usable = alignable(source.lengths, target.lengths)
@@ -263,10 +267,12 @@ def _trainable(corpus: ParallelCorpus) -> tuple[Sentences, Sentences]:
     if usable.all():
         return source, target
     empty = np.count_nonzero(np.minimum(source.lengths, target.lengths) == 0)
-    log.info(
-        f"Left out of training: {empty:,} pairs with an empty side, "
-        f"{np.count_nonzero(~usable) - empty:,} with over {MAX_WORDS:,} words"
-    )
+    for count, fault in (
+        (empty, "an empty side"),
+        (np.sum(~usable) - empty, f"over {MAX_WORDS:,} words"),
+    ):
+        if count:
+            log.info(f"Pairs with {fault}, left out of training: {count:,}")
     return source.where(usable), target.where(usable)
 
 

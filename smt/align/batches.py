@@ -10,6 +10,8 @@ from smt.runtime.arrays import Bools, Float32s, Int32s, Int64s
 from smt.runtime.kernel import inlined, kernel
 from smt.text.sentences import Sentences
 
+Pairs = tuple[Sentences, Sentences]  # Source and target.
+
 MAX_WORDS = 1200
 _CHUNK_CELLS = 1 << 18
 
@@ -36,6 +38,11 @@ def alignable(source_lengths: Int64s, target_lengths: Int64s) -> Bools:
     shorter = np.minimum(source_lengths, target_lengths)
     fits: Bools = (shorter > 0) & (np.maximum(source_lengths, target_lengths) <= MAX_WORDS)
     return fits
+
+
+def cells_in(text: Pairs) -> int:
+    """A cell is one source word with one target word of the same pair."""
+    return int(text[0].lengths @ text[1].lengths)
 
 
 def cut_chunks(numbers: Int64s, source: Sentences, target: Sentences) -> list[Int64s]:

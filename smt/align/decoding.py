@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.batches import Side, in_lanes
-from smt.align.inference import Chunk
+from smt.align.batches import Pairs, Side, in_lanes
+from smt.align.inference import Chunk, Model
 from smt.align.lanes import LANES, add, lane_array, lane_zeros, larger, load, repeat, store
 from smt.align.merge import merge
-from smt.align.pieces import Model, Piece, by_section, cut_pieces
+from smt.align.pieces import Piece, by_section, cut_pieces
 from smt.formats.links import Links
 from smt.runtime.arrays import Float32s, Int64s, offsets_of, ranges
 from smt.runtime.disk import GrowingArray
 from smt.runtime.kernel import kernel
 from smt.runtime.progress import track
-from smt.text.sentences import Sentences
 
 _BLOCK_PAIRS = 1 << 15
 _MOST_CHUNKS = 16
@@ -107,19 +106,19 @@ def _strengths(chunk: Chunk, forward: Float32s, reverse: Float32s) -> Float32s:
     return halves[1]
 
 
-def _best(posteriors: Float32s) -> Float32s:
+def _best_links(chunk: Chunk, posteriors: Float32s, direction: int) -> Links:
     """Only each word's likeliest link, where it is likelier than NULL."""
     places = posteriors.argmax(axis=2, keepdims=True)
     best = np.take_along_axis(posteriors, places, axis=2)
     null = 1 - posteriors.sum(axis=2, keepdims=True)
     kept = np.zeros_like(posteriors)
     np.put_along_axis(kept, places, best * (best > null + _TIE), 2)
-    return kept
+    return _links_over(chunk, kept if direction else kept.swapaxes(1, 2), 0.0)
 
 
 def _links_over(chunk: Chunk, strengths: Float32s, threshold: float) -> Links:
     source, target = chunk.sides
-    room, pairs = int(np.vdot(source.lengths, target.lengths)) + 1, len(chunk.numbers)
+    room, pairs = int(np.vdot(source.lengths, target.lengths)) + 1, chunk.size
     links = Links(np.empty(room, np.int32), np.empty(room, np.int32), np.zeros(pairs + 1, np.int64))
     _list_links(source, target, np.ascontiguousarray(strengths), threshold, links)
     size = links.offsets[-1]
@@ -130,19 +129,17 @@ def decode_chunk(chunk: Chunk, method: str, threshold: float) -> Alignment:
     """The links whose strength passes `threshold`, one direction's best, or a merge of the two."""
     beliefs = [chunk.infer(0), chunk.infer(1)]
     forward, reverse = chunk.consult(beliefs)
-    if method == "posterior":
+    if method == "forward":
+        strengths, links = forward.swapaxes(1, 2), _best_links(chunk, forward, 0)
+    elif method == "reverse":
+        strengths, links = reverse, _best_links(chunk, reverse, 1)
+    elif method == "posterior":
         strengths = _strengths(chunk, forward, reverse)
         links = _links_over(chunk, strengths, threshold)
-    elif method == "forward":
-        strengths = forward.swapaxes(1, 2)
-        links = _links_over(chunk, _best(forward).swapaxes(1, 2), 0.0)
-    elif method == "reverse":
-        strengths = reverse
-        links = _links_over(chunk, _best(reverse), 0.0)
     else:
         strengths = _strengths(chunk, forward, reverse)
-        ahead = _links_over(chunk, _best(forward).swapaxes(1, 2), 0.0)
-        links = merge(ahead, _links_over(chunk, _best(reverse), 0.0), method, threads=1)
+        ahead, back = _best_links(chunk, forward, 0), _best_links(chunk, reverse, 1)
+        links = merge(ahead, back, method, threads=1)
     batch, lane = np.divmod(links.owners, LANES)
     confidences = np.minimum(strengths[batch, links.source, links.target, lane], 1)
     words = (chunk.sides[0].lengths + chunk.sides[1].lengths).ravel()[: links.size]
@@ -158,11 +155,7 @@ def decode_piece(
 
 
 def decode(
-    model: Model,
-    sentences: tuple[Sentences, Sentences],
-    method: str,
-    threshold: float,
-    threads: int | None,
+    model: Model, sentences: Pairs, method: str, threshold: float, threads: int | None
 ) -> Iterator[Alignment]:
     """`decode_chunk` for a whole text, in its order, for one block of pairs after another."""
 

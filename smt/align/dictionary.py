@@ -1,16 +1,21 @@
 """Expected link counts as word tables, and a user's dictionary as counts."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from smt.align.batches import MAX_WORDS
 from smt.align.pairs import COUNT
 from smt.formats.dictionaries import Rendering
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, offsets_of
 from smt.runtime.disk import blocks, joined
+from smt.runtime.errors import SmtError
 from smt.text.corpus import Corpus
 from smt.text.vocabulary import Vocabulary
+
+log = logging.getLogger(__name__)
 
 ENTRY_WEIGHT = 5.0  # A dictionary entry counts as this many links.
 
@@ -75,6 +80,9 @@ def prior_counts(
     """
     entries = list(entries)
     sides = [Corpus.from_lines([entry[side] for entry in entries]) for side in (0, 1)]
+    if any(side.sentences.lengths.max(initial=0) > MAX_WORDS for side in sides):
+        raise SmtError(f"the dictionary has an entry of over {MAX_WORDS:,} words")
+    known = len(source), len(target)
     left, right = (
         side.sentences.mapped(vocabulary.ids_of(side.vocabulary, grow=True))
         for side, vocabulary in zip(sides, (source, target))
@@ -87,6 +95,11 @@ def prior_counts(
     counts["target"] = right.words[right.offsets[entry] + column]
     counts["forward"] = counts["reverse"] = ENTRY_WEIGHT / sizes[entry]
     counts["squares"] = 1e-9  # No sentence pair owes these counts to itself.
+    if entries:
+        useful = np.unique(entry[(counts["source"] < known[0]) & (counts["target"] < known[1])])
+        log.info(
+            f"Dictionary entries with words of this corpus: {len(useful):,} of {len(entries):,}"
+        )
     return counts
 
 

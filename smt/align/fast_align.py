@@ -8,22 +8,23 @@ import numpy as np
 
 from smt.align.aligner import Aligner
 from smt.align.dictionary import LinkCounts, renderings
-from smt.align.files import bilingual_line, corpus_of
+from smt.align.files import corpus_of
 from smt.align.inference import Parameters
 from smt.align.lexicon import Level
 from smt.align.models import MODELS, Recipe
+from smt.align.outputs import bilingual_lines, write_bytes
 from smt.align.pairs import build_table
 from smt.align.positions import diagonal_weights, tension_of
 from smt.align.words import Language
-from smt.formats.dictionaries import Rendering, format_fast_align, read_fast_align
+from smt.formats.dictionaries import FAST_ALIGN_NULL, Columns, format_fast_align, read_fast_align
+from smt.formats.escape import unescape
 from smt.formats.link_lines import format_links
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike, check_distinct, check_output, open_output
+from smt.runtime.output import PathLike, check_outputs, open_output
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
 from smt.text.sources import read_parallel, stream_parallel
-from smt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +56,7 @@ class Options:
             (0 <= tension <= 50, "-T must be from 0 to 50"),
             (0 < self.alpha < np.inf, "-a must be above 0"),
             (0 < self.mean_srclen_multiplier < np.inf, "-m must be above 0"),
+            (self.beam_threshold <= -1, "-t must be -1 or less, or the table would be empty"),
         ):
             if not holds:
                 raise SmtError(rule)
@@ -81,14 +83,13 @@ def fast_align(
     """Train on a corpus and print its links or, given a table, print each pair as it comes."""
     recipe = options.recipe()
     if load_table:
-        table = read_fast_align(load_table, encoding)
+        table = list(read_fast_align(load_table, encoding))
         aligner = _from_table(table, recipe, options.mean_srclen_multiplier)
         texts: Iterable[ParallelCorpus] = map(
             corpus_of, stream_parallel([corpus], encoding=encoding)
         )
     else:
-        check_distinct(["-", *filter(None, [save_table])])
-        check_output(save_table, [corpus])
+        check_outputs(["-", *filter(None, [save_table])], [corpus])
         texts = [text := read_parallel([corpus], encoding=encoding)]
         aligner = Aligner.train(
             text.reversed() if options.reverse else text, recipe, threads=threads
@@ -97,11 +98,9 @@ def fast_align(
         log.info("expected target length = source length * %g", aligner.length_ratios[0])
         log.info("final tension: %g", tension_of(aligner.parameters.positions[0]))
         if save_table:
-            rows = renderings(
-                aligner.table(), aligner.source, aligner.target, -options.beam_threshold
-            )
-            with open_output(save_table) as stream:
-                stream.write(format_fast_align(rows))
+            power = -options.beam_threshold
+            rows = renderings(aligner.table(), aligner.source, aligner.target, power)
+            write_bytes(save_table, format_fast_align(rows))
     with open_output(None) as stream:
         for text in texts:
             stream.write(_lines(aligner, text, options, bool(load_table), threads))
@@ -116,39 +115,37 @@ def _lines(
     block = format_links(by_generated if options.reverse else by_generated.inverted())
     if not (forced or options.print_scores):
         return block
-    given, generated = (
-        side.sentences.mapped(words.ids_of(side.vocabulary))
-        for side, words in ((turned.source, aligner.source), (turned.target, aligner.target))
-    )
-    scores = aligner.log_probabilities(given, generated, threads=threads).tolist()
-    lines = []
-    for number, (links, score) in enumerate(zip(block.decode().split("\n"), scores)):
-        start = f"{bilingual_line(text, number)} ||| {links}".rstrip(" ") if forced else links
-        lines.append(f"{start} ||| {score:g}\n")
-    return "".join(lines).encode()
+    sides = turned.source.in_ids_of(aligner.source), turned.target.in_ids_of(aligner.target)
+    scores = aligner.log_probabilities(*sides, threads=threads).tolist()
+    starts = block.decode().split("\n")
+    if forced:
+        starts = [" ||| ".join(both).rstrip(" ") for both in zip(bilingual_lines(text), starts)]
+    return "".join(map("{} ||| {:g}\n".format, starts, scores)).encode()
 
 
-def _from_table(table: Iterable[Rendering], recipe: Recipe, ratio: float) -> Aligner:
+def _from_table(table: list[Columns], recipe: Recipe, ratio: float) -> Aligner:
     """An aligner whose forward direction has these probabilities. All its frequencies are 1."""
-    rows = {(given, word): probability for given, word, probability in table}
-    null = {word: chance for (given, word), chance in rows.items() if given is None}
-    pairs = [(given, word) for given, word in rows if given is not None]
-    if not pairs:
+    given = Corpus.from_blocks(part.given for part in table)
+    generated = Corpus.from_blocks(part.generated for part in table)
+    is_null = given.sentences.words == given.vocabulary.id(FAST_ALIGN_NULL)
+    if is_null.all():
         raise SmtError("the table has no pairs of words")
-    vocabularies = Vocabulary(), Vocabulary(null)
-    source, target = (words.add(side) for words, side in zip(vocabularies, zip(*pairs)))
-    chances = np.maximum(np.array([rows[pair] for pair in pairs], np.float32), _UNLISTED)
-    languages, floors = [], []
-    for words in vocabularies:
-        language = Language.of(Corpus(words, Sentences.of([])), recipe)
+    given = given.with_sentences(given.sentences.where(~is_null))
+    sides = [side.respelt(map(unescape, side.vocabulary.words)) for side in (given, generated)]
+    languages = [Language.of(Corpus(side.vocabulary, Sentences.of([])), recipe) for side in sides]
+    for language in languages:
         language.traits.frequencies[:] = 1
-        languages.append(language)
-        floors.append(np.full(len(words) + 1, _UNLISTED, np.float32))
-    lifts = chances - np.float32(_UNLISTED)
-    level = Level(build_table(len(floors[0]), source, target, (lifts, lifts)), floors[0], floors[1])
+    floors = [np.full(len(side.vocabulary) + 1, _UNLISTED, np.float32) for side in sides]
+    chances = np.concatenate([part.probabilities for part in table]).clip(_UNLISTED)
+    source, target = (side.sentences.words for side in sides)
     null_lifts = floors[1].copy()
-    null_lifts[: len(null)] = list(null.values())
+    null_lifts[target[is_null]] = chances[is_null]
+    target, chances = target[~is_null], chances[~is_null].astype(np.float32)
+    # Of two rows for one pair, the later counts.
+    last = ~np.unique((source.astype(np.int64) << 32 | target)[::-1], return_index=True)[1]
+    counts = LinkCounts(source[last], target[last], chances[last], chances[last])
+    lifts = counts.forward - np.float32(_UNLISTED)
+    level = Level(build_table(len(floors[0]), *counts[:2], (lifts, lifts)), *floors)
     positions = [diagonal_weights(recipe.tension)] * 2
     parameters = Parameters([level], [null_lifts, floors[0]], positions, [])
-    counts = LinkCounts(source, target, chances, chances)
     return Aligner(recipe, (languages[0], languages[1]), parameters, counts, (ratio, 1 / ratio))

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.batches import Side, side_of
+from smt.align.batches import Pairs, Side, side_of
 from smt.align.hmm import Transitions, forward_backward
 from smt.align.jumps import Jumps, classes_in, count_jumps, transitions
 from smt.align.lanes import load, repeat, store
-from smt.align.lexicon import Level, look_up
+from smt.align.lexicon import Level
+from smt.align.lookup import look_up
 from smt.align.models import Recipe
 from smt.align.positions import infer_positions
 from smt.align.words import Traits
 from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s
 from smt.runtime.kernel import kernel
-from smt.text.sentences import Sentences
 
 _DOUBT = 0.02  # The support left for a link that the other direction rules out.
 _NULL_SUPPORT = 0.1
@@ -32,11 +32,16 @@ class Parameters(NamedTuple):
     positions: list[Float32s]  # [offset]
     jumps: list[Jumps]  # Empty while the model is of zero order.
 
+    @property
+    def stage(self) -> str:
+        return "HMM" if self.jumps else "zero-order"
 
-class Text(NamedTuple):
-    """Sentence pairs, and the traits of their words."""
 
-    sentences: tuple[Sentences, Sentences]
+class Model(NamedTuple):
+    """All that it takes to align a text: the traits are those of the text's own words."""
+
+    parameters: Parameters
+    recipe: Recipe
     traits: tuple[Traits, Traits]
 
 
@@ -76,11 +81,13 @@ def _support(
 class Chunk:
     """Some pairs of a text, with their cells looked up."""
 
-    def __init__(self, parameters: Parameters, recipe: Recipe, text: Text, numbers: Int64s) -> None:
-        self._parameters, self.recipe, self.traits = parameters, recipe, text.traits
-        self.numbers = numbers
-        self.sides = side_of(text.sentences[0], numbers), side_of(text.sentences[1], numbers)
-        self._cells = look_up(parameters.levels, self.sides, text.traits, recipe)
+    def __init__(self, model: Model, text: Pairs, numbers: Int64s) -> None:
+        self._parameters, self.recipe, self.traits = model
+        self.size = len(numbers)
+        self.sides = side_of(text[0], numbers), side_of(text[1], numbers)
+        self._cells = dict(
+            enumerate(look_up(self._parameters.levels, self.sides, self.traits, self.recipe))
+        )
         self._moves: dict[int, Transitions] = {}
 
     def infer(self, direction: int, *, counting: bool = False) -> Beliefs:
@@ -105,9 +112,10 @@ class Chunk:
         own, other = posteriors[direction], posteriors[1 - direction]
         given, generated = self.sides[direction], self.sides[1 - direction]
         frequencies = self.traits[direction].frequencies.take(given.words)
-        costs = 0.5 * (frequencies / _MIDDLING_FREQUENCY) ** self.recipe.crowding
-        _support(given, generated, own, other, costs, self._cells[direction])
-        revised = self._infer(direction, self._cells[direction], _NULL_SUPPORT, False).posteriors
+        costs = np.power(frequencies / _MIDDLING_FREQUENCY, self.recipe.crowding) / 2
+        cells = self._cells.pop(direction)
+        _support(given, generated, own, other, costs, cells)
+        revised = self._infer(direction, cells, _NULL_SUPPORT, counting=False).posteriors
         revised -= own
         revised *= _REVISION
         revised += own
@@ -139,4 +147,4 @@ class Chunk:
             )
         log_lifts = np.log(totals).sum(axis=1, dtype=np.float64)
         log_lifts += generated.lengths * np.log1p(-chance)
-        return Beliefs(posteriors, log_lifts.ravel()[: len(self.numbers)], jumps, offsets)
+        return Beliefs(posteriors, log_lifts.ravel()[: self.size], jumps, offsets)

@@ -15,6 +15,7 @@ from smt.runtime.kernel import kernel
 _DISTANCES = np.arange(-REACH, REACH + 1)
 _FIRST_ORDER = np.zeros(JUMPS, np.int64)
 _SECOND_ORDER = np.select([_DISTANCES < 0, _DISTANCES == 0, _DISTANCES > 1], [1, 2, 3], 0)
+SECOND_ORDER_STATES = 4
 # A long jump's count is spread over several positions; this is the nearest one's share.
 _NEAREST = np.where(np.abs(_DISTANCES) == REACH, 0.3, 1)
 _WORD_SMOOTHING = 8
@@ -31,7 +32,7 @@ class Jumps(NamedTuple):
 
 
 def initial_jumps(recipe: Recipe) -> Jumps:
-    states = _SECOND_ORDER.max() + 1 if recipe.second_order else 1
+    states = SECOND_ORDER_STATES if recipe.second_order else 1
     by_state = np.tile(np.exp(-0.5 * np.abs(_DISTANCES - 1)), (states, 1))
     return estimate_jumps(Jumps(1e6 * by_state, np.zeros((3, JUMP_CLASSES, JUMPS))), recipe)
 

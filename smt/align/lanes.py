@@ -5,10 +5,11 @@ result does not depend on its neighbours. LLVM splits the vectors to suit the pr
 """
 
 import ctypes
+import functools
 import math
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -17,10 +18,12 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from smt.runtime.arrays import Float32s
+from smt.runtime.disk import zeros
 
 LANES = 16
 Lanes = Any  # A value of this kind exists only in compiled code.
 
+_LONG_PAIR = 1 << 21  # Numbers in one array.
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
@@ -39,8 +42,10 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def lane_array(*shape: int) -> Float32s:
-    """Uninitialised lanes of this shape, each within one cache line."""
+    """Uninitialised lanes, each within one cache line, or on disk if memory is short."""
     size = math.prod(shape) * LANES
+    if size > _LONG_PAIR:
+        return zeros((*shape, LANES), np.float32)
     room = np.empty(size + LANES, np.float32)
     start = -ctypes.addressof(ctypes.c_char.from_buffer(room.data)) // 4 % LANES
     return room[start : start + size].reshape(*shape, LANES)
@@ -52,117 +57,112 @@ def lane_zeros(*shape: int) -> Float32s:
     return array
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kind, index_kind = signature.args[:2]
-    indices = [(values[1], index_kind)]
-    if isinstance(index_kind, types.BaseTuple):
-        indices = list(zip(cgutils.unpack_tuple(builder, values[1]), index_kind))
-    place = [context.cast(builder, index, each, types.intp) for index, each in indices]
-    place.append(context.get_constant(types.intp, 0))
-    array = context.make_array(kind)(context, builder, values[0])
-    checked = context.enable_boundscheck
-    first = cgutils.get_item_pointer(context, builder, kind, array, place, boundscheck=checked)
-    return builder.bitcast(first, _VECTOR.as_pointer())
+class _Operand(NamedTuple):
+    value: Any
+    kind: Any
 
 
-def _vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    """Lanes as they are, or a number repeated in every lane."""
-    if kind == _LANES:
-        return value
-    number = context.cast(builder, value, kind, types.float32)
-    first = builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _INTEGERS(None))
+class _Code(NamedTuple):
+    """Where an instruction is being written."""
+
+    context: Any
+    builder: Any
+
+    def array(self, operand: _Operand) -> Any:
+        return self.context.make_array(operand.kind)(*self, operand.value)
+
+    def vector(self, operand: _Operand) -> Any:
+        """Lanes as they are, or a number repeated in every lane."""
+        if operand.kind == _LANES:
+            return operand.value
+        number = self.context.cast(self.builder, *operand, types.float32)
+        first = self.builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
+        return self.builder.shuffle_vector(first, first, _INTEGERS(None))
+
+    def address(self, array: _Operand, index: _Operand) -> Any:
+        """That of the lanes at an index, which is a number or a tuple."""
+        indices = [index]
+        if isinstance(index.kind, types.BaseTuple):
+            indices = [*map(_Operand, cgutils.unpack_tuple(self.builder, index.value), index.kind)]
+        place = [self.context.cast(self.builder, *each, types.intp) for each in indices]
+        place.append(self.context.get_constant(types.intp, 0))
+        first = cgutils.get_item_pointer(
+            *self, array.kind, self.array(array), place, boundscheck=self.context.enable_boundscheck
+        )
+        return self.builder.bitcast(first, _VECTOR.as_pointer())
 
 
-def _load(_: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values), align=4, typ=_VECTOR)
+def _instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a function that writes LLVM code into one that kernels call with its operands."""
 
-    return _LANES(array, index), emit
-
-
-def _store(_: Any, array: Any, index: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        lanes = _vector(context, builder, values[2], signature.args[2])
-        builder.store(lanes, _address(context, builder, signature, values), align=4)
-
-    return types.void(array, index, value), emit
-
-
-def _add(_: Any, array: Any, index: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = _address(context, builder, signature, values)
-        before = builder.load(address, align=4, typ=_VECTOR)
-        builder.store(builder.fadd(before, values[2]), address, align=4)
-
-    return types.void(array, index, value), emit
-
-
-def _repeat(_: Any, number: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _vector(context, builder, values[0], signature.args[0])
-
-    return _LANES(number), emit
-
-
-def _larger(_: Any, left: Any, right: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        sides = [_vector(context, builder, *side) for side in zip(values, signature.args)]
-        return builder.select(builder.fcmp_ordered(">", *sides), *sides)
-
-    return _LANES(left, right), emit
-
-
-def _lanes_above(_: Any, left: Any, right: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = builder.bitcast(builder.fcmp_ordered(">", *values), ir.IntType(LANES))
-        return builder.zext(bits, ir.IntType(64))
-
-    return types.int64(left, right), emit
-
-
-def _common_bits(_: Any, left: Any, right: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        both = builder.and_(*(builder.bitcast(value, _INTEGERS) for value in values))
-        kind = ir.FunctionType(_INTEGERS, [_INTEGERS])
-        count = cgutils.get_or_insert_function(builder.module, kind, f"llvm.ctpop.v{LANES}i32")
-        return builder.sitofp(builder.call(count, [both]), _VECTOR)
-
-    return _LANES(left, right), emit
-
-
-def _pick(_: Any, table: Any, places: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = context.make_array(signature.args[0])(context, builder, values[0]).data
-        indices, picked = builder.fptosi(values[1], _INTEGERS), _VECTOR(None)
-        for lane in map(ir.IntType(32), range(LANES)):
-            value = builder.load(builder.gep(first, [builder.extract_element(indices, lane)]))
-            picked = builder.insert_element(picked, value, lane)
-        return picked
-
-    return _LANES(table, places), emit
-
-
-Index = int | tuple[int, ...]
-load: Callable[[Float32s, Index], Lanes] = intrinsic(_load)
-store: Callable[[Float32s, Index, Lanes], None] = intrinsic(_store)
-add: Callable[[Float32s, Index, Lanes], None] = intrinsic(_add)
-repeat: Callable[[float], Lanes] = intrinsic(_repeat)
-larger: Callable[[Lanes, Lanes], Lanes] = intrinsic(_larger)
-lanes_above: Callable[[Lanes, Lanes], int] = intrinsic(_lanes_above)  # A bit for each lane.
-common_bits: Callable[[Lanes, Lanes], Lanes] = intrinsic(_common_bits)  # Lanes as sets of 32 bits.
-pick: Callable[[Float32s, Lanes], Lanes] = intrinsic(_pick)  # table[int(place)] in each lane.
-
-
-def _define(instruction: str, *operators: Any) -> None:
-    def typed(_: Any, left: Any, right: Any) -> Any:
+    def define(write: Callable[..., Any]) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            sides = (_vector(context, builder, *side) for side in zip(values, signature.args))
-            return getattr(builder, instruction)(*sides)
+            return write(_Code(context, builder), *map(_Operand, values, signature.args))
 
-        return _LANES(left, right), emit
+        return intrinsic(functools.wraps(write)(lambda _, *kinds: (result(*kinds), emit)))
 
-    apply = intrinsic(typed)
+    return define
+
+
+@_instruction(_LANES)
+def load(code: _Code, array: _Operand, index: _Operand) -> Lanes:
+    return code.builder.load(code.address(array, index), align=4, typ=_VECTOR)
+
+
+@_instruction(types.void)
+def store(code: _Code, array: _Operand, index: _Operand, lanes: _Operand) -> None:
+    code.builder.store(code.vector(lanes), code.address(array, index), align=4)
+
+
+@_instruction(types.void)
+def add(code: _Code, array: _Operand, index: _Operand, lanes: _Operand) -> None:
+    address = code.address(array, index)
+    before = code.builder.load(address, align=4, typ=_VECTOR)
+    code.builder.store(code.builder.fadd(before, lanes.value), address, align=4)
+
+
+@_instruction(_LANES)
+def repeat(code: _Code, number: _Operand) -> Lanes:
+    return code.vector(number)
+
+
+@_instruction(_LANES)
+def larger(code: _Code, left: _Operand, right: _Operand) -> Lanes:
+    sides = code.vector(left), code.vector(right)
+    return code.builder.select(code.builder.fcmp_ordered(">", *sides), *sides)
+
+
+@_instruction(types.int64)
+def lanes_above(code: _Code, left: _Operand, right: _Operand) -> Any:
+    """A bit for each lane."""
+    above = code.builder.fcmp_ordered(">", left.value, right.value)
+    return code.builder.zext(code.builder.bitcast(above, ir.IntType(LANES)), ir.IntType(64))
+
+
+@_instruction(_LANES)
+def common_bits(code: _Code, left: _Operand, right: _Operand) -> Lanes:
+    """How many there are, with each lane read as a set of 32 bits."""
+    builder, kind = code.builder, ir.FunctionType(_INTEGERS, [_INTEGERS])
+    both = builder.and_(*(builder.bitcast(each.value, _INTEGERS) for each in (left, right)))
+    count = cgutils.get_or_insert_function(builder.module, kind, f"llvm.ctpop.v{LANES}i32")
+    return builder.sitofp(builder.call(count, [both]), _VECTOR)
+
+
+@_instruction(_LANES)
+def pick(code: _Code, table: _Operand, places: _Operand) -> Lanes:
+    """`table[int(place)]` in each lane."""
+    builder, first = code.builder, code.array(table).data
+    indices, picked = builder.fptosi(places.value, _INTEGERS), _VECTOR(None)
+    for lane in map(ir.IntType(32), range(LANES)):
+        value = builder.load(builder.gep(first, [builder.extract_element(indices, lane)]))
+        picked = builder.insert_element(picked, value, lane)
+    return picked
+
+
+def _define(name: str, *operators: Any) -> None:
+    @_instruction(_LANES)
+    def apply(code: _Code, left: _Operand, right: _Operand) -> Lanes:
+        return getattr(code.builder, name)(code.vector(left), code.vector(right))
 
     def choose(left, right):  # type: ignore[no-untyped-def]
         return (lambda left, right: apply(left, right)) if _LANES in (left, right) else None

@@ -42,6 +42,11 @@ class Recipe:
     attach: bool = False  # Let a word without a link share its neighbour's.
     threshold: float = 0.4
 
+    @property
+    def is_dense(self) -> bool:
+        """Whether the first pass counts nearly every pair of words that meet."""
+        return self.pruning < 0.01
+
 
 _HMM = Recipe(zero_order_passes=3, hmm_passes=4, null=0.15, agreement=True)
 

@@ -1,6 +1,10 @@
 """Numbers kept for pairs of words: a hash table that adds counts up, and one built for reading."""
 
+import tempfile
+import weakref
 from collections.abc import Callable, Iterator
+from functools import cached_property
+from io import BufferedRandom
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,19 +13,20 @@ from numba import types
 from numba.extending import intrinsic
 
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, offsets_of
-from smt.runtime.disk import GrowingArray, blocks, joined, zeros
+from smt.runtime.disk import blocks, joined, zeros
 from smt.runtime.kernel import inlined, kernel
 from smt.runtime.prefetch import AHEAD, prefetch
+from smt.runtime.workspace import temporary_folder
 
 # Expected links between two words, as each direction counts them, and the sum of their squares.
 COUNT = np.dtype(
     [("source", "i4"), ("target", "i4"), ("forward", "f8"), ("reverse", "f8"), ("squares", "f8")]
 )
 
-_RUN = 1 << 21  # The most pairs that are added up in memory at once.
+_RUN = 1 << 20  # The most pairs that are added up in memory at once.
 _SHARDS = 256
 _LOAD = 0.7
-_WINDOW = 16  # Words compared in one instruction.
+WINDOW = 16  # Words compared in one instruction.
 _PER_BUCKET = 6
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
@@ -91,14 +96,20 @@ class _Sums:
 class PairCounts:
     """A growing sum of COUNT records, whose `squares` must be positive.
 
-    Whenever memory holds _RUN pairs they are set aside as a run, sorted into shards by source word,
-    and at the end the runs are added up shard by shard. _RUN is fixed, so that rounding is too.
+    Whenever memory holds _RUN pairs they are set aside on disk as a run, sorted into shards by
+    source word, and at the end the runs are added up shard by shard.
+    _RUN is fixed, so that rounding is too.
     """
 
     def __init__(self) -> None:
         self._sums = _Sums()
-        self._runs = GrowingArray(COUNT)
-        self._cuts: list[Int64s] = []  # [run][shard]: where it starts in `_runs`.
+        self._cuts: list[Int64s] = []  # [run][shard]: where it starts in `_runs`, in bytes.
+
+    @cached_property
+    def _runs(self) -> BufferedRandom:
+        file = tempfile.TemporaryFile(dir=temporary_folder())  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        return file
 
     def add(self, counts: Array) -> None:
         for block in blocks(counts):
@@ -116,14 +127,17 @@ class PairCounts:
     def _set_aside(self) -> None:
         run = self._sums.drain()
         shards = (run["source"] % _SHARDS).astype(np.uint8)
-        self._cuts.append(len(self._runs) + offsets_of(np.bincount(shards, minlength=_SHARDS)))
-        self._runs.append(run.take(np.argsort(shards, kind="stable")))
+        sizes = np.bincount(shards, minlength=_SHARDS) * COUNT.itemsize
+        self._cuts.append(self._runs.tell() + offsets_of(sizes))
+        self._runs.write(run.take(np.argsort(shards, kind="stable")).data)
 
     def _shards(self) -> Iterator[Array]:
-        runs = self._runs.finish()
         for shard in range(_SHARDS):
             for cuts in self._cuts:
-                self._sums.add(runs[cuts[shard] : cuts[shard + 1]])
+                part = np.empty((cuts[shard + 1] - cuts[shard]) // COUNT.itemsize, COUNT)
+                self._runs.seek(cuts[shard])
+                self._runs.readinto(part.data)
+                self._sums.add(part)
             yield self._sums.drain()
 
 
@@ -137,13 +151,13 @@ class PairTable(NamedTuple):
 
     rows: Int64s
     buckets: Int64s
-    targets: Int32s  # [entry], and _WINDOW more, which a comparison may read.
+    targets: Int32s  # [entry], and WINDOW more, which a comparison may read.
     values: Float32s  # [entry + 1, direction]; row 0 holds zeros, for pairs that are not listed.
 
 
 def _first_equal(_: Any, words: Any, start: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        window, bits = ir.VectorType(ir.IntType(32), _WINDOW), ir.IntType(_WINDOW)
+        window, bits = ir.VectorType(ir.IntType(32), WINDOW), ir.IntType(WINDOW)
         first = context.make_array(signature.args[0])(context, builder, values[0]).data
         address = builder.bitcast(builder.gep(first, [values[1]]), window.as_pointer())
         sought = builder.insert_element(window(None), values[2], ir.IntType(32)(0))
@@ -155,7 +169,7 @@ def _first_equal(_: Any, words: Any, start: Any, word: Any) -> Any:
     return types.int64(words, types.int64, types.int32), emit
 
 
-# Where a word is among the _WINDOW words from `start`, or _WINDOW: a search without branches.
+# Where a word is among the WINDOW words from `start`, or WINDOW: a search without branches.
 first_equal: Callable[[Int32s, int, int], int] = intrinsic(_first_equal)
 
 
@@ -175,7 +189,7 @@ def find_entry(table: PairTable, bucket: np.uint64, target: int) -> np.uint64:
     """The row of `values` for a target word in its bucket."""
     start, stop = table.buckets[bucket], table.buckets[bucket + np.uint64(1)]
     entry = start + first_equal(table.targets, start, target)
-    if stop - start > _WINDOW:
+    if stop - start > WINDOW:
         while entry < stop and table.targets[entry] != target:
             entry += 1
     # A mask, since the processor could not predict a branch.
@@ -212,11 +226,11 @@ def build_table(
     sizes = np.zeros(source_size, np.int64)
     for block in blocks(sources):
         sizes += np.bincount(block, minlength=source_size)
-    rows = offsets_of(np.where(sizes > _WINDOW, sizes // _PER_BUCKET, 1))
+    rows = offsets_of(np.where(sizes > WINDOW, sizes // _PER_BUCKET, 1))
     table = PairTable(
         rows,
         zeros(int(rows[-1]) + 1, np.int64),
-        zeros(len(sources) + _WINDOW, np.int32),
+        zeros(len(sources) + WINDOW, np.int32),
         zeros((len(sources) + 1, 2), np.float32),
     )
     table.targets[len(sources) :] = -1

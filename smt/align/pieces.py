@@ -13,43 +13,31 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from smt.align.batches import alignable, cut_chunks
-from smt.align.inference import Chunk, Parameters, Text
-from smt.align.models import Recipe
-from smt.align.words import Traits
+from smt.align.batches import Pairs, alignable, cut_chunks
+from smt.align.inference import Chunk, Model
 from smt.runtime.arrays import Bools, Int64s, offsets_of
 from smt.runtime.cluster import Resident, spread
 from smt.runtime.stages import kept_each
-from smt.text.sentences import Sentences
 
 Result = TypeVar("Result")
 Total = TypeVar("Total")
 
 _FEWEST_PIECES = 32  # So that a small text still keeps every thread busy.
 _LONG_SENTENCE = 300
-# A chunk of the longest pairs takes most of a gigabyte, so threads take turns with those.
+# A chunk of the longest pairs takes half a gigabyte, so threads take turns with those.
 _long_pairs_turn = threading.Lock()
-
-
-class Model(NamedTuple):
-    """All that a worker needs besides its pieces."""
-
-    parameters: Parameters
-    recipe: Recipe
-    traits: tuple[Traits, Traits]
 
 
 class Piece(NamedTuple):
     numbers: Int64s  # [pair]: its number in the whole text.
-    sentences: tuple[Sentences, Sentences]
+    sentences: Pairs
     cuts: Int64s  # Chunk `c` is pairs `cuts[c]:cuts[c + 1]`.
 
     def map(self, function: Callable[[Chunk], Result], model: Model) -> Iterator[Result]:
-        text = Text(self.sentences, model.traits)
         lengths = np.maximum(*(side.lengths for side in self.sentences))
         for numbers in np.split(np.arange(len(self.numbers)), self.cuts[1:-1]):
             with _long_pairs_turn if lengths[numbers].max() > _LONG_SENTENCE else nullcontext():
-                result = function(Chunk(model.parameters, model.recipe, text, numbers))
+                result = function(Chunk(model, self.sentences, numbers))
             yield result
 
 
@@ -57,7 +45,7 @@ Pieces = list[Resident[Piece]]
 
 
 def cut_pieces(
-    sentences: tuple[Sentences, Sentences], chosen: Bools | None, window: int, most_chunks: int
+    sentences: Pairs, chosen: Bools | None, window: int, most_chunks: int
 ) -> list[Pieces]:
     """For each `window` of pairs, the pieces of those that are chosen and can be aligned."""
     windows = []
@@ -76,7 +64,7 @@ def cut_pieces(
     ]
 
 
-def _piece(sentences: tuple[Sentences, Sentences], chunks: list[Int64s]) -> Piece:
+def _piece(sentences: Pairs, chunks: list[Int64s]) -> Piece:
     numbers, sizes = np.concatenate(chunks), np.array([*map(len, chunks)])
     return Piece(
         numbers, (sentences[0].take(numbers), sentences[1].take(numbers)), offsets_of(sizes)

@@ -1,26 +1,60 @@
-"""An aligner's parts as bundles of plain arrays. See docs/alignment.md."""
+"""An aligner's parts as bundles of plain arrays. See docs/alignment.md.
 
-from dataclasses import asdict
+Kernels check no bounds, so all that is read is checked here. A fault is a ValueError.
+"""
+
+import math
 from typing import Any
 
+import numpy as np
+
+from smt.align.dictionary import LinkCounts
+from smt.align.hmm import JUMPS
 from smt.align.inference import Parameters
-from smt.align.jumps import Jumps
-from smt.align.lexicon import DIRECTIONS, Level
+from smt.align.jumps import SECOND_ORDER_STATES, Jumps
+from smt.align.lexicon import DIRECTIONS, SIDES, Level
 from smt.align.models import Recipe
-from smt.align.pairs import PairTable
-from smt.align.words import Language, Traits
+from smt.align.pairs import WINDOW, PairTable
+from smt.align.positions import OFFSETS
+from smt.align.words import SIGNATURE_WORDS, Language, Traits
+from smt.runtime.arrays import Float32s
 from smt.runtime.store import Bundle
 from smt.text.vocabulary import Vocabulary
 
+Languages = tuple[Language, Language]
 
-def recipe_bundle(recipe: Recipe) -> Bundle:
-    return Bundle(asdict(recipe))
+
+def _check(holds: object, name: str) -> None:
+    if not holds:
+        raise ValueError(f"{name} is not valid")
+
+
+def _weights(bundle: Bundle, name: str, *shape: int | None) -> Float32s:
+    return bundle.array(name, np.float32, *shape, within=range(1 << 90))
+
+
+def positive(number: Any) -> float:
+    _check(0 < number < math.inf, "a mean length")
+    return float(number)
+
+
+def codes_from(codes: Any) -> tuple[str | None, str | None] | None:
+    if codes is None:
+        return None
+    source, target = codes
+    _check(all(isinstance(code, str | None) for code in codes), "a language")
+    return source, target
 
 
 def recipe_from(bundle: Bundle) -> Recipe:
     settings = bundle.settings.items()
     fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in settings}
-    return Recipe(**fields)
+    recipe = Recipe(**fields)
+    numbers = recipe.last_words, recipe.spelling, recipe.crowding, recipe.threshold
+    _check(all(0 <= number < 1e9 for number in numbers), "the recipe")
+    _check(recipe.null is None or 0 <= recipe.null < 1, "NULL's probability")
+    _check(recipe.forms and all(isinstance(form, int) for form in recipe.forms), "a form")
+    return recipe
 
 
 def language_bundle(language: Language) -> Bundle:
@@ -32,12 +66,21 @@ def language_bundle(language: Language) -> Bundle:
 
 
 def language_from(bundle: Bundle, recipe: Recipe) -> Language:
-    return Language(
-        Vocabulary.from_bundle(bundle.parts["words"]),
-        Traits(**bundle.arrays),
-        recipe,
-        bundle.settings["mean_length"],
+    vocabulary = Vocabulary.from_bundle(bundle.parts["words"])
+    size = len(vocabulary) + 1
+    traits = Traits(
+        bundle.array("ids", np.int32, size),
+        bundle.array("keys", np.int32, len(recipe.forms), size, within=range(size)),
+        bundle.array("signatures", np.float32, size, SIGNATURE_WORDS),
+        bundle.array("classes", np.int32, size, within=range(1 << 31)),
+        _weights(bundle, "frequencies", size),
+        _weights(bundle, "leanings", size, 2),
+        _weights(bundle, "capacities", size),
     )
+    _check(np.array_equal(traits.ids, np.arange(size)), "ids")
+    _check(all(np.bincount(row).all() and row.argmax() == size - 1 for row in traits.keys), "keys")
+    _check(traits.frequencies.min() > 0, "frequencies")
+    return Language(vocabulary, traits, recipe, positive(bundle.settings["mean_length"]))
 
 
 def parameters_bundle(parameters: Parameters) -> Bundle:
@@ -52,16 +95,45 @@ def parameters_bundle(parameters: Parameters) -> Bundle:
     return Bundle(parts=parts)
 
 
-def parameters_from(bundle: Bundle, recipe: Recipe) -> Parameters:
-    levels = []
-    for form in range(len(recipe.forms)):
-        arrays = bundle.parts[f"level{form}"].arrays
-        table = PairTable(*(arrays[field] for field in PairTable._fields))
-        levels.append(Level(table, arrays["source_rest"], arrays["target_rest"]))
-    directions = [bundle.parts[name].arrays for name in DIRECTIONS]
+def parameters_from(bundle: Bundle, languages: Languages) -> Parameters:
+    traits = [language.traits for language in languages]
+    sizes = zip(*((side.keys[:, -1] + 1).tolist() for side in traits))
+    classes = max(int(side.classes.max()) for side in traits) + 1
+    ways = [bundle.parts[name] for name in DIRECTIONS]
+    has_jumps = any(name in way.arrays for way in ways for name in Jumps._fields)
     return Parameters(
-        levels,
-        [arrays["null_lifts"] for arrays in directions],
-        [arrays["positions"] for arrays in directions],
-        [Jumps(each["by_state"], each["by_class"]) for each in directions if "by_state" in each],
+        [_level_from(bundle.parts[f"level{form}"], *each) for form, each in enumerate(sizes)],
+        [_weights(way, "null_lifts", len(side.ids)) for way, side in zip(ways, traits[::-1])],
+        [_weights(way, "positions", len(OFFSETS)) for way in ways],
+        [_jumps_from(way, classes) for way in ways if has_jumps],
     )
+
+
+def _level_from(bundle: Bundle, source_forms: int, target_forms: int) -> Level:
+    rows = bundle.array("rows", np.int64, source_forms + 1)
+    _check(rows[0] == 0 and (rows[1:] > rows[:-1]).all(), "rows")
+    buckets = bundle.array("buckets", np.int64, int(rows[-1]) + 1)
+    _check(buckets[0] == 0 and (buckets[1:] >= buckets[:-1]).all(), "buckets")
+    entries = int(buckets[-1])
+    targets = bundle.array("targets", np.int32, entries + WINDOW, within=range(-1, target_forms))
+    return Level(
+        PairTable(rows, buckets, targets, _weights(bundle, "values", entries + 1, 2)),
+        _weights(bundle, "source_rest", source_forms),
+        _weights(bundle, "target_rest", target_forms),
+    )
+
+
+def _jumps_from(bundle: Bundle, classes: int) -> Jumps:
+    by_state = _weights(bundle, "by_state", None, JUMPS)
+    by_class = _weights(bundle, "by_class", 3, None, JUMPS)
+    _check(len(by_state) in (1, SECOND_ORDER_STATES) and by_class.shape[1] >= classes, "a jump")
+    return Jumps(by_state, by_class)
+
+
+def counts_from(bundle: Bundle, languages: Languages) -> LinkCounts:
+    size = len(bundle.arrays["source"])
+    source, target = (
+        bundle.array(side, np.int32, size, within=range(len(language.vocabulary)))
+        for side, language in zip(SIDES, languages)
+    )
+    return LinkCounts(source, target, *(_weights(bundle, name, size) for name in DIRECTIONS))

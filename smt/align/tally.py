@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from smt.align.batches import alignable
 from smt.align.pairs import COUNT, PairCounts
 from smt.formats.dictionaries import Entry
 from smt.formats.links import Links
@@ -9,7 +10,7 @@ from smt.text.parallel import ParallelCorpus
 from smt.text.vocabulary import Vocabulary
 
 
-class Tally:
+class LinkTally:
     """How often each pair of words is linked, and how often each word is left unlinked."""
 
     def __init__(self) -> None:
@@ -19,20 +20,25 @@ class Tally:
     def add(self, corpus: ParallelCorpus, links: Links) -> None:
         linked, unlinked = [], []
         owners, sides = links.owners, (corpus.source, corpus.target)
+        tried = alignable(*(side.sentences.lengths for side in sides))
         for vocabulary, side, positions in zip(self._vocabularies, sides, links[:2]):
             words = vocabulary.ids_of(side.vocabulary, grow=True)[side.sentences.words] + 1
             places = side.sentences.offsets[owners] + positions
             linked.append(words[places])
-            unlinked.append(np.delete(words, places))
+            free = np.repeat(tried, side.sentences.lengths)
+            free[places] = False
+            unlinked.append(words[free])
         for source, target in linked, (unlinked[0], 0), (0, unlinked[1]):
             counts = np.ones(np.broadcast(source, target).size, COUNT)
             counts["source"], counts["target"] = source, target
             self._counts.add(counts)
 
     def entries(self) -> list[Entry]:
-        """By source word in order of appearance, each with its commonest translation first."""
+        """The most linked source word first, each with its commonest translation first."""
         counts = self._counts.totals()
-        counts = counts[np.lexsort((counts["target"], -counts["forward"], counts["source"]))]
+        source, target, links = counts["source"], counts["target"], counts["forward"]
+        totals = np.bincount(source, links * (target > 0))
+        counts = counts[np.lexsort((target, -links, source, -totals[source]))]
         source, target, links = counts["source"], counts["target"], counts["forward"]
         spellings = [[None, *vocabulary.words] for vocabulary in self._vocabularies]
         columns = (

@@ -76,8 +76,9 @@ class Language:
         new = np.flatnonzero(ids == UNKNOWN)
         if len(new):
             spellings = [words[word] for word in new.tolist()]
-            forms = zip(self._form_numbers, _forms(spellings, self.recipe))
-            found.keys[:, new] = [[at.get(form, len(at)) for form in each] for at, each in forms]
+            forms = _forms(spellings, self.recipe)
+            for keys, numbers, each in zip(found.keys, self._form_numbers, forms):
+                keys[new] = [*map(numbers.get, each, keys[new].tolist())]
             found.signatures[new] = _signatures(spellings, self.recipe)
             found.capacities[new] = _capacities(
                 np.array([*map(len, spellings)]) / self.mean_length, 1

@@ -49,10 +49,12 @@ def align(
         typer.Option(min=0, metavar="X", help="Forget word pairs with under X expected links."),
     ] = None,
     dictionary: Annotated[
-        Path | None, _option("FILE", "Known translations, in any bilingual format, as a prior.")
+        Path | None, _option("FILE", "Read known translations, in any bilingual format.")
     ] = None,
-    save: Annotated[Path | None, _option("DIR", "Keep the trained model.")] = None,
-    load: Annotated[Path | None, _option("DIR", "Align with a kept model; do not train.")] = None,
+    save: Annotated[Path | None, _option("MODEL", "Save the trained model in this folder.")] = None,
+    load: Annotated[
+        Path | None, _option("MODEL", "Align with a saved model; do not train.")
+    ] = None,
     json: Annotated[
         bool, typer.Option("--json", help="Write tokens, links, confidences and score as JSON.")
     ] = False,
@@ -82,6 +84,9 @@ def align(
 ) -> None:
     """Link the words of each sentence pair: a line of source-target positions, from 0."""
     from smt.align.files import Outputs, align_files
+
+    if min_score is not None and keep is None:
+        raise typer.BadParameter("it applies only to --keep", param_hint="--min-score")
 
     outputs = Outputs(
         links=output,

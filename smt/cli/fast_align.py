@@ -28,27 +28,36 @@ def fast_align(
     ] = False,
     no_null: Annotated[bool, Option("-N", "--no_null_word", help="Link every word.")] = False,
     scores: Annotated[bool, Option("-s", help="Print each pair's log probability.")] = False,
-    iterations: Annotated[int, Option("-I", "--iterations", help="Passes over the corpus.")] = 5,
-    p0: Annotated[float, Option("-q", "--p0", help="The probability of NULL.")] = 0.08,
+    iterations: Annotated[
+        int, Option("-I", "--iterations", metavar="N", help="Passes over the corpus.")
+    ] = 5,
+    p0: Annotated[float, Option("-q", "--p0", metavar="X", help="The probability of NULL.")] = 0.08,
     tension: Annotated[
-        float | None, Option("-T", "--diagonal_tension", help="The diagonal's pull.  [default: 4]")
+        float | None,
+        Option("-T", "--diagonal_tension", metavar="X", help="The diagonal's pull.  [default: 4]"),
     ] = None,
-    alpha: Annotated[float, Option("-a", "--alpha", help="The Dirichlet prior.")] = 0.01,
+    alpha: Annotated[
+        float, Option("-a", "--alpha", metavar="X", help="The Dirichlet prior.")
+    ] = 0.01,
     save_table: Annotated[
         Path | None,
         Option("-p", "--conditional_probabilities", metavar="FILE", help="Write the word table."),
     ] = None,
     threshold: Annotated[
-        float, Option("-t", "--beam_threshold", help="Write entries down to best ** -t.")
+        float,
+        Option("-t", "--beam_threshold", metavar="X", help="Write entries down to best ** -t."),
     ] = -4.0,
     load_table: Annotated[
         Path | None,
         Option("-f", "--force_align", metavar="FILE", help="Align with this table; do not train."),
     ] = None,
     ratio: Annotated[
-        float, Option("-m", "--mean_srclen_multiplier", help="The length ratio, for -f.")
+        float,
+        Option("-m", "--mean_srclen_multiplier", metavar="X", help="The length ratio, for -f."),
     ] = 1.0,
-    _batch: Annotated[int, Option("-b", "--thread_buffer_size", help="Has no effect.")] = 10000,
+    _batch: Annotated[
+        int, Option("-b", "--thread_buffer_size", metavar="N", help="Has no effect.")
+    ] = 10000,
     encoding: Encoding = None,
     threads: Threads = None,
 ) -> None:

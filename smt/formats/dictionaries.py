@@ -7,13 +7,18 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from smt.formats.escape import escape, unescape
-from smt.formats.lines import name_of, read_lines
+import numpy as np
+
+from smt.formats.escape import escape
+from smt.formats.lines import name_of, read_blocks
 from smt.formats.table import as_text
+from smt.runtime.arrays import Float64s
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 
-_FIELD = re.compile(r"\S+", re.ASCII)
+FAST_ALIGN_NULL = "<eps>"
+_NUMBER = rb"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf)"
+_NO_ROW = re.compile(rb"(?im)^(?![^\S\n]*+(?:(?:\S++[^\S\n]++){2}%b[^\S\n]*+)?$)" % _NUMBER)
 
 
 class Entry(NamedTuple):
@@ -32,6 +37,14 @@ class Rendering(NamedTuple):
     given: str | None
     generated: str
     probability: float
+
+
+class Columns(NamedTuple):
+    """Rows of a fast_align table. The words stand one to a line, still escaped."""
+
+    given: bytes
+    generated: bytes
+    probabilities: Float64s
 
 
 def format_tsv(entries: Iterable[Entry]) -> bytes:
@@ -59,24 +72,26 @@ def format_moses(entries: Iterable[Entry]) -> tuple[bytes, bytes]:
 
 
 def format_fast_align(renderings: Iterable[Rendering]) -> bytes:
-    return "".join(
-        f"{'<eps>' if given is None else escape(given)}\t{escape(word)}\t{math.log(chance):.6g}\n"
-        for given, word, chance in renderings
-    ).encode()
+    rows = []
+    for given, word, chance in renderings:
+        condition = FAST_ALIGN_NULL if given is None else escape(given)
+        rows.append(f"{condition}\t{escape(word)}\t{math.log(chance):.6g}\n")
+    return "".join(rows).encode()
 
 
-def read_fast_align(path: PathLike, encoding: str | None = None) -> Iterator[Rendering]:
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if not (fields := _FIELD.findall(line)):
-            continue
-        try:
-            given, word, logarithm = fields
-            if not float(logarithm) <= 1e-6:
-                raise ValueError
-        except ValueError:
+def read_fast_align(path: PathLike, encoding: str | None = None) -> Iterator[Columns]:
+    """The table, a block of rows at a time."""
+    lines = 0
+    for block in read_blocks(path, encoding):
+        if fault := _NO_ROW.search(block):
+            number = lines + block.count(b"\n", 0, fault.start()) + 1
             raise SmtError(
                 f"{name_of(path)}, line {number}: expected two words and the logarithm of a "
                 "probability, as fast_align's -p writes them"
-            ) from None
-        condition = None if given == "<eps>" else unescape(given)
-        yield Rendering(condition, unescape(word), math.exp(float(logarithm)))
+            )
+        lines += block.count(b"\n")
+        fields = block.split()
+        logarithms = np.array(fields[2::3], np.float64)
+        if logarithms.max(initial=0) > 1e-6:
+            raise SmtError(f"{name_of(path)}: {logarithms.max():g} is no probability's logarithm")
+        yield Columns(b"\n".join(fields[::3]), b"\n".join(fields[1::3]), np.exp(logarithms))

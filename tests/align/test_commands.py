@@ -47,7 +47,8 @@ def test_a_loaded_model_repeats_the_training_run(smt, monkeypatch):
         "both", *LINES, " ||| lonely\n", "\n", "NULL <s> ||| <eps> |||\n", "a " * 1201 + "||| b\n"
     )
     first = smt("align", "both", "--save", "model", "--json")
-    assert "2 pairs with an empty side, 1 with over 1,200 words" in first.err
+    assert "empty side, left out of training: 2" in first.err
+    assert "1,200 words, left out of training: 1" in first.err
     monkeypatch.setattr("smt.formats.lines.BLOCK_BYTES", 4000)
     assert smt("align", "both", "--load", "model", "--json").out == first.out
     records = [json.loads(line) for line in first.out.splitlines()]
@@ -79,8 +80,8 @@ def test_dictionaries(smt):
     write("both", *["hund ||| dog\n"] * 7, *["hund ||| NULL\n"] * 3, "hund ||| \n")
     options = "--tsv", "words.tsv", "--moses-lex", "lex", "--fast-align-table", "table"
     assert smt("align", "both", "--model", "diagonal", *options).status == 0
-    assert read("words.tsv")[1:] == ["hund\tdog\t0.636364\t1\t7", "hund\tNULL\t0.272727\t1\t3"]
-    assert read("lex.f2e") == ["dog hund 0.6363636", "\\NULL hund 0.2727273", "NULL hund 0.0909091"]
+    assert read("words.tsv")[1:] == ["hund\tdog\t0.7\t1\t7", "hund\tNULL\t0.3\t1\t3"]
+    assert read("lex.f2e") == ["dog hund 0.7000000", "\\NULL hund 0.3000000"]
     assert read("lex.e2f")[0] == "hund dog 1.0000000"
     given, word, logarithm = read("table")[0].split("\t")
     assert (given, word) == ("hund", "dog")
@@ -91,8 +92,34 @@ def test_a_written_dictionary_serves_as_a_prior(smt):
     smt("align", "both", "--tsv", "words.tsv")
     swapped = next(n for n, links in enumerate(GOLD) if links[0] != (0, 0))
     write("one", LINES[swapped])
-    out = smt("align", "one", "--dictionary", "words.tsv").out
+    _, out, err = smt("align", "one", "--dictionary", "words.tsv")
+    assert f"with words of this corpus: {len(GOLD[swapped])} of " in err
     assert out.splitlines() == [EXPECTED.splitlines()[swapped]]
+
+
+def test_a_dictionary_starts_with_the_commonest_word(smt):
+    write("both", "katt ||| cat\n", "hund ||| hound\n", *["hund ||| dog\n"] * 3)
+    smt("align", "both", "--model", "diagonal", "--tsv", "words.tsv")
+    assert [row.split("\t")[1] for row in read("words.tsv")[1:]] == ["dog", "hound", "cat"]
+
+
+def test_raw_text_is_noticed(smt):
+    assert "--tokenize" not in smt("align", "both").err
+    write("both", *["Да, конечно. ||| Yes, of course.\n"] * 3)
+    assert "--tokenize" in smt("align", "both").err
+
+
+def test_a_table_that_cannot_fit_is_refused_before_the_first_pass(smt, monkeypatch):
+    pairs = noise(size=2000, words=3000, longest=30)
+    write("both", *(f"{' '.join(source)} ||| {' '.join(target)}\n" for source, target in pairs))
+    size = next(Aligner.steps(corpus_of(pairs), "ibm1")).aligner.parameters.levels[0].nbytes
+    command = "align", "both", "--model", "ibm1", "--iterations", 1, "--memory", "512M"
+    monkeypatch.setattr("smt.runtime.workspace._INTERPRETER", (512 << 20) - int(1.1 * size))
+    assert smt(*command).status == 0
+    monkeypatch.setattr("smt.runtime.workspace._INTERPRETER", (512 << 20) - int(0.9 * size))
+    monkeypatch.delattr("smt.align.training._iterate")
+    status, _, err = smt(*command)
+    assert status == 2 and "needs about 513M" in err and "--prune" in err
 
 
 def test_words_stay_text_in_a_spreadsheet():
@@ -114,6 +141,10 @@ def test_words_stay_text_in_a_spreadsheet():
         ("align both --model ibm7", "unknown alignment model"),
         ("align both --links best", "unknown way"),
         ("align both --iterations 0", "at least 1"),
+        ("align both --dictionary words.tsv", "--tsv writes one"),
+        ("align both --min-score 1", "only to --keep"),
+        ("align both --keep x --min-score nan", "must be a number"),
+        ("fast-align -i both -t 0 -p x", "-t must"),
         ("fast-align -i both -p both", "one of the inputs"),
         ("fast-align -i both -q 1", "-q must"),
         ("fast-align -i both -f left", "left, line 1"),
@@ -156,6 +187,12 @@ def test_fast_align_scores_by_the_published_formula(smt):
     assert start == ["b a", "x new", "1-0"]
     expected = math.log(2.05**2 * math.exp(-2.05) / 2 * (0.6 / 3) * 1e-9)
     assert float(score) == pytest.approx(expected, abs=1e-3)
+
+
+def test_fast_align_reads_reserved_words_blank_lines_and_repeated_rows(smt):
+    write("table", "a x -1\r\n\n", "\\<eps>\tx\t-2\n", "  a x -9e0 \n", "b x -inf")
+    out = smt("fast-align", "-i", "-", "-f", "table", stdin=b"a <eps> b ||| x\n").out
+    assert out.split(" ||| ")[2] == "1-0"
 
 
 @pytest.mark.skipif(not shutil.which("fast_align"), reason="needs fast_align on PATH")

@@ -1,0 +1,136 @@
+"""The files that `smt align` writes."""
+
+import json
+import logging
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.aligner import KIND
+from smt.align.batches import MAX_WORDS
+from smt.align.decoding import PASSING_SCORE, UNALIGNED_SCORE, Alignment
+from smt.align.tally import LinkTally
+from smt.formats.dictionaries import format_moses, format_tsv
+from smt.formats.escape import escape
+from smt.formats.link_lines import format_links
+from smt.runtime.errors import SmtError
+from smt.runtime.output import (
+    PathLike,
+    check_distinct,
+    check_outputs,
+    is_standard_stream,
+    open_output,
+)
+from smt.runtime.store import check_model_output
+from smt.text.parallel import ParallelCorpus
+
+log = logging.getLogger(__name__)
+
+
+class Block(NamedTuple):
+    """Some aligned pairs."""
+
+    text: ParallelCorpus  # As it was read.
+    tokens: ParallelCorpus
+    found: Alignment
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where results go. None leaves one out, but for `links`, where it is standard output."""
+
+    links: PathLike | None = None
+    json: bool = False  # Instead of `i-j`: tokens, links, confidences and score, as JSON Lines.
+    scores: PathLike | None = None
+    keep: PathLike | None = None  # The pairs that reach `min_score`, as `source ||| target`.
+    min_score: float = PASSING_SCORE
+    tsv: PathLike | None = None
+    moses_lex: PathLike | None = None  # A name to which `.f2e` and `.e2f` are added.
+    fast_align_table: PathLike | None = None
+    model: PathLike | None = None
+
+    @property
+    def moses_files(self) -> list[str]:
+        return [f"{self.moses_lex}.{way}" for way in ("f2e", "e2f")] if self.moses_lex else []
+
+    def check(self, inputs: Sequence[PathLike]) -> None:
+        if math.isnan(self.min_score):
+            raise SmtError("--min-score must be a number")
+        others = self.scores, self.keep, self.tsv, self.fast_align_table, *self.moses_files
+        files = [self.links, *filter(None, others)]
+        check_outputs(files, inputs)
+        if self.model:
+            check_distinct([*files, self.model])
+            check_model_output(self.model, KIND)
+
+    def write(self, blocks: Iterable[Block]) -> None:
+        """All that comes of the links, a block at a time."""
+        tally = LinkTally()
+        pairs = aligned = kept = 0
+        with ExitStack() as stack:
+            links = stack.enter_context(open_output(self.links))
+            scores = stack.enter_context(open_output(self.scores)) if self.scores else None
+            keep = stack.enter_context(open_output(self.keep)) if self.keep else None
+            for text, tokens, found in blocks:
+                links.write(_json(tokens, found) if self.json else format_links(found.links))
+                if is_standard_stream(self.links):
+                    links.flush()
+                if scores:
+                    scores.write("".join(map("{:.4f}\n".format, found.scores.tolist())).encode())
+                if keep:
+                    passing = [*compress(bilingual_lines(text), found.scores >= self.min_score)]
+                    keep.write("\n".join([*passing, ""]).encode())
+                    kept += len(passing)
+                if self.tsv or self.moses_lex:
+                    tally.add(tokens, found.links)
+                pairs += len(tokens)
+                aligned += int(np.count_nonzero(found.scores != UNALIGNED_SCORE))
+        log.info(f"Aligned {aligned:,} of {pairs:,} pairs")
+        if aligned < pairs:
+            log.info(f"A pair with an empty side or over {MAX_WORDS:,} words has no links")
+        if keep:
+            log.info(f"Kept {kept:,} pairs, with scores of at least {self.min_score:g}")
+        entries = tally.entries()
+        if self.tsv:
+            write_bytes(self.tsv, format_tsv(entries))
+        if self.moses_lex:
+            for path, table in zip(self.moses_files, format_moses(entries)):
+                write_bytes(path, table)
+
+
+def write_bytes(path: PathLike, content: bytes) -> None:
+    with open_output(path) as stream:
+        stream.write(content)
+
+
+def bilingual_lines(corpus: ParallelCorpus) -> Iterator[str]:
+    def escaped(line: str) -> str:
+        if "|||" not in line:
+            return line
+        return " ".join(escape(word) if word.endswith("|||") else word for word in line.split(" "))
+
+    sides = (map(escaped, side.lines()) for side in (corpus.source, corpus.target))
+    return map(" ||| ".join, zip(*sides))
+
+
+def _json(tokens: ParallelCorpus, found: Alignment) -> bytes:
+    sources, targets = found.links.source.tolist(), found.links.target.tolist()
+    confidences = found.confidences.astype(float).round(4).tolist()
+    spans = map(slice, found.links.offsets.tolist(), found.links.offsets[1:].tolist())
+    columns = tokens.source.lines(), tokens.target.lines(), spans, found.scores.tolist()
+    records = (
+        {
+            "source": source.split(" ") if source else [],
+            "target": target.split(" ") if target else [],
+            "links": [*zip(sources[span], targets[span])],
+            "confidences": confidences[span],
+            "score": round(score, 4),
+        }
+        for source, target, span, score in zip(*columns)
+    )
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()

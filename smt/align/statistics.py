@@ -1,0 +1,99 @@
+"""The E-step's statistics of a chunk, and their sum."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from smt.align.batches import Side, length_of
+from smt.align.inference import Chunk, Model
+from smt.align.jumps import Jumps
+from smt.align.lanes import lanes_above, larger, load
+from smt.align.pairs import COUNT, PairCounts
+from smt.align.pieces import Piece
+from smt.runtime.arrays import Array, Float32s, Float64s
+from smt.runtime.kernel import kernel
+
+_AGREEMENT_POWER = np.float32(0.8)  # Below 1, since the two directions are not independent.
+
+
+class Statistics(NamedTuple):
+    """What an E-step finds. The lists hold the forward direction's, then the reverse one's."""
+
+    counts: Array  # COUNT records.
+    log_lifts: Float64s  # [direction]
+    jumps: list[Jumps]
+    offsets: list[Float64s]
+
+
+@kernel
+def _count_links(
+    source: Side,
+    target: Side,
+    forward: Float32s,
+    reverse: Float32s,
+    agreement: bool,
+    pruning: float,
+    counts: Array,
+) -> int:
+    """Write a COUNT record for each likely enough link, and return how many there are."""
+    size = 0
+    for batch in range(len(forward)):
+        least = pruning / larger(length_of(source, batch) * length_of(target, batch), 1)
+        for i in range(source.longest[batch]):
+            for j in range(target.longest[batch]):
+                ahead, back = load(forward, (batch, j, i)), load(reverse, (batch, i, j))
+                lanes = lanes_above(ahead * back if agreement else ahead + back, least)
+                while lanes:
+                    lane, lanes = trailing_zeros(lanes), lanes & (lanes - 1)
+                    one, other = forward[batch, j, i, lane], reverse[batch, i, j, lane]
+                    if agreement:
+                        one = other = (one * other) ** _AGREEMENT_POWER
+                    count = counts[size]
+                    count.source = source.words[batch, i, lane]
+                    count.target = target.words[batch, j, lane]
+                    count.forward, count.reverse = one, other
+                    count.squares = ((count.forward + count.reverse) / 2) ** 2
+                    size += 1
+    return size
+
+
+def chunk_statistics(chunk: Chunk) -> Statistics:
+    """The E-step for one chunk."""
+    recipe = chunk.recipe
+    beliefs = [chunk.infer(direction, counting=True) for direction in (0, 1)]
+    source, target = chunk.sides
+    forward, reverse = (each.posteriors for each in beliefs)
+    counts = np.empty(np.vdot(source.lengths, target.lengths), COUNT)
+    size = _count_links(source, target, forward, reverse, recipe.agreement, recipe.pruning, counts)
+    return Statistics(
+        counts[:size],
+        np.array([each.log_lifts.sum() for each in beliefs]),
+        [each.jumps for each in beliefs if each.jumps is not None],
+        [each.offsets for each in beliefs if each.offsets is not None],
+    )
+
+
+def piece_statistics(model: Model, piece: Piece) -> Statistics:
+    parts = piece.map(chunk_statistics, model)
+    return add_up(parts) if len(piece.cuts) > 2 else next(parts)
+
+
+def add_up(parts: Iterable[Statistics], prior: Array | None = None) -> Statistics:
+    """The sum of these statistics, in their order, and of the prior's counts."""
+    counts = PairCounts()
+    if prior is not None:
+        counts.add(prior)
+    log_lifts = np.zeros(2)
+    jumps: list[Jumps] = []
+    offsets: list[Float64s] = []
+    for part in parts:
+        counts.add(part.counts)
+        log_lifts += part.log_lifts
+        offsets = [np.add(*both) for both in zip(offsets, part.offsets)] or part.offsets
+        jumps = jumps or [Jumps(*(np.zeros(each.shape) for each in one)) for one in part.jumps]
+        for total, addend in zip(jumps, part.jumps):
+            total.by_state[:] += addend.by_state
+            total.by_class[:] += addend.by_class
+    return Statistics(counts.totals(), log_lifts, jumps, offsets)
