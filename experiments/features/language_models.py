@@ -7,7 +7,6 @@ from pathlib import Path
 
 from experiments.features.case import Case, Work, hansards, write_lines
 from smt import lm
-from smt.formats.lines import read_blocks
 from smt.lm.smoothing import SMOOTHERS
 from smt.text.corpus import Corpus
 
@@ -82,9 +81,7 @@ def asking(name: str, usual: int, ask: Callable[[Path, Path, int], Work], **opti
 
 def perplexity(path: Path, folder: Path, lines: int) -> Work:
     model, test = lm.load_language_model(path), text(folder, lines)
-    return Work(
-        ["lm", "perplexity", path, test], lambda: lm.perplexities([model], read_blocks(test))
-    )
+    return Work(["lm", "perplexity", path, test], lambda: lm.perplexities([model], test))
 
 
 def scoring(path: Path, folder: Path, lines: int, **options) -> Work:
@@ -92,7 +89,7 @@ def scoring(path: Path, folder: Path, lines: int, **options) -> Work:
     words, as_json = "words" in options, "json" in options
     return Work(
         ["lm", "score", path, test, "-o", folder / "scores", *flags(options)],
-        lambda: deque(lm.score_text(model, read_blocks(test), words=words, as_json=as_json), 0),
+        lambda: deque(lm.score_text(model, test, words=words, as_json=as_json), 0),
     )
 
 

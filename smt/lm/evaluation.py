@@ -1,18 +1,23 @@
 """Score text of any size, a block at a time: line by line, or as one perplexity."""
 
 import math
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from smt.formats.lines import read_blocks
 from smt.lm.model import LanguageModel, with_stops
 from smt.runtime.arrays import Bools, Float32s
 from smt.runtime.errors import SmtError
+from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.runtime.threads import map_chunks
 from smt.text.sentences import Sentences
+
+Text = PathLike | Iterable[bytes]  # A file, or blocks of whole lines in UTF-8.
 
 
 class Scored(NamedTuple):
@@ -74,16 +79,20 @@ def _power_of_two(bits: float) -> float:
     return 2**bits if bits < 1024 else math.inf
 
 
+def blocks_of(text: Text) -> Iterable[bytes]:
+    return read_blocks(text) if isinstance(text, str | os.PathLike) else text
+
+
 def perplexities(
-    models: Sequence[LanguageModel], blocks: Iterable[bytes], threads: int | None = None
+    models: Sequence[LanguageModel], text: Text, threads: int | None = None
 ) -> list[Perplexity]:
-    """Each model's perplexity, in one pass over blocks of lines."""
+    """Each model's perplexity, in one pass over the text."""
 
     def measure(block: bytes) -> list[Perplexity]:
         return [Perplexity.of(Scored.of(model, block)) for model in models]
 
     totals = [Perplexity() for _ in models]
-    for parts in track(map_chunks(measure, blocks, threads), "Scoring"):
+    for parts in track(map_chunks(measure, blocks_of(text), threads), "Scoring"):
         totals = [total + part for total, part in zip(totals, parts)]
     if not all(total.tokens for total in totals):
         raise SmtError("the text is empty, so it has no perplexity")

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 from smt.formats.arpa import STOP, spelling
 from smt.formats.printing import Spellings, write_decimal, write_text
 from smt.formats.scan import LINE_FEED
-from smt.lm.evaluation import Perplexity, Scored
+from smt.lm.evaluation import Perplexity, Scored, Text, blocks_of
 from smt.lm.model import LanguageModel, sentence_sums, with_stops
 from smt.runtime.arrays import Bytes, Float32s, Int32s
 from smt.runtime.kernel import kernel
@@ -59,14 +59,14 @@ def perplexity_table(
 
 def score_text(
     model: LanguageModel,
-    blocks: Iterable[bytes],
+    text: Text,
     *,
     words: bool = False,
     as_json: bool = False,
     threads: int | None = None,
 ) -> Iterator[bytes]:
     """For each line: log10 P, perplexity, tokens, unknown words and, if asked, every token's."""
-    return map_chunks(partial(_score_block, model, words, as_json), blocks, threads)
+    return map_chunks(partial(_score_block, model, words, as_json), blocks_of(text), threads)
 
 
 def _score_block(model: LanguageModel, words: bool, as_json: bool, block: bytes) -> bytes:

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from smt.lm import load_language_model
+from smt.lm import load_language_model, perplexities
 from smt.lm.smoothing import SMOOTHERS
 
 TEXT = "The fox is red.\nThe red fox jumped.\nI saw the red fox, I did.\n"
@@ -50,6 +50,7 @@ def test_every_command_works_on_every_model(lm, options):
     assert sum(int(line[2]) for line in lines) == whole["tokens"]
     mean = sum(float(line[0]) for line in lines) / whole["tokens"]
     assert 10**-mean == pytest.approx(whole["perplexity"], rel=1e-3)
+    assert perplexities([load_language_model("lm")], "text.en")[0].tokens == whole["tokens"]
     assert 2 ** whole["cross_entropy"] == pytest.approx(whole["perplexity"])
     first, second = json.loads(lm("predict lm The -n 2 --json"))
     key = "probability" if whole["normalized"] else "score"
