@@ -1,4 +1,8 @@
-"""Backoff models from ARPA files, and to them."""
+"""Backoff models from ARPA files, and to them.
+
+With `with_splitter`, a first-line comment carries how the model splits text. The file of a Moses
+system goes without: its tokens are Moses's own.
+"""
 
 import logging
 import math
@@ -41,17 +45,18 @@ _MOST_CONTINUATIONS = 32  # Of an n-gram, on average, that a header is believed 
 
 
 def read_arpa(
-    path: PathLike, encoding: str | None = None, threads: int | None = None
+    path: PathLike, encoding: str | None, threads: int | None, with_splitter: bool = False
 ) -> NgramModel:
     keep_freed_blocks()
     reader = ArpaReader(path, encoding)
     vocabulary, levels = _read_levels(reader, threads)
     splitter = CHARACTERS if is_alphabet(vocabulary) else WORDS
     model = NgramModel(vocabulary, splitter, *lay_out(levels, threads))
-    if reader.first_line == f"{_SPLITS_INTO} characters":
+    comment = reader.first_line if with_splitter else ""
+    if comment == f"{_SPLITS_INTO} characters":
         model.splitter = CHARACTERS
-    elif reader.first_line.startswith(tokens := f"{_SPLITS_INTO} tokens"):
-        model.expect_raw_text(reader.first_line.removeprefix(tokens).strip() or None)
+    elif comment.startswith(tokens := f"{_SPLITS_INTO} tokens"):
+        model.expect_raw_text(comment.removeprefix(tokens).strip() or None)
     return model
 
 
@@ -133,7 +138,9 @@ def _look_up(written: WordTable, ids: Int32s, text: Bytes, spans: Int32s, words:
     return len(words)
 
 
-def write_arpa(model: NgramModel, path: PathLike, threads: int | None = None) -> None:
+def write_arpa(
+    model: NgramModel, path: PathLike, threads: int | None, with_splitter: bool = False
+) -> None:
     formatter = ArpaFormatter(model.vocabulary.words)
 
     def lines(listing: Listing) -> Bytes:
@@ -142,7 +149,7 @@ def write_arpa(model: NgramModel, path: PathLike, threads: int | None = None) ->
         return formatter.lines(rows, log_probabilities, backoffs[:0] if top else backoffs)
 
     unit, language = model.splitter.unit, model.splitter.language
-    comment = "" if unit == "words" else f"{_SPLITS_INTO} {unit} {language or ''}"
+    comment = f"{_SPLITS_INTO} {unit} {language or ''}" if with_splitter and unit != "words" else ""
     headings = [heading(order) for order in range(model.order, 0, -1)]
     with open_output(path) as out:
         out.write(header(model.sizes, comment))

@@ -38,7 +38,7 @@ def load_language_model(
     else:
         from smt.lm.arpa import read_arpa
 
-        model = read_arpa(path, encoding, threads)
+        model = read_arpa(path, encoding, threads, with_splitter=True)
     if tokenize:
         model.expect_raw_text(language)
     elif characters and model.splitter.unit == "words":
@@ -83,7 +83,7 @@ def save_language_model(model: LanguageModel, path: PathLike, threads: int | Non
     if _is_arpa(path) and isinstance(model, NgramModel):
         from smt.lm.arpa import write_arpa
 
-        write_arpa(model, path, threads)
+        write_arpa(model, path, threads, with_splitter=True)
     else:
         save_model(path, MODEL_KIND, model.to_bundle())
 
