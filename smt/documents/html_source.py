@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import webencodings
 
+from smt.documents.passage import Unreadable
 from smt.documents.reading import Reading
 from smt.formats.encoding import encoding_of, has_byte_order_mark
 
@@ -64,6 +65,8 @@ def read_source(data: bytes, reading: Reading) -> tuple[str, str]:
         written = "utf-8-sig"
     written = written or ("ascii" if data.isascii() else "utf-8")
     text = reading.text(data, declared)
+    if reserved := _HIDDEN.search(text):
+        raise Unreadable(f"it holds U+{ord(reserved[0]):X}, which is not a character")
     return _TEMPLATE.sub(lambda code: code[0].translate(_HIDE), text), written
 
 

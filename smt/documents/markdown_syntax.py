@@ -18,7 +18,7 @@ Rule = Callable[[StateInline, bool], bool]
 
 # Footnotes, heading ids, task boxes, alerts, mathematics, templates, emoji and wiki links.
 _EXTRA = re.compile(
-    r"(?P<point>\[\^[^\s\]]+\]|\{[#.:][^{}\n]*\}$)|(?P<label>^\[(?:[ xX]|![A-Z]+)\](?=\s)"
+    r"(?P<point>\[\^[^\s\[\]]+\]|\{[#.:][^{}\n]*\}$)|(?P<label>^\[(?:[ xX]|![A-Z]+)\](?=\s)"
     r"|\{%[^{}]*%\})"
     r"|\$\$[^$]+\$\$|\$(?!\s)[^$\n]+(?<!\s)\$(?!\d)|\{\{[^{}]*\}\}"
     r"|(?<!\w):[a-z_]+:(?!\w)|\[\[[^\[\]\n]+\]\](?![(\[])"

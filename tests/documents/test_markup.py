@@ -61,6 +61,11 @@ def test_attributes_and_language_are_updated():
     )
 
 
+def test_what_stands_in_for_a_templates_signs_cannot_become_a_tag():
+    with pytest.raises(SmtError, match="FDD0, which is not a character"):
+        translate("\ufdd0b\ufdd1", "html")
+
+
 def test_the_links_of_a_menu_are_separate_phrases():
     model = identity()
     translate("<a>hem</a> <a>om oss</a><p>en<br>två <a>tre</a> <a>fyra</a>", "html", model)
