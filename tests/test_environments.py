@@ -62,4 +62,5 @@ def test_a_read_only_install_works_without_a_home_folder(python, tmp_path):
     variables = NO_HOME | {"PYTHONPATH": str(package.parent), "NUMBA_CACHE_DIR": ""}
     done = python("-m", "smt", "atools", "-c", "invert", "-i", "-", stdin="0-1\n", **variables)
     assert done.stdout == "1-0\n"
+    assert "set NUMBA_CACHE_DIR" in done.stderr
     assert set(tmp_path.rglob("*")) == before

@@ -85,4 +85,6 @@ def train(
             threads=threads,
         )
         translator.save(output)
-    log.info(f"Saved {output}")
+    languages = translator.source_language, translator.target_language
+    direction = ", which translates {} into {}".format(*languages) if all(languages) else ""
+    log.info(f"Saved {output}{direction}")

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, NullCache
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,8 +29,10 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # No folder is writable: compile on every run.
+    try:
         dispatcher._cache = _KernelCache(function)
+    except RuntimeError:  # No folder is writable.
+        dispatcher._cache = _NoCache()
     return cast(Function, dispatcher)
 
 
@@ -67,7 +69,9 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         # The base class first imports the whole compiler, which a cached kernel does not need.
         compiled = self._load_overload(signature, context)
         if compiled is None:
-            _announce_compilation()
+            _say_once(
+                "Compiling this command's kernels, once for this machine; allow half a minute"
+            )
         return compiled
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -75,11 +79,14 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
+class _NoCache(NullCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> None:
+        _say_once("Compiling kernels; to keep them, set NUMBA_CACHE_DIR to a writable folder")
+
+
 @functools.cache
-def _announce_compilation() -> None:
-    log.info(
-        "Compiling what this command needs, once for this machine; that can take half a minute"
-    )
+def _say_once(message: str) -> None:
+    log.info(message)
 
 
 @functools.cache
