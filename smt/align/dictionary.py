@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.batches import MAX_WORDS
-from smt.align.pairs import COUNT
+from smt.align.counts import COUNT
 from smt.formats.dictionaries import Rendering
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, offsets_of
 from smt.runtime.disk import blocks, joined

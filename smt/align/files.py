@@ -74,9 +74,7 @@ def align_files(
             parts: Iterable[tuple[ParallelCorpus, ParallelCorpus]] = ((t, split(t)) for t in texts)
         else:
             split = _splitter(tokenized_as)
-            entries = (
-                _entries(read_pairs(dictionary, *named, encoding), split) if dictionary else []
-            )
+            entries = _entries(dictionary, named, encoding, split) if dictionary else []
             text = read_parallel(files, more=more, **reading)
             if not tokenize and _looks_raw(text):
                 log.info("This looks like raw text: --tokenize would split punctuation from words")
@@ -107,9 +105,12 @@ def _splitter(languages: Languages | None) -> Splitter:
     return lambda text: ParallelCorpus(left.tokenize(text.source), right.tokenize(text.target))
 
 
-def _entries(pairs: Iterable[tuple[str, str]], split: Splitter) -> list[tuple[str, str]]:
-    sources, targets = [*zip(*pairs)] or [(), ()]
-    tokens = split(ParallelCorpus.from_lines(sources, targets))
+def _entries(
+    path: PathLike, languages: Languages, encoding: str | None, split: Splitter
+) -> list[tuple[str, str]]:
+    if not (pairs := list(read_pairs(path, *languages, encoding))):
+        raise SmtError(f"the dictionary {path} has no entries")
+    tokens = split(ParallelCorpus.from_lines(*zip(*pairs)))
     return [*zip(tokens.source.lines(), tokens.target.lines())]
 
 

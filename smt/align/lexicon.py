@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.align.counts import COUNT, PairCounts
 from smt.align.models import Recipe
-from smt.align.pairs import COUNT, PairCounts, PairTable, build_table
+from smt.align.pairs import PairTable, build_table
 from smt.align.words import Traits
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s
 from smt.runtime.disk import GrowingArray, blocks

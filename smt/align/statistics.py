@@ -7,10 +7,10 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from smt.align.batches import Side, length_of
+from smt.align.counts import COUNT, PairCounts
 from smt.align.inference import Chunk, Model
 from smt.align.jumps import Jumps
 from smt.align.lanes import lanes_above, larger, load
-from smt.align.pairs import COUNT, PairCounts
 from smt.align.pieces import Piece
 from smt.runtime.arrays import Array, Float32s, Float64s
 from smt.runtime.kernel import kernel

@@ -3,7 +3,7 @@
 import numpy as np
 
 from smt.align.batches import alignable
-from smt.align.pairs import COUNT, PairCounts
+from smt.align.counts import COUNT, PairCounts
 from smt.formats.dictionaries import Entry
 from smt.formats.links import Links
 from smt.text.parallel import ParallelCorpus

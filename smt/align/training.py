@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.batches import Pairs, cells_in
+from smt.align.counts import GOLDEN
 from smt.align.dictionary import LinkCounts
 from smt.align.footprint import forecast_table, require_table
 from smt.align.inference import Model, Parameters
@@ -34,7 +35,6 @@ _SMALLEST_SECTION = 1 << 26  # Cells.
 _MOST_SECTIONS = 4
 _SORTED_PAIRS = 1 << 18  # Pairs are sorted by length this many at a time.
 _LEVEL_MEMORY = 384 << 20
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Pass(NamedTuple):
@@ -157,7 +157,7 @@ def _shares(text: Pairs, recipe: Recipe) -> list[float]:
 def _reading(
     text: Pairs, share: float, traits: tuple[Traits, Traits], recipe: Recipe, prior: Array
 ) -> _Reading:
-    chosen = np.arange(text[0].size, dtype=np.uint64) * _GOLDEN <= share * 2.0**64
+    chosen = np.arange(text[0].size, dtype=np.uint64) * GOLDEN <= share * 2.0**64
     # Where nearly every cell gives a count, a piece must be small for its counts to be.
     pieces = list(chain(*cut_pieces(text, chosen, _SORTED_PAIRS, 4 if recipe.is_dense else 64)))
     count = min(int(share * cells_in(text)) // _SMALLEST_SECTION + 1, _MOST_SECTIONS, len(pieces))

@@ -142,6 +142,7 @@ def test_words_stay_text_in_a_spreadsheet():
         ("align both --links best", "unknown way"),
         ("align both --iterations 0", "at least 1"),
         ("align both --dictionary words.tsv", "--tsv writes one"),
+        ("align both --dictionary /dev/null", "no entries"),
         ("align both --min-score 1", "only to --keep"),
         ("align both --keep x --min-score nan", "must be a number"),
         ("fast-align -i both -t 0 -p x", "-t must"),

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.align import MODELS, Aligner
+from smt.align.counts import COUNT, PairCounts
 from smt.align.lexicon import _exp_digamma
-from smt.align.pairs import COUNT, PairCounts, bucket_of, build_table, find_entry, hash_of
+from smt.align.pairs import bucket_of, build_table, find_entry, hash_of
 from smt.align.positions import tension_of
 from smt.runtime.kernel import kernel
 from smt.text.sentences import Sentences

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from smt import workspace
-from smt.align import Aligner, batches, decoding, pairs, pieces, training
+from smt.align import Aligner, batches, counts, decoding, pieces, training
 from smt.runtime import cluster, disk, stages
 from smt.text import sentences
 from smt.text.parallel import ParallelCorpus
@@ -73,7 +73,7 @@ def test_arrays_on_disk_change_nothing(smt, tmp_path, monkeypatch, command):
 def test_counts_that_are_set_aside_add_up_the_same(monkeypatch):
     corpus = ParallelCorpus.read(*TRAIN)
     expected = Aligner.train(corpus).explain(corpus)
-    monkeypatch.setattr(pairs, "_RUN", 3000)
+    monkeypatch.setattr(counts, "_RUN", 3000)
     monkeypatch.setattr(disk, "BLOCK", 1500)
     found = Aligner.train(corpus).explain(corpus)
     assert np.allclose(found.scores, expected.scores, atol=1e-4)
