@@ -21,6 +21,7 @@ Row = Sequence[object]
 
 COMMON_WORDS = 5_000
 KILLS = 10  # For each command.
+MOMENTS = 0.25, 0.5, 0.75  # Of an unbroken run.
 
 
 def french(folder: Path, pairs: int | None = None) -> list[Path]:
@@ -137,26 +138,28 @@ def traffic(folder: Path) -> None:
 
 
 def losses(folder: Path) -> None:
-    """The work that a kill costs, on average, when a run is killed again and again."""
+    """The processor time that one kill costs, as a share of an unbroken run's."""
 
     def row(name: str, command: Sequence[object]) -> Row:
         unbroken, broken = folder / f"{name}, whole", folder / f"{name}, killed"
         seconds, whole, _ = measure(*command, "-o", unbroken)
-        before, killed = processor_seconds(), 0
-        while not finishes([*command, "-o", broken], (0.25 + 0.03 * killed) * seconds):
-            killed += 1
-        lost = (processor_seconds() - before - whole) / max(killed, 1) / whole
-        return name, f"{seconds:.0f}", killed, f"{lost:.0%}", contents(broken) == contents(unbroken)
+        lost, same = [], True
+        for moment in MOMENTS:
+            before = processor_seconds()
+            if not finishes([*command, "-o", broken], moment * seconds):
+                measure(*command, "-o", broken)
+            lost.append(f"{(processor_seconds() - before) / whole - 1:.0%}")
+            same &= contents(broken) == contents(unbroken)
+        return name, f"{seconds:.0f}", *lost, same
 
-    small = french(folder, 2_000)
-    for command in ["train", *small], ["lm", "train", small[1]]:  # Compile the kernels.
-        measure(*command, "-o", folder / f"small {command[0]}")
+    for command in ["train", *french(folder, 2_000)], ["lm", "train", french(folder)[1]]:
+        measure(*command, "-o", folder / f"first {command[0]}")  # This compiles the kernels.
     commands = {
         "lm train": ["lm", "train", french(folder)[1]],
         "train": ["train", *french(folder, 100_000), "--pretokenized"],
         "align": ["align", *french(folder), "--memory", "4G"],
     }
-    header = ["Command", "Seconds unbroken", "Kills", "Lost to each", "Same bytes"]
+    header = ["Command", "Seconds", *(f"Lost at {each:.0%}" for each in MOMENTS), "Same bytes"]
     print_table(header, (row(name, command) for name, command in commands.items()))
 
 

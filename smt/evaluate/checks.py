@@ -120,7 +120,7 @@ def check_conventions(system: Placed, reference: Placed, doubt_both: bool) -> No
 def _cures(suspect: Placed, witness: Placed, doubt_both: bool) -> Iterator[tuple[int, str]]:
     """For each mending that clearly helps, the number of links then shared, and a message."""
     (file, rows), (other, other_rows) = suspect, witness
-    sample = np.unique(np.linspace(0, len(rows) - 1, _PAIRS_SAMPLED).astype(np.int64))
+    sample = np.linspace(0, len(rows) - 1, min(len(rows), _PAIRS_SAMPLED)).round().astype(np.int64)
     marked, sought = file.take(rows[sample]).marked, other.take(other_rows[sample]).links
     before = grade(sought, marked).grades != WRONG
     for mistake in _possible_mistakes(file):

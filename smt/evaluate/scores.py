@@ -46,7 +46,7 @@ def rank(counts: dict[str, Int32s]) -> list[Result]:
     ranking = np.argsort(error_rate(totals), kind="stable").tolist()
     results: list[Result] = []
     for index in ranking:
-        figures = measures(totals[index]), *intervals[:, index]
+        figures = measures(totals[index]), *intervals[index]
         score, low, high = (LinkScore(*row.tolist()) for row in figures)
         p_value = _p_value(grouped[ranking[0]], grouped[index]) if results else None
         name, links = list(counts)[index], int(totals[index, GIVEN])
@@ -73,15 +73,15 @@ def _add_up(counts: Int32s, group_of: Int32s, sums: Float64s) -> None:
 
 
 def _intervals(grouped: Float64s) -> Float64s:
-    """The 95% percentile bootstrap interval of each measure: [low or high, system, measure]."""
+    """The 95% percentile bootstrap interval of each measure: [system, low or high, measure]."""
     random, groups, totals = np.random.default_rng(1), grouped.shape[1], []
     rows = np.arange(_RESAMPLES_AT_ONCE)[:, None] * groups
     for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE):
         draws = rows + random.integers(groups, size=(len(rows), groups))
         weights = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape)
         totals.append(weights @ grouped)
-    bounds: Float64s = np.percentile(measures(np.hstack(totals)), [2.5, 97.5], axis=1)
-    return bounds
+    tail = RESAMPLES // 40
+    return np.sort(measures(np.hstack(totals)), axis=1)[:, [tail, -1 - tail]]
 
 
 def _p_value(first: Float64s, second: Float64s) -> float:
