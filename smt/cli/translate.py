@@ -23,12 +23,7 @@ def translate(
     ] = None,
     output: Annotated[
         str | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="PATH",
-            help="A file, or a folder for several.  [default: standard output]",
-        ),
+        typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder for several."),
     ] = None,
     format: Annotated[
         str | None,

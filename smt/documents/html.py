@@ -2,31 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 from html import escape
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from smt.documents.html_source import HIDDEN_TEMPLATE, read_source, shown, tags_of, unescape
+from smt.documents.html_source import read_source, shown, tags_of, unescape
+from smt.documents.html_text import Source, joined_literals, separated, text_events
 from smt.documents.passage import (
-    ADDRESS,
-    PLACEHOLDER,
     Break,
     Close,
     Document,
     Event,
     Literal,
     Mark,
-    Node,
     Open,
     Passage,
-    Wrap,
     has_letters,
     nest,
-    plain_text,
-    render,
-    split_out,
 )
 from smt.documents.reading import Reading
 
@@ -58,32 +50,6 @@ _META_TEXTS = _names(
 _NOTABLE = re.compile("translate|lang|alt|title|placeholder|label|content|value")
 # The tokeniser gives the attributes' values, but not their places.
 _ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s/>="']++)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)""")
-_SPECIAL = re.compile(
-    rf"(?P<wrap>(?<![ ])[ ]*+[\t\r\n][ \t\r\n]*)|{HIDDEN_TEMPLATE}|{ADDRESS}|{PLACEHOLDER}"
-    r"|<[a-zA-Z/][^>]*>?"  # A tag that is cut short, or that stands in a title.
-)
-_MAY_BE_SPECIAL = re.compile(r"[\t\r\n{%/@<\ufdd0]|www\.")
-# A template's conditions and loops, which words must not move across.
-_STATEMENT = re.compile(
-    r"\{%|<%(?![=-])|<\?php(?!\s+echo\b)|\{\{-?\s*(?:[#/^]|(?:if|else|end|range|with)\b)"
-)
-_TEMPLATE_START = re.compile(r"\{(?=[{%#])|(?<=\$)\{")
-
-
-@dataclass
-class Source:
-    """Source code with passages in it. As a string, it holds their translations."""
-
-    parts: list[Any]
-    in_attribute: bool = False
-
-    def __str__(self) -> str:
-        quote = _escape_attribute if self.in_attribute else escape_text
-        parts = [
-            render(part.target, quote) if type(part) is Passage else str(part)
-            for part in self.parts
-        ]
-        return "".join(parts)
 
 
 class Markup:
@@ -99,27 +65,24 @@ class Markup:
 
     def blocks(self, text: str) -> Source:
         parts: list[Any] = []
-        run: list[Event] = []  # What has come since the last tag that no sentence runs across.
-        start = 0
+        # What has come since the last block's tag: as it was written, and as prose.
+        written: list[Any] = []
+        events: list[Event] = []
         for words, tag, token in tags_of(text):
-            if words:
+            if words and not events and words.isspace():
                 parts.append(words)
-                if run or not words.isspace():
-                    run += [Literal(shown(unescape(words)), words)] if self.frozen else _text(words)
-                else:
-                    start += 1
+            elif words:
+                written.append(words)
+                events += self._words(words)
             markup, event = self._tag(tag, token)
             if event is not None:
-                run.append(event)
-                parts.append(markup)
+                written.append(markup)
+                events.append(event)
                 continue
-            if run:
-                if any(type(each) is str and has_letters(each) for each in run):
-                    self._passages.append(Passage(_separated(nest(joined_literals(run)))))
-                    parts[start:] = self._passages[-1:]
-                run = []
+            if events:
+                parts += self._passage(events) or written
+                written, events = [], []
             parts.append(markup)
-            start = len(parts)
         return Source(parts)
 
     def inline(self, tag: str) -> Event:
@@ -128,16 +91,33 @@ class Markup:
         markup, event = self._tag(tag, token)
         return event or Break(markup)
 
+    def _words(self, words: str) -> Iterable[Event]:
+        return [Literal(shown(unescape(words)), words)] if self.frozen else text_events(words)
+
+    def _passage(self, events: list[Event]) -> list[Passage]:
+        """A new passage, if there is anything to translate."""
+        if not any(type(each) is str and has_letters(each) for each in events):
+            return []
+        self._passages.append(Passage(separated(nest(joined_literals(events)))))
+        return self._passages[-1:]
+
     def _tag(self, tag: str, token: "Token | None") -> tuple[Any, Event | None]:
         """What to write for a tag, and what it is in a sentence, unless it is a block's."""
-        frozen, counts = self.frozen, self._counts
-        if token is None or not (name := token.tag):  # A comment, or the end of the file.
-            return tag, (Literal("", tag) if frozen else Mark(tag)) if tag else None
-        inline = name in _INLINE or (frozen and (counts["svg"] or counts["math"]))
-        if tag[1] == "/":
-            while counts[name] and self._pop() != name:
-                pass
-            return tag, (Literal("", tag) if frozen else Close(name, tag)) if inline else None
+        if token is None:
+            return tag, None
+        name, frozen = token.tag, self.frozen
+        if name is None:  # A comment or a declaration.
+            return tag, Literal("", tag) if frozen else Mark(tag)
+        inline = name in _INLINE or (frozen and self._counts["svg"] + self._counts["math"] > 0)
+        if tag[1] != "/":
+            return self._start(name, tag, token, inline)
+        while self._counts[name] and self._pop() != name:
+            pass
+        if not inline:
+            return tag, None
+        return tag, Literal("", tag) if frozen else Close(name, tag)
+
+    def _start(self, name: str, tag: str, token: "Token", inline: bool) -> tuple[Any, Event | None]:
         while not inline and (self._open[-1][0] == "p" or self._open[-1][0] in _ENDS.get(name, ())):
             self._pop()
         markup, frozen = tag, self.frozen or name in _UNTRANSLATED
@@ -146,8 +126,8 @@ class Markup:
         is_empty = name in _VOID or token.self_closing
         if not is_empty:
             self._open.append((name, self.frozen))
+            self._counts[name] += 1
             self.frozen = frozen
-            counts[name] += 1
         if not inline:
             return markup, None
         if frozen or name in ("img", "input"):
@@ -185,10 +165,8 @@ class Markup:
             value = attributes.get(key, "")
             if _is_text(name, key, attributes) and has_letters(value):
                 written = match[2][1:-1] if match[2].startswith(("'", '"')) else match[2]
-                self._passages.append(
-                    Passage(nest(_text(written.replace('"', "&quot;").replace("<", "&lt;"))))
-                )
-                new: Any = self._passages[-1]
+                new: Any = Passage(nest(text_events(written.replace('"', "&quot;"))))
+                self._passages.append(new)
             elif key in ("lang", "xml:lang") and value and self._reading.target_language:
                 new = escape(self._reading.target_language)
             else:
@@ -213,61 +191,3 @@ def _is_text(name: str, key: str, attributes: dict[str, str]) -> bool:
         kind = attributes.get("type", "").lower()
         return kind in ("button", "reset") or (kind == "submit" and "name" not in attributes)
     return key in _TEXT_ATTRIBUTES
-
-
-def _text(raw: str) -> Iterable[Event]:
-    if not _MAY_BE_SPECIAL.search(raw):
-        return [unescape(raw)]
-    return (
-        unescape(event) if isinstance(event, str) else event
-        for event in split_out(raw, _SPECIAL, _special)
-    )
-
-
-def _special(match: re.Match[str]) -> Event:
-    if match["wrap"]:
-        return Wrap(match[0])
-    text = shown(unescape(match[0]))
-    is_frame = match[0].startswith("<") or _STATEMENT.match(text)
-    return Break(match[0]) if is_frame else Literal(text, match[0])
-
-
-def joined_literals(events: Iterable[Event]) -> Iterator[Event]:
-    """An element that is not translated arrives as its tags and texts, and must move as one."""
-    for joins, run in groupby(events, lambda e: type(e) is Literal and type(e.markup) is str):
-        if joins:
-            parts: list[Any] = list(run)
-            yield Literal("".join(p.text for p in parts), "".join(p.markup for p in parts))
-        else:
-            yield from run
-
-
-def _separated(nodes: list[Node]) -> list[Node]:
-    """Cut between elements that only a style sheet sets apart, such as the links of a menu."""
-    marks = [node for node in nodes if isinstance(node, Mark) and node.content]
-    if not marks:
-        return nodes
-    links = [mark for mark in marks if mark.closing.lower() == "</a>"]
-    is_menu = len(links) == len(marks) > 1 and not any(
-        isinstance(node, str) and has_letters(node) for node in nodes
-    )
-    result: list[Node] = []
-    for node in nodes:
-        if isinstance(node, Mark) and node.content:
-            node.content = _separated(node.content)
-            last = result[-1] if result else None
-            touching = isinstance(last, Mark) and plain_text([last])[-1:].islower()
-            if is_menu or (touching and plain_text([node])[:1].isupper()):
-                result.append(Break(""))
-        result.append(node)
-    return result
-
-
-def escape_text(text: str) -> str:
-    """XHTML has no `&nbsp;`, and braces could open a template."""
-    text = escape(text, quote=False).replace("\u00a0", "&#160;")
-    return _TEMPLATE_START.sub("&#123;", text) if "{" in text else text
-
-
-def _escape_attribute(text: str) -> str:
-    return escape_text(text).replace('"', "&quot;")

@@ -36,7 +36,7 @@ HIDDEN_TEMPLATE = _CODE + "|" + _SERVER_CODE.translate(_HIDE)
 # A browser skips over fallback content, and in XHTML `<script/>` is empty. The tokeniser would
 # take what follows these tags for raw text, so it is shown them under another name.
 _NOT_RAW = re.compile(
-    r"(</?)(?=no(?:script|frames|embed)|iframe|(?:script|style|title|textarea)\b[^<>]*/>)\w",
+    r"(</?)(?=no(?:script|frames|embed)|iframe|(?<!/)(?:script|style|title|textarea)\b[^<>]*/>)\w",
     re.IGNORECASE,
 )
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from smt.documents.html import Markup, Source, joined_literals
+from smt.documents.html import Markup
+from smt.documents.html_text import Source, joined_literals
 from smt.documents.markdown_syntax import markdown_parser
 from smt.documents.passage import (
     MAX_DEPTH,

@@ -7,6 +7,7 @@ from typing import Any
 from smt.documents.passage import one_line
 from smt.formats.escape import escape
 from smt.formats.lines import extension_of
+from smt.formats.table import Dialect, as_text
 from smt.formats.units import SOURCE, TARGET
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, open_output
@@ -29,8 +30,6 @@ def write_bilingual(
 
             write_tmx(stream, pairs, source, target)
         else:
-            from smt.formats.table import Dialect, as_text
-
             rows = ([as_text(" ".join(text.split())) for text in pair] for pair in pairs)
             stream.write(Dialect("\t", quoted=True).format([[source, target], *rows]).encode())
 

@@ -12,13 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from smt.documents.engine import PASSAGES_AT_ONCE, Engine, SentenceTranslator, Tally
-from smt.documents.jobs import (
-    FORMATS,
-    Job,
-    check_extra_output,
-    format_named,
-    plan_jobs,
-)
+from smt.documents.jobs import FORMATS, Job, check_extra_output, format_named, plan_jobs
 from smt.documents.memory import Memory
 from smt.documents.passage import Document, Unreadable, has_letters, one_line, plain_text
 from smt.documents.plain import stream_plain
@@ -148,9 +142,8 @@ class DocumentTranslator:
                 f"{name}: .{job.format} files cannot be translated; "
                 f"save it as one of {', '.join(FORMATS)}, or give --format"
             )
-        return self._parse(
-            read_whole(job.source), replace(self._reading, name=name, format=job.format)
-        )
+        reading = replace(self._reading, name=name, format=job.format)
+        return self._parse(read_whole(job.source), reading)
 
     def _parse(self, data: bytes, reading: Reading) -> Document:
         if self._by_line:

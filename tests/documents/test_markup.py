@@ -163,6 +163,7 @@ def test_memory_matches_keep_marks_and_code():
         ("hej <%= a && b %> {namn}", "{namn} <%= a && b %> HEJ"),
         ("""<a title="om {{ t("a") }}">""", """<a title="{{ t("a") }} OM">"""),
         ("<noscript><b>ett</b> två</noscript>", "<noscript>TVÅ <b>ETT</b></noscript>"),
+        ("<a title='<b>ett</b> två'>", '<a title="<b>ETT</b> TVÅ">'),
         ("<a href=a/>ett</a> två", "TVÅ <a href=a/>ETT</a>"),
         ("<p>ett två<p class='a b", "<p>TVÅ ETT<p class='a b"),
         ("&#123;&#123;x", "X &#123;{"),

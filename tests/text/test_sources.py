@@ -85,6 +85,17 @@ def test_each_form(write, tmp_path, name):
     assert pairs(f"{name}.gz", source="sv", target="en", encoding="cp1252") == PAIRS
 
 
+def test_a_latin_1_side_beside_a_utf_8_one(write):
+    sides = write("a.sv", rows("{0}"), "latin-1"), write("a.en", rows("{1}"))
+    with zipfile.ZipFile("both.zip", "w") as archive:
+        for side in sides:
+            archive.write(side)
+    for files in (sides, ["both.zip"]):
+        assert pairs(*files, source="sv", encoding="a.sv=latin-1") == PAIRS
+        with pytest.raises(SmtError, match=r"a\.en was to be read as .* looks like UTF-8"):
+            pairs(*files, source="sv", encoding="latin-1")
+
+
 def test_an_opus_archive():
     with zipfile.ZipFile("en-sv.txt.zip", "w") as archive:
         for name, form in {
