@@ -15,7 +15,6 @@ from smt.align.merge import merge
 from smt.evaluate.alignment import score_links
 from smt.formats.lines import read_lines
 from smt.formats.link_files import read_alignments
-from smt.formats.link_lines import read_links
 from smt.formats.links import Links
 
 # Each set's folder, and how many of its training pairs to use.
@@ -86,7 +85,7 @@ def _head(path: Path) -> Links:
     """The first links alone, which are those that have gold."""
     with path.open("rb") as lines:
         path.with_suffix(".head").write_bytes(b"".join(islice(lines, 1000)))
-    return read_links(path.with_suffix(".head"))
+    return read_alignments(path.with_suffix(".head")).links
 
 
 def rows(names: list[str], tools: list[str], repeats: int) -> Iterator[list[object]]:

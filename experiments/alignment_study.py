@@ -28,7 +28,6 @@ from smt.evaluate.scores import Result
 from smt.evaluate.translation import score_translations
 from smt.formats.lines import read_lines
 from smt.formats.link_files import read_alignments
-from smt.formats.link_lines import read_links
 from smt.formats.links import Links, MarkedLinks
 from smt.system.training import train_translator
 from smt.text.parallel import ParallelCorpus
@@ -69,7 +68,7 @@ class Study:
                 run(f"cd {quote(folder)}; {COMMANDS[peer]}")
                 for path in kept:
                     shutil.move(Path(folder, path.suffix[1:]), path)
-        return read_links(kept[0]), read_links(kept[1])
+        return read_alignments(kept[0]).links, read_alignments(kept[1]).links
 
     def peer_links(self, corpus: ParallelCorpus, gold: MarkedLinks) -> dict[str, Links]:
         """For each peer, the merge that suits the gold best."""

@@ -155,7 +155,7 @@ def losses(folder: Path) -> None:
     for command in ["train", *french(folder, 2_000)], ["lm", "train", french(folder)[1]]:
         measure(*command, "-o", folder / f"first {command[0]}")  # This compiles the kernels.
     commands = {
-        "lm train": ["lm", "train", french(folder)[1]],
+        "lm train": ["lm", "train", multiplied(french(folder)[1], 3)],  # Less is not kept.
         "train": ["train", *french(folder, 100_000), "--pretokenized"],
         "align": ["align", *french(folder), "--memory", "4G"],
     }

@@ -1,7 +1,7 @@
 """Rewrite word alignments in another format: what `smt convert` calls."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
 import numpy as np
@@ -17,6 +17,7 @@ from smt.formats.naacl import format_naacl, format_naacl_text
 from smt.runtime.arrays import Int64s
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, check_outputs, open_output
+from smt.text.corpus import Corpus
 
 log = logging.getLogger(__name__)
 
@@ -43,40 +44,41 @@ def convert_links(
     if to not in FORMATS:
         raise SmtError(f"unknown format {to!r}; choose from {', '.join(FORMATS)}")
     outputs = [output, *(write_text or ())]
-    check_outputs(outputs, [path, *(text if isinstance(text, tuple) else ())])
+    check_outputs(outputs, [path, *(text if isinstance(text, Sequence) else ())])
     file = read_alignments(path, encoding).mended(one_based, reversed)
     sentences = Text.read(text, encoding) if text is not None else Text.inside(file)
     if sentences is None and (to == "tsv" or write_text):
         raise SmtError(f"{file.name} holds no sentences; give them with --text SRC TGT")
     if sentences:
         numbers = shared_numbers([file, sentences])
-        check_fit(
-            (file, rows_of(file, numbers)), sentences.extents()[: len(numbers)], only_file=True
-        )
+        lengths = sentences.extents()[: len(numbers)]
+        check_fit((file, rows_of(file, numbers)), lengths, only_file=True)
     elif to == "naacl" and file.numbers is not None:
         numbers = file.numbers
     else:
         numbers = _every_number(file)
     file = file.take(rows_of(file, numbers))
     if file.nulls and to != "naacl":
-        log.info(
-            f"Left out {len(file.nulls.sure):,} links to NULL, which only NAACL files can hold"
-        )
-
+        log.info(f"Left out {len(file.nulls.sure):,} links to NULL, which only NAACL can hold")
     sides = (sentences.corpus.source, sentences.corpus.target) if sentences else ()
-    contents: list[Iterable[bytes]]
-    if to == "naacl":
-        contents = [format_naacl(file, numbers)]
-        contents += [format_naacl_text(side.lines(), numbers) for side in sides]
-    else:
-        contents = [[lines := format_links(*file.marked)]]
-        contents += [(f"{line}\n".encode() for line in side.lines()) for side in sides]
-        if to == "tsv":
-            cells = lines.decode().splitlines()
-            contents[0] = format_columns(zip(*(side.lines() for side in sides), cells))
     with ExitStack() as stack:
-        for each, pieces in zip(outputs, contents):
+        for each, pieces in zip(outputs, _contents(to, file, numbers, sides)):
             stack.enter_context(open_output(each)).writelines(pieces)
+
+
+def _contents(
+    form: str, file: Alignments, numbers: Int64s, sides: Sequence[Corpus]
+) -> list[Iterable[bytes]]:
+    """The file of links, and then that of each side."""
+    if form == "naacl":
+        texts = (format_naacl_text(side.lines(), numbers) for side in sides)
+        return [format_naacl(file, numbers), *texts]
+    links = format_links(*file.marked)
+    texts = ((f"{line}\n".encode() for line in side.lines()) for side in sides)
+    if form == "links":
+        return [[links], *texts]
+    rows = zip(*(side.lines() for side in sides), links.decode().splitlines())
+    return [format_columns(rows), *texts]
 
 
 def _every_number(file: Alignments) -> Int64s:

@@ -9,7 +9,8 @@ import numpy as np
 from smt.formats import giza, naacl
 from smt.formats.alignments import Alignments
 from smt.formats.lines import name_of, read_blocks
-from smt.formats.link_lines import parse_blocks, parse_links
+from smt.formats.link_lines import map_parsed, parse_links
+from smt.formats.links import MarkedLinks
 from smt.formats.table import as_text, without_guard
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
@@ -43,7 +44,8 @@ def read_alignments(
             return Alignments(name, parse_links(b"".join(row[0] + b"\n" for row in rows), name))
         return _parse_columns(rows, name)
     try:
-        return Alignments(name, parse_blocks(blocks, name, threads))
+        parts = map_parsed(MarkedLinks.ordered, zip(blocks), [name], threads)
+        return Alignments(name, MarkedLinks.join(parts))
     except SmtError as error:
         if others != head:
             raise

@@ -6,14 +6,12 @@ from typing import TypeVar
 import numpy as np
 
 from smt.formats.in_step import count_lines
-from smt.formats.lines import name_of, read_blocks
 from smt.formats.links import MAX_POSITION, Links, MarkedLinks, put_link
 from smt.formats.scan import LINE_FEED
 from smt.runtime.arrays import Bools, Bytes
 from smt.runtime.errors import SmtError
 from smt.runtime.kernel import inlined, kernel
 from smt.runtime.memory import keep_freed_blocks
-from smt.runtime.output import PathLike
 from smt.runtime.threads import map_chunks
 
 Result = TypeVar("Result")
@@ -100,16 +98,6 @@ def map_parsed(
 
     keep_freed_blocks()
     return map_chunks(call, numbered(), threads)
-
-
-def parse_blocks(blocks: Iterable[bytes], name: str, threads: int | None = None) -> MarkedLinks:
-    """`parse_links` for a whole file."""
-    return MarkedLinks.join(map_parsed(MarkedLinks.ordered, zip(blocks), [name], threads))
-
-
-def read_links(path: PathLike, encoding: str | None = None) -> Links:
-    """A file of `i-j` links, possible ones included. The result is ordered."""
-    return parse_blocks(read_blocks(path, encoding), name_of(path)).links
 
 
 @inlined

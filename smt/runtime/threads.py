@@ -4,10 +4,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import pairwise
 from threading import Thread
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -76,20 +75,3 @@ def split_work(offsets: Array, chunk_cost: int) -> list[tuple[int, int]]:
     """
     cuts = np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], chunk_cost))
     return list(pairwise(sorted({0, *cuts.tolist(), len(offsets) - 1})))
-
-
-class Scratch(Generic[Result]):
-    """Working memory that threads borrow in turn, made only when all of it is in use."""
-
-    def __init__(self, make: Callable[[], Result]) -> None:
-        self._make = make
-        self.idle: list[Result] = []
-
-    @contextmanager
-    def borrow(self) -> Iterator[Result]:
-        try:
-            space = self.idle.pop()
-        except IndexError:
-            space = self._make()
-        yield space
-        self.idle.append(space)

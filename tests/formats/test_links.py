@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.formats.link_lines import format_links, parse_links, read_links
+from smt.formats.link_files import read_alignments
+from smt.formats.link_lines import format_links, parse_links
 from smt.formats.links import MAX_POSITION, Links
 from smt.runtime.errors import SmtError
 
@@ -50,4 +51,4 @@ def test_names_the_line_of_a_fault(bad, tmp_path):
     path = tmp_path / "links"
     path.write_text("0-0 1-1 2-2\n" * 100_000 + f"0-0 {bad}\n")
     with pytest.raises(SmtError, match=f"line 100001: '{bad}' is not a link"):
-        read_links(path)
+        read_alignments(path)
