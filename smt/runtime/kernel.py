@@ -60,7 +60,9 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = _fingerprint(Path(function.__code__.co_filename))
+        # As the version, it is compared before unpickling, which fails if a class has moved.
+        self._cache_file._version += _fingerprint(Path(function.__code__.co_filename))
+        self._cache_file._source_stamp = None
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return *super()._index_key(signature, codegen), numba.config.BOUNDSCHECK
@@ -98,8 +100,8 @@ def _source(module: Path) -> tuple[bytes, list[Path]]:
 
 
 @functools.cache
-def _fingerprint(module: Path) -> bytes:
+def _fingerprint(module: Path) -> str:
     modules = [module]
     for visited in modules:
         modules += [path for path in _source(visited)[1] if path not in modules]
-    return hashlib.sha256(b"".join(_source(path)[0] for path in modules)).digest()
+    return hashlib.sha256(b"".join(_source(path)[0] for path in modules)).hexdigest()
