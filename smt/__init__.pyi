@@ -15,4 +15,5 @@ from .system.translation import Translation as Translation
 from .system.translator import Translator as Translator
 from .text.corpus import Corpus as Corpus
 from .text.parallel import ParallelCorpus as ParallelCorpus
+from .text.sources import read_pairs as read_pairs
 from .text.sources import read_parallel as read_parallel
