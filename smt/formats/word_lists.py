@@ -14,9 +14,12 @@ def read_words(path: PathLike, encoding: str | None = None) -> list[str]:
     rows = [row for line in read_lines(path, encoding) if (row := _FIELD.findall(line))]
     if not rows:
         raise SmtError(f"{name_of(path)} has no words")
-    for word, count in (0, 1), (1, 0):
-        if all(len(row) == 2 and row[count].isdigit() for row in rows):
-            return [row[word] for row in rows]
+    # `uniq -c` also counts the empty lines, and that count stands alone.
+    counted = [row for row in rows if len(row) > 1 or not row[0].isdigit()]
+    if counted and len(counted) >= len(rows) - 1:
+        for word, count in (0, 1), (1, 0):
+            if all(len(row) == 2 and row[count].isdigit() for row in counted):
+                return [row[word] for row in counted]
     return [word for row in rows for word in row]
 
 

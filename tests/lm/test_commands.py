@@ -147,7 +147,14 @@ def test_mixing(lm, folder):
 
 
 @pytest.mark.parametrize(
-    "listing", ["fox\r\n\r\nowl\r\n", "fox owl", "fox\t12\nowl 3\n", " 12 fox\n  3 owl\n"]
+    "listing",
+    [
+        "fox\r\n\r\nowl\r\n",
+        "fox owl",
+        "fox\t12\nowl 3\n",
+        " 12 fox\n  3 owl\n",
+        " 5 \n 2 fox\n 3 owl\n",
+    ],
 )
 def test_a_fixed_vocabulary(lm, folder, listing):
     (folder / "words").write_text(listing)
