@@ -22,9 +22,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.escape import escape, unescape
+from smt.formats.in_step import count_lines
 from smt.formats.lines import name_of, read_blocks
 from smt.formats.printing import Spellings, write_decimal, write_text
-from smt.formats.scan import LINE_FEED, is_space, token_end
+from smt.formats.scan import LINE_FEED, is_space, skip_blanks, token_end
 from smt.runtime.arrays import Bytes, Float32s, Int32s
 from smt.runtime.errors import SmtError
 from smt.runtime.kernel import helper, inlined, kernel
@@ -106,7 +107,7 @@ class ArpaReader:
             if is_heading:
                 self._heading, self._line = text, self._line + 1
                 return
-            lines = int(np.count_nonzero(np.frombuffer(text, np.uint8) == LINE_FEED))
+            lines = count_lines(text)
             yield Chunk(order, text, self._line + 1, lines)
             self._line += lines
 
@@ -183,13 +184,6 @@ def _pieces(blocks: Iterator[bytes]) -> Iterator[tuple[bytes, bool]]:
 
 
 @inlined
-def _skip_blanks(text: Bytes, place: int) -> int:
-    while text[np.uint64(place)] != LINE_FEED and is_space(text[np.uint64(place)]):
-        place += 1
-    return place
-
-
-@inlined
 def _digits(text: Bytes, place: int, value: float) -> tuple[float, int]:
     while _ZERO <= text[np.uint64(place)] <= _ZERO + 9:
         value = 10 * value + (text[np.uint64(place)] - _ZERO)
@@ -228,22 +222,22 @@ def _parse(entries: Entries) -> tuple[int, int, int]:
     text, spans = entries.text, entries.spans
     size = place = 0
     while place < len(text):
-        place = _skip_blanks(text, place)
+        place = skip_blanks(text, place)
         if text[place] != LINE_FEED:
             value, place = _logarithm(text, place)
             if not value < 1e-4:  # Rounding can leave a certain word just above 0.
                 return size, place, 2 if value > 0 else 1
             entries.log_probabilities[size] = min(value, 0)
             for word in range(spans.shape[1]):
-                start = _skip_blanks(text, place + (text[np.uint64(place)] != LINE_FEED))
+                start = skip_blanks(text, place + (text[np.uint64(place)] != LINE_FEED))
                 if text[np.uint64(start)] == LINE_FEED:
                     return size, place, 3
                 place = token_end(text, start)
                 spans[size, word, 0], spans[size, word, 1] = start, place
-            place = _skip_blanks(text, place)
+            place = skip_blanks(text, place)
             if text[place] != LINE_FEED:
                 value, place = _logarithm(text, place)
-                place = _skip_blanks(text, place)
+                place = skip_blanks(text, place)
                 if np.isnan(value) or text[place] != LINE_FEED:
                     return size, place, 4
                 if value > _LARGEST_BACKOFF:

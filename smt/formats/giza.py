@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.alignments import Alignments
-from smt.formats.link_lines import read_number, skip_blanks
+from smt.formats.link_lines import read_number
 from smt.formats.links import MAX_POSITION, MarkedLinks, put_link
-from smt.formats.scan import LINE_FEED, token_end
+from smt.formats.scan import LINE_FEED, skip_blanks, token_end
 from smt.runtime.arrays import Bytes
 from smt.runtime.errors import SmtError
 from smt.runtime.kernel import inlined, kernel

@@ -29,14 +29,6 @@ def read_number(text: Bytes, place: int, most: int) -> tuple[int, int]:
     return (value if place > start else most + 1), place
 
 
-@inlined
-def skip_blanks(text: Bytes, place: int) -> int:
-    """The start of the next token, or the end of the line."""
-    while text[np.uint64(place)] <= _SPACE and text[np.uint64(place)] != LINE_FEED:
-        place += 1
-    return place
-
-
 @kernel
 def _parse(text: Bytes, out: MarkedLinks) -> int:
     """Return the place of the first fault, or -1."""

@@ -7,9 +7,9 @@ import numpy as np
 
 from smt.formats.alignments import Alignments
 from smt.formats.in_step import count_lines
-from smt.formats.link_lines import read_number, skip_blanks
+from smt.formats.link_lines import read_number
 from smt.formats.links import MAX_POSITION, Links, MarkedLinks, put_link
-from smt.formats.scan import LINE_FEED, is_space
+from smt.formats.scan import LINE_FEED, is_space, skip_blanks
 from smt.runtime.arrays import Bytes, Int64s
 from smt.runtime.errors import SmtError
 from smt.runtime.kernel import kernel

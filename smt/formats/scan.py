@@ -19,6 +19,14 @@ def is_space(byte: int) -> bool:
 
 
 @inlined
+def skip_blanks(text: Bytes, place: int) -> int:
+    """The start of the next token, or the end of the line."""
+    while text[np.uint64(place)] != LINE_FEED and is_space(text[np.uint64(place)]):
+        place += 1
+    return place
+
+
+@inlined
 def eight_bytes(text: Bytes, start: int) -> np.uint64:
     """The first is the lowest. The compiler makes this a single load."""
     value = np.uint64(0)

@@ -60,6 +60,11 @@ def test_giza(convert):
     assert convert(GIZA, "--to", "naacl", "--reversed").out.endswith("1 3 2 S\n2 1 0 S\n")
 
 
+def test_a_control_character_is_a_giza_word_like_any_other(convert):
+    content = "# Sentence pair (1)\nx\nNULL ({ }) \x01 ({ }) \x02a ({ 1 })\n"
+    assert convert(content, "--to", "tsv").out == "\x01 \x02a\tx\t1-0\n"
+
+
 def test_mends_conventions(convert):
     assert convert("1-1 3?2\n", "--one-based", "--reversed").out == "0-0 1?2\n"
     assert "give --one-based\n" in convert("a b\tx y z\t1-1 2-3\n").err
