@@ -56,7 +56,6 @@ class Options:
             (0 <= tension <= 50, "-T must be from 0 to 50"),
             (0 < self.alpha < np.inf, "-a must be above 0"),
             (0 < self.mean_srclen_multiplier < np.inf, "-m must be above 0"),
-            (self.beam_threshold <= -1, "-t must be -1 or less, or the table would be empty"),
         ):
             if not holds:
                 raise SmtError(rule)
@@ -89,6 +88,8 @@ def fast_align(
             corpus_of, stream_parallel([corpus], encoding=encoding)
         )
     else:
+        if save_table and not options.beam_threshold <= -1:
+            raise SmtError("-t must be -1 or less, or the table would be empty")
         check_outputs(["-", *filter(None, [save_table])], [corpus])
         texts = [text := read_parallel([corpus], encoding=encoding)]
         aligner = Aligner.train(

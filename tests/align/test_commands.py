@@ -160,6 +160,7 @@ def test_mistakes_are_refused_before_any_work(smt, arguments, message):
 
 def test_fast_align_orders_links_by_the_generated_word(smt):
     assert smt("fast-align", "-i", "both", "-dvr").out == EXPECTED
+    assert smt("fast-align", "-i", "both", "-dvr", "-t", "0").out == EXPECTED
     by_target = Links.of(sorted(links, key=lambda link: link[1]) for links in GOLD)
     assert smt("fast-align", "-i", "both", "-d", "-v").out == format_links(by_target).decode()
 
