@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from smt.runtime.arrays import Array, Int64s, offsets_of
+from smt.runtime.arrays import GOLDEN, Array, Int64s, offsets_of
 from smt.runtime.disk import blocks, joined
 from smt.runtime.kernel import inlined, kernel
 from smt.runtime.prefetch import AHEAD, prefetch
@@ -23,7 +23,6 @@ COUNT = np.dtype(
 _RUN = 1 << 20  # The most pairs that are added up in memory at once.
 _SHARDS = 256
 _LOAD = 0.7
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
 
 

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from smt.align.aligner import Aligner, check_method
 from smt.align.dictionary import renderings
 from smt.align.models import DEFAULT_MODEL, recipe_for
-from smt.align.outputs import Block, write_bytes
-from smt.align.outputs import Outputs as Outputs
+from smt.align.outputs import Block, Outputs, write_bytes
 from smt.formats.dictionaries import format_fast_align
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, is_standard_stream

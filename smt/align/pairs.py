@@ -8,8 +8,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from smt.align.counts import GOLDEN, HALF
-from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, offsets_of
+from smt.align.counts import HALF
+from smt.runtime.arrays import GOLDEN, Array, Float32s, Int32s, Int64s, offsets_of
 from smt.runtime.disk import blocks, zeros
 from smt.runtime.kernel import inlined, kernel
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.batches import Pairs, cells_in
-from smt.align.counts import GOLDEN
 from smt.align.dictionary import LinkCounts
 from smt.align.footprint import forecast_table, require_table
 from smt.align.inference import Model, Parameters
@@ -20,7 +19,7 @@ from smt.align.pieces import Pieces, by_section, cut_pieces
 from smt.align.positions import diagonal_weights, estimate_positions
 from smt.align.statistics import Statistics, add_up, piece_statistics
 from smt.align.words import Traits
-from smt.runtime.arrays import Array, Float64s
+from smt.runtime.arrays import GOLDEN, Array, Float64s
 from smt.runtime.disk import blocks
 from smt.runtime.memory import return_freed_blocks
 from smt.runtime.progress import track

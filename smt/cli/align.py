@@ -83,7 +83,8 @@ def align(
     scheduler: Scheduler = None,
 ) -> None:
     """Link the words of each sentence pair: a line of source-target positions, from 0."""
-    from smt.align.files import Outputs, align_files
+    from smt.align.files import align_files
+    from smt.align.outputs import Outputs
 
     if min_score is not None and keep is None:
         raise typer.BadParameter("it applies only to --keep", param_hint="--min-score")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.links import POSITION_BITS, Links, MarkedLinks, key_of
-from smt.runtime.arrays import Array, Bytes, Float64s, Int32s, Int64s
+from smt.runtime.arrays import GOLDEN, Array, Bytes, Float64s, Int32s, Int64s
 from smt.runtime.errors import SmtError
 from smt.runtime.kernel import inlined, kernel
 from smt.runtime.threads import map_chunks, split_work
@@ -22,7 +22,6 @@ GIVEN, WANTED, ALLOWED, FOUND = range(4)
 _SEEN, _FLAG_BITS = 4, 3  # POSSIBLE and SURE are the other two flags.
 _TURN_SHIFT = 2 * POSITION_BITS + _FLAG_BITS
 _LAST_KEY = np.uint64((1 << 2 * POSITION_BITS) - 1)
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _LEAST_SLOTS = 4096  # So that links seldom collide.
 _LINKS_AT_ONCE = 1 << 21
 
@@ -69,7 +68,7 @@ def _flag(table: Int64s, turn: int, key: int, flags: int) -> int:
     An entry is a turn, a key and flags. Each pair has a later turn, which frees every older entry.
     """
     entry, mask = turn << _TURN_SHIFT | key << _FLAG_BITS, np.uint64(len(table) - 1)
-    slot = np.uint64(key) * _GOLDEN >> np.uint64(32) & mask
+    slot = np.uint64(key) * GOLDEN >> np.uint64(32) & mask
     # The same turn with another key, in one test: a second branch would be mispredicted.
     while np.uint64(((table[slot] ^ entry) >> _FLAG_BITS) - 1) < _LAST_KEY:
         slot = slot + np.uint64(1) & mask

@@ -8,14 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.lm.levels import MAX_ORDER, Level, Ngrams, slices
-from smt.runtime.arrays import Bools, Float32s, Int32s, UInt64s
+from smt.runtime.arrays import GOLDEN, Bools, Float32s, Int32s, UInt64s
 from smt.runtime.disk import zeros
 from smt.runtime.kernel import inlined, kernel
 from smt.runtime.prefetch import AHEAD, prefetch
 
 MISSING = -1
-
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Located(NamedTuple):
@@ -145,9 +143,9 @@ class Weights:
 @kernel
 def _hash(rows: Int32s, first: int, last: int, hashes: UInt64s) -> None:
     for row in range(len(rows)):
-        value = _MIX
+        value = GOLDEN
         for column in range(first, last):
-            value = (value ^ value >> np.uint64(29) ^ np.uint64(rows[row, column])) * _MIX
+            value = (value ^ value >> np.uint64(29) ^ np.uint64(rows[row, column])) * GOLDEN
         hashes[row] = value
 
 

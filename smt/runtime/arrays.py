@@ -17,6 +17,9 @@ UInt64s = NDArray[np.uint64]
 Float32s = NDArray[np.float32]
 Float64s = NDArray[np.float64]
 
+# 2⁶⁴ over the golden ratio, which scatters keys over a hash table. Stored aligners depend on it.
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
 
 def offsets_of(lengths: Array) -> Int64s:
     """Where each run starts when runs of these lengths lie end to end, and where the last ends."""

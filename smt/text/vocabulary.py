@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.scan import LINE_FEED, eight_bytes, is_space, token_end
-from smt.runtime.arrays import Bytes, Int32s, Int64s, UInt64s, enlarged, offsets_of, ranges
+from smt.runtime.arrays import GOLDEN, Bytes, Int32s, Int64s, UInt64s, enlarged, offsets_of, ranges
 from smt.runtime.kernel import inlined, kernel
 from smt.runtime.store import Bundle
+from smt.runtime.workspace import hold
 from smt.text.sentences import Sentences
 
 UNKNOWN = -1
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 # No UTF-8 byte is 0xFF, so the key of a long word never equals that of a short one.
 _LONG_WORD = np.uint64(0xFF << 56)
 
@@ -37,8 +37,8 @@ def _key(text: Bytes, start: int, end: int) -> np.uint64:
     key = np.uint64(0)
     if end - start > 8:
         for position in range(start, end - 8, 8):
-            key = (key ^ key >> np.uint64(32) ^ eight_bytes(text, position)) * _GOLDEN
-        key = (key ^ key >> np.uint64(32) ^ eight_bytes(text, end - 8)) * _GOLDEN
+            key = (key ^ key >> np.uint64(32) ^ eight_bytes(text, position)) * GOLDEN
+        key = (key ^ key >> np.uint64(32) ^ eight_bytes(text, end - 8)) * GOLDEN
         return (key ^ key >> np.uint64(32)) | _LONG_WORD
     if start + 8 <= len(text):
         return eight_bytes(text, start) & ~key >> np.uint64(64 - 8 * (end - start))
@@ -63,7 +63,7 @@ def _is_spelt(table: WordTable, word: int, text: Bytes, start: int, end: int) ->
 def _slot(table: WordTable, key: np.uint64, text: Bytes, start: int, end: int) -> np.uint64:
     """The slot that holds this word, or the free one where it belongs."""
     mask = np.uint64(len(table.keys) - 1)
-    slot = ((key ^ key >> np.uint64(29)) * _GOLDEN) >> np.uint64(32) & mask
+    slot = ((key ^ key >> np.uint64(29)) * GOLDEN) >> np.uint64(32) & mask
     while table.keys[slot] != 0:
         if table.keys[slot] == key and (
             end - start <= 8 or _is_spelt(table, table.ids[slot], text, start, end)
@@ -241,5 +241,6 @@ class Vocabulary:
             np.zeros(slots, np.uint64),
             np.full(slots, UNKNOWN, np.int32),
         )
+        hold(*self.table)
         if self._size:
             _index(self.table, self._size)

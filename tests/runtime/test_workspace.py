@@ -16,8 +16,9 @@ from smt.runtime.memory import format_size, installed_memory, parse_size
 from smt.runtime.output import open_output
 from smt.runtime.stages import fingerprint, kept, kept_each
 from smt.runtime.store import Bundle, load_model, save_model
-from smt.runtime.workspace import allowance, current, require_memory
+from smt.runtime.workspace import allowance, current, fits, require_memory
 from smt.text.sentences import Sentences
+from smt.text.vocabulary import Vocabulary
 
 
 @pytest.fixture(autouse=True)
@@ -81,6 +82,17 @@ def test_a_loaded_model_counts_against_the_allowance_while_it_lives(tmp_path, mo
             load_model(tmp_path / "model", "test")
         del first
         load_model(tmp_path / "model", "test")
+
+
+def test_a_large_vocabulary_counts_against_the_allowance_while_it_lives(monkeypatch):
+    monkeypatch.setattr("smt.runtime.workspace._held", {})
+    with workspace(memory="512M"):
+        small = Vocabulary(["a", "b"])
+        assert fits(256 << 20)
+        large = Vocabulary(map(str, range(300_000)))
+        assert not fits(250 << 20)
+        del small, large
+        assert fits(256 << 20)
 
 
 def test_a_lost_scheduler_is_one_message():
