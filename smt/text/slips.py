@@ -8,7 +8,10 @@ from smt.runtime.arrays import Array, Bools, Float64s, Int64s
 _WINDOW = 30
 _WINDOWS_IN_A_SLIP = 3
 _CORRELATION_IN_STEP = 0.55
+_NEIGHBOURS = 5
 _LONGEST_PREAMBLE = 20
+_LONGEST_SHIFT = 200
+_PROBE = _WINDOWS_IN_A_SLIP * _WINDOW
 
 
 def find_slips(source_lengths: Array, target_lengths: Array, scores: Float64s) -> list[range]:
@@ -16,7 +19,8 @@ def find_slips(source_lengths: Array, target_lengths: Array, scores: Float64s) -
 
     Lengths are in characters. `scores` says how well each pair aligned, per word and higher for
     better, or is NaN. A change of subject lowers scores too, so a stretch must also have lost the
-    usual correlation between the two sides' lengths.
+    usual correlation between the two sides' lengths. Sorting by length loses that as well, so
+    moving one side by some lines must bring it back.
     """
     windows = len(scores) // _WINDOW
     if windows <= _WINDOWS_IN_A_SLIP or not np.isfinite(_in_windows(scores)).any():
@@ -28,7 +32,8 @@ def find_slips(source_lengths: Array, target_lengths: Array, scores: Float64s) -
     correlations = _correlations(_in_windows(source), _in_windows(target))
     correlated = (correlations > _CORRELATION_IN_STEP) & ~np.isnan(means)
     slips = []
-    if _starts_out_of_step(source, target):
+    # With a title on one side only, no good scores remain to compare with, but lengths tell.
+    if _is_shifted(source, target, _LONGEST_PREAMBLE, _LONGEST_PREAMBLE):
         in_step = (
             np.convolve(correlated, np.ones(_WINDOWS_IN_A_SLIP), "valid") == _WINDOWS_IN_A_SLIP
         )
@@ -42,6 +47,9 @@ def find_slips(source_lengths: Array, target_lengths: Array, scores: Float64s) -
             excess = np.nan_to_num(scores - (usual + np.nanmedian(means[first:last])) / 2)
             start = _turn(excess, first - 3, first + 2)
             stop = len(scores) if last >= windows - 1 else _turn(-excess, last - 2, last + 3)
+            probes = np.linspace(start, max(start, stop - _PROBE), 4, dtype=int).tolist()
+            if not any(_is_shifted(source, target, line, _LONGEST_SHIFT) for line in probes):
+                continue
             if not slips or start >= slips[-1].stop:
                 slips.append(range(start, stop))
             else:
@@ -59,17 +67,25 @@ def _in_windows(values: Array) -> Array:
     return values[: len(values) // _WINDOW * _WINDOW].reshape(-1, _WINDOW)
 
 
-def _starts_out_of_step(source: Float64s, target: Float64s) -> bool:
-    """With a title on one side only, no good scores remain to compare with, but lengths tell."""
-    size = 2 * _WINDOW
-    left, right = (
-        sliding_window_view(side[: size + _LONGEST_PREAMBLE], size) for side in (source, target)
-    )
-    by_shift = np.maximum(_correlations(left, right[:1]), _correlations(left[:1], right))
-    return bool(by_shift[0] < _CORRELATION_IN_STEP / 2 and by_shift.max() > _CORRELATION_IN_STEP)
+def _is_shifted(source: Float64s, target: Float64s, line: int, reach: int) -> bool:
+    """Whether the source's lengths from this line on fit the target's only some lines away."""
+    line = min(line, len(source) - _PROBE)
+    first = max(line - reach, 0)
+    own = _ranks(source[line : line + _PROBE])
+    around = _ranks(target[first : line + _PROBE + reach])
+    by_shift = _correlations(own[None], sliding_window_view(around, len(own)))
+    unshifted = abs(by_shift[line - first])
+    return bool(unshifted < _CORRELATION_IN_STEP / 2 and by_shift.max() > _CORRELATION_IN_STEP)
 
 
-def _correlations(source: Float64s, target: Float64s) -> Float64s:
+def _ranks(lengths: Float64s) -> Array:
+    """Of each length beside its neighbours', so that no trend or one long line feigns a fit."""
+    nearby = sliding_window_view(np.pad(lengths, _NEIGHBOURS, "edge"), 2 * _NEIGHBOURS + 1)
+    excess = lengths - nearby.mean(axis=1)
+    return np.searchsorted(np.sort(excess), excess)
+
+
+def _correlations(source: Array, target: Array) -> Float64s:
     """Pearson's r of each row."""
     source, target = (side - side.mean(axis=1, keepdims=True) for side in (source, target))
     spread = np.sqrt((source**2).sum(axis=1) * (target**2).sum(axis=1))
