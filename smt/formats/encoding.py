@@ -11,6 +11,9 @@ import webencodings
 from smt.formats.in_step import count_lines
 from smt.runtime.errors import SmtError
 
+# A short line of GBK or Thai can be valid UTF-8 by chance, but never so many characters.
+_CHANCE_CHARACTERS = 50
+
 
 def has_byte_order_mark(data: bytes) -> bool:
     return data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -35,25 +38,25 @@ def decode(
     codec = _codec(name, encoding_of(name, encoding), declared)
     rest = iter(chunks)
     first = next(rest, b"")
-    is_sure = (
+    chunks = chain([first], rest)
+    if not (
         codec.name.startswith("utf-8") or has_byte_order_mark(first) or name in _rules(encoding)
-    )
+    ):
+        chunks = _unless_utf8(chunks, name, codec.name)
     line = 1
 
-    def checked() -> Iterator[bytes]:
+    def counted() -> Iterator[bytes]:
         nonlocal line
-        for chunk in chain([first], rest):
-            if not is_sure:
-                _refuse_utf8(chunk, name, codec.name)
+        for chunk in chunks:
             yield chunk
             line += count_lines(chunk)
 
     try:
         if b"\n" in first[:2]:  # No mark starts so, and webencodings would wait for a third byte.
-            texts = codecs.iterdecode(checked(), codec.name)
+            texts = codecs.iterdecode(counted(), codec.name)
         else:
             fallback = webencodings.Encoding(codec.name, codec)
-            texts, _ = webencodings.iter_decode(checked(), fallback, "strict")
+            texts, _ = webencodings.iter_decode(counted(), fallback, "strict")
         for text in texts:
             if (nul := text.find("\0")) >= 0:
                 line += text.count("\n", 0, nul)
@@ -84,18 +87,25 @@ def _is_wide(label: str) -> bool:
     return b"\0" in "\n".encode(label)
 
 
-def _refuse_utf8(chunk: bytes, name: str, label: str) -> None:
+def _unless_utf8(chunks: Iterable[bytes], name: str, label: str) -> Iterator[bytes]:
     """Most encodings accept any bytes, so in a UTF-8 file every å would silently become Ã¥."""
-    if _is_wide(label):
-        is_utf8 = b"\n" in chunk and b"\0" not in chunk
-    else:
-        text = chunk.decode(errors="replace")
-        is_utf8 = len(text) - len(text.encode("ascii", "ignore")) > 2 * text.count("\ufffd")
-    if is_utf8:
-        raise SmtError(
-            f"{name} was to be read as {label}, but looks like UTF-8; give each file its own "
-            f"encoding, as in --encoding '*.sv={label}' or {_option(name, 'utf-8')}"
-        )
+    doubt = 0
+    for chunk in chunks:
+        if _is_wide(label):
+            invalid = chunk.count(b"\0")
+            valid = 0 if invalid else chunk.count(b"\n")
+        else:
+            text = chunk.decode(errors="replace")
+            invalid = text.count("\ufffd")
+            valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
+        if valid > invalid + doubt:
+            raise SmtError(
+                f"{name} was to be read as {label}, but looks like UTF-8; "
+                f"give each file its own encoding, as in --encoding '*.sv={label}', "
+                f"or name this one in full, as in {_option(name, 'utf-8')}"
+            )
+        doubt = _CHANCE_CHARACTERS if invalid else doubt
+        yield chunk
 
 
 def _option(name: str, label: str) -> str:

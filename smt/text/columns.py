@@ -104,7 +104,7 @@ def _labelled(
             if any(cell.strip() for cell in row[width:]):
                 raise SmtError(
                     f"{name}, row {number}: {len(row)} cells where the other rows have {width}; "
-                    "a sentence that holds the separator must be in quotation marks"
+                    "take out the extra separator or, in a CSV, put its sentence in quotation marks"
                 )
             row = row + [""] * width
         yield {label: without_guard(row[column]) for column, label in columns}

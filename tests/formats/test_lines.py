@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from xopen import xopen
 
 from smt.formats import lines
+from smt.formats.encoding import decode
 from smt.formats.escape import escape, unescape
 from smt.formats.lines import read_lines, whole_lines
 from smt.runtime.errors import SmtError
@@ -92,6 +93,15 @@ def test_utf8_is_not_garbled_by_another_files_encoding(sides, encoding):
 def test_an_encoding_holds_for_ascii_and_for_a_file_named_in_full(sides):
     assert next(read_lines("ascii.en", "latin-1")) == "a cafe"
     assert next(read_lines("a.en", "a.en=latin-1")) == "a cafÃ©"
+
+
+def test_a_piped_line_that_is_utf8_by_chance_is_read_like_those_before_it():
+    typed = ["你好\n", "位\n"]
+    chunks = [line.encode("gbk") for line in typed]
+    assert chunks[1].decode() == "λ\n"
+    assert "".join(decode(chunks, "a pipe", "gbk")) == "".join(typed)
+    with pytest.raises(SmtError, match="looks like UTF-8"):
+        list(decode([*chunks, "你好\n".encode() * 100], "a pipe", "gbk"))
 
 
 def test_one_bad_byte_does_not_make_utf8_another_encoding(tmp_path):
