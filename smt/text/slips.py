@@ -78,11 +78,12 @@ def _is_shifted(source: Float64s, target: Float64s, line: int, reach: int) -> bo
     return bool(unshifted < _CORRELATION_IN_STEP / 2 and by_shift.max() > _CORRELATION_IN_STEP)
 
 
-def _ranks(lengths: Float64s) -> Array:
+def _ranks(lengths: Float64s) -> Int64s:
     """Of each length beside its neighbours', so that no trend or one long line feigns a fit."""
     nearby = sliding_window_view(np.pad(lengths, _NEIGHBOURS, "edge"), 2 * _NEIGHBOURS + 1)
     excess = lengths - nearby.mean(axis=1)
-    return np.searchsorted(np.sort(excess), excess)
+    ranks: Int64s = np.searchsorted(np.sort(excess), excess)
+    return ranks
 
 
 def _correlations(source: Array, target: Array) -> Float64s:
