@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from smt.formats.links import Links
 from smt.runtime.arrays import Array, Bytes, Float32s, Float64s, Int32s, Int64s
-from smt.runtime.disk import zeros
+from smt.runtime.disk import blocks, zeros
 from smt.runtime.tally import Tally, places_in
 from smt.runtime.threads import map_chunks, split_work
 from smt.text.corpus import Corpus
@@ -18,6 +18,7 @@ from smt.text.parallel import ParallelCorpus
 
 UNLINKED = np.iinfo(np.int16).max
 CHUNK_TOKENS = 1 << 18
+_STEM = 5  # Letters.
 
 _DIGITS = re.compile(r"[0-9]+")
 _LITERAL = re.compile(r".*(://|@\w)|www\.|[\ue000-\uf8ff\"()\[\]]")
@@ -60,6 +61,21 @@ class _WordCounts(NamedTuple):
 
     links: Int64s
     null_links: Int64s
+
+
+def smoothed_sides(corpus: ParallelCorpus, links: Links, threads: int | None) -> list[Side]:
+    """Each lexical weight is the mean of the word's and its stem's, which has been seen more."""
+    stems = ParallelCorpus(*map(_stems, (corpus.source, corpus.target)))
+    by_stem = [side.lexical for side in linked_sides(stems, links, threads)]
+    sides = list(linked_sides(corpus, links, threads))
+    for side, weights in zip(sides, by_stem):
+        for own, other in zip(blocks(side.lexical), blocks(weights)):
+            own[:] = (own + other) / 2
+    return sides
+
+
+def _stems(corpus: Corpus) -> Corpus:
+    return corpus.respelt(word.lower()[:_STEM] for word in corpus.vocabulary.words)
 
 
 def linked_sides(

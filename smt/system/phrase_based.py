@@ -14,7 +14,7 @@ from smt.lm.classes import induce_classes
 from smt.lm.ngram import NgramModel
 from smt.lm.ngram_training import train_ngram
 from smt.lm.pruning import pruning_for
-from smt.phrases.linked import linked_sides
+from smt.phrases.linked import smoothed_sides
 from smt.phrases.score import FEATURES, build_table
 from smt.phrases.table import ORIENTATIONS
 from smt.runtime.arrays import Int32s
@@ -56,7 +56,7 @@ _LARGE_CORPUS = 10_000_000  # Tokens.
 
 def build_phrase_based(material: Material, links: Links, threads: int | None) -> Translator:
     corpus = material.corpus
-    source, target = linked_sides(corpus, links, threads)
+    source, target = smoothed_sides(corpus, links, threads)
     source_classes = _classes(corpus.source, corpus.source.vocabulary, threads)
     classes = _classes(corpus.target, material.target, threads)
     # Counting runs beside the network, which uses one thread and in a small corpus takes longer.
