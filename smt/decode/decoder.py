@@ -107,8 +107,9 @@ class Decoder:
         options.features[:, names.index(WORDS)] = options.targets.lengths
         options.features[:, names.index(PHRASES)] = 1
         lattice = build_lattice(text, matches, options, np.pad(estimates, [(0, 0), (2, 0)]))
-        if self.joint is None or spelt is None:
+        if self.joint is None:
             return lattice
+        assert spelt is not None
         lattice = lattice._replace(encoded=self.joint.encode(text, spelt))
         self.joint.estimate(lattice)
         return lattice

@@ -58,6 +58,8 @@ def queue_edges(
     A span that leaves the first gap open must end within `reach` of it.
     """
     old, limit = space.hypotheses[number], scorer.distortion_limit
+    # A joint model will charge for a jump too, about as much again.
+    jump_cost = scorer.distortion_weight * (2 if source.shape[1] else 1)
     run_start = run_end = old.gap  # The run of uncovered words that `start` is in.
     for start in range(old.gap, min(old.gap + max(reach, 1), length)):
         if old.window >> (start - old.gap) & 1:
@@ -96,7 +98,7 @@ def queue_edges(
                     lattice, scorer, old.option, AFTER + edge.orientation
                 )
             edge.future = future + _future(space, end, run_end, length)
-            edge.detour = -scorer.distortion_weight * (end - old.gap) * (start != old.gap)
+            edge.detour = -jump_cost * (end - old.gap) * (start != old.gap)
             item = space.queues[stack, place]
             item.priority, item.value = promise_of(lattice, ranked, scorer, edge), place
 

@@ -37,17 +37,44 @@ def search(lattice: Lattice, ranked: Array, scorer: Scorer, space: Space, senten
     begin(empty)
     space.winners[0].value, winners, used = 0, 1, 1
     for covered in range(length):
-        heapify(space.winners, winners)
-        for _ in range(min(winners, space.beam)):
-            best = space.winners[0].value
+        for place in range(_choose(space, winners, source.shape[1] > 0)):
+            best = space.chosen[place]
             reach = min(scorer.distortion_limit, lattice.walls[first + space.hypotheses[best].gap])
             queue_edges(lattice, spans, ranked, scorer, space, source, best, reach, covered, length)
-            winners = drop_top(space.winners, winners)
         winners, used = _fill_stack(
             lattice, ranked, scorer, space, source, covered + 1, length, used
         )
     complete: int = space.winners[0].value
     return complete
+
+
+@helper
+def _choose(space: Space, winners: int, with_joint: bool) -> int:
+    """Put the hypotheses to extend in `space.chosen`, and return how many there are.
+
+    The joint model's long memory keeps apart hypotheses that would otherwise recombine, and they
+    would use up pops on the same options. So one that has a better one's coverage and last two
+    words gives way, if there is another to take its place.
+    """
+    heapify(space.winners, winners)
+    taken = 0
+    while winners and taken < len(space.chosen):
+        number, alike = space.winners[0].value, False
+        if with_joint and taken + winners > len(space.chosen):
+            for better in space.chosen[:taken]:
+                alike |= _are_alike(space.hypotheses[better], space.hypotheses[number])
+        if not alike:
+            space.chosen[taken] = number
+            taken += 1
+        winners = drop_top(space.winners, winners)
+    return taken
+
+
+@inlined
+def _are_alike(one: Record, other: Record) -> bool:
+    same_words = one.history[0] == other.history[0] and one.history[1] == other.history[1]
+    alike: bool = same_words and one.window == other.window and one.gap == other.gap
+    return alike
 
 
 @helper
@@ -111,9 +138,9 @@ def _extend(
         key = extend_key(key, option)
     elif scorer.reordering_weights[SWAP] != 0:
         key = extend_key(key, ~edge.start)
+    first, stop = lattice.options.offsets[option], lattice.options.offsets[option + 1]
     for model in range(len(scorer.model_weights)):
         tables, state, total = scorer.models[model], np.int64(old.states[model]), np.float32(0)
-        first, stop = lattice.options.offsets[option], lattice.options.offsets[option + 1]
         for place in range(first, stop + complete):
             token = scorer.stops[model]
             if place < stop:

@@ -74,9 +74,10 @@ class Scorer(NamedTuple):
 class Space(NamedTuple):
     """Working memory for one sentence at a time."""
 
-    beam: int
     pops: int
     hypotheses: Array
+    chosen: Int32s
+    """Those of the last stack that are extended: the beam."""
     edges: Array
     """A row for each stack that is still to be filled, used round and round."""
     queues: Array
@@ -94,9 +95,9 @@ class Space(NamedTuple):
         words = int(np.diff(lattice.sentences).max(initial=0))
         edges = (lattice.longest + 1, beam * lattice.longest * (limit + 1))
         return cls(
-            beam,
             pops,
             np.empty(words * pops + 1, HYPOTHESIS),
+            np.empty(beam, np.int32),
             np.empty(edges, EDGE),
             np.empty(edges, ITEM),
             np.zeros(edges[0], np.int64),

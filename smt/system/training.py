@@ -175,6 +175,8 @@ def _in_step(material: Material, scores: Array, parts: Sequence[tuple[str, int]]
             fault = f"{name}: the two sides slip out of step near line {slip.start + 1:,}"
             if not in_step.any():
                 raise SmtError(f"{fault}; look for a line that only one of them has")
-            log.warning(f"{fault}; lines {slip.start + 1:,} to {slip.stop:,} are left out")
+            log.warning(
+                f"{fault}; starting again without pairs {slip.start + 1:,} to {slip.stop:,}"
+            )
         first += length
     return in_step

@@ -1,12 +1,15 @@
 """The search against a slow one that tries every derivation."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from smt.decode import joint
 from smt.decode.decoder import DISTORTION, JOINT, Beam
+from smt.decode.search import _choose
+from smt.decode.space import Space
 from smt.phrases.table import ORIENTATIONS
 from smt.system.options import OutputWords
 from smt.text.sentences import Sentences
@@ -132,3 +135,20 @@ def test_a_narrow_beam_scores_its_translations_truly(systems, width):
     assert (np.diff(found.offsets) > 0).all()
     weights = list(translator.decoder.weights.values())
     assert found.scores == pytest.approx(found.features @ weights, rel=1e-4, abs=1e-3)
+
+
+def test_the_beam_passes_over_a_hypothesis_like_a_better_one():
+    def chosen(width, with_joint):
+        space = Space.of(SimpleNamespace(sentences=[0, 1], longest=1), 0, width, 4)
+        space.hypotheses[:] = 0
+        space.hypotheses["history"][:4] = [[5, 6, 7], [5, 6, 8], [5, 9, 7], [5, 6, 9]]
+        space.winners[:] = [(-number, number) for number in range(4)]
+        space = space._replace(
+            hypotheses=space.hypotheses.view(np.recarray), winners=space.winners.view(np.recarray)
+        )
+        return space.chosen[: _choose(space, 4, with_joint)].tolist()
+
+    assert chosen(2, False) == [0, 1]
+    assert chosen(2, True) == [0, 2]
+    assert chosen(3, True) == [0, 2, 3]
+    assert chosen(4, True) == [0, 1, 2, 3]

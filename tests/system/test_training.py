@@ -25,7 +25,7 @@ def test_lines_after_a_slip_are_left_out(smt, sides, tmp_path):
     write_lines(files[1], [*target[:900], *target[901:], "The end."])
     outcome = smt("train", *files, "--system", "word", "-o", tmp_path / "model")
     assert outcome.status == 0
-    assert "slip out of step near line 90" in outcome.err and "to 1,500 are left out" in outcome.err
+    assert "slip out of step near line 90" in outcome.err and "to 1,500\n" in outcome.err
     known = api.Translator.load(tmp_path / "model").reader.vocabulary.words
     assert "enhörningen" not in map(str.lower, known)
 
