@@ -125,7 +125,10 @@ def cost(model: str, document: Path, scratch: Path) -> list[object]:
     (bare := scratch / "bare.txt").write_text("".join(f"{each}\n" for each in sentences), "utf-8")
     command = [*SMT, "translate", model, "--columns", "text"]
     alone, whole = (
-        run([*command, path, "-o", scratch / f"out-{path.name}"], repeats=3).seconds
+        min(
+            run([*command, path, "-o", scratch / f"{n}-{document.name}-{path.name}"])
+            for n in range(3)
+        ).seconds
         for path in (bare, document)
     )
     return [
