@@ -26,6 +26,8 @@ from smt.system.settings import Settings
 
 log = logging.getLogger(__name__)
 
+_TRANSLATIONS_AT_ONCE = 20_000
+
 
 class DocumentTranslator:
     """A model, its settings and perhaps a translation memory, ready for documents.
@@ -162,7 +164,7 @@ class DocumentTranslator:
 
     def _stream(self, pieces: Iterator[str], name: str, stream: BinaryIO) -> None:
         if self._by_line:
-            answers = map(self._explain, whole_lines(pieces, name))
+            answers = map(self._explain, self._batches(whole_lines(pieces, name)))
         else:
             answers = map(self._translated, stream_plain(pieces, name, self._reading.paragraphs))
         for answer in answers:
@@ -174,8 +176,14 @@ class DocumentTranslator:
         self._translate([document])
         return document.render()
 
-    def _explain(self, block: str) -> bytes:
-        lines = block[:-1].split("\n")
+    def _batches(self, blocks: Iterator[str]) -> Iterator[list[str]]:
+        """The longer the n-best lists, the fewer lines are held at once."""
+        size = _TRANSLATIONS_AT_ONCE // self._engine.settings.nbest
+        for block in blocks:
+            lines = block[:-1].split("\n")
+            yield from (lines[start : start + size] for start in range(0, len(lines), size))
+
+    def _explain(self, lines: list[str]) -> bytes:
         results = self._engine.explain(lines)
         if self._pairs is not None:
             self._pairs += [

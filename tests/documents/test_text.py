@@ -5,6 +5,7 @@ import pytest
 from smt.documents import DocumentTranslator, Memory
 from smt.documents.sentences import SentenceSplitter
 from smt.runtime.errors import SmtError
+from smt.system.settings import Settings
 from tests.documents.fakes import identity, saying, shouting, translate
 
 
@@ -149,3 +150,16 @@ def test_one_column_may_hold_bare_commas():
 
 def test_quotes_do_not_hide_a_formula_in_tsv():
     assert translate("sv\tb\nhej\tx\n", "tsv", saying('"=1+1"@0')) == 'sv\tb\n\'"=1+1"\tx\n'
+
+
+def test_long_nbest_lists_are_held_a_few_lines_at_a_time(monkeypatch):
+    model, sizes = identity(), []
+    explain = model.explain
+    monkeypatch.setattr(
+        model,
+        "explain",
+        lambda lines, settings: sizes.append(len(lines)) or explain(lines, settings),
+    )
+    out = DocumentTranslator(model, Settings(nbest=1000)).translate_bytes(b"Hej\n" * 45)
+    assert sizes == [20, 20, 5]
+    assert out.splitlines()[-1].startswith(b"44 ||| Hej")
