@@ -39,10 +39,12 @@ class Beam(NamedTuple):
     """How many hypotheses of each stack are extended."""
     pops: int
     """How many are scored in order to choose those."""
+    varied: bool = False
+    """Whether a hypothesis that is much like a better one gives up its place."""
 
     @classmethod
-    def of(cls, width: int) -> "Beam":
-        return cls(width, 2 * width + 8)
+    def of(cls, width: int, varied: bool) -> "Beam":
+        return cls(width, 2 * width + 8, varied)
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def search(lattice: Lattice, ranked: Array, scorer: Scorer, space: Space, senten
     begin(empty)
     space.winners[0].value, winners, used = 0, 1, 1
     for covered in range(length):
-        for place in range(_choose(space, winners, source.shape[1] > 0)):
+        for place in range(_choose(space, winners)):
             best = space.chosen[place]
             reach = min(scorer.distortion_limit, lattice.walls[first + space.hypotheses[best].gap])
             queue_edges(lattice, spans, ranked, scorer, space, source, best, reach, covered, length)
@@ -49,18 +49,17 @@ def search(lattice: Lattice, ranked: Array, scorer: Scorer, space: Space, senten
 
 
 @helper
-def _choose(space: Space, winners: int, with_joint: bool) -> int:
+def _choose(space: Space, winners: int) -> int:
     """Put the hypotheses to extend in `space.chosen`, and return how many there are.
 
-    The joint model's long memory keeps apart hypotheses that would otherwise recombine, and they
-    would use up pops on the same options. So one that has a better one's coverage and last two
-    words gives way, if there is another to take its place.
+    In a varied beam, one that has a better one's coverage and last two words gives way, if there
+    is another to take its place: they would use up pops on the same options.
     """
     heapify(space.winners, winners)
     taken = 0
     while winners and taken < len(space.chosen):
         number, alike = space.winners[0].value, False
-        if with_joint and taken + winners > len(space.chosen):
+        if space.varied and taken + winners > len(space.chosen):
             for better in space.chosen[:taken]:
                 alike |= _are_alike(space.hypotheses[better], space.hypotheses[number])
         if not alike:

@@ -75,6 +75,7 @@ class Space(NamedTuple):
     """Working memory for one sentence at a time."""
 
     pops: int
+    varied: bool
     hypotheses: Array
     chosen: Int32s
     """Those of the last stack that are extended: the beam."""
@@ -91,11 +92,12 @@ class Space(NamedTuple):
     """[start]: the future score of the rest of the sentence."""
 
     @classmethod
-    def of(cls, lattice: Lattice, limit: int, beam: int, pops: int) -> "Space":
+    def of(cls, lattice: Lattice, limit: int, beam: int, pops: int, varied: bool) -> "Space":
         words = int(np.diff(lattice.sentences).max(initial=0))
         edges = (lattice.longest + 1, beam * lattice.longest * (limit + 1))
         return cls(
             pops,
+            varied,
             np.empty(words * pops + 1, HYPOTHESIS),
             np.empty(beam, np.int32),
             np.empty(edges, EDGE),

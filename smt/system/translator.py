@@ -112,6 +112,10 @@ class Translator:
         """All that the search may choose among. Words that the model lacks join `output`."""
         return Gatherer(self.reader, self.decoder, self.guesser).lattice(source, output)
 
+    def beam_of(self, width: int) -> Beam:
+        """A joint model keeps like hypotheses from recombining. Only a reranker can use them."""
+        return Beam.of(width, varied=self.decoder.joint is not None and self.reranker is None)
+
     def _map(
         self, sentences: Sequence[str], settings: Settings, finish: Finish[Result]
     ) -> list[Result]:
@@ -139,7 +143,7 @@ class Translator:
     def _translate_chunk(
         self, settings: Settings, finish: Finish[Result], lines: Sequence[str]
     ) -> list[Result]:
-        beam = Beam.of(1 if settings.search == "greedy" else settings.beam or self.beam)
+        beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
         decoder, reranker = self.decoder, self.reranker
         if settings.direct:
             weights = dict.fromkeys(decoder.weights, 0.0) | self.direct_weights

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from smt.decode.candidates import Candidates
-from smt.decode.decoder import Beam
 from smt.decode.lattice import Lattice
 from smt.decode.tuning import Weights, tune
 from smt.runtime.blas import single_threaded_blas
@@ -36,7 +35,7 @@ def tuned(
 
     with single_threaded_blas():
         prepared = list(map_chunks(prepare, in_chunks(dev.sources), threads))
-    beam = Beam.of(translator.beam)
+    beam = translator.beam_of(translator.beam)
 
     def search(weights: Weights) -> Candidates:
         decoder = replace(translator.decoder, weights=weights)

@@ -138,15 +138,15 @@ def test_a_narrow_beam_scores_its_translations_truly(systems, width):
 
 
 def test_the_beam_passes_over_a_hypothesis_like_a_better_one():
-    def chosen(width, with_joint):
-        space = Space.of(SimpleNamespace(sentences=[0, 1], longest=1), 0, width, 4)
+    def chosen(width, varied):
+        space = Space.of(SimpleNamespace(sentences=[0, 1], longest=1), 0, width, 4, varied)
         space.hypotheses[:] = 0
         space.hypotheses["history"][:4] = [[5, 6, 7], [5, 6, 8], [5, 9, 7], [5, 6, 9]]
         space.winners[:] = [(-number, number) for number in range(4)]
         space = space._replace(
             hypotheses=space.hypotheses.view(np.recarray), winners=space.winners.view(np.recarray)
         )
-        return space.chosen[: _choose(space, 4, with_joint)].tolist()
+        return space.chosen[: _choose(space, 4)].tolist()
 
     assert chosen(2, False) == [0, 1]
     assert chosen(2, True) == [0, 2]
