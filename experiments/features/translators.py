@@ -20,7 +20,7 @@ def _folder() -> tempfile.TemporaryDirectory[str]:
 
 
 @functools.cache
-def trained(system: str, pairs: int = TRAINED_ON) -> Path:
+def trained(system: str, pairs: int) -> Path:
     (folder := Path(_folder().name) / f"{system}-{pairs}").mkdir()
     smt.train(*write_hansards(folder, pairs), system=system).save(folder / "model")
     return folder / "model"
@@ -54,7 +54,7 @@ def loading(folder: Path, lines: int) -> Work:
 
 def translating(system: str, *options: object, **settings: object) -> Callable[[Path, int], Work]:
     def prepare(folder: Path, lines: int) -> Work:
-        model, (french, _) = trained(system), hansards(lines, TRAINED_ON)
+        model, (french, _) = trained(system, TRAINED_ON), hansards(lines, TRAINED_ON)
         text = write_lines(folder / "text.fr", french)
         method = "explain" if "nbest" in settings else "translate"
         return Work(
