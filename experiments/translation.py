@@ -96,9 +96,9 @@ def phrase(work: Path) -> None:
     (joined := work / "all.sv").write_bytes(
         b"".join((folder / f"{n}.sv").read_bytes() for n in names)
     )
-    costs.append(cost("Translating 6,212 lines", run([*SMT, "translate", model, joined], 3)))
+    costs.append(cost("Translating 6,212 lines", run([*SMT, "translate", model, joined], 7)))
     if installed("moses2", "CreateProbingPT", "build_binary"):
-        costs.append(cost("moses2, the same lines", run(_moses2(model, joined, work / "moses"), 3)))
+        costs.append(cost("moses2, the same lines", run(_moses2(model, joined, work / "moses"), 7)))
     words = (folder / "test-europarl.sv").read_text("utf-8").split()
     for length in (50, 500, 5000):
         lines = [" ".join(words[start : start + length]) for start in range(0, 20_000, length)]

@@ -66,8 +66,14 @@ def score_translations(
     kinds = [METRICS[name.lower()] for name in metrics]
     if (processes := min(processes, len(parts))) < 2:
         return [_scored(kind(), parts, map) for kind in kinds]
-    with Pool(processes, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with Pool(processes, _reset_signals) as pool:
         return [_scored(kind(), parts, pool.imap) for kind in kinds]
+
+
+def _reset_signals() -> None:
+    """The pool ends a worker by SIGTERM, which an inherited Python handler can sleep through."""
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
 
 
 def _statistics(kind: Any, part: _Part) -> Any:

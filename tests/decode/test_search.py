@@ -131,7 +131,9 @@ def test_a_wide_beam_finds_what_exhaustive_search_does(systems, system, sentence
 def test_a_narrow_beam_scores_its_translations_truly(systems, width):
     translator = systems["phrase"]
     long = " ".join(["Igår åt vi fisk, men varför minskar inte Zoltan sina utsläpp?"] * 30)
-    found = translator.decoder.search(lattice_of(translator, long, "", "Hej"), Beam.of(width), 20)
+    found = translator.decoder.search(
+        lattice_of(translator, long, "", "Hej"), translator.beam_of(width), 20
+    )
     assert (np.diff(found.offsets) > 0).all()
     weights = list(translator.decoder.weights.values())
     assert found.scores == pytest.approx(found.features @ weights, rel=1e-4, abs=1e-3)
