@@ -11,11 +11,11 @@ from pathlib import Path
 from shlex import quote
 
 from experiments.harness import SMT, Run, data_folder, installed, print_table, run
-from smt.align.merge import merge
-from smt.evaluate.alignment import score_links
+from smt.align.symmetrize import merge
+from smt.evaluate.alignment.aer import score_links
 from smt.formats.lines import read_lines
-from smt.formats.link_files import read_alignments
-from smt.formats.links import Links
+from smt.formats.links.files import read_alignments
+from smt.formats.links.links import Links
 
 # Each set's folder, and how many of its training pairs to use.
 SETS = {

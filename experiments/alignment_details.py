@@ -20,12 +20,12 @@ import numpy as np
 from experiments.alignment import COMMANDS, PROGRAMS, error_rate, lines_of, write_corpus
 from experiments.harness import installed, print_table, run
 from smt.align import MODELS, Aligner
-from smt.align.batches import cut_chunks
-from smt.align.decoding import PASSING_SCORE
-from smt.align.inference import Chunk, Model
-from smt.align.lanes import LANES, lane_zeros, load, store
+from smt.align.links import PASSING_SCORE
+from smt.align.models.batches import cut_chunks
+from smt.align.models.inference import Chunk, Model
 from smt.align.statistics import chunk_statistics
-from smt.runtime.kernel import kernel
+from smt.runtime.jit.kernel import kernel
+from smt.runtime.jit.simd import LANES, lane_zeros, load, store
 from smt.text.parallel import ParallelCorpus
 
 STUDIED = "da", "es", "hu", "sv", "fr100k"

@@ -21,14 +21,14 @@ from statistics import fmean
 from experiments.alignment import COMMANDS, PEER_MERGES, PROGRAMS, SETS, lines_of, write_corpus
 from experiments.harness import data_folder, installed, print_table, run
 from smt.align import MODELS, Aligner
-from smt.align.merge import merge
+from smt.align.symmetrize import merge
 from smt.evaluate import compare_links, score_links, write_report
-from smt.evaluate.charts import Chart, Style
-from smt.evaluate.scores import Result
+from smt.evaluate.alignment.scores import Result
+from smt.evaluate.report.charts import Chart, Style
 from smt.evaluate.translation import score_translations
 from smt.formats.lines import read_lines
-from smt.formats.link_files import read_alignments
-from smt.formats.links import Links, MarkedLinks
+from smt.formats.links.files import read_alignments
+from smt.formats.links.links import Links, MarkedLinks
 from smt.system.training import train_translator
 from smt.text.parallel import ParallelCorpus
 

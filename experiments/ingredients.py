@@ -17,9 +17,9 @@ from smt import ParallelCorpus, Translator
 from smt.decode.decoder import JOINT
 from smt.formats.lines import read_lines
 from smt.phrases.table import ORIENTATIONS
-from smt.system.compounds import Compounds
-from smt.system.inflections import Inflections
-from smt.system.patterns import Patterns
+from smt.system.oov.compounds import Compounds
+from smt.system.oov.inflections import Inflections
+from smt.system.oov.patterns import Patterns
 from smt.system.phrase_based import CLASS_MODEL
 from smt.system.tuning import retuned
 

@@ -18,18 +18,18 @@ from smt.formats.lines import read_blocks
 from smt.lm import (
     LanguageModel,
     Mixture,
-    Splitter,
     load_language_model,
     perplexities,
     save_language_model,
     train_neural,
     train_ngram,
 )
-from smt.lm.good_turing import simple_good_turing, turing_counts
-from smt.lm.learnt import DEFAULT_EPOCHS
+from smt.lm.estimation.good_turing import simple_good_turing, turing_counts
+from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, SMOOTHERS, STUPID_BACKOFF
 from smt.lm.model import with_stops
-from smt.lm.smoothing import DEFAULT_SMOOTHING, SMOOTHERS, STUPID_BACKOFF
+from smt.lm.neural.architecture import DEFAULT_EPOCHS
 from smt.text.corpus import Corpus
+from smt.text.splitter import Splitter
 
 ORDERS = range(1, 6)
 STEPS = (16, 4, 1)  # Smaller corpora are every 16th and every 4th sentence.

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from experiments.features.case import Case, Work, hansards, write_hansards, write_lines
 from smt.align import MODELS, Aligner
-from smt.align.fast_align import Options, fast_align
 from smt.align.files import align_files
 from smt.align.outputs import Outputs
+from smt.compat.fast_align import Options, fast_align
 from smt.text.parallel import ParallelCorpus
 
 USUAL = 2000

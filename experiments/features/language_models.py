@@ -7,7 +7,7 @@ from pathlib import Path
 
 from experiments.features.case import Case, Work, hansards, write_lines
 from smt import lm
-from smt.lm.smoothing import SMOOTHERS
+from smt.lm.estimation.smoothing import SMOOTHERS
 from smt.text.corpus import Corpus
 
 USUAL = 25_000

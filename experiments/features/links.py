@@ -7,10 +7,10 @@ from pathlib import Path
 from experiments.features.case import Case, Work, hansards, write_hansards, write_lines
 from smt import ParallelCorpus, score
 from smt.align import Aligner
+from smt.compat.atools import ONE_INPUT, TWO_INPUTS, atools
 from smt.evaluate import compare_links, convert_links, score_files, write_report
-from smt.evaluate.atools import ONE_INPUT, TWO_INPUTS, atools
-from smt.evaluate.tables import csv_summary, json_summary, text_summary, write_by_pair
-from smt.formats.link_lines import format_links
+from smt.evaluate.report.tables import csv_summary, json_summary, text_summary, write_by_pair
+from smt.formats.links.pharaoh import format_links
 
 USUAL = 10_000
 METHODS = "posterior", "forward", "reverse"  # The first stands in for gold.

@@ -12,7 +12,7 @@ from xopen import xopen
 
 import smt
 from experiments.features.case import Case, Work, hansards, write_hansards, write_lines
-from smt.text.cleaning import clean
+from smt.text.corpora.cleaning import clean
 
 USUAL = 10_000
 Writer = Callable[[Path, int], list[Path]]

@@ -11,16 +11,16 @@ from unicodedata import normalize
 import numpy as np
 
 from smt.align import storage
-from smt.align.batches import MAX_WORDS, Pairs, alignable, cut_chunks
-from smt.align.decoding import Alignment, decode, decode_chunk
 from smt.align.dictionary import LinkCounts, WordTable, prior_counts, word_table
-from smt.align.inference import Chunk, Model, Parameters
-from smt.align.lexicon import DIRECTIONS, SIDES
-from smt.align.merge import MERGES
-from smt.align.models import DEFAULT_MODEL, Recipe, recipe_for
-from smt.align.training import run_em
-from smt.align.words import Language
-from smt.formats.links import Links
+from smt.align.em import run_em
+from smt.align.links import Alignment, decode, decode_chunk
+from smt.align.models.batches import LONGEST_SENTENCE, Pairs, alignable, cut_chunks
+from smt.align.models.inference import Chunk, Model, Parameters
+from smt.align.models.lexicon import DIRECTIONS, SIDES
+from smt.align.models.recipes import DEFAULT_MODEL, Recipe, recipe_for
+from smt.align.models.words import Words
+from smt.align.symmetrize import MERGES
+from smt.formats.links.links import Links
 from smt.runtime.arrays import Float32s, Float64s, Int64s
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
@@ -54,7 +54,7 @@ class Aligner:
     """A trained model of both directions; forward is P(target | source)."""
 
     recipe: Recipe
-    languages: tuple[Language, Language]
+    languages: tuple[Words, Words]
     parameters: Parameters
     counts: LinkCounts
     length_ratios: tuple[float, float]  # Generated words for each given word, by direction.
@@ -100,7 +100,7 @@ class Aligner:
         vocabularies = corpus.source.vocabulary.copy(), corpus.target.vocabulary.copy()
         prior = prior_counts(dictionary, *vocabularies)
         source, target = (
-            Language.of(Corpus(words, side), recipe) for words, side in zip(vocabularies, sides)
+            Words.of(Corpus(words, side), recipe) for words, side in zip(vocabularies, sides)
         )
         passes = run_em(sides, (source.traits, target.traits), recipe, prior, seed, threads)
         for number, done in enumerate(passes, 1):
@@ -161,7 +161,7 @@ class Aligner:
     def posteriors(self, source: Sequence[str], target: Sequence[str]) -> tuple[Float32s, Float32s]:
         """P(link) in the forward and the reverse model, as [source position, target position]."""
         if not _can_align(source, target):
-            raise SmtError(f"each side of a pair must have from 1 to {MAX_WORDS:,} words")
+            raise SmtError(f"each side of a pair must have from 1 to {LONGEST_SENTENCE:,} words")
         chunk = self._chunk_of(source, target)
         forward, reverse = (chunk.infer(direction).posteriors[0, :, :, 0] for direction in (0, 1))
         return forward.T.copy(), reverse.copy()
@@ -251,7 +251,7 @@ def check_method(method: str) -> None:
 
 
 def _can_align(*sides: Sequence[str]) -> bool:
-    return all(0 < len(tokens) <= MAX_WORDS for tokens in sides)
+    return all(0 < len(tokens) <= LONGEST_SENTENCE for tokens in sides)
 
 
 def _counting_to(length: int) -> Sentences:
@@ -263,13 +263,15 @@ def _trainable(corpus: ParallelCorpus) -> Pairs:
     source, target = corpus.source.sentences, corpus.target.sentences
     usable = alignable(source.lengths, target.lengths)
     if not usable.any():
-        raise SmtError(f"nothing to align: no pair has from 1 to {MAX_WORDS:,} words on each side")
+        raise SmtError(
+            f"nothing to align: no pair has from 1 to {LONGEST_SENTENCE:,} words on each side"
+        )
     if usable.all():
         return source, target
     empty = np.count_nonzero(np.minimum(source.lengths, target.lengths) == 0)
     for count, fault in (
         (empty, "an empty side"),
-        (np.sum(~usable) - empty, f"over {MAX_WORDS:,} words"),
+        (np.sum(~usable) - empty, f"over {LONGEST_SENTENCE:,} words"),
     ):
         if count:
             log.info(f"Pairs with {fault}, left out of training: {count:,}")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.batches import MAX_WORDS
-from smt.align.counts import COUNT
-from smt.formats.dictionaries import Rendering
+from smt.align.models.batches import LONGEST_SENTENCE
+from smt.align.tables.counts import COUNT
+from smt.formats.models.dictionaries import Rendering
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, offsets_of
 from smt.runtime.disk import blocks, joined
 from smt.runtime.errors import SmtError
@@ -80,8 +80,8 @@ def prior_counts(
     """
     entries = list(entries)
     sides = [Corpus.from_lines([entry[side] for entry in entries]) for side in (0, 1)]
-    if any(side.sentences.lengths.max(initial=0) > MAX_WORDS for side in sides):
-        raise SmtError(f"the dictionary has an entry of over {MAX_WORDS:,} words")
+    if any(side.sentences.lengths.max(initial=0) > LONGEST_SENTENCE for side in sides):
+        raise SmtError(f"the dictionary has an entry of over {LONGEST_SENTENCE:,} words")
     known = len(source), len(target)
     left, right = (
         side.sentences.mapped(vocabulary.ids_of(side.vocabulary, grow=True))

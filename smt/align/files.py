@@ -9,15 +9,21 @@ from typing import TYPE_CHECKING
 
 from smt.align.aligner import Aligner, check_method
 from smt.align.dictionary import renderings
-from smt.align.models import DEFAULT_MODEL, recipe_for
-from smt.align.outputs import Block, Outputs, write_bytes
-from smt.formats.dictionaries import format_fast_align
+from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
+from smt.align.outputs import AlignedPairs, Outputs, write_bytes
+from smt.formats.models.dictionaries import format_fast_align
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, is_standard_stream
 from smt.runtime.workspace import workspace
+from smt.text.corpora.sources import (
+    Languages,
+    languages_of,
+    read_pairs,
+    read_parallel,
+    stream_parallel,
+)
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
-from smt.text.sources import Languages, languages_of, read_pairs, read_parallel, stream_parallel
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -124,12 +130,12 @@ def _aligned(
     parts: Iterable[tuple[ParallelCorpus, ParallelCorpus]],
     method: str,
     threads: int | None,
-) -> Iterator[Block]:
+) -> Iterator[AlignedPairs]:
     for text, tokens in parts:
         stop = 0
         for found in aligner.stream(tokens, method, threads=threads):
             start, stop = stop, stop + found.links.size
-            yield Block(_between(text, start, stop), _between(tokens, start, stop), found)
+            yield AlignedPairs(_between(text, start, stop), _between(tokens, start, stop), found)
 
 
 def _between(corpus: ParallelCorpus, start: int, stop: int) -> ParallelCorpus:

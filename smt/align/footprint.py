@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from smt.align.batches import Pairs, cells_in
-from smt.align.models import Recipe
+from smt.align.models.batches import Pairs, cells_in
+from smt.align.models.recipes import Recipe
 from smt.runtime.arrays import Int64s, offsets_of
-from smt.runtime.kernel import kernel
-from smt.runtime.tally import Tally
+from smt.runtime.counting import KeyCounts
+from smt.runtime.jit.kernel import kernel
 from smt.runtime.threads import map_chunks, split_work
 from smt.runtime.workspace import fits, require_memory
 
@@ -39,9 +39,9 @@ def forecast_table(text: Pairs, recipe: Recipe, threads: int | None) -> None:
         return
     cells = offsets_of(text[0].lengths * text[1].lengths)
 
-    def sample(span: tuple[int, int]) -> Tally:
+    def sample(span: tuple[int, int]) -> KeyCounts:
         keys = np.empty(cells[span[1]] - cells[span[0]], np.int64)
-        return Tally.of(keys[: _sample(text, *span, keys)])
+        return KeyCounts.of(keys[: _sample(text, *span, keys)])
 
-    found = Tally.sum(map_chunks(sample, split_work(cells, _CELLS_AT_ONCE), threads))
+    found = KeyCounts.sum(map_chunks(sample, split_work(cells, _CELLS_AT_ONCE), threads))
     require_table(int(_ENTRY_BYTES * _ONE_IN * len(found.keys)))

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.aligner import KIND
-from smt.align.batches import MAX_WORDS
-from smt.align.decoding import PASSING_SCORE, UNALIGNED_SCORE, Alignment
+from smt.align.links import PASSING_SCORE, UNALIGNED_SCORE, Alignment
+from smt.align.models.batches import LONGEST_SENTENCE
 from smt.align.tally import LinkTally
-from smt.formats.dictionaries import format_moses, format_tsv
 from smt.formats.escape import escape
-from smt.formats.link_lines import format_links
+from smt.formats.links.pharaoh import format_links
+from smt.formats.models.dictionaries import format_moses, format_tsv
 from smt.runtime.errors import SmtError
 from smt.runtime.output import (
     PathLike,
@@ -32,7 +32,7 @@ from smt.text.parallel import ParallelCorpus
 log = logging.getLogger(__name__)
 
 
-class Block(NamedTuple):
+class AlignedPairs(NamedTuple):
     """Some aligned pairs."""
 
     text: ParallelCorpus  # As it was read.
@@ -68,7 +68,7 @@ class Outputs:
             check_distinct([*files, self.model])
             check_model_output(self.model, KIND)
 
-    def write(self, blocks: Iterable[Block]) -> None:
+    def write(self, blocks: Iterable[AlignedPairs]) -> None:
         """All that comes of the links, a block at a time."""
         tally = LinkTally()
         pairs = aligned = kept = 0
@@ -92,7 +92,7 @@ class Outputs:
                 aligned += int(np.count_nonzero(found.scores != UNALIGNED_SCORE))
         log.info(f"Aligned {aligned:,} of {pairs:,} pairs")
         if aligned < pairs:
-            log.info(f"A pair with an empty side or over {MAX_WORDS:,} words has no links")
+            log.info(f"A pair with an empty side or over {LONGEST_SENTENCE:,} words has no links")
         if keep:
             log.info(f"Kept {kept:,} pairs, with scores of at least {self.min_score:g}")
         entries = tally.entries()

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from smt.align.batches import Pairs, alignable, cut_chunks
-from smt.align.inference import Chunk, Model
+from smt.align.models.batches import Pairs, alignable, cut_chunks
+from smt.align.models.inference import Chunk, Model
 from smt.runtime.arrays import Bools, Int64s, offsets_of
+from smt.runtime.checkpoint import kept_each
 from smt.runtime.cluster import Resident, spread
-from smt.runtime.stages import kept_each
 
 Result = TypeVar("Result")
 Total = TypeVar("Total")

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from smt.align.batches import Side, length_of
-from smt.align.counts import COUNT, PairCounts
-from smt.align.inference import Chunk, Model
-from smt.align.jumps import Jumps
-from smt.align.lanes import lanes_above, larger, load
+from smt.align.models.batches import Side, length_of
+from smt.align.models.inference import Chunk, Model
+from smt.align.models.jumps import Jumps
 from smt.align.pieces import Piece
+from smt.align.tables.counts import COUNT, PairCounts
 from smt.runtime.arrays import Array, Float32s, Float64s
-from smt.runtime.kernel import kernel
+from smt.runtime.jit.kernel import kernel
+from smt.runtime.jit.simd import lanes_above, larger, load
 
 _AGREEMENT_POWER = np.float32(0.8)  # Below 1, since the two directions are not independent.
 

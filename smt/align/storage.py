@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 
 from smt.align.dictionary import LinkCounts
-from smt.align.hmm import JUMPS
-from smt.align.inference import Parameters
-from smt.align.jumps import SECOND_ORDER_STATES, Jumps
-from smt.align.lexicon import DIRECTIONS, SIDES, Level
-from smt.align.models import Recipe
-from smt.align.pairs import WINDOW, PairTable
-from smt.align.positions import OFFSETS
-from smt.align.words import SIGNATURE_WORDS, Language, Traits
+from smt.align.models.hmm import JUMPS
+from smt.align.models.inference import Parameters
+from smt.align.models.jumps import SECOND_ORDER_STATES, Jumps
+from smt.align.models.lexicon import DIRECTIONS, SIDES, FormTable
+from smt.align.models.positions import OFFSETS
+from smt.align.models.recipes import Recipe
+from smt.align.models.words import SIGNATURE_WORDS, Traits, Words
+from smt.align.tables.pairs import WINDOW, PairTable
 from smt.runtime.arrays import Float32s
 from smt.runtime.store import Bundle
 from smt.text.vocabulary import Vocabulary
 
-Languages = tuple[Language, Language]
+Languages = tuple[Words, Words]
 
 
 def _check(holds: object, name: str) -> None:
@@ -57,7 +57,7 @@ def recipe_from(bundle: Bundle) -> Recipe:
     return recipe
 
 
-def language_bundle(language: Language) -> Bundle:
+def language_bundle(language: Words) -> Bundle:
     return Bundle(
         {"mean_length": language.mean_length},
         language.traits._asdict(),
@@ -65,7 +65,7 @@ def language_bundle(language: Language) -> Bundle:
     )
 
 
-def language_from(bundle: Bundle, recipe: Recipe) -> Language:
+def language_from(bundle: Bundle, recipe: Recipe) -> Words:
     vocabulary = Vocabulary.from_bundle(bundle.parts["words"])
     size = len(vocabulary) + 1
     traits = Traits(
@@ -80,7 +80,7 @@ def language_from(bundle: Bundle, recipe: Recipe) -> Language:
     _check(np.array_equal(traits.ids, np.arange(size)), "ids")
     _check(all(np.bincount(row).all() and row.argmax() == size - 1 for row in traits.keys), "keys")
     _check(traits.frequencies.min() > 0, "frequencies")
-    return Language(vocabulary, traits, recipe, positive(bundle.settings["mean_length"]))
+    return Words(vocabulary, traits, recipe, positive(bundle.settings["mean_length"]))
 
 
 def parameters_bundle(parameters: Parameters) -> Bundle:
@@ -109,14 +109,14 @@ def parameters_from(bundle: Bundle, languages: Languages) -> Parameters:
     )
 
 
-def _level_from(bundle: Bundle, source_forms: int, target_forms: int) -> Level:
+def _level_from(bundle: Bundle, source_forms: int, target_forms: int) -> FormTable:
     rows = bundle.array("rows", np.int64, source_forms + 1)
     _check(rows[0] == 0 and (rows[1:] > rows[:-1]).all(), "rows")
     buckets = bundle.array("buckets", np.int64, int(rows[-1]) + 1)
     _check(buckets[0] == 0 and (buckets[1:] >= buckets[:-1]).all(), "buckets")
     entries = int(buckets[-1])
     targets = bundle.array("targets", np.int32, entries + WINDOW, within=range(-1, target_forms))
-    return Level(
+    return FormTable(
         PairTable(rows, buckets, targets, _weights(bundle, "values", entries + 1, 2)),
         _weights(bundle, "source_rest", source_forms),
         _weights(bundle, "target_rest", target_forms),

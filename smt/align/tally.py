@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from smt.align.batches import alignable
-from smt.align.counts import COUNT, PairCounts
-from smt.formats.dictionaries import Entry
-from smt.formats.links import Links
+from smt.align.models.batches import alignable
+from smt.align.tables.counts import COUNT, PairCounts
+from smt.formats.links.links import Links
+from smt.formats.models.dictionaries import Entry
 from smt.text.parallel import ParallelCorpus
 from smt.text.vocabulary import Vocabulary
 

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from smt.cli import (
+from smt.cli.commands import (
     align,
     atools,
     compare,

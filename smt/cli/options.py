@@ -7,6 +7,23 @@ from typing import Annotated, Any
 
 import typer
 
+CorpusFiles = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="SRC TGT | FILE",
+        help="The two sides of a corpus, or one bilingual file: source ||| target, TSV, CSV, "
+        "JSON Lines, TMX, PO, XLIFF or an OPUS zip.",
+        show_default=False,
+    ),
+]
+MoreCorpora = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--corpus",
+        metavar="FILE",
+        help="Another corpus: a bilingual file, or two sides as --corpus a.sv --corpus a.en.",
+    ),
+]
 Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s
-from smt.runtime.kernel import kernel
+from smt.runtime.jit.kernel import kernel
 from smt.text.sentences import Sentences
 
 ORDER = 4

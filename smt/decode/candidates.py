@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.formats.links import Links
+from smt.formats.links.links import Links
 from smt.phrases.table import links_from_bits
 from smt.runtime.arrays import Array, Float32s, Float64s, Int64s, offsets_of, ranges
 from smt.text.sentences import Sentences

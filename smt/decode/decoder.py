@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.decode.candidates import Candidates
-from smt.decode.joint import NO_JOINT_TABLES
-from smt.decode.joint_model import JointModel
-from smt.decode.language import LanguageModels
-from smt.decode.lattice import RANKED, Lattice, build_lattice, rank_options
-from smt.decode.nbest import Found, Queue, translate_lattice
-from smt.decode.space import (
+from smt.decode.buffers import (
     JOINT_COLUMN,
     MAX_DISTORTION_LIMIT,
     MAX_MODELS,
     MODEL_COLUMN,
     ORIENTATION_COLUMN,
+    Buffers,
     Scorer,
-    Space,
 )
+from smt.decode.candidates import Candidates
+from smt.decode.features.language_model import LanguageModels
+from smt.decode.lattice import RANKED, Lattice, build_lattice, rank_options
+from smt.decode.nbest import NBest, Queue, translate_lattice
+from smt.nnjm.model import Nnjm
+from smt.nnjm.network import NO_JOINT_TABLES, SITUATION_FIELDS, estimate_joint
 from smt.phrases.table import ORIENTATIONS, Entries, Matches, PhraseTable
 from smt.runtime.arrays import Float32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
@@ -58,7 +58,7 @@ class Decoder:
     weights: dict[str, float]
     """By feature. The table's come first, and the features that depend on context last."""
     distortion_limit: int
-    joint: JointModel | None
+    joint: Nnjm | None
 
     @classmethod
     def of(
@@ -67,7 +67,7 @@ class Decoder:
         language: LanguageModels,
         weights: dict[str, float],
         distortion_limit: int,
-        joint: JointModel | None = None,
+        joint: Nnjm | None = None,
         threads: int | None = None,
     ) -> "Decoder":
         """A feature that `weights` does not name has weight 0."""
@@ -113,7 +113,13 @@ class Decoder:
             return lattice
         assert spelt is not None
         lattice = lattice._replace(encoded=self.joint.encode(text, spelt))
-        self.joint.estimate(lattice)
+        lengths = np.diff(lattice.sentences)
+        marks_before = np.repeat(2 * np.arange(len(lengths)) + 1, lengths)
+        firsts = lattice.starts + marks_before[lattice.starts]
+        scratch = np.zeros(1, SITUATION_FIELDS)
+        estimate_joint(
+            self.joint.tables, lattice.encoded, lattice.options, firsts, scratch, lattice.estimates
+        )
         return lattice
 
     def search(self, lattice: Lattice, beam: Beam, nbest: int = 1) -> Candidates:
@@ -137,8 +143,8 @@ class Decoder:
         )
         ranked = np.empty(len(lattice.members), RANKED)
         rank_options(lattice, static, np.append(of_joint, of_models), ranked)
-        space = Space.of(lattice, self.distortion_limit, *beam)
-        found = Found.of(lattice, nbest, len(models))
+        space = Buffers.of(lattice, self.distortion_limit, *beam)
+        found = NBest.of(lattice, nbest, len(models))
         translate_lattice(lattice, ranked, scorer, space, Queue.of(lattice, nbest), found)
         candidates = _candidates(lattice, found)
         if not np.isfinite(candidates.scores).all():
@@ -166,7 +172,7 @@ class Decoder:
         estimates = bundle.array("estimates", np.float32, table.entries.size, len(language.models))
         joint = None
         if "joint" in parts:
-            joint = JointModel.from_bundle(parts["joint"], source_words, target_words)
+            joint = Nnjm.from_bundle(parts["joint"], source_words, target_words)
         return cls(table, language, estimates, weights, limit, joint)
 
 
@@ -184,7 +190,7 @@ def _in_order(table: PhraseTable, language: LanguageModels, others: Iterable[str
     return [name for name in static if name not in in_context] + in_context
 
 
-def _candidates(lattice: Lattice, found: Found) -> Candidates:
+def _candidates(lattice: Lattice, found: NBest) -> Candidates:
     offsets = offsets_of(found.per_sentence)
     count = offsets[-1]
     steps = found.offsets[: count + 1]

@@ -6,18 +6,20 @@ words still uncovered could add, so that hypotheses with different coverage can 
 
 import numpy as np
 
-from smt.decode.joint import move_of, move_score
+from smt.decode.buffers import NONE, Buffers, Scorer
 from smt.decode.lattice import Lattice
-from smt.decode.space import NONE, Scorer, Space
+from smt.nnjm.network import move_of, move_score
 from smt.phrases.table import AFTER, DISCONTINUOUS, MONOTONE, SWAP
 from smt.runtime.arrays import Array, Float32s, Int64s, Record
-from smt.runtime.kernel import helper, inlined
+from smt.runtime.jit.kernel import helper, inlined
 
 _IMPOSSIBLE = -1e30
 
 
 @helper
-def estimate_futures(spans: Int64s, longest: int, ranked: Array, length: int, space: Space) -> None:
+def estimate_futures(
+    spans: Int64s, longest: int, ranked: Array, length: int, space: Buffers
+) -> None:
     space.tail[length] = 0.0
     widest = space.inner.shape[1] - 1
     for start in range(length - 1, -1, -1):
@@ -35,7 +37,7 @@ def estimate_futures(spans: Int64s, longest: int, ranked: Array, length: int, sp
 
 
 @inlined
-def _future(space: Space, start: int, end: int, length: int) -> float:
+def _future(space: Buffers, start: int, end: int, length: int) -> float:
     future: float = space.tail[start] if end == length else space.inner[start, end - start]
     return future
 
@@ -46,7 +48,7 @@ def queue_edges(
     spans: Int64s,
     ranked: Array,
     scorer: Scorer,
-    space: Space,
+    space: Buffers,
     source: Float32s,
     number: int,
     reach: int,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from smt.runtime.arrays import Array
-from smt.runtime.kernel import helper, inlined
+from smt.runtime.jit.kernel import helper, inlined
 
 ITEM = np.dtype([("priority", np.float64), ("value", np.int64)], align=True)
 

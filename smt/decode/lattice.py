@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.decode.vectors import dot
 from smt.phrases.table import Entries, Matches
 from smt.runtime.arrays import Array, Bools, Float32s, Int64s, offsets_of, ranges
-from smt.runtime.kernel import kernel
+from smt.runtime.jit.kernel import kernel
+from smt.runtime.jit.vectors import dot
 from smt.text.sentences import Sentences
 
 RANKED = np.dtype([("option", np.int32), ("score", np.float32), ("estimate", np.float32)])

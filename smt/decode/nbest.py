@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.decode.buffers import JOINT_COLUMN, MODEL_COLUMN, NONE, ORIENTATION_COLUMN, Buffers, Scorer
 from smt.decode.heap import ITEM, drop_top, push
 from smt.decode.lattice import Lattice
 from smt.decode.search import search
-from smt.decode.space import JOINT_COLUMN, MODEL_COLUMN, NONE, ORIENTATION_COLUMN, Scorer, Space
 from smt.phrases.table import AFTER, extend_key
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, Record, UInt64s
-from smt.runtime.kernel import helper, kernel
+from smt.runtime.jit.kernel import helper, kernel
 
 # Many derivations spell the same words. This many are tried for each translation asked for.
 _TRIES = 20
@@ -23,7 +23,7 @@ _TRIES = 20
 _DERIVATION = np.dtype([("parent", np.int32), ("winner", np.int32), ("rival", np.int32)])
 
 
-class Found(NamedTuple):
+class NBest(NamedTuple):
     """Translation `n` takes the lattice's options `options[offsets[n]:offsets[n + 1]]`."""
 
     per_sentence: Int64s
@@ -36,7 +36,7 @@ class Found(NamedTuple):
     """A hash of each translation's words."""
 
     @classmethod
-    def of(cls, lattice: Lattice, nbest: int, models: int) -> "Found":
+    def of(cls, lattice: Lattice, nbest: int, models: int) -> "NBest":
         sentences = len(lattice.sentences) - 1
         return cls(
             np.zeros(sentences, np.int64),
@@ -66,7 +66,7 @@ class Queue(NamedTuple):
 
 @kernel
 def translate_lattice(
-    lattice: Lattice, ranked: Array, scorer: Scorer, space: Space, queue: Queue, found: Found
+    lattice: Lattice, ranked: Array, scorer: Scorer, space: Buffers, queue: Queue, found: NBest
 ) -> None:
     count = 0
     for sentence in range(len(found.per_sentence)):
@@ -79,7 +79,7 @@ def translate_lattice(
 
 @helper
 def _read_best(
-    lattice: Lattice, hypotheses: Array, best: int, queue: Queue, found: Found, first: int
+    lattice: Lattice, hypotheses: Array, best: int, queue: Queue, found: NBest, first: int
 ) -> int:
     """Write a sentence's translations from number `first` on, and return how many there are."""
     size, made, count = push(queue.heap, 0, hypotheses[best].score, 0), 1, first
@@ -174,7 +174,7 @@ def _spelling(lattice: Lattice, hypotheses: Array, path: Int32s, steps: int) -> 
 
 @helper
 def _write(
-    lattice: Lattice, hypotheses: Array, path: Int32s, steps: int, found: Found, number: int
+    lattice: Lattice, hypotheses: Array, path: Int32s, steps: int, found: NBest, number: int
 ) -> None:
     features, reordering = found.features[number], lattice.options.reordering
     found.offsets[number + 1] = found.offsets[number] + steps

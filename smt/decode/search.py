@@ -7,21 +7,21 @@ with the same future recombine, and the losers stay on as rivals, from which n-b
 
 import numpy as np
 
+from smt.decode.buffers import NONE, Buffers, Scorer
 from smt.decode.edges import estimate_futures, promise_of, queue_edges, reordering_score
 from smt.decode.heap import drop_top, heapify, replace_top
-from smt.decode.joint import MOVES, begin, move_of, move_score, tell
 from smt.decode.lattice import Lattice
-from smt.decode.space import NONE, Scorer, Space
-from smt.lm.automaton import advance
+from smt.lm.ngram.automaton import advance
+from smt.nnjm.network import MOVES, begin, move_of, move_score, tell
 from smt.phrases.table import AFTER, SWAP, extend_key
 from smt.runtime.arrays import Array, Float32s, Record
-from smt.runtime.kernel import helper, inlined
-from smt.runtime.prefetch import prefetch
+from smt.runtime.jit.intrinsics import prefetch
+from smt.runtime.jit.kernel import helper, inlined
 from smt.text.shapes import row_of
 
 
 @helper
-def search(lattice: Lattice, ranked: Array, scorer: Scorer, space: Space, sentence: int) -> int:
+def search(lattice: Lattice, ranked: Array, scorer: Scorer, space: Buffers, sentence: int) -> int:
     """Fill the stacks, and return the best complete hypothesis."""
     first = lattice.sentences[sentence]
     length = lattice.sentences[sentence + 1] - first
@@ -49,7 +49,7 @@ def search(lattice: Lattice, ranked: Array, scorer: Scorer, space: Space, senten
 
 
 @helper
-def _choose(space: Space, winners: int) -> int:
+def _choose(space: Buffers, winners: int) -> int:
     """Put the hypotheses to extend in `space.chosen`, and return how many there are.
 
     In a varied beam, one that has a better one's coverage and last two words gives way, if there
@@ -81,7 +81,7 @@ def _fill_stack(
     lattice: Lattice,
     ranked: Array,
     scorer: Scorer,
-    space: Space,
+    space: Buffers,
     source: Float32s,
     covered: int,
     length: int,
@@ -117,7 +117,7 @@ def _extend(
     lattice: Lattice,
     choice: Record,
     scorer: Scorer,
-    space: Space,
+    space: Buffers,
     edge: Record,
     number: int,
     complete: bool,
@@ -181,7 +181,7 @@ def _add_joint(
 
 
 @inlined
-def _recombine(space: Space, number: int, detour: float, winners: int) -> int:
+def _recombine(space: Buffers, number: int, detour: float, winners: int) -> int:
     """Enter a hypothesis in the stack, and return how many winners the stack then has."""
     new, mask = space.hypotheses[number], np.uint64(len(space.slots) - 1)
     slot = new.key & mask

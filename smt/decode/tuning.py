@@ -12,9 +12,9 @@ import numpy as np
 
 from smt.decode.bleu import ORDER, bleu_counts, log_bleu
 from smt.decode.candidates import Candidates
-from smt.decode.vectors import dot
 from smt.runtime.arrays import Array, Float32s, Float64s, Int64s, offsets_of
-from smt.runtime.kernel import kernel
+from smt.runtime.jit.kernel import kernel
+from smt.runtime.jit.vectors import dot
 from smt.text.sentences import Sentences
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from smt.documents.layout import Layout, Leaf
 from smt.documents.passage import Literal, Wrap
-from smt.documents.projection import Piece, project
+from smt.documents.projection import Stretch, project
 from smt.system.translation import Span, Translation
 
 _SPACE = re.compile(" ")
@@ -21,7 +21,7 @@ class MisplacedLiteral(Exception):
 def assemble(source: Layout, sentences: Sequence[tuple[Span, Translation]]) -> Layout:
     """What lies between the sentences is copied."""
     parts: list[str] = []
-    pieces: list[Piece] = []
+    pieces: list[Stretch] = []
     leaves: dict[int, Leaf] = {}
     positions = list(source.leaves)
     size = 0
@@ -35,7 +35,7 @@ def assemble(source: Layout, sentences: Sequence[tuple[Span, Translation]]) -> L
             text, found = _carry(text, found, translation) if found else (translation.text, {})
         for position, leaf in found.items():
             leaves[size + position] = leaf
-        pieces.append(Piece(start, end, size, translation))
+        pieces.append(Stretch(start, end, size, translation))
         parts.append(text)
         size += len(text)
     target = "".join(parts)

@@ -17,7 +17,7 @@ _SPACE = 0.001
 _ADDED_WORD = -0.01  # It joins a mark only between two of the mark's own words.
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     """A part of the source, and where its translation starts. None means that it was copied."""
 
     start: int
@@ -30,10 +30,10 @@ class _Cell(NamedTuple):
     start: int
     end: int
     sources: list[Span]
-    piece: Piece
+    piece: Stretch
 
 
-def project(source: str, target: str, pieces: list[Piece], marks: list[Placed]) -> list[Placed]:
+def project(source: str, target: str, pieces: list[Stretch], marks: list[Placed]) -> list[Placed]:
     """The source's marks, in their places in the target."""
     cuts = {*_edges(marks)} - {0, len(source)}
     if not cuts:  # As in a heading that is one link: no word links are needed.
@@ -49,7 +49,7 @@ def _stretched(marks: list[Placed], size: int) -> list[Placed]:
 
 
 class _Projection:
-    def __init__(self, source: str, target: str, pieces: list[Piece], cuts: list[int]) -> None:
+    def __init__(self, source: str, target: str, pieces: list[Stretch], cuts: list[int]) -> None:
         self._source, self._target, self._cuts = source, target, cuts
         self._cells = [cell for piece in pieces for cell in self._cells_of(piece)]
         links = sorted(
@@ -62,7 +62,7 @@ class _Projection:
     def place(self, marks: list[Placed]) -> list[Placed]:
         return self._place(marks, range(len(self._cells)), 0, len(self._target))
 
-    def _cells_of(self, piece: Piece) -> Iterator[_Cell]:
+    def _cells_of(self, piece: Stretch) -> Iterator[_Cell]:
         offset, translation = piece.target_start, piece.translation
         if translation is None:
             yield from self._copied(piece.start, piece.end, offset, piece)
@@ -81,7 +81,7 @@ class _Projection:
             else:
                 yield _Cell(offset + start, offset + end, spans, piece)
 
-    def _copied(self, start: int, end: int, target_start: int, piece: Piece) -> Iterator[_Cell]:
+    def _copied(self, start: int, end: int, target_start: int, piece: Stretch) -> Iterator[_Cell]:
         """Unchanged text can be cut wherever a mark starts or ends, as in H<sub>2</sub>O."""
         shift = target_start - start
         for first, last in pairwise([start, *self._cuts_within(start, end), end]):

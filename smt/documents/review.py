@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from smt.documents.passage import one_line
+from smt.formats.bitext.units import SOURCE, TARGET
 from smt.formats.escape import escape
 from smt.formats.lines import extension_of
 from smt.formats.table import Dialect, as_text
-from smt.formats.units import SOURCE, TARGET
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, open_output
 from smt.system.translation import Translation
@@ -26,7 +26,7 @@ def write_bilingual(
     source, target = source or SOURCE, target or TARGET
     with open_output(path) as stream:
         if extension_of(path) == "tmx":
-            from smt.formats.tmx import write_tmx
+            from smt.formats.bitext.tmx import write_tmx
 
             write_tmx(stream, pairs, source, target)
         else:

@@ -1,21 +1,21 @@
 """Translate text, files and folders, each into its own format."""
 
-import importlib
 import io
 import logging
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from smt.documents.engine import PASSAGES_AT_ONCE, Engine, SentenceTranslator, Tally
-from smt.documents.jobs import FORMATS, Job, check_extra_output, format_named, plan_jobs
+from smt.documents.files import FORMATS, Job, check_extra_output, format_named, plan_jobs
+from smt.documents.formats.plain import stream_plain
 from smt.documents.memory import Memory
 from smt.documents.passage import Document, Unreadable, has_letters, one_line, plain_text
-from smt.documents.plain import stream_plain
 from smt.documents.reading import Reading
 from smt.documents.review import as_json, as_nbest, check_bilingual, write_bilingual
 from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
@@ -155,7 +155,7 @@ class DocumentTranslator:
             )
         # Importing a parser only now keeps it out of the time that one line takes.
         module = FORMATS[reading.format][0]
-        read = getattr(importlib.import_module(f"smt.documents.{module}"), f"read_{module}")
+        read = getattr(import_module(f"smt.documents.formats.{module}"), f"read_{module}")
         try:
             document: Document = read(data, reading)
         except Unreadable as error:

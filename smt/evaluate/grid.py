@@ -11,7 +11,7 @@ from smt.runtime.errors import SmtError
 
 Link = tuple[int, int]
 
-MAX_WORDS = 2000
+WIDEST_GRID = 2000
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _CELL, _LETTER = 20, 7.5  # Pixels.
@@ -29,9 +29,9 @@ def printable(text: str) -> str:
 
 
 def check_drawable(rows: int, columns: int) -> None:
-    if max(rows, columns) > MAX_WORDS:
+    if max(rows, columns) > WIDEST_GRID:
         raise SmtError(
-            f"cannot draw a pair of {rows:,} and {columns:,} words; the limit is {MAX_WORDS:,}"
+            f"cannot draw a pair of {rows:,} and {columns:,} words; the limit is {WIDEST_GRID:,}"
         )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from smt.formats.scan import LINE_FEED, eight_bytes
 from smt.runtime.arrays import Bytes, Int32s, Int64s
-from smt.runtime.kernel import inlined
+from smt.runtime.jit.kernel import inlined
 
 NUMBER_ROOM = 20  # Bytes that hold any number, with a separator.
 

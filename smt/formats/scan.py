@@ -4,7 +4,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from smt.runtime.arrays import Bytes
-from smt.runtime.kernel import inlined
+from smt.runtime.jit.kernel import inlined
 
 LINE_FEED = 10
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.lm.counts import count_ngrams
+from smt.lm.estimation.counts import count_ngrams
 from smt.runtime.arrays import Float64s, Int32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
-from smt.runtime.kernel import helper, inlined, kernel
+from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.text.corpus import Corpus
 
 MAX_CLASSES = 4096

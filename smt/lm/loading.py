@@ -9,11 +9,11 @@ from pathlib import Path
 from smt.formats.lines import extension_of
 from smt.lm.mixing import Mixture
 from smt.lm.model import LanguageModel
-from smt.lm.ngram import NgramModel
-from smt.lm.splitter import CHARACTERS, check_one_split
+from smt.lm.ngram.model import NgramModel
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, check_output, is_standard_stream
 from smt.runtime.store import Bundle, check_model_output, load_model, save_model, unpacking
+from smt.text.splitter import CHARACTERS, check_one_split
 
 MODEL_KIND = "language model"
 
@@ -36,7 +36,7 @@ def load_language_model(
         with unpacking(path):
             model = model_from_bundle(load_model(path, MODEL_KIND))
     else:
-        from smt.lm.arpa import read_arpa
+        from smt.lm.ngram.arpa import read_arpa
 
         model = read_arpa(path, encoding, threads, with_splitter=True)
     if tokenize:
@@ -54,10 +54,10 @@ def model_from_bundle(bundle: Bundle) -> LanguageModel:
         weights = bundle.settings["weights"]
         parts = (bundle.parts[f"model{number}"] for number in range(len(weights)))
         return Mixture([model_from_bundle(part) for part in parts], weights)
-    from smt.lm.learnt import require_torch
+    from smt.lm.neural.architecture import require_torch
 
     require_torch()
-    from smt.lm.neural import NeuralModel
+    from smt.lm.neural.model import NeuralModel
 
     return NeuralModel.from_bundle(bundle)
 
@@ -81,7 +81,7 @@ def save_language_model(model: LanguageModel, path: PathLike, threads: int | Non
     """As ARPA if the name ends in `.arpa`, compressed or not, and otherwise as a model folder."""
     check_destination(path, [], isinstance(model, NgramModel) and model.normalized)
     if _is_arpa(path) and isinstance(model, NgramModel):
-        from smt.lm.arpa import write_arpa
+        from smt.lm.ngram.arpa import write_arpa
 
         write_arpa(model, path, threads, with_splitter=True)
     else:

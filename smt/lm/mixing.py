@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smt.lm.levels import logarithms
 from smt.lm.model import LanguageModel, with_stops
+from smt.lm.ngram.levels import logarithms
 from smt.runtime.arrays import Float32s, Float64s, Int32s
 from smt.runtime.errors import SmtError
 from smt.runtime.store import Bundle

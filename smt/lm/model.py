@@ -6,14 +6,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from smt.formats.arpa import MARKERS, spelling
 from smt.formats.lines import block_of
-from smt.lm.splitter import Splitter
+from smt.formats.models.arpa import MARKERS, spelling
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s
 from smt.runtime.errors import SmtError
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
+from smt.text.splitter import Splitter
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 MAX_SAMPLE_TOKENS = 1000

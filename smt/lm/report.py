@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from smt.formats.arpa import STOP, spelling
+from smt.formats.models.arpa import STOP, spelling
 from smt.formats.printing import Spellings, write_decimal, write_text
 from smt.formats.scan import LINE_FEED
 from smt.lm.evaluation import Perplexity, Scored, Text, blocks_of
 from smt.lm.model import LanguageModel, sentence_sums, with_stops
 from smt.runtime.arrays import Bytes, Float32s, Int32s
-from smt.runtime.kernel import kernel
+from smt.runtime.jit.kernel import kernel
 from smt.runtime.threads import map_chunks
 from smt.text.corpus import Corpus
 

@@ -8,19 +8,20 @@ from typing import Any
 import xxhash
 
 from smt.formats.word_lists import read_tags, read_words
-from smt.lm.learnt import Architecture, train_neural
+from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, parameter_named
+from smt.lm.estimation.training import train_ngram
 from smt.lm.model import LanguageModel
-from smt.lm.ngram_training import train_ngram
-from smt.lm.smoothing import DEFAULT_SMOOTHING, parameter_named
-from smt.lm.splitter import CHARACTERS, WORDS, Splitter, check_one_split
+from smt.lm.neural.architecture import Architecture
+from smt.lm.neural.training import train_neural
+from smt.runtime.checkpoint import kept
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
-from smt.runtime.stages import kept
-from smt.text.bilingual import is_regular
+from smt.text.corpora.bilingual import is_regular
+from smt.text.corpora.sources import stream_monolingual
 from smt.text.corpus import Corpus
 from smt.text.languages import language_of
-from smt.text.sources import stream_monolingual
+from smt.text.splitter import CHARACTERS, WORDS, Splitter, check_one_split
 
 # The options that only some models have.
 _OPTIONS_OF = {

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.lm.model import ids_in
-from smt.lm.splitter import Splitter
 from smt.runtime.errors import SmtError
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
+from smt.text.splitter import Splitter
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 HELD_OUT_SENTENCES = 1000

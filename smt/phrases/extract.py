@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.phrases.linked import Side
+from smt.phrases.linked import LinkedSide
 from smt.phrases.table import DISCONTINUOUS, MONOTONE, SWAP, extend_key
 from smt.runtime.arrays import Array, Int64s, owners_of
-from smt.runtime.kernel import inlined, kernel
-from smt.runtime.prefetch import prefetch
+from smt.runtime.jit.intrinsics import prefetch
+from smt.runtime.jit.kernel import inlined, kernel
 
-MAX_WORDS = 7
+LONGEST_PHRASE = 7
 _AHEAD = 3
 
 OCCURRENCE = np.dtype(
@@ -42,7 +42,7 @@ class Spans(NamedTuple):
     longest: int
 
 
-def extract(source: Side, target: Side, spans: Spans) -> Array:
+def extract(source: LinkedSide, target: LinkedSide, spans: Spans) -> Array:
     """Each OCCURRENCE of a phrase pair whose source phrase is one of these spans."""
     sentences = owners_of(source.offsets, spans.starts)
     found = np.empty((spans.longest + 2) * len(sentences), OCCURRENCE)
@@ -54,7 +54,9 @@ def extract(source: Side, target: Side, spans: Spans) -> Array:
 
 
 @kernel
-def _extract(source: Side, target: Side, spans: Spans, sentences: Int64s, found: Array) -> int:
+def _extract(
+    source: LinkedSide, target: LinkedSide, spans: Spans, sentences: Int64s, found: Array
+) -> int:
     """Write as many occurrences as fit, and return how many there are."""
     count = 0
     for index in range(len(sentences)):
@@ -68,7 +70,7 @@ def _extract(source: Side, target: Side, spans: Spans, sentences: Int64s, found:
         for end in range(start + 1, min(start + spans.longest, length) + 1):
             low = min(low, source.low[source_at + end - 1])
             high = max(high, source.high[source_at + end - 1])
-            if high - low >= MAX_WORDS:
+            if high - low >= LONGEST_PHRASE:
                 break
             agrees = high >= 0 and end - start >= spans.shortest
             for token in range(target_at + low, target_at + high + 1):
@@ -79,7 +81,7 @@ def _extract(source: Side, target: Side, spans: Spans, sentences: Int64s, found:
 
 
 @inlined
-def _prefetch_near(source: Side, target: Side, sentence: int, token: int) -> None:
+def _prefetch_near(source: LinkedSide, target: LinkedSide, sentence: int, token: int) -> None:
     """A part's tokens lie all over the corpus; a translation is mostly near the same position."""
     opposite = target.offsets[sentence] + token - source.offsets[sentence]
     for side, place in (source, token), (target, opposite):
@@ -91,8 +93,8 @@ def _prefetch_near(source: Side, target: Side, sentence: int, token: int) -> Non
 
 @inlined
 def _widen(
-    source: Side,
-    target: Side,
+    source: LinkedSide,
+    target: LinkedSide,
     sentence: int,
     start: int,
     end: int,
@@ -110,8 +112,8 @@ def _widen(
     before = _orientation(source, target, sentence, left, source_left, source_right)
     after = _orientation(source, target, sentence, right, source_right, source_left)
     key, literals, lexical = _describe(source, source_at + start, source_at + end)
-    for first in range(max(left + 1, high - MAX_WORDS), low + 1):
-        for stop in range(high, min(right, first + MAX_WORDS) + 1):
+    for first in range(max(left + 1, high - LONGEST_PHRASE), low + 1):
+        for stop in range(high, min(right, first + LONGEST_PHRASE) + 1):
             other = _describe(target, target_at + first, target_at + stop)
             if other[1] != literals:
                 continue
@@ -128,7 +130,7 @@ def _widen(
 
 
 @inlined
-def _linked_neighbour(side: Side, sentence: int, position: int, step: int) -> int:
+def _linked_neighbour(side: LinkedSide, sentence: int, position: int, step: int) -> int:
     """The first linked position from here on, or the one just outside the sentence."""
     first, length = side.offsets[sentence], side.offsets[sentence + 1] - side.offsets[sentence]
     while 0 <= position < length and side.high[first + position] < 0:
@@ -138,7 +140,7 @@ def _linked_neighbour(side: Side, sentence: int, position: int, step: int) -> in
 
 @inlined
 def _orientation(
-    source: Side, target: Side, sentence: int, neighbour: int, same: int, opposite: int
+    source: LinkedSide, target: LinkedSide, sentence: int, neighbour: int, same: int, opposite: int
 ) -> int:
     """Whether a target neighbour is linked to the source neighbour on the same side or the other.
 
@@ -157,7 +159,7 @@ def _orientation(
 
 
 @inlined
-def _describe(side: Side, start: int, end: int) -> tuple[np.uint64, int, float]:
+def _describe(side: LinkedSide, start: int, end: int) -> tuple[np.uint64, int, float]:
     """A phrase's key, sum of literals and lexical weight."""
     key, literals, lexical = np.uint64(0), 0, 0.0
     for token in range(start, end):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.formats.links import Links
+from smt.formats.links.links import Links
 from smt.runtime.arrays import Array, Bytes, Float32s, Float64s, Int32s, Int64s
+from smt.runtime.counting import KeyCounts, places_in
 from smt.runtime.disk import blocks, zeros
-from smt.runtime.tally import Tally, places_in
 from smt.runtime.threads import map_chunks, split_work
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
@@ -24,7 +24,7 @@ _DIGITS = re.compile(r"[0-9]+")
 _LITERAL = re.compile(r".*(://|@\w)|www\.|[\ue000-\uf8ff\"()\[\]]")
 
 
-class Side(NamedTuple):
+class LinkedSide(NamedTuple):
     """One side's sentences, and what each token is linked to in the other side's sentence."""
 
     words: Int32s
@@ -63,7 +63,7 @@ class _WordCounts(NamedTuple):
     null_links: Int64s
 
 
-def smoothed_sides(corpus: ParallelCorpus, links: Links, threads: int | None) -> list[Side]:
+def smoothed_sides(corpus: ParallelCorpus, links: Links, threads: int | None) -> list[LinkedSide]:
     """Each lexical weight is the mean of the word's and its stem's, which has been seen more."""
     stems = ParallelCorpus(*map(_stems, (corpus.source, corpus.target)))
     by_stem = [side.lexical for side in linked_sides(stems, links, threads)]
@@ -80,7 +80,7 @@ def _stems(corpus: Corpus) -> Corpus:
 
 def linked_sides(
     corpus: ParallelCorpus, links: Links, threads: int | None = 1
-) -> tuple[Side, Side]:
+) -> tuple[LinkedSide, LinkedSide]:
     """One pass counts the links between words, and a second describes each token."""
     spans = split_work(
         corpus.source.sentences.offsets + corpus.target.sentences.offsets, CHUNK_TOKENS
@@ -89,14 +89,14 @@ def linked_sides(
     sides = _blank_side(corpus.source), _blank_side(corpus.target)
     words = [_WordCounts(*np.zeros((2, len(side.literals)), np.int64)) for side in sides]
 
-    def count(ends: tuple[_Ends, _Ends]) -> Tally:
+    def count(ends: tuple[_Ends, _Ends]) -> KeyCounts:
         for counts, own in zip(words, ends):
             fertility = own.fertility
             np.add.at(counts.links, own.words, np.maximum(fertility, 1))
             np.add.at(counts.null_links, own.words[fertility == 0], 1)
-        return Tally.of(_word_pairs(*ends))
+        return KeyCounts.of(_word_pairs(*ends))
 
-    pairs = Tally.sum(map(count, map(ends_of, spans)))
+    pairs = KeyCounts.sum(map(count, map(ends_of, spans)))
     given_null = [each.null_links / max(each.null_links.sum(), 1) for each in words]
 
     def describe(span: tuple[int, int]) -> None:
@@ -111,9 +111,9 @@ def linked_sides(
     return sides
 
 
-def _blank_side(corpus: Corpus) -> Side:
+def _blank_side(corpus: Corpus) -> LinkedSide:
     words, offsets = corpus.sentences
-    return Side(
+    return LinkedSide(
         words,
         offsets,
         low=zeros(len(words), np.int16),
@@ -139,7 +139,7 @@ def _word_pairs(source: _Ends, target: _Ends) -> Int64s:
     return source.words[source.tokens].astype(np.int64) << 32 | target.words[target.tokens]
 
 
-def _note_links(side: Side, ends: _Ends, partners: Array) -> None:
+def _note_links(side: LinkedSide, ends: _Ends, partners: Array) -> None:
     run = slice(ends.first, ends.first + len(ends.words))
     low, high, partners = side.low[run], side.high[run], partners.astype(np.int16)
     low[:], high[:] = UNLINKED, -1
@@ -149,7 +149,9 @@ def _note_links(side: Side, ends: _Ends, partners: Array) -> None:
     np.add.at(side.links[run], ends.tokens, bits)
 
 
-def _note_weights(side: Side, ends: _Ends, given_partner: Float64s, given_null: Float64s) -> None:
+def _note_weights(
+    side: LinkedSide, ends: _Ends, given_partner: Float64s, given_null: Float64s
+) -> None:
     fertility = ends.fertility
     means = np.bincount(ends.tokens, given_partner, len(fertility)) / np.maximum(fertility, 1)
     weights = np.where(fertility, means, given_null[ends.words])

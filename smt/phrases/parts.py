@@ -6,25 +6,25 @@ even the commonest word brings all the phrases that it starts into one part.
 
 import numpy as np
 
-from smt.phrases.extract import MAX_WORDS, Spans
-from smt.phrases.linked import Side
+from smt.phrases.extract import LONGEST_PHRASE, Spans
+from smt.phrases.linked import LinkedSide
 from smt.phrases.table import extend_key
 from smt.runtime.arrays import Int32s, Int64s, offsets_of
 from smt.runtime.disk import zeros
-from smt.runtime.kernel import kernel
+from smt.runtime.jit.kernel import kernel
 
 TOKENS_IN_A_PART = 50_000
 
 
-def split_spans(side: Side) -> list[Spans]:
+def split_spans(side: LinkedSide) -> list[Spans]:
     return [
         Spans(starts, shortest, longest)
-        for shortest, longest in ((1, 1), (2, MAX_WORDS))
+        for shortest, longest in ((1, 1), (2, LONGEST_PHRASE))
         for starts in _starts_by_part(side, shortest)
     ]
 
 
-def _starts_by_part(side: Side, head: int) -> list[Int64s]:
+def _starts_by_part(side: LinkedSide, head: int) -> list[Int64s]:
     sizes = np.zeros(len(side.words) // TOKENS_IN_A_PART + 1, np.int64)
     _deal(side.words, side.offsets, head, sizes, np.zeros(0, np.int64))
     cuts = offsets_of(sizes)

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.phrases.extract import MAX_WORDS, Spans, extract
-from smt.phrases.linked import Side
+from smt.phrases.extract import LONGEST_PHRASE, Spans, extract
+from smt.phrases.linked import LinkedSide
 from smt.phrases.parts import split_spans
 from smt.phrases.table import ORIENTATIONS, Entries, PhraseTable, best_in_groups
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, UInt64s, offsets_of, ranges
+from smt.runtime.checkpoint import kept_each
 from smt.runtime.cluster import spread
+from smt.runtime.counting import places_in
 from smt.runtime.disk import GrowingArray, blocks, joined
 from smt.runtime.progress import track
-from smt.runtime.stages import kept_each
-from smt.runtime.tally import places_in
 from smt.runtime.threads import Result
 from smt.runtime.workspace import require_memory
 from smt.text.parallel import ParallelCorpus
@@ -30,7 +30,7 @@ TRANSLATIONS_KEPT = 12
 # Pairs seen once are most of a table, and the larger the corpus, the less they add. Past so many
 # tokens, their source phrases may have only so many words.
 _LONGEST_SEEN_ONCE = {5_000_000: 2, 15_000_000: 1}
-_BYTES_A_TOKEN = 18  # Read at random: 13 for its Side, and its share of the TargetCounts.
+_BYTES_A_TOKEN = 18  # Read at random: 13 for its LinkedSide, and its share of the TargetCounts.
 _ORIENTATION_PRIOR = np.array([1.1, 0.1, 0.3] * 2)
 
 
@@ -58,7 +58,7 @@ def check_table_fits(corpus: ParallelCorpus) -> None:
     require_memory(tokens * _BYTES_A_TOKEN, "the phrase table", "train on fewer sentence pairs")
 
 
-def build_table(source: Side, target: Side, threads: int | None = None) -> PhraseTable:
+def build_table(source: LinkedSide, target: LinkedSide, threads: int | None = None) -> PhraseTable:
     counts = _summed(_over_parts(count_part, (target, source), "Counting", threads))
     scored = _over_parts(score_part, (source, target, counts), "Scoring", threads)
     return PhraseTable.of(FEATURES, *_joined(scored))
@@ -125,7 +125,7 @@ def _group_pairs(found: Array) -> tuple[Int64s, Int64s]:
     return pair_of, counts
 
 
-def count_part(target: Side, source: Side, spans: Spans) -> TargetCounts:
+def count_part(target: LinkedSide, source: LinkedSide, spans: Spans) -> TargetCounts:
     found = extract(target, source, spans)
     pair_of, counts = _group_pairs(found)
     pair_keys = np.empty(len(counts), np.uint64)
@@ -141,7 +141,9 @@ def count_part(target: Side, source: Side, spans: Spans) -> TargetCounts:
     )
 
 
-def score_part(source: Side, target: Side, targets: TargetCounts, spans: Spans) -> ScoredPart:
+def score_part(
+    source: LinkedSide, target: LinkedSide, targets: TargetCounts, spans: Spans
+) -> ScoredPart:
     found = extract(source, target, spans)
     pair_of, counts = _group_pairs(found)
     examples = _best_linked(found, pair_of, len(counts))
@@ -175,7 +177,7 @@ def score_part(source: Side, target: Side, targets: TargetCounts, spans: Spans) 
 
 def _longest_seen_once(tokens: int) -> int:
     limits = (words for size, words in _LONGEST_SEEN_ONCE.items() if tokens > size)
-    return min(limits, default=MAX_WORDS)
+    return min(limits, default=LONGEST_PHRASE)
 
 
 def _reordering(found: Array, pair_of: Int64s, counts: Int64s, kept: Int64s) -> Float32s:

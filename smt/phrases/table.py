@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.formats.links import Links
+from smt.formats.links.links import Links
 from smt.runtime.arrays import (
     Array,
     Float32s,
@@ -19,7 +19,7 @@ from smt.runtime.arrays import (
     owners_of,
     ranges,
 )
-from smt.runtime.kernel import inlined
+from smt.runtime.jit.kernel import inlined
 from smt.runtime.store import Bundle
 from smt.text.sentences import Sentences, checked_offsets
 

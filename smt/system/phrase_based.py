@@ -7,23 +7,23 @@ from functools import partial
 import numpy as np
 
 from smt.decode.decoder import DISTORTION, JOINT, PHRASES, WORDS, Decoder
-from smt.decode.joint_training import train_joint
-from smt.decode.language import LanguageModels
-from smt.formats.links import Links
+from smt.decode.features.language_model import LanguageModels
+from smt.formats.links.links import Links
 from smt.lm.classes import induce_classes
-from smt.lm.ngram import NgramModel
-from smt.lm.ngram_training import train_ngram
-from smt.lm.pruning import pruning_for
+from smt.lm.estimation.pruning import pruning_for
+from smt.lm.estimation.training import train_ngram
+from smt.lm.ngram.model import NgramModel
+from smt.nnjm.training import train_nnjm
 from smt.phrases.linked import smoothed_sides
 from smt.phrases.score import FEATURES, build_table
 from smt.phrases.table import ORIENTATIONS
 from smt.runtime.arrays import Int32s
-from smt.runtime.stages import kept
+from smt.runtime.checkpoint import kept
 from smt.runtime.threads import alongside, thread_count
-from smt.system.dictionary import Dictionary
-from smt.system.guesser import GUESS_WEIGHTS, Guesser
-from smt.system.material import LANGUAGE_MODEL, Material
-from smt.system.options import COPIED
+from smt.system.oov.dictionary import Dictionary
+from smt.system.oov.model import GUESS_WEIGHTS, OovModel
+from smt.system.options.entries import COPIED
+from smt.system.training_data import LANGUAGE_MODEL, TrainingData
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
 from smt.text.shapes import classes_by_shape, shapes_of
@@ -54,7 +54,7 @@ _CLASS_ORDER = 7
 _LARGE_CORPUS = 10_000_000  # Tokens.
 
 
-def build_phrase_based(material: Material, links: Links, threads: int | None) -> Translator:
+def build_phrase_based(material: TrainingData, links: Links, threads: int | None) -> Translator:
     corpus = material.corpus
     source, target = smoothed_sides(corpus, links, threads)
     source_classes = _classes(corpus.source, corpus.source.vocabulary, threads)
@@ -62,7 +62,7 @@ def build_phrase_based(material: Material, links: Links, threads: int | None) ->
     # Counting runs beside the network, which uses one thread and in a small corpus takes longer.
     spare = max(thread_count(threads) - (len(target.words) < _LARGE_CORPUS), 1)
 
-    def count() -> tuple[Decoder, Guesser]:
+    def count() -> tuple[Decoder, OovModel]:
         table = kept(("phrase table", source, target), lambda: build_table(source, target, spare))
         log.info(f"Phrase table: {table.entries.size:,} pairs")
         language = LanguageModels.of(LANGUAGE_MODEL, material.language_model, material.target)
@@ -70,9 +70,9 @@ def build_phrase_based(material: Material, links: Links, threads: int | None) ->
         language = language.adding(CLASS_MODEL, class_model, classes)
         dictionary = Dictionary.of(table, corpus.source.vocabulary, corpus.target, material.target)
         decoder = Decoder.of(table, language, WEIGHTS, _DISTORTION_LIMIT, threads=spare)
-        return decoder, Guesser.learn(dictionary)
+        return decoder, OovModel.learn(dictionary)
 
-    network = partial(train_joint, corpus, target, source_classes, classes, material.target.words)
+    network = partial(train_nnjm, corpus, target, source_classes, classes, material.target.words)
     joint, counted = alongside(network, count, threads)
     decoder, guesses = counted
     decoder = replace(decoder, joint=joint)

@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.decode.candidates import Candidates
 from smt.runtime.arrays import owners_of
-from smt.system.options import OutputWords
+from smt.system.options.entries import OutputWords
 from smt.system.source import Source, SourceReader
 from smt.system.translation import Span, Translation
 from smt.text.detokenizer import Detokenizer

@@ -13,7 +13,7 @@ from smt.lm.model import LanguageModel
 from smt.phrases.table import best_in_groups
 from smt.runtime.arrays import Float64s
 from smt.runtime.store import Bundle
-from smt.system.options import OutputWords
+from smt.system.options.entries import OutputWords
 from smt.system.settings import MAX_NBEST
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences

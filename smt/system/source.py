@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.formats.moses import unescape
+from smt.formats.models.moses import unescape
 from smt.runtime.arrays import Bools
 from smt.runtime.store import Bundle
-from smt.system.glossary import Glossary, Term
+from smt.system.options.glossary import Glossary, Term
 from smt.system.translation import Span
 from smt.text.corpus import Corpus
 from smt.text.languages import Language, language_named

@@ -9,25 +9,25 @@ from typing import Literal
 import numpy as np
 
 from smt.align.aligner import Aligner
-from smt.align.models import DEFAULT_MODEL, MODELS
-from smt.formats.links import Links
+from smt.align.models.recipes import DEFAULT_MODEL, MODELS
+from smt.formats.links.links import Links
 from smt.lm.loading import load_language_model
 from smt.lm.model import LanguageModel
-from smt.lm.ngram import NgramModel
+from smt.lm.ngram.model import NgramModel
 from smt.runtime.arrays import Array, Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
-from smt.system.material import Material, prepare
+from smt.system.noisy_channel import CHANNELS, build_word_based
 from smt.system.phrase_based import build_phrase_based
 from smt.system.reranker import Reranker
+from smt.system.training_data import TrainingData, prepare
 from smt.system.translator import Translator
 from smt.system.tuning import tuned
-from smt.system.word_based import CHANNELS, build_word_based
-from smt.text.cleaning import characters
+from smt.text.corpora.cleaning import characters
+from smt.text.corpora.slips import find_slips
+from smt.text.corpora.sources import languages_of, read_corpora, read_monolingual, read_parallel
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
-from smt.text.slips import find_slips
-from smt.text.sources import languages_of, read_corpora, read_monolingual, read_parallel
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +104,7 @@ def train_translator(
     phrase_based = system == "phrase"
     model = aligner or (DEFAULT_MODEL if phrase_based else CHANNELS[0])
 
-    def prepared(pairs: ParallelCorpus) -> Material:
+    def prepared(pairs: ParallelCorpus) -> TrainingData:
         material = prepare(pairs, dev, mono, lm, languages, pretokenized, phrase_based, threads)
         if rescore is not None and material.dev is None:
             raise SmtError("--rescore needs --dev, to learn how far to trust the model")
@@ -143,7 +143,7 @@ def _check_choices(system: str, aligner: str | Align | None) -> None:
 
 
 def _aligned(
-    material: Material, model: str, phrase_based: bool, threads: int | None
+    material: TrainingData, model: str, phrase_based: bool, threads: int | None
 ) -> tuple[Aligner, Links, Array]:
     agreement = None if phrase_based else True
     aligner = Aligner.train(material.corpus, model, agreement=agreement, threads=threads)
@@ -161,7 +161,7 @@ def _checked(align: Align, corpus: ParallelCorpus) -> Links:
     return links.ordered()
 
 
-def _in_step(material: Material, scores: Array, parts: Sequence[tuple[str, int]]) -> Bools:
+def _in_step(material: TrainingData, scores: Array, parts: Sequence[tuple[str, int]]) -> Bools:
     """Which pairs are outside the stretches where a file's sides slip out of step."""
     pairs = material.tokenized
     by_line = np.full(len(pairs), np.nan)

@@ -11,7 +11,6 @@ import numpy as np
 
 from smt.decode.decoder import Beam, Decoder, checked_weights
 from smt.decode.lattice import Lattice
-from smt.lm.splitter import WORDS
 from smt.runtime.arrays import offsets_of
 from smt.runtime.blas import single_threaded_blas
 from smt.runtime.cluster import Resident, spread
@@ -21,14 +20,15 @@ from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
 from smt.runtime.threads import split_work
-from smt.system.guesser import GUESS_WEIGHTS, Guesser
-from smt.system.offers import Gatherer
-from smt.system.options import COPIED, OutputWords
+from smt.system.oov.model import GUESS_WEIGHTS, OovModel
+from smt.system.options.entries import COPIED, OutputWords
+from smt.system.options.lattice import TranslationOptions
 from smt.system.printing import Printer
 from smt.system.settings import MAX_BEAM, Settings
 from smt.system.source import Source, SourceReader
 from smt.system.translation import Translation
 from smt.text.corpus import Corpus
+from smt.text.splitter import WORDS
 from smt.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ Finish = Callable[[Printer], list[Result]]
 
 KIND = "translator"
 # Bounds the memory that one sentence's search takes, to about 2 GB.
-MAX_WORDS = 20_000
+LONGEST_INPUT = 20_000
 MAX_HYPOTHESES = 20_000_000
 _CHARACTERS_IN_A_CHUNK = 20_000
 _DEFAULTS = Settings()
@@ -65,7 +65,7 @@ class Translator:
     decoder: Decoder
     beam: int
     direct_weights: dict[str, float]
-    guesser: Guesser | None = None
+    guesser: OovModel | None = None
     reranker: "Reranker | None" = None
 
     @property
@@ -110,7 +110,7 @@ class Translator:
 
     def lattice(self, source: Source, output: OutputWords) -> Lattice:
         """All that the search may choose among. Words that the model lacks join `output`."""
-        return Gatherer(self.reader, self.decoder, self.guesser).lattice(source, output)
+        return TranslationOptions(self.reader, self.decoder, self.guesser).lattice(source, output)
 
     def beam_of(self, width: int) -> Beam:
         """A joint model keeps like hypotheses from recombining. Only a reranker can use them."""
@@ -189,7 +189,7 @@ class Translator:
         decoder = Decoder.from_bundle(parts["decoder"], len(reader.vocabulary), len(target))
         guesser = reranker = None
         if "guesser" in parts:
-            guesser = Guesser.from_bundle(
+            guesser = OovModel.from_bundle(
                 parts["guesser"], reader.vocabulary, target, decoder.table
             )
         if "reranker" in parts:
@@ -214,7 +214,7 @@ def in_chunks(sentences: Sequence[str]) -> list[Sequence[str]]:
 
 
 def _check_length(words: int, beam: Beam) -> None:
-    if words > (most := min(MAX_WORDS, MAX_HYPOTHESES // beam.pops)):
+    if words > (most := min(LONGEST_INPUT, MAX_HYPOTHESES // beam.pops)):
         raise SmtError(
             f"a sentence has {words:,} words, and a beam of {beam.width} takes at most {most:,}; "
             "split it into sentences"

@@ -7,11 +7,11 @@ from smt.decode.candidates import Candidates
 from smt.decode.lattice import Lattice
 from smt.decode.tuning import Weights, tune
 from smt.runtime.blas import single_threaded_blas
-from smt.runtime.stages import fingerprint, kept
+from smt.runtime.checkpoint import fingerprint, kept
 from smt.runtime.threads import map_chunks
-from smt.system.material import LANGUAGE_MODEL, Dev, dev_for
-from smt.system.options import OutputWords
+from smt.system.options.entries import OutputWords
 from smt.system.source import Source
+from smt.system.training_data import LANGUAGE_MODEL, Dev, dev_for
 from smt.system.translator import Translator, in_chunks
 from smt.text.parallel import ParallelCorpus
 

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Sequence
 
-from smt.formats.units import SOURCE, TARGET
+from smt.formats.bitext.units import SOURCE, TARGET
 from smt.runtime.errors import SmtError
 
 _NAMES = """

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from smt.runtime.arrays import Int32s, Int64s
-from smt.runtime.kernel import inlined
+from smt.runtime.jit.kernel import inlined
 
 SHAPES = 512
 _NUMBER, _NAME, _ACRONYM, _MARK, _ENDINGS = range(5)

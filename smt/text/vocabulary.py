@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.formats.scan import LINE_FEED, eight_bytes, is_space, token_end
 from smt.runtime.arrays import GOLDEN, Bytes, Int32s, Int64s, UInt64s, enlarged, offsets_of, ranges
-from smt.runtime.kernel import inlined, kernel
+from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.store import Bundle
 from smt.runtime.workspace import hold
 from smt.text.sentences import Sentences
@@ -22,7 +22,7 @@ UNKNOWN = -1
 _LONG_WORD = np.uint64(0xFF << 56)
 
 
-class WordTable(NamedTuple):
+class WordIndex(NamedTuple):
     """Word `w` is the UTF-8 `letters[starts[w]:starts[w + 1] - 1]`; a line feed follows each."""
 
     letters: Bytes
@@ -48,7 +48,7 @@ def _key(text: Bytes, start: int, end: int) -> np.uint64:
 
 
 @inlined
-def _is_spelt(table: WordTable, word: int, text: Bytes, start: int, end: int) -> bool:
+def _is_spelt(table: WordIndex, word: int, text: Bytes, start: int, end: int) -> bool:
     """For words of over eight bytes."""
     first, last = table.starts[word], table.starts[word + 1] - 1
     if last - first != end - start:
@@ -60,7 +60,7 @@ def _is_spelt(table: WordTable, word: int, text: Bytes, start: int, end: int) ->
 
 
 @inlined
-def _slot(table: WordTable, key: np.uint64, text: Bytes, start: int, end: int) -> np.uint64:
+def _slot(table: WordIndex, key: np.uint64, text: Bytes, start: int, end: int) -> np.uint64:
     """The slot that holds this word, or the free one where it belongs."""
     mask = np.uint64(len(table.keys) - 1)
     slot = ((key ^ key >> np.uint64(29)) * GOLDEN) >> np.uint64(32) & mask
@@ -74,7 +74,7 @@ def _slot(table: WordTable, key: np.uint64, text: Bytes, start: int, end: int) -
 
 
 @inlined
-def find_word(table: WordTable, text: Bytes, start: int, end: int) -> int:
+def find_word(table: WordIndex, text: Bytes, start: int, end: int) -> int:
     """The id of `text[start:end]`, or UNKNOWN."""
     word: int = table.ids[_slot(table, _key(text, start, end), text, start, end)]
     return word
@@ -82,7 +82,7 @@ def find_word(table: WordTable, text: Bytes, start: int, end: int) -> int:
 
 @kernel
 def _encode(
-    table: WordTable, size: int, grow: bool, text: Bytes, out: Sentences, start: int, done: Int64s
+    table: WordIndex, size: int, grow: bool, text: Bytes, out: Sentences, start: int, done: Int64s
 ) -> tuple[int, int]:
     """Encode from `start` until the text ends or the table is full; return that place and size.
 
@@ -118,7 +118,7 @@ def _encode(
 
 
 @kernel
-def _index(table: WordTable, size: int) -> None:
+def _index(table: WordIndex, size: int) -> None:
     for word in range(size):
         start, end = table.starts[word], table.starts[word + 1] - 1
         key = _key(table.letters, start, end)
@@ -235,7 +235,7 @@ class Vocabulary:
 
     def _rebuild(self, letters: Bytes, starts: Int64s, capacity: int, letter_room: int) -> None:
         slots = 2 << capacity.bit_length()
-        self.table = WordTable(
+        self.table = WordIndex(
             enlarged(letters, letter_room),
             enlarged(starts, capacity + 1),
             np.zeros(slots, np.uint64),

@@ -6,8 +6,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from smt.align.hmm import REACH
-from smt.align.words import SENTENCE_START
+from smt.align.models.hmm import REACH
+from smt.align.models.words import SENTENCE_START
 
 
 def model_one(pairs, iterations):

@@ -4,14 +4,15 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from smt.align import METHODS, MODELS, Aligner, training
-from smt.align.batches import MAX_WORDS
-from smt.align.merge import MERGES, merge
-from smt.evaluate.alignment import score_links
+from smt.align import METHODS, MODELS, Aligner
+from smt.align import em as training
+from smt.align.models.batches import LONGEST_SENTENCE
+from smt.align.symmetrize import MERGES, merge
+from smt.evaluate.alignment.aer import score_links
 from smt.formats.lines import read_lines
-from smt.formats.link_files import read_alignments
-from smt.formats.link_lines import format_links
-from smt.formats.links import Links, MarkedLinks
+from smt.formats.links.files import read_alignments
+from smt.formats.links.links import Links, MarkedLinks
+from smt.formats.links.pharaoh import format_links
 from smt.runtime.errors import SmtError
 from smt.text.parallel import ParallelCorpus
 from tests.align.corpora import cipher, corpus_of, noise
@@ -112,7 +113,7 @@ def test_a_dictionary_settles_what_the_corpus_cannot(model):
 def test_long_sentences_align_up_to_the_limit(aligner):
     source, target = ([word for pair in PAIRS for word in pair[side]] for side in (0, 1))
     length = next(n for n in np.cumsum([len(pair[0]) for pair in PAIRS]) if n >= 1000)
-    pairs = [(source[:n], target[:n]) for n in (length, MAX_WORDS + 1)]
+    pairs = [(source[:n], target[:n]) for n in (length, LONGEST_SENTENCE + 1)]
     links = aligner.align(corpus_of(pairs))
     assert links.lengths[1] == 0
     translations = {(pair[0][i], pair[1][j]) for pair, gold in zip(PAIRS, GOLD) for i, j in gold}

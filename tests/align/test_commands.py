@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from smt.align import Aligner
-from smt.formats.dictionaries import Entry, format_tsv
-from smt.formats.link_lines import format_links
-from smt.formats.links import Links
+from smt.formats.links.links import Links
+from smt.formats.links.pharaoh import format_links
+from smt.formats.models.dictionaries import Entry, format_tsv
 from tests.align.corpora import cipher, corpus_of, noise
 
 PAIRS, GOLD = cipher(300)
@@ -117,7 +117,7 @@ def test_a_table_that_cannot_fit_is_refused_before_the_first_pass(smt, monkeypat
     monkeypatch.setattr("smt.runtime.workspace._INTERPRETER", (512 << 20) - int(1.1 * size))
     assert smt(*command).status == 0
     monkeypatch.setattr("smt.runtime.workspace._INTERPRETER", (512 << 20) - int(0.9 * size))
-    monkeypatch.delattr("smt.align.training._iterate")
+    monkeypatch.delattr("smt.align.em._iterate")
     status, _, err = smt(*command)
     assert status == 2 and "needs about 513M" in err and "--prune" in err
 

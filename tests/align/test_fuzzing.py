@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from smt.align import Aligner
-from smt.align.fast_align import Options, fast_align
 from smt.align.files import align_files
 from smt.align.outputs import Outputs
+from smt.compat.fast_align import Options, fast_align
 from tests.align.corpora import cipher
 from tests.fuzzing import fuzz_file, fuzz_folder, fuzz_model
 

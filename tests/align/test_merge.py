@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.align.merge import MERGES, merge
-from smt.formats.link_lines import format_links
-from smt.formats.links import Links
+from smt.align.symmetrize import MERGES, merge
+from smt.formats.links.links import Links
+from smt.formats.links.pharaoh import format_links
 from smt.runtime.errors import SmtError
 
 links_of_a_pair = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), max_size=12)

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.align import MODELS, Aligner
-from smt.align.counts import COUNT, PairCounts
-from smt.align.lexicon import _exp_digamma
-from smt.align.pairs import bucket_of, build_table, find_entry, hash_of
-from smt.align.positions import tension_of
-from smt.runtime.kernel import kernel
+from smt.align.models.lexicon import _exp_digamma
+from smt.align.models.positions import tension_of
+from smt.align.tables.counts import COUNT, PairCounts
+from smt.align.tables.pairs import bucket_of, build_table, find_entry, hash_of
+from smt.runtime.jit.kernel import kernel
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN
 from tests.align import naive

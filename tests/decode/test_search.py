@@ -6,12 +6,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from smt.decode import joint
+from smt.decode.buffers import Buffers
 from smt.decode.decoder import DISTORTION, JOINT, Beam
 from smt.decode.search import _choose
-from smt.decode.space import Space
+from smt.nnjm import network as joint
 from smt.phrases.table import ORIENTATIONS
-from smt.system.options import OutputWords
+from smt.system.options.entries import OutputWords
 from smt.text.sentences import Sentences
 from smt.text.shapes import row_of
 
@@ -141,7 +141,7 @@ def test_a_narrow_beam_scores_its_translations_truly(systems, width):
 
 def test_the_beam_passes_over_a_hypothesis_like_a_better_one():
     def chosen(width, varied):
-        space = Space.of(SimpleNamespace(sentences=[0, 1], longest=1), 0, width, 4, varied)
+        space = Buffers.of(SimpleNamespace(sentences=[0, 1], longest=1), 0, width, 4, varied)
         space.hypotheses[:] = 0
         space.hypotheses["history"][:4] = [[5, 6, 7], [5, 6, 8], [5, 9, 7], [5, 6, 9]]
         space.winners[:] = [(-number, number) for number in range(4)]

@@ -7,8 +7,8 @@ import shutil
 
 from smt import ParallelCorpus, export_moses, train
 from smt.align import Aligner
-from smt.formats.link_lines import format_links
-from smt.formats.tmx import write_tmx
+from smt.formats.bitext.tmx import write_tmx
+from smt.formats.links.pharaoh import format_links
 from smt.system.demo import sample
 from tests.documents.word import docx_of
 

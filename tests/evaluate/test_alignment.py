@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.evaluate.alignment import grade, score_links
-from smt.evaluate.breakdown import Errors, precision_recall
-from smt.evaluate.compare import compare_links
-from smt.evaluate.scores import rank
-from smt.formats.link_lines import parse_links
-from smt.formats.links import Links, MarkedLinks
+from smt.evaluate.alignment.aer import grade, score_links
+from smt.evaluate.alignment.compare import compare_links
+from smt.evaluate.alignment.scores import rank
+from smt.evaluate.report.breakdown import Errors, precision_recall
+from smt.formats.links.links import Links, MarkedLinks
+from smt.formats.links.pharaoh import parse_links
 from smt.text.parallel import ParallelCorpus
 
 links = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=10)

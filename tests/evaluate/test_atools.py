@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from smt.evaluate.atools import ONE_INPUT, TWO_INPUTS
+from smt.compat.atools import ONE_INPUT, TWO_INPUTS
 
 
 @pytest.mark.skipif(not shutil.which("atools"), reason="needs fast_align's atools on PATH")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from smt.align.models import MODELS
+from smt.align.models.recipes import MODELS
 from tests.evaluate.conftest import write_links
 
 TEXT = ("--text", "test.src", "test.tgt")

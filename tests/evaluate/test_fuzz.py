@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from smt.compat.atools import atools
 from smt.evaluate import compare_links, convert_links, score_files, text_summary
-from smt.evaluate.atools import atools
-from smt.formats.link_files import read_alignments
+from smt.formats.links.files import read_alignments
 from tests.evaluate.test_convert import LINKS, NAACL, TSV
 from tests.fuzzing import fuzz_file
 

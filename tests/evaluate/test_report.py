@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import sync_playwright
 
-from smt.evaluate import report
+from smt.evaluate.report import html as report
 
 CHROMIUM = shutil.which("chromium")
 QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.formats.link_files import read_alignments
-from smt.formats.link_lines import format_links, parse_links
-from smt.formats.links import MAX_POSITION, Links
+from smt.formats.links.files import read_alignments
+from smt.formats.links.links import MAX_POSITION, Links
+from smt.formats.links.pharaoh import format_links, parse_links
 from smt.runtime.errors import SmtError
 
 position = st.integers(0, 12) | st.integers(0, MAX_POSITION)

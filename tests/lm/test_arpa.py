@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smt.formats import lines as line_reader
-from smt.lm import CHARACTERS, Splitter, load_language_model, save_language_model, train_ngram
-from smt.lm.smoothing import SMOOTHERS
+from smt.lm import load_language_model, save_language_model, train_ngram
+from smt.lm.estimation.smoothing import SMOOTHERS
 from smt.runtime.errors import SmtError
 from smt.text.corpus import Corpus
+from smt.text.splitter import CHARACTERS, Splitter
 from tests.lm.naive import sentences, texts, zipf_lines
 
 ARPA = """\\data\\

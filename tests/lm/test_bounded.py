@@ -4,9 +4,12 @@ import re
 
 import pytest
 
-from smt.lm import counts, estimation, levels, pruning, train_ngram
-from smt.lm.merging import train_mixed
-from smt.lm.smoothing import SMOOTHERS
+from smt.lm import train_ngram
+from smt.lm.estimation import backoff as estimation
+from smt.lm.estimation import counts, pruning
+from smt.lm.estimation.smoothing import SMOOTHERS
+from smt.lm.ngram import levels
+from smt.lm.ngram.merging import train_mixed
 from smt.runtime import disk, workspace
 from smt.runtime.errors import SmtError
 from smt.text.corpus import Corpus

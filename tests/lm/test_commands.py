@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from smt.lm import load_language_model, perplexities
-from smt.lm.smoothing import SMOOTHERS
+from smt.lm.estimation.smoothing import SMOOTHERS
 
 TEXT = "The fox is red.\nThe red fox jumped.\nI saw the red fox, I did.\n"
 

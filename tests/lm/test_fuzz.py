@@ -8,7 +8,6 @@ from smt.lm import (
     Architecture,
     Mixture,
     NgramModel,
-    Splitter,
     load_language_model,
     mix_models,
     perplexities,
@@ -17,8 +16,9 @@ from smt.lm import (
     train_neural,
     train_ngram,
 )
-from smt.lm.automaton import CELL
+from smt.lm.ngram.automaton import CELL
 from smt.text.corpus import Corpus
+from smt.text.splitter import Splitter
 from tests.fuzzing import fuzz_file, fuzz_model
 from tests.lm.naive import zipf_lines
 

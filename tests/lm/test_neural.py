@@ -35,7 +35,7 @@ def test_distributions_sum_to_one(model):
 
 @pytest.mark.parametrize("at_once", [1, 2, 100])
 def test_shared_prefixes_score_as_each_word_alone_does(model, monkeypatch, at_once):
-    monkeypatch.setattr("smt.lm.neural.AT_ONCE", at_once)
+    monkeypatch.setattr("smt.lm.neural.model.AT_ONCE", at_once)
     lines = ["he x is", "he x are", "he x", "", "he x is", "new w1500 w2400 x x x he"]
     expected = []
     for line in lines:

@@ -10,16 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smt.formats.lines import block_of, read_blocks
-from smt.lm import CHARACTERS, NgramModel, counts, induce_classes, perplexities, train_ngram
-from smt.lm.automaton import advance
-from smt.lm.estimation import Recipe, estimate, survey
-from smt.lm.good_turing import simple_good_turing, turing_counts
-from smt.lm.layout import lay_out
-from smt.lm.smoothing import SMOOTHERS
-from smt.lm.tuning import needed_for
+from smt.lm import NgramModel, induce_classes, perplexities, train_ngram
+from smt.lm.estimation import counts
+from smt.lm.estimation.backoff import Estimator, estimate, survey
+from smt.lm.estimation.good_turing import simple_good_turing, turing_counts
+from smt.lm.estimation.smoothing import SMOOTHERS
+from smt.lm.estimation.tuning import needed_for
+from smt.lm.ngram.automaton import advance
+from smt.lm.ngram.layout import lay_out
 from smt.runtime.errors import SmtError
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
+from smt.text.splitter import CHARACTERS
 from tests.lm.naive import Counted, probability, sentences, texts, total_probability, zipf_lines
 
 FOXES = ["The fox is red", "The red fox jumped", "I saw a red fox"]
@@ -175,7 +177,7 @@ def test_tuning_needs_only_the_contexts_of_dev(lines, dev, order, smoothing, pru
     whole = train(lines, order, smoothing=smoothing, prune=[0, prune][:order])
     text, held_out = (whole.encode(Corpus.from_lines(each)) for each in (lines, dev))
     orders, censuses = survey(counts.count_ngrams(text, whole.unknown, order, 1), smoothing, 1)
-    recipe = Recipe(smoothing, None, [0, *[prune] * (order - 1)])
+    recipe = Estimator(smoothing, None, [0, *[prune] * (order - 1)])
     levels = estimate(needed_for(held_out, orders, 1), censuses, recipe, 1)
     part = NgramModel(whole.vocabulary, whole.splitter, *lay_out(levels, 1))
     expected = whole.token_log_probabilities(held_out)

@@ -4,9 +4,11 @@ import contextlib
 
 import pytest
 
-from smt.lm import Architecture, counts, ngram_training, train, train_neural, training
-from smt.runtime import stages
-from smt.runtime.stages import fingerprint
+from smt.lm import Architecture, train, train_neural, training
+from smt.lm.estimation import counts
+from smt.lm.estimation import training as ngram_training
+from smt.runtime import checkpoint as stages
+from smt.runtime.checkpoint import fingerprint
 from smt.runtime.workspace import workspace
 from smt.text.corpus import Corpus
 from tests.lm.naive import zipf_lines
@@ -80,7 +82,7 @@ def test_other_text_or_settings_are_not_taken_for_finished_work(tmp_path, change
 @pytest.mark.parametrize("name", ["log-linear", "lstm"])
 def test_a_learnt_model(name):
     pytest.importorskip("torch", reason="needs the extra `neural`")
-    from smt.lm import descent
+    from smt.lm.neural import descent
 
     def run():
         text, dev = (Corpus.from_lines(zipf_lines(60, seed=seed)) for seed in (0, 1))

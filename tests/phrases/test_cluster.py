@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from smt.lm import counts, train_ngram
+from smt.lm import train_ngram
+from smt.lm.estimation import counts
 from smt.phrases import parts
 from smt.runtime.workspace import workspace
 from smt.text.corpus import Corpus

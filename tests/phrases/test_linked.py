@@ -1,6 +1,6 @@
 import numpy as np
 
-from smt.formats.links import Links
+from smt.formats.links.links import Links
 from smt.phrases.linked import smoothed_sides
 from smt.text.parallel import ParallelCorpus
 

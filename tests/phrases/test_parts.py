@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from smt.phrases import linked, parts, score
-from smt.runtime import disk, stages, workspace
+from smt.runtime import checkpoint as stages
+from smt.runtime import disk, workspace
 from smt.runtime.cluster import spread
 from smt.runtime.errors import SmtError
 from smt.text.parallel import ParallelCorpus

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.formats.links import Links
+from smt.formats.links.links import Links
 from smt.phrases import score
-from smt.phrases.extract import MAX_WORDS
+from smt.phrases.extract import LONGEST_PHRASE
 from smt.phrases.linked import linked_sides
 from smt.phrases.score import build_table
 from smt.text.parallel import ParallelCorpus
@@ -26,7 +26,7 @@ def linked_pair(draw):
 
 
 def spans(words):
-    return [(a, b) for a, b in combinations(range(len(words) + 1), 2) if b - a <= MAX_WORDS]
+    return [(a, b) for a, b in combinations(range(len(words) + 1), 2) if b - a <= LONGEST_PHRASE]
 
 
 def count_pairs(pairs):

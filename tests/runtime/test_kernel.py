@@ -8,7 +8,7 @@ import smt
 
 HELPER = """
 from typing import NamedTuple
-from smt.runtime.kernel import helper
+from smt.runtime.jit.kernel import helper
 
 class {name}(NamedTuple):
     value: int
@@ -19,7 +19,7 @@ def scaled(box):
 """
 CALLER = """
 import logging
-from smt.runtime.kernel import kernel
+from smt.runtime.jit.kernel import kernel
 from smt.scaling import scaled, {name}
 
 @kernel

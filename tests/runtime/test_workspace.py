@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 from smt import Corpus, SmtError, workspace
-from smt.runtime import disk, stages
+from smt.runtime import checkpoint as stages
+from smt.runtime import disk
+from smt.runtime.checkpoint import fingerprint, kept, kept_each
 from smt.runtime.cluster import spread
 from smt.runtime.memory import format_size, installed_memory, parse_size
 from smt.runtime.output import open_output
-from smt.runtime.stages import fingerprint, kept, kept_each
 from smt.runtime.store import Bundle, load_model, save_model
 from smt.runtime.workspace import allowance, current, fits, require_memory
 from smt.text.sentences import Sentences

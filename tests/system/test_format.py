@@ -1,6 +1,6 @@
 """Stored models depend on these hashes, so changing one needs a new format version."""
 
-from smt.decode.joint_model import affix_rows
+from smt.nnjm.model import affix_rows
 from smt.phrases.table import phrase_keys
 from smt.text.sentences import Sentences
 from smt.text.shapes import shapes_of

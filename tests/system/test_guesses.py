@@ -4,12 +4,12 @@ from itertools import product
 
 import pytest
 
-from smt.formats.links import Links
+from smt.formats.links.links import Links
 from smt.phrases.linked import linked_sides
 from smt.phrases.score import build_table
-from smt.system import dictionary
-from smt.system.dictionary import Dictionary
-from smt.system.guesser import Guesser
+from smt.system.oov import dictionary
+from smt.system.oov.dictionary import Dictionary
+from smt.system.oov.model import OovModel
 from smt.text.languages import language_named
 from smt.text.numbers import bind_groups, convert_number
 from smt.text.parallel import ParallelCorpus
@@ -39,7 +39,7 @@ def guesser():
         found = Dictionary.of(
             table, corpus.source.vocabulary, corpus.target, corpus.target.vocabulary
         )
-    return Guesser.learn(found)
+    return OovModel.learn(found)
 
 
 @pytest.mark.parametrize(

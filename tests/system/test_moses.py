@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from smt import Settings, SmtError, Translator, import_moses
-from smt.formats.moses import read_table
-from smt.system.moses_export import for_moses
+from smt.compat.moses_export import for_moses
+from smt.formats.models.moses import read_table
 from tests.fuzzing import fuzz_file
 from tests.system.test_commands import TEST
 

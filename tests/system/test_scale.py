@@ -10,8 +10,13 @@ import psutil
 import pytest
 
 from smt import workspace
-from smt.align import Aligner, batches, counts, decoding, pieces, training
-from smt.runtime import cluster, disk, stages
+from smt.align import Aligner, pieces
+from smt.align import em as training
+from smt.align import links as decoding
+from smt.align.models import batches
+from smt.align.tables import counts
+from smt.runtime import checkpoint as stages
+from smt.runtime import cluster, disk
 from smt.text import sentences
 from smt.text.parallel import ParallelCorpus
 

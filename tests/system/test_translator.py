@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from smt import Corpus, Glossary, ParallelCorpus, Settings, SmtError, Translator, train_translator
 from smt.evaluate import score_translations
 from smt.lm import train_ngram
-from smt.system import material, translator
+from smt.system import training_data as material
+from smt.system import translator
 from smt.system.demo import UNSEEN, sample
 
 both = pytest.mark.parametrize("system", ["word", "phrase"])

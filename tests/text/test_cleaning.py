@@ -1,4 +1,4 @@
-from smt.text.cleaning import clean
+from smt.text.corpora.cleaning import clean
 from smt.text.parallel import ParallelCorpus
 
 

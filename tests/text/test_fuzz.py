@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from smt.text.sources import stream_monolingual, stream_parallel
+from smt.text.corpora.sources import stream_monolingual, stream_parallel
 from tests.fuzzing import fuzz_file
 from tests.text.test_sources import FORMS, rows
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from smt.align.aligner import Aligner
-from smt.text.cleaning import characters, clean
+from smt.text.corpora.cleaning import characters, clean
+from smt.text.corpora.slips import find_slips
 from smt.text.parallel import ParallelCorpus
-from smt.text.slips import find_slips
 
 
 def lines_of(data, name, count):

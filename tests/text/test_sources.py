@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from smt.runtime.errors import SmtError
-from smt.text.sources import languages_of, read_monolingual, read_parallel, stream_parallel
+from smt.text.corpora.sources import languages_of, read_monolingual, read_parallel, stream_parallel
 
 PAIRS = [("ett hus, två bilar", "a house, two cars"), ('"Hej", sa Åsa', '"Hi", said Åsa')]
 (SV1, EN1), (SV2, EN2) = PAIRS

@@ -1,0 +1,167 @@
+"""The one EM loop: the statistics of the text, and the parameters that they give."""
+
+import logging
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.dictionary import LinkCounts
+from smt.align.footprint import forecast_table, require_table
+from smt.align.models.batches import Pairs, cells_in
+from smt.align.models.inference import Model, Parameters
+from smt.align.models.jumps import estimate_jumps, initial_jumps
+from smt.align.models.lexicon import DIRECTIONS, SIDES, estimate_form_table, estimate_null
+from smt.align.models.positions import diagonal_weights, estimate_positions
+from smt.align.models.recipes import Recipe
+from smt.align.models.words import Traits
+from smt.align.pieces import Pieces, by_section, cut_pieces
+from smt.align.statistics import Statistics, add_up, piece_statistics
+from smt.runtime.arrays import GOLDEN, Array, Float64s
+from smt.runtime.checkpoint import kept
+from smt.runtime.disk import blocks
+from smt.runtime.memory import return_freed_blocks
+from smt.runtime.progress import track
+from smt.runtime.threads import map_chunks
+from smt.runtime.workspace import affordable_threads
+
+log = logging.getLogger(__name__)
+
+_SMALLEST_SAMPLE = 5_000_000  # Cells.
+_SMALLEST_SECTION = 1 << 26  # Cells.
+_MOST_SECTIONS = 4
+_SORTED_PAIRS = 1 << 18  # Pairs are sorted by length this many at a time.
+_LEVEL_MEMORY = 384 << 20
+
+
+class Pass(NamedTuple):
+    """One iteration's result."""
+
+    stage: str
+    log_likelihoods: tuple[float, float]  # For a word, under the parameters that it started from.
+    parameters: Parameters
+    counts: LinkCounts
+
+
+class _Reading(NamedTuple):
+    """The share of a text's pairs that a pass reads, and the prior's counts, which it adds."""
+
+    text: Pairs
+    share: float
+    sections: list[Pieces]
+    seen: list[Float64s]  # [side][word]: how often it occurs in those pairs.
+    prior: Array
+
+
+def run_em(
+    text: Pairs,
+    traits: tuple[Traits, Traits],
+    recipe: Recipe,
+    prior: Array,
+    seed: int | None,
+    threads: int | None,
+) -> Iterator[Pass]:
+    """Train, starting from the prior's counts alone or, given a seed, from random word tables.
+
+    Every pair of the text must be `alignable`.
+    """
+
+    def run(parameters: Parameters, reading: _Reading, label: str, seed: int | None = None) -> Pass:
+        model = Model(parameters, recipe, traits)
+        key = "alignment pass", model, text, reading.share, prior, seed
+        return kept(key, lambda: _iterate(model, reading, seed, label, threads))
+
+    forecast_table(text, recipe, threads)
+    parameters = Parameters(
+        [estimate_form_table(prior, traits, form, recipe) for form in range(len(recipe.forms))],
+        [np.ones(len(side.ids), np.float32) for side in traits[::-1]],
+        [diagonal_weights(recipe.tension)] * 2,
+        [],
+    )
+    shares, reading = _shares(text, recipe), None
+    for number, share in enumerate(shares, 1):
+        if reading is None or reading.share != share:
+            reading = _reading(text, share, traits, recipe, prior)
+        if number == recipe.zero_order_passes + 1:
+            parameters = parameters._replace(jumps=[initial_jumps(recipe)] * 2)
+        if number == 1 and seed is not None:
+            parameters = run(parameters, reading, "Drawing word tables", seed).parameters
+        label = f"Alignment pass {number} of {len(shares)} ({parameters.stage})"
+        done = run(parameters, reading, label)
+        log.info(
+            "%s: log-likelihood per word %.4f forward, %.4f reverse", label, *done.log_likelihoods
+        )
+        parameters = done.parameters
+        yield done
+
+
+def _iterate(
+    model: Model, reading: _Reading, seed: int | None, label: str, threads: int | None
+) -> Pass:
+    """An E-step and an M-step. Given a seed, the counts are scaled at random in between."""
+    found = _expect(model, reading, label, threads)
+    if seed is not None:
+        for name, draws in zip(DIRECTIONS, np.random.default_rng(seed).spawn(2)):
+            for block in blocks(found.counts):
+                block[name] *= draws.uniform(0.01, 1, len(block))
+    forward, reverse = (
+        float((lift + (words * np.log(side.frequencies)).sum()) / words.sum())
+        for lift, words, side in zip(found.log_lifts, reading.seen[::-1], model.traits[::-1])
+    )
+    return_freed_blocks()
+    parameters = _maximise(found, reading, model, threads)
+    return Pass(model.parameters.stage, (forward, reverse), parameters, LinkCounts.of(found.counts))
+
+
+def _expect(model: Model, reading: _Reading, label: str, threads: int | None) -> Statistics:
+    def section_statistics(number: int, parts: Iterator[Statistics]) -> Statistics:
+        place = f", part {number + 1} of {len(sections)}" if len(sections) > 1 else ""
+        return add_up(track(parts, label + place, len(sections[number])))
+
+    sections, contents = reading.sections, (reading.text, reading.share)
+    sums = by_section(piece_statistics, (model,), sections, section_statistics, contents, threads)
+    return add_up(sums, reading.prior) if len(sections) > 1 or len(reading.prior) else next(sums)
+
+
+def _maximise(
+    found: Statistics, reading: _Reading, earlier: Model, threads: int | None
+) -> Parameters:
+    (parameters, recipe, traits), prior = earlier, reading.prior
+    estimate = partial(estimate_form_table, found.counts, traits, recipe=recipe)
+    threads = affordable_threads(threads, _LEVEL_MEMORY)
+    levels = list(map_chunks(estimate, range(len(recipe.forms)), threads))
+    require_table(sum(level.nbytes for level in levels))
+    null_lifts = []
+    for name, side, words, each in zip(DIRECTIONS, SIDES[::-1], reading.seen[::-1], traits[::-1]):
+        linked = -np.bincount(prior[side], prior[name], len(words)).astype(np.float64)
+        for block in blocks(found.counts):
+            linked += np.bincount(block[side], block[name], len(words))
+        null_lifts.append(estimate_null(linked, words, each.frequencies, recipe))
+    positions = [
+        estimate_positions(*each, recipe) for each in zip(parameters.positions, found.offsets)
+    ]
+    jumps = [estimate_jumps(counts, recipe) for counts in found.jumps]
+    return Parameters(levels, null_lifts, positions or parameters.positions, jumps)
+
+
+def _shares(text: Pairs, recipe: Recipe) -> list[float]:
+    """How much each pass reads. Early ones need only learn the commoner words, from a sample."""
+    passes, least = recipe.zero_order_passes + recipe.hmm_passes, _SMALLEST_SAMPLE / cells_in(text)
+    early = [min(max(share, least), 1.0) for share in recipe.samples[: passes - 1]]
+    return early + [1.0] * (passes - len(early))
+
+
+def _reading(
+    text: Pairs, share: float, traits: tuple[Traits, Traits], recipe: Recipe, prior: Array
+) -> _Reading:
+    chosen = np.arange(text[0].size, dtype=np.uint64) * GOLDEN <= share * 2.0**64
+    # Where nearly every cell gives a count, a piece must be small for its counts to be.
+    pieces = list(chain(*cut_pieces(text, chosen, _SORTED_PAIRS, 4 if recipe.is_dense else 64)))
+    count = min(int(share * cells_in(text)) // _SMALLEST_SECTION + 1, _MOST_SECTIONS, len(pieces))
+    seen = [np.zeros(len(side.ids)) for side in traits]
+    for counts, side in zip(seen, text):
+        for span, part in side.parts():
+            np.add.at(counts, part.words[np.repeat(chosen[span], part.lengths)], 1.0)
+    return _Reading(text, share, [pieces[first::count] for first in range(count)], seen, prior)

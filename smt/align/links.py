@@ -1,0 +1,184 @@
+"""From posteriors to links, with a confidence for each link and a score for each pair."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.models.batches import Pairs, Side, in_lanes
+from smt.align.models.inference import Chunk, Model
+from smt.align.pieces import Piece, by_section, cut_pieces
+from smt.align.symmetrize import merge
+from smt.formats.links.links import Links
+from smt.runtime.arrays import Float32s, Int64s, offsets_of, ranges
+from smt.runtime.disk import GrowingArray
+from smt.runtime.jit.kernel import kernel
+from smt.runtime.jit.simd import LANES, add, lane_array, lane_zeros, larger, load, repeat, store
+from smt.runtime.progress import track
+
+_BLOCK_PAIRS = 1 << 15
+_MOST_CHUNKS = 16
+_TIE = 1e-5  # Rounding error. A tie goes to NULL.
+UNALIGNED_SCORE = -99.0
+PASSING_SCORE = 0.0  # Each side is as likely given the other as it is alone.
+
+
+class Alignment(NamedTuple):
+    """Some sentence pairs' links, ordered by source position and then target position."""
+
+    links: Links
+    confidences: Float32s  # [link]: the belief in it, from 0 to 1.
+    scores: Float32s  # [pair]: higher for a likelier translation.
+
+    @classmethod
+    def join(cls, parts: Iterable["Alignment"]) -> "Alignment":
+        """The parts end to end, on disk if they are large."""
+        kinds = np.int32, np.int32, np.int64, np.float32, np.float32
+        source, target, offsets, confidences, scores = map(GrowingArray, kinds)
+        offsets.append(np.zeros(1, np.int64))
+        for part in parts:
+            offsets.append(part.links.offsets[1:] + len(source))
+            source.append(part.links.source)
+            target.append(part.links.target)
+            confidences.append(part.confidences)
+            scores.append(part.scores)
+        links = Links(source.finish(), target.finish(), offsets.finish())
+        return cls(links, confidences.finish(), scores.finish())
+
+
+@kernel
+def _list_links(
+    source: Side, target: Side, strengths: Float32s, threshold: float, links: Links
+) -> None:
+    size = 0
+    for pair in range(len(links.offsets) - 1):
+        batch, lane = divmod(pair, LANES)
+        for i in range(source.lengths[batch, lane]):
+            for j in range(target.lengths[batch, lane]):
+                links.source[size], links.target[size] = i, j
+                size += strengths[batch, i, j, lane] > threshold
+        links.offsets[pair + 1] = size
+
+
+@kernel
+def _share(
+    given: Side,
+    generated: Side,
+    own: Float32s,
+    other: Float32s,
+    leanings: Float32s,
+    capacities: Float32s,
+    means: Float32s,
+    out: Float32s,
+) -> None:
+    """Half of each mean posterior, plus what a word that has no link takes from its neighbours'."""
+    for batch, m in enumerate(generated.longest):
+        n = given.longest[batch]
+        for j in range(m):
+            for i in range(n):
+                store(means, (j, i), 0.5 * (load(own, (batch, j, i)) + load(other, (batch, i, j))))
+        for j in range(m):
+            free = repeat(1)
+            for i in range(n):
+                free -= load(means, (j, i))
+                store(out, (batch, j, i), 0.5 * load(means, (j, i)))
+            for way, neighbour in enumerate((j - 1, j + 1)):
+                for i in range(n if 0 <= neighbour < m else 0):
+                    odds = load(leanings, (batch, j, way)) * load(capacities, (batch, i))
+                    taken = larger(free, 0) * load(means, (neighbour, i)) * odds / (1 + odds)
+                    add(out, (batch, j, i), taken)
+
+
+def _strengths(chunk: Chunk, forward: Float32s, reverse: Float32s) -> Float32s:
+    """The belief in each link, as [batch, source position, target position, lane]."""
+    if not chunk.recipe.attach:
+        return (forward.swapaxes(1, 2) + reverse) * np.float32(0.5)
+    halves = []
+    for direction, (own, other) in enumerate(((forward, reverse), (reverse, forward))):
+        given, generated = chunk.sides[direction], chunk.sides[1 - direction]
+        leanings = in_lanes(chunk.traits[1 - direction].leanings, generated)
+        capacities = chunk.traits[direction].capacities.take(given.words)
+        halves.append(lane_zeros(*own.shape[:-1]))
+        means = lane_array(*own.shape[1:-1])
+        _share(given, generated, own, other, leanings, capacities, means, halves[-1])
+    halves[1] += halves[0].swapaxes(1, 2)
+    return halves[1]
+
+
+def _best_links(chunk: Chunk, posteriors: Float32s, direction: int) -> Links:
+    """Only each word's likeliest link, where it is likelier than NULL."""
+    places = posteriors.argmax(axis=2, keepdims=True)
+    best = np.take_along_axis(posteriors, places, axis=2)
+    null = 1 - posteriors.sum(axis=2, keepdims=True)
+    kept = np.zeros_like(posteriors)
+    np.put_along_axis(kept, places, best * (best > null + _TIE), 2)
+    return _links_over(chunk, kept if direction else kept.swapaxes(1, 2), 0.0)
+
+
+def _links_over(chunk: Chunk, strengths: Float32s, threshold: float) -> Links:
+    source, target = chunk.sides
+    room, pairs = int(np.vdot(source.lengths, target.lengths)) + 1, chunk.size
+    links = Links(np.empty(room, np.int32), np.empty(room, np.int32), np.zeros(pairs + 1, np.int64))
+    _list_links(source, target, np.ascontiguousarray(strengths), threshold, links)
+    size = links.offsets[-1]
+    return Links(links.source[:size].copy(), links.target[:size].copy(), links.offsets)
+
+
+def decode_chunk(chunk: Chunk, method: str, threshold: float) -> Alignment:
+    """The links whose strength passes `threshold`, one direction's best, or a merge of the two."""
+    beliefs = [chunk.infer(0), chunk.infer(1)]
+    forward, reverse = chunk.consult(beliefs)
+    if method == "forward":
+        strengths, links = forward.swapaxes(1, 2), _best_links(chunk, forward, 0)
+    elif method == "reverse":
+        strengths, links = reverse, _best_links(chunk, reverse, 1)
+    elif method == "posterior":
+        strengths = _strengths(chunk, forward, reverse)
+        links = _links_over(chunk, strengths, threshold)
+    else:
+        strengths = _strengths(chunk, forward, reverse)
+        ahead, back = _best_links(chunk, forward, 0), _best_links(chunk, reverse, 1)
+        links = merge(ahead, back, method, threads=1)
+    batch, lane = np.divmod(links.owners, LANES)
+    confidences = np.minimum(strengths[batch, links.source, links.target, lane], 1)
+    words = (chunk.sides[0].lengths + chunk.sides[1].lengths).ravel()[: links.size]
+    scores = (beliefs[0].log_lifts + beliefs[1].log_lifts) / words
+    return Alignment(links, confidences, scores.astype(np.float32))
+
+
+def decode_piece(
+    model: Model, method: str, threshold: float, piece: Piece
+) -> tuple[Int64s, Alignment]:
+    found = piece.map(partial(decode_chunk, method=method, threshold=threshold), model)
+    return piece.numbers, Alignment.join(found)
+
+
+def decode(
+    model: Model, sentences: Pairs, method: str, threshold: float, threads: int | None
+) -> Iterator[Alignment]:
+    """`decode_chunk` for a whole text, in its order, for one block of pairs after another."""
+
+    def in_order(block: int, parts: Iterator[tuple[Int64s, Alignment]]) -> Alignment:
+        first = block * _BLOCK_PAIRS
+        size = min(_BLOCK_PAIRS, sentences[0].size - first)
+        return _in_order([(numbers - first, found) for numbers, found in parts], size)
+
+    sections = cut_pieces(sentences, None, _BLOCK_PAIRS, _MOST_CHUNKS)
+    threads = threads if sum(map(len, sections)) > 1 else 1
+    shared = model, method, threshold
+    found = by_section(decode_piece, shared, sections, in_order, sentences, threads)
+    return track(found, "Linking words", len(sections)) if len(sections) > 1 else found
+
+
+def _in_order(parts: list[tuple[Int64s, Alignment]], size: int) -> Alignment:
+    """The alignment of `size` pairs, from those of the pairs with some of their numbers."""
+    numbers = np.concatenate([np.zeros(0, np.int64), *(numbers for numbers, _ in parts)])
+    found = Alignment.join(found for _, found in parts)
+    starts, lengths = np.zeros((2, size), np.int64)
+    starts[numbers], lengths[numbers] = found.links.offsets[:-1], found.links.lengths
+    scores = np.full(size, UNALIGNED_SCORE, np.float32)
+    scores[numbers] = found.scores
+    order = ranges(starts, lengths)
+    links = Links(found.links.source[order], found.links.target[order], offsets_of(lengths))
+    return Alignment(links, found.confidences[order], scores)

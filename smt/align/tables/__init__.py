@@ -1,0 +1,1 @@
+"""Hash tables over pairs of words."""

@@ -1,0 +1,115 @@
+"""A table of values for pairs of words, built for reading."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from smt.align.tables.counts import HALF
+from smt.runtime.arrays import GOLDEN, Array, Float32s, Int32s, Int64s, offsets_of
+from smt.runtime.disk import blocks, zeros
+from smt.runtime.jit.kernel import inlined, kernel
+
+WINDOW = 16  # Words compared in one instruction.
+_PER_BUCKET = 6
+
+
+class PairTable(NamedTuple):
+    """Two values for each listed pair of words.
+
+    Source word `s` owns buckets `rows[s]:rows[s + 1]`, one at least, and a target word's hash picks
+    one of them. Bucket `b` owns entries `buckets[b]:buckets[b + 1]`. So the lookups for one word
+    stay within a few cache lines.
+    """
+
+    rows: Int64s
+    buckets: Int64s
+    targets: Int32s  # [entry], and WINDOW more, which a comparison may read.
+    values: Float32s  # [entry + 1, direction]; row 0 holds zeros, for pairs that are not listed.
+
+
+def _first_equal(_: Any, words: Any, start: Any, word: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        window, bits = ir.VectorType(ir.IntType(32), WINDOW), ir.IntType(WINDOW)
+        first = context.make_array(signature.args[0])(context, builder, values[0]).data
+        address = builder.bitcast(builder.gep(first, [values[1]]), window.as_pointer())
+        sought = builder.insert_element(window(None), values[2], ir.IntType(32)(0))
+        sought = builder.shuffle_vector(sought, sought, window(None))
+        equal = builder.icmp_signed("==", builder.load(address, align=4, typ=window), sought)
+        place = builder.cttz(builder.bitcast(equal, bits), ir.IntType(1)(0))
+        return builder.zext(place, ir.IntType(64))
+
+    return types.int64(words, types.int64, types.int32), emit
+
+
+# Where a word is among the WINDOW words from `start`, or WINDOW: a search without branches.
+first_equal: Callable[[Int32s, int, int], int] = intrinsic(_first_equal)
+
+
+@inlined
+def hash_of(word: int) -> np.uint64:
+    return np.uint64(word) * GOLDEN >> HALF
+
+
+@inlined
+def bucket_of(first: int, count: int, hashed: np.uint64) -> np.uint64:
+    """The bucket for a target word's hash, in a row of `count` buckets."""
+    return np.uint64(first) + (np.uint64(hashed) * np.uint64(count) >> HALF)
+
+
+@inlined
+def find_entry(table: PairTable, bucket: np.uint64, target: int) -> np.uint64:
+    """The row of `values` for a target word in its bucket."""
+    start, stop = table.buckets[bucket], table.buckets[bucket + np.uint64(1)]
+    entry = start + first_equal(table.targets, start, target)
+    if stop - start > WINDOW:
+        while entry < stop and table.targets[entry] != target:
+            entry += 1
+    # A mask, since the processor could not predict a branch.
+    return np.uint64((entry + 1) & ((entry - stop) >> 63))
+
+
+@inlined
+def _bucket(rows: Int64s, source: int, target: int) -> np.uint64:
+    return bucket_of(rows[source], rows[source + 1] - rows[source], hash_of(target))
+
+
+@kernel
+def _place(
+    table: PairTable, sources: Int32s, targets: Int32s, forward: Float32s, reverse: Float32s
+) -> None:
+    """A counting sort by bucket."""
+    buckets = table.buckets
+    for pair, source in enumerate(sources):
+        buckets[_bucket(table.rows, source, targets[pair])] += 1
+    for bucket in range(1, len(buckets)):
+        buckets[bucket] += buckets[bucket - 1]
+    for pair, source in enumerate(sources):
+        home = _bucket(table.rows, source, targets[pair])
+        buckets[home] -= 1
+        entry = buckets[home]
+        table.targets[entry] = targets[pair]
+        table.values[entry + 1, 0], table.values[entry + 1, 1] = forward[pair], reverse[pair]
+
+
+def build_table(
+    source_size: int, sources: Int32s, targets: Int32s, values: tuple[Array, Array]
+) -> PairTable:
+    """A table of distinct pairs, with a value for each direction."""
+    sizes = np.zeros(source_size, np.int64)
+    for block in blocks(sources):
+        sizes += np.bincount(block, minlength=source_size)
+    rows = offsets_of(np.where(sizes > WINDOW, sizes // _PER_BUCKET, 1))
+    table = PairTable(
+        rows,
+        zeros(int(rows[-1]) + 1, np.int64),
+        zeros(len(sources) + WINDOW, np.int32),
+        zeros((len(sources) + 1, 2), np.float32),
+    )
+    table.targets[len(sources) :] = -1
+    forward, reverse = (np.ascontiguousarray(each, np.float32) for each in values)
+    _place(table, sources, targets, forward, reverse)
+    return table

@@ -1,0 +1,1 @@
+"""The commands and models of fast_align, atools and Moses."""

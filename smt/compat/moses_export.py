@@ -1,0 +1,147 @@
+"""Write a phrase-based translator as a Moses system.
+
+Moses has no joint model, class model or guesses at unknown words, so those stay behind, and the
+remaining features get weights that suit them alone.
+"""
+
+import copy
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from smt.compat.moses_features import LM, PENALTIES, REORDERING, TABLE
+from smt.decode.decoder import DISTORTION, PHRASES, WORDS, Decoder
+from smt.decode.features.language_model import LanguageModels
+from smt.formats.links.pharaoh import format_links
+from smt.formats.models.moses import Feature, Ini, escape, format_ini, format_rows
+from smt.lm.ngram.arpa import write_arpa
+from smt.phrases.score import FEATURES
+from smt.phrases.table import ORIENTATIONS, PhraseTable, links_from_bits
+from smt.phrases.words import FEATURES as WORD_FEATURES
+from smt.runtime.arrays import ranges
+from smt.runtime.errors import SmtError
+from smt.runtime.output import PathLike, new_folder, open_output
+from smt.runtime.progress import track
+from smt.system.options.entries import COPIED
+from smt.system.training_data import LANGUAGE_MODEL
+from smt.system.translator import Translator
+from smt.system.tuning import retuned
+from smt.text.corpus import Corpus
+from smt.text.parallel import ParallelCorpus
+from smt.text.vocabulary import Vocabulary
+
+_WEIGHTS = {
+    **dict(zip(FEATURES, [1.0, 0.3, 1.0, 0.1])),
+    WORDS: 1.7,
+    PHRASES: 0.3,
+    COPIED: -100.0,
+    DISTORTION: 0.6,
+    **dict(zip(ORIENTATIONS, [0.45, 0.2, 0.45, 0.45, 0.4, 0.8])),
+    LANGUAGE_MODEL: 1.0,
+}
+_PHRASES_AT_ONCE = 20_000
+
+
+def export_moses(
+    translator: Translator,
+    folder: PathLike,
+    *,
+    dev: ParallelCorpus | None = None,
+    sentences: Sequence[str] | None = None,
+    threads: int | None = None,
+) -> None:
+    """Write `moses.ini` and its files to a new folder, with any `sentences` tokenised to suit."""
+    if translator.decoder.table.names == WORD_FEATURES:
+        raise SmtError("only a phrase-based system can be exported")
+    if translator.decoder.language.models[LANGUAGE_MODEL].order < 2:
+        raise SmtError("Moses cannot read a language model of order 1")
+    with new_folder(folder) as partial:
+        plain = for_moses(translator, dev, threads)
+        source, target = _escaped(plain.reader.vocabulary.words), _escaped(plain.target.words)
+        _write_tables(plain.decoder.table, source, target, partial)
+        model = copy.copy(plain.decoder.language.models[LANGUAGE_MODEL])
+        if not plain.reader.from_moses:
+            model.vocabulary = _escaped(model.vocabulary.words)
+        write_arpa(model, partial / "lm.arpa", threads)
+        ini = _ini(plain.decoder, Path(folder).resolve(), model.order)
+        (partial / "moses.ini").write_text(format_ini(ini), "utf-8")
+        if sentences is not None:
+            read = plain.reader.read(sentences, pretokenized=model.splitter.unit == "words")
+            lines = Corpus(_escaped(read.corpus.vocabulary.words), read.corpus.sentences).lines()
+            (partial / "input.txt").write_bytes("".join(f"{line}\n" for line in lines).encode())
+
+
+def for_moses(
+    translator: Translator, dev: ParallelCorpus | None, threads: int | None
+) -> Translator:
+    """The translator as Moses will run it."""
+    decoder = translator.decoder
+    if decoder.joint:
+        language = LanguageModels(
+            {LANGUAGE_MODEL: decoder.language.models[LANGUAGE_MODEL]},
+            decoder.language.tokens[:, :1].copy(),
+        )
+        decoder = Decoder.of(
+            decoder.table, language, _WEIGHTS, decoder.distortion_limit, threads=threads
+        )
+    plain = replace(translator, decoder=decoder, guesser=None, reranker=None)
+    return plain if dev is None else retuned(plain, dev, threads, fixed=[COPIED])
+
+
+def _escaped(words: Iterable[str]) -> Vocabulary:
+    return Vocabulary(map(escape, words))
+
+
+def _write_tables(table: PhraseTable, source: Vocabulary, target: Vocabulary, folder: Path) -> None:
+    """Sorted by source, as Moses's binarisers need."""
+    sources = np.array(list(Corpus(source, table.sources).lines()), object)
+    order = np.array(sorted(range(len(sources)), key=list(sources + " |||").__getitem__), np.int64)
+    counts = np.diff(table.offsets)
+    with (
+        open_output(folder / "phrase-table.gz") as phrase_table,
+        open_output(folder / "reordering-table.gz") as reordering_table,
+    ):
+        for start in track(range(0, len(order), _PHRASES_AT_ONCE), "Writing phrases"):
+            phrases = order[start : start + _PHRASES_AT_ONCE]
+            entries = table.entries.take(ranges(table.offsets[phrases], counts[phrases]))
+            left = np.repeat(sources[phrases], counts[phrases]).tolist()
+            right = list(Corpus(target, entries.targets).lines())
+            links = format_links(links_from_bits(entries.links, entries.offsets)).decode()
+            phrase_table.write(format_rows(left, right, entries.features, links.splitlines()))
+            reordering_table.write(format_rows(left, right, entries.reordering))
+
+
+def _ini(decoder: Decoder, folder: Path, order: int) -> Ini:
+    """Paths are absolute, since Moses may run anywhere, unless it could not parse them."""
+    weights, names = decoder.weights, decoder.table.names
+    where = Path() if any(mark in str(folder) for mark in " \t\n#=") else folder
+    factors = {"input-factor": "0", "output-factor": "0"}
+    table = factors | {
+        "num-features": str(len(names)),
+        "table-limit": str(np.diff(decoder.table.offsets).max(initial=20)),
+        "path": str(where / "phrase-table.gz"),
+    }
+    reordering = factors | {
+        "num-features": "6",
+        "type": "wbe-msd-bidirectional-fe-allff",
+        "path": str(where / "reordering-table.gz"),
+    }
+    language = {"factor": "0", "order": str(order), "path": str(where / "lm.arpa")}
+    features = [
+        *(
+            Feature(kind, f"{kind}0", {}, [weights[name] / worth])
+            for kind, (name, worth) in PENALTIES.items()
+        ),
+        Feature(TABLE, "TranslationModel0", table, [weights[name] for name in names]),
+        Feature(REORDERING, f"{REORDERING}0", reordering, [weights[name] for name in ORIENTATIONS]),
+        Feature(LM, "LM0", language, [weights[LANGUAGE_MODEL]]),
+    ]
+    sections = {
+        "input-factors": ["0"],
+        "mapping": ["0 T 0"],
+        "distortion-limit": [str(decoder.distortion_limit)],
+        "max-phrase-length": [str(decoder.table.longest)],
+    }
+    return Ini(features, sections)

@@ -1,0 +1,1 @@
+"""The features whose values depend on context."""

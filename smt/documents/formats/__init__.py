@@ -1,0 +1,1 @@
+"""Each document format, reduced to passages."""

@@ -1,0 +1,1 @@
+"""Score and compare word alignments."""

@@ -1,0 +1,144 @@
+"""Refuse links that would give a plausible but wrong score: shifted, reversed or misplaced."""
+
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.evaluate.alignment.aer import WRONG, grade
+from smt.evaluate.alignment.linked_text import Text
+from smt.formats.lines import name_of
+from smt.formats.links.alignments import Alignments
+from smt.formats.links.links import MarkedLinks
+from smt.runtime.arrays import Array, Int64s
+from smt.runtime.errors import SmtError
+
+Placed = tuple[Alignments, Int64s]  # A file, and where each pair lies in it.
+
+_PAIRS_SAMPLED = 2000
+# So many pairs' lengths tell one stretch of a corpus from any other; fewer than the least do not.
+_PAIRS_SOUGHT, _LEAST_SOUGHT = 48, 12
+
+
+class _Mistake(NamedTuple):
+    one_based: bool
+    swapped: bool
+
+    def advice(self, file: Alignments | None) -> str:
+        """The cause and its cure. Without `file`, the options are those that take no value."""
+        one_based, swapped = self
+        causes = ["count from 1"] * one_based + ["be reversed, with the target first"] * swapped
+        options = ["--one-based"] * one_based + ["--reversed"] * swapped
+        if file:
+            typed = "-" if file.name == name_of("-") else shlex.quote(file.name)
+            options = [f"{option} {typed}" for option in options]
+        return f"the links seem to {' and to '.join(causes)}: give {' '.join(options)}"
+
+
+def _possible_mistakes(file: Alignments) -> list[_Mistake]:
+    lowest = min(file.links.source.min(initial=1), file.links.target.min(initial=1))
+    if lowest == 0 or file.numbers is not None:
+        return [_Mistake(False, True)]
+    return [_Mistake(True, False), _Mistake(False, True), _Mistake(True, True)]
+
+
+def check_fit(placed: Placed, lengths: Int64s, *, only_file: bool = False) -> None:
+    """Refuse a file whose links or sentences do not fit these lengths, a row for each pair."""
+    file, rows = placed
+    links = file.take(rows).links
+    extents: Array = links.extents()
+    fits: np.ufunc = np.less_equal
+    if len(misfits := np.flatnonzero((extents > lengths).any(axis=1))):
+        source, target = lengths[misfits[0]]
+        i, j = next((i, j) for i, j in links.pairs(misfits[0]) if i >= source or j >= target)
+        base = int(file.numbers is not None)
+        fault = f"the link {i + base}-{j + base} lies outside a pair of {source} and {target} words"
+    elif own := Text.inside(file):
+        extents, fits = own.extents()[rows], np.equal
+        if not len(misfits := np.flatnonzero((extents != lengths).any(axis=1) & (rows >= 0))):
+            return
+        fault = "its sentences have {} and {} words, but the text's have {} and {}".format(
+            *extents[misfits[0]], *lengths[misfits[0]]
+        )
+    else:
+        return
+    for mistake in _possible_mistakes(file):
+        mended = (extents[:, ::-1] if mistake.swapped else extents) - mistake.one_based
+        if fits(mended, lengths)[rows >= 0].all():
+            advice = mistake.advice(None if only_file else file)
+            break
+    else:
+        advice = (
+            f"{len(misfits):,} of {len(rows):,} pairs do not fit, so the links probably belong to "
+            "other sentences, or to other tokens: give --text the very files that were aligned"
+        )
+    raise SmtError(f"{file.place(rows[misfits[0]])}: {fault}; {advice}")
+
+
+def number_of(file: Alignments | Text, row: int) -> int:
+    return int(row + 1 if file.numbers is None else file.numbers[row])
+
+
+def check_place(found: tuple[Alignments | Text, Int64s], gold: Placed, has_text: bool) -> None:
+    """Refuse to take these lines for the gold's if their lengths do not follow the gold's.
+
+    The right lines' lengths differ by a few per cent, and other lines' by a third or more.
+    """
+    (file, rows), (reference, own_rows) = found, gold
+    if len(rows) < _LEAST_SOUGHT:
+        return
+    # The sum of the two sides is the same for reversed links.
+    words, wanted = file.extents().sum(axis=1), reference.take(own_rows).extents().sum(axis=1)
+    misfit = np.abs(np.where(rows < 0, 0, words[rows]) - wanted)
+    head, tail = slice(_PAIRS_SOUGHT), slice(-_PAIRS_SOUGHT, None)
+    distances = np.zeros(file.size - len(rows) + 1, np.int64)
+    for offset, length in enumerate(wanted[head]):
+        distances += np.abs(words[offset : offset + len(distances)] - length)
+    doubt = f"{file.name} has {file.size:,} pairs, and the {len(rows):,} of {reference.name} seem"
+    least = distances.min()
+    if 2 * least + len(wanted[head]) < misfit[head].sum() and 8 * least < wanted[head].sum():
+        line = number_of(file, int(distances.argmin()))
+        raise SmtError(f"{doubt} to begin at its pair {line:,}: give --start {line}")
+    # With text, `check_fit` tells for certain.
+    if not has_text and any(4 * misfit[end].sum() > wanted[end].sum() for end in (head, tail)):
+        raise SmtError(
+            f"{doubt} not to be among them line for line; if they are, give the first as --start"
+        )
+
+
+def check_conventions(system: Placed, reference: Placed, doubt_both: bool) -> None:
+    """Refuse links that agree with the reference far better once shifted or reversed.
+
+    With `doubt_both`, no text has vouched for the direction of the reference.
+    """
+    found = [*_cures(system, reference, doubt_both), *_cures(reference, system, doubt_both)]
+    if found:
+        raise SmtError(max(found, key=lambda cure: cure[0])[1])
+
+
+def _cures(suspect: Placed, witness: Placed, doubt_both: bool) -> Iterator[tuple[int, str]]:
+    """For each mending that clearly helps, the number of links then shared, and a message."""
+    (file, rows), (other, other_rows) = suspect, witness
+    sample = np.linspace(0, len(rows) - 1, min(len(rows), _PAIRS_SAMPLED)).round().astype(np.int64)
+    marked, sought = file.take(rows[sample]).marked, other.take(other_rows[sample]).links
+    before = grade(sought, marked).grades != WRONG
+    for mistake in _possible_mistakes(file):
+        one_based, swapped = mistake
+        mended = MarkedLinks(marked.links.shifted(-one_based), marked.sure)
+        after = grade(sought, mended.inverted() if swapped else mended).grades != WRONG
+        gained, lost = after & ~before, np.count_nonzero(before & ~after)
+        gain = np.count_nonzero(gained) - lost
+        if swapped:  # A sign test at three standard deviations, and a large effect too.
+            clear = gain > lost and gain**2 >= 9 * (gain + 2 * lost)
+        else:  # A shift along the diagonal changes little, but first words are never all unlinked.
+            clear = gain >= 0 and (gained & ((sought.source == 0) | (sought.target == 0))).sum() > 2
+        if clear:
+            place = file.place(rows[sample[sought.owners[gained.argmax()]]])
+            message = (
+                f"{place}: here and elsewhere the links fit {other.name} better once mended "
+                f"({after.sum():,} matches, not {before.sum():,}); "
+                + mistake.advice(file)
+                + f" (unless {other.name} is the reversed one)" * (swapped and doubt_both)
+            )
+            yield int(after.sum()), message

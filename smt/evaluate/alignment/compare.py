@@ -1,0 +1,165 @@
+"""Read, check and compare word alignments: what `smt compare` calls."""
+
+import logging
+import os
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from smt.align.models.recipes import MODELS, recipe_for
+from smt.evaluate.alignment.aer import WANTED, grade
+from smt.evaluate.alignment.comparison import Comparison, System
+from smt.evaluate.alignment.linked_text import Text, TextInput
+from smt.evaluate.alignment.matching import match
+from smt.evaluate.alignment.scores import Scores, rank
+from smt.formats.in_step import in_step
+from smt.formats.lines import read_blocks
+from smt.formats.links.alignments import Alignments
+from smt.formats.links.files import read_alignments
+from smt.formats.links.links import Links, MarkedLinks
+from smt.formats.links.pharaoh import map_parsed, parse_links
+from smt.runtime.arrays import Int32s
+from smt.runtime.errors import SmtError
+from smt.runtime.output import PathLike, is_standard_stream
+from smt.runtime.threads import map_chunks
+from smt.text.parallel import ParallelCorpus
+
+log = logging.getLogger(__name__)
+
+LinksInput = PathLike | Links | MarkedLinks
+
+
+def compare_links(
+    systems: Sequence[PathLike] | Mapping[str, LinksInput] = (),
+    *,
+    gold: LinksInput | None = None,
+    text: TextInput | None = None,
+    corpus: ParallelCorpus | None = None,
+    models: Sequence[str] = (),
+    start: int | None = None,
+    one_based: Collection[PathLike] = (),
+    reversed: Collection[PathLike] = (),
+    nulls: bool = False,
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> Comparison:
+    """Compare systems' links with the gold or, without it, with each other.
+
+    `systems` are files, or a name for each file or `Links`. Each of `models` is trained on `text`
+    joined to `corpus`. Files longer than the gold hold its pairs from line `start`. `one_based` and
+    `reversed` name the files to mend. With `nulls`, links to NULL are scored like any other.
+    """
+    named = systems if isinstance(systems, Mapping) else _named(systems)
+    models = [name for model in models for name in (MODELS if model == "all" else [model])]
+    for model in models:
+        recipe_for(model)  # An unknown name is refused before any work.
+    names = [*named, *models]
+    if not names:
+        raise SmtError("nothing to compare: give files of links, or --models")
+    if repeated := {name for name in names if names.count(name) > 1}:
+        raise SmtError(f"{min(repeated)} is given twice")
+    inputs = [*([("the gold", gold)] if gold is not None else []), *named.items()]
+    files = _read_all(inputs, one_based, reversed, encoding, threads)
+    sentences = Text.read(text, encoding) if text is not None else None
+    sentences = sentences or next(filter(None, map(Text.inside, files)), None)
+    if sentences is None and gold is None and models and corpus is not None:
+        sentences, corpus = Text("the corpus", corpus), None
+    if models and sentences is None:
+        raise SmtError("--models needs the sentences that are to be aligned: give --text SRC TGT")
+
+    matched = match(files.pop(0) if gold is not None else None, files, sentences, start)
+    if matched.gold and not matched.gold.marked.sure.any():
+        raise SmtError(f"{matched.gold.name} has no sure links to score against")
+    if matched.gold and matched.gold.nulls and not nulls:
+        log.info(f"{matched.gold.name}: links to NULL are left out; --nulls scores them too")
+    compared = [System(name, file.links, file.nulls) for name, file in zip(named, matched.systems)]
+    if sentences:
+        corpus = ParallelCorpus.join([sentences.corpus, *([corpus] if corpus else [])])
+    if models and corpus and matched.text:
+        from smt.evaluate.alignment.trials import run_trial
+
+        marked = matched.gold.marked if matched.gold else None
+        for model in models:
+            trial = run_trial(model, corpus, matched.text, marked, threads)
+            compared.append(System(model, trial.links, trial=trial))
+    return Comparison(compared, matched.numbers, matched.gold, matched.text, corpus, nulls, threads)
+
+
+def score_files(
+    systems: Sequence[PathLike],
+    gold: PathLike,
+    *,
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> Scores:
+    """The `scores` of `compare_links`. Files of `i-j` links of equal length are only streamed."""
+    if systems and all(Path(path).is_file() for path in [gold, *systems]):
+        # Any other files are read again by `compare_links`, which copes or says what is wrong.
+        with suppress(SmtError):
+            return _score_streams(systems, gold, encoding, threads)
+    scores = compare_links(systems, gold=gold, encoding=encoding, threads=threads).scores
+    assert scores is not None
+    return scores
+
+
+def _score_streams(
+    systems: Sequence[PathLike], gold: PathLike, encoding: str | None, threads: int | None
+) -> Scores:
+    names = ["the gold", *_named(systems)]
+    steps = in_step([read_blocks(path, encoding) for path in [gold, *systems]], names)
+    first = next(steps, [b""] * len(names))
+    samples = [Alignments(name, parse_links(block)) for name, block in zip(names, first)]
+    match(samples[0], samples[1:], None, None)
+
+    def count(wanted: MarkedLinks, *given: MarkedLinks) -> tuple[int, list[Int32s]]:
+        possible = 0 if wanted.sure.all() else int(np.count_nonzero(~wanted.ordered().sure))
+        return possible, [grade(marked.links, wanted).counts for marked in given]
+
+    possible, parts = zip(*map_parsed(count, chain([first], steps), names, threads))
+    counts = [np.concatenate(of_one_system) for of_one_system in zip(*parts)]
+    if not (sure := int(counts[0][:, WANTED].sum())):
+        raise SmtError("the gold has no sure links")
+    return Scores(rank(dict(zip(names[1:], counts))), len(counts[0]), sure, sum(possible))
+
+
+def _named(paths: Sequence[PathLike]) -> dict[str, LinksInput]:
+    """Each file by its own name or, if two share one, by its path."""
+    if isinstance(paths, str):
+        raise TypeError("expected a list of files, not one string")
+    for names in [Path(path).name for path in paths], [os.fspath(path) for path in paths]:
+        if len(set(names)) == len(paths):
+            return dict(zip(names, paths))
+    raise SmtError(f"{max(names, key=names.count)} is given twice")
+
+
+def _read_all(
+    inputs: Sequence[tuple[str, LinksInput]],
+    one_based: Collection[PathLike],
+    reversed: Collection[PathLike],
+    encoding: str | None,
+    threads: int | None,
+) -> list[Alignments]:
+    paths = [each for _, each in inputs if not isinstance(each, tuple)]
+    if sum(map(is_standard_stream, paths)) > 1:
+        raise SmtError("only one file can come from standard input")
+    for path in [*one_based, *reversed]:
+        if not _among(path, paths):
+            raise SmtError(f"--one-based and --reversed name a file that is compared, not {path}")
+
+    def read(named: tuple[str, LinksInput]) -> Alignments:
+        name, given = named
+        if isinstance(given, Links):
+            given = MarkedLinks.all_sure(given)
+        if isinstance(given, MarkedLinks):
+            return Alignments(name, given.ordered())
+        file = read_alignments(given, encoding, threads=threads)
+        return file.mended(_among(given, one_based), _among(given, reversed))
+
+    return list(map_chunks(read, inputs, threads))
+
+
+def _among(path: PathLike, paths: Collection[PathLike]) -> bool:
+    return Path(path).resolve() in {Path(other).resolve() for other in paths}

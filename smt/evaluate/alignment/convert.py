@@ -1,0 +1,94 @@
+"""Rewrite word alignments in another format: what `smt convert` calls."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+
+import numpy as np
+
+from smt.evaluate.alignment.checks import check_fit
+from smt.evaluate.alignment.linked_text import Text, TextInput
+from smt.evaluate.alignment.matching import rows_of, shared_numbers
+from smt.formats.lines import extension_of
+from smt.formats.links.alignments import Alignments
+from smt.formats.links.files import format_columns, read_alignments
+from smt.formats.links.naacl import format_naacl, format_naacl_text
+from smt.formats.links.pharaoh import format_links
+from smt.runtime.arrays import Int64s
+from smt.runtime.errors import SmtError
+from smt.runtime.output import PathLike, check_outputs, open_output
+from smt.text.corpus import Corpus
+
+log = logging.getLogger(__name__)
+
+FORMATS = ("links", "naacl", "tsv")
+_BY_EXTENSION = {"naacl": "naacl", "wa": "naacl", "tsv": "tsv"}
+
+
+def convert_links(
+    path: PathLike,
+    output: PathLike | None = None,
+    *,
+    to: str | None = None,
+    text: TextInput | None = None,
+    write_text: tuple[PathLike, PathLike] | None = None,
+    one_based: bool = False,
+    reversed: bool = False,
+    encoding: str | None = None,
+) -> None:
+    """Write the links at `path` in one of `FORMATS`, by default the one that `output` is named for.
+
+    `write_text` names two files for the sentences.
+    """
+    to = to or _BY_EXTENSION.get(extension_of(output or ""), "links")
+    if to not in FORMATS:
+        raise SmtError(f"unknown format {to!r}; choose from {', '.join(FORMATS)}")
+    outputs = [output, *(write_text or ())]
+    check_outputs(outputs, [path, *(text if isinstance(text, Sequence) else ())])
+    file = read_alignments(path, encoding).mended(one_based, reversed)
+    sentences = Text.read(text, encoding) if text is not None else Text.inside(file)
+    if sentences is None and (to == "tsv" or write_text):
+        raise SmtError(f"{file.name} holds no sentences; give them with --text SRC TGT")
+    if sentences:
+        numbers = shared_numbers([file, sentences])
+        lengths = sentences.extents()[: len(numbers)]
+        check_fit((file, rows_of(file, numbers)), lengths, only_file=True)
+    elif to == "naacl" and file.numbers is not None:
+        numbers = file.numbers
+    else:
+        numbers = _every_number(file)
+    file = file.take(rows_of(file, numbers))
+    if file.nulls and to != "naacl":
+        log.info(f"Left out {len(file.nulls.sure):,} links to NULL, which only NAACL can hold")
+    sides = (sentences.corpus.source, sentences.corpus.target) if sentences else ()
+    with ExitStack() as stack:
+        for each, pieces in zip(outputs, _contents(to, file, numbers, sides)):
+            stack.enter_context(open_output(each)).writelines(pieces)
+
+
+def _contents(
+    form: str, file: Alignments, numbers: Int64s, sides: Sequence[Corpus]
+) -> list[Iterable[bytes]]:
+    """The file of links, and then that of each side."""
+    if form == "naacl":
+        texts = (format_naacl_text(side.lines(), numbers) for side in sides)
+        return [format_naacl(file, numbers), *texts]
+    links = format_links(*file.marked)
+    texts = ((f"{line}\n".encode() for line in side.lines()) for side in sides)
+    if form == "links":
+        return [[links], *texts]
+    rows = zip(*(side.lines() for side in sides), links.decode().splitlines())
+    return [format_columns(rows), *texts]
+
+
+def _every_number(file: Alignments) -> Int64s:
+    """Without text, a gap is a pair that has no links only where sentences count from 1."""
+    if file.numbers is None:
+        return np.arange(1, file.size + 1)
+    if file.numbers[0] >= 1 and file.numbers[-1] < 2 * file.size + 2:
+        return np.arange(1, file.numbers[-1] + 1)
+    log.info(
+        f"Writing a line for each of the {file.size:,} sentences that have links; with --text, "
+        "there is one for every sentence"
+    )
+    return file.numbers

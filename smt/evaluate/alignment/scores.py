@@ -1,0 +1,96 @@
+"""The score table: each system against the gold, with intervals and a test against the best."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.evaluate.alignment.aer import GIVEN, LinkScore, error_rate, measures
+from smt.runtime.arrays import Float64s, Int32s
+from smt.runtime.jit.kernel import kernel
+
+RESAMPLES = 2000  # Seeded, and the same for every system.
+_RESAMPLES_AT_ONCE = 20  # Their weights stay in the cache.
+_MOST_GROUPS = 2000
+
+
+class Iteration(NamedTuple):
+    stage: str
+    log_likelihood: float  # Per word, the mean of the two directions.
+    aer: float | None
+
+
+class Result(NamedTuple):
+    name: str
+    score: LinkScore
+    low: LinkScore  # The ends of the 95% intervals.
+    high: LinkScore
+    p_value: float | None  # Against the best system, which itself has None.
+    links: int
+    # For a model that was trained for the comparison.
+    seconds: float | None = None
+    iterations: Sequence[Iteration] = ()
+
+
+class Scores(NamedTuple):
+    results: list[Result]  # Lowest AER first.
+    pairs: int
+    sure: int  # The gold's links.
+    possible: int
+
+
+def rank(counts: dict[str, Int32s]) -> list[Result]:
+    """Results, lowest AER first, from each system's counts for each pair."""
+    grouped = _grouped(list(counts.values()))
+    totals, intervals = grouped.sum(axis=1), _intervals(grouped)
+    ranking = np.argsort(error_rate(totals), kind="stable").tolist()
+    results: list[Result] = []
+    for index in ranking:
+        figures = measures(totals[index]), *intervals[index]
+        score, low, high = (LinkScore(*row.tolist()) for row in figures)
+        p_value = _p_value(grouped[ranking[0]], grouped[index]) if results else None
+        name, links = list(counts)[index], int(totals[index, GIVEN])
+        results.append(Result(name, score, low, high, p_value, links))
+    return results
+
+
+def _grouped(counts: Sequence[Int32s]) -> Float64s:
+    """[system, group, count]. Many pairs are dealt into groups, whose sums vary as theirs do."""
+    pairs = len(counts[0])
+    groups = min(pairs, _MOST_GROUPS)
+    deal = np.random.default_rng(0).integers(groups, size=pairs, dtype=np.int32)
+    sums = np.zeros((len(counts), groups, 4))
+    for own_counts, own_sums in zip(counts, sums):
+        _add_up(own_counts, deal if groups < pairs else np.arange(pairs, dtype=np.int32), own_sums)
+    return sums
+
+
+@kernel
+def _add_up(counts: Int32s, group_of: Int32s, sums: Float64s) -> None:
+    for pair in range(len(group_of)):
+        for column in range(4):
+            sums[group_of[pair], column] += counts[pair, column]
+
+
+def _intervals(grouped: Float64s) -> Float64s:
+    """The 95% percentile bootstrap interval of each measure: [system, low or high, measure]."""
+    random, groups, totals = np.random.default_rng(1), grouped.shape[1], []
+    rows = np.arange(_RESAMPLES_AT_ONCE)[:, None] * groups
+    for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE):
+        draws = rows + random.integers(groups, size=(len(rows), groups))
+        weights = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape)
+        totals.append(weights @ grouped)
+    tail = RESAMPLES // 40
+    return np.sort(measures(np.hstack(totals)), axis=1)[:, [tail, -1 - tail]]
+
+
+def _p_value(first: Float64s, second: Float64s) -> float:
+    """Paired approximate randomisation: how often swapping the two systems' links on a random half
+    of the pairs leaves their AERs at least as far apart."""
+    swaps = np.random.default_rng(2).integers(2, size=(RESAMPLES, len(first)), dtype=np.bool_)
+    batches = np.split(swaps, RESAMPLES // _RESAMPLES_AT_ONCE)
+    moved = np.vstack([batch @ (second - first) for batch in batches])
+    one, other = first.sum(axis=0), second.sum(axis=0)
+    observed = abs(error_rate(one) - error_rate(other))
+    by_chance = np.abs(error_rate(one + moved) - error_rate(other - moved))
+    return (1 + int(np.count_nonzero(by_chance >= observed - 1e-9))) / (1 + RESAMPLES)

@@ -1,0 +1,65 @@
+"""Train our aligners for a comparison, timing them and scoring each iteration."""
+
+import logging
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.aligner import Aligner
+from smt.evaluate.alignment.aer import score_links
+from smt.evaluate.alignment.scores import Iteration
+from smt.formats.links.links import Links, MarkedLinks
+from smt.runtime.arrays import Float32s, Int64s
+from smt.text.parallel import ParallelCorpus
+
+log = logging.getLogger(__name__)
+
+LEAST_POSTERIOR = 0.02
+
+
+class Trial(NamedTuple):
+    aligner: Aligner
+    links: Links
+    seconds: float
+    iterations: list[Iteration]
+
+    def posteriors(self, text: ParallelCorpus, pairs: Int64s) -> tuple[Links, Float32s]:
+        """The links that the model thinks at all likely in these pairs, and how likely."""
+        chosen = text.where(np.isin(np.arange(len(text)), pairs))
+        explained = self.aligner.explain(chosen, threshold=LEAST_POSTERIOR)
+        return explained.links, explained.confidences
+
+
+def run_trial(
+    model: str,
+    corpus: ParallelCorpus,
+    text: ParallelCorpus,
+    gold: MarkedLinks | None,
+    threads: int | None,
+) -> Trial:
+    """Train on `corpus` and align `text`. The time leaves out loading kernels, and scoring."""
+    log.info(f"Training {model} on {len(corpus):,} pairs")
+    _load_kernels(model)
+    text = text.where(np.ones(len(text), np.bool_))  # Drops the words that only `corpus` has.
+    iterations = []
+    seconds, resumed = 0.0, time.perf_counter()
+    for step in Aligner.steps(corpus, model, threads=threads):
+        seconds += time.perf_counter() - resumed
+        aer = score_links(step.aligner.align(text, threads=threads), gold).aer if gold else None
+        iterations.append(Iteration(step.stage, float(np.mean(step.log_likelihoods)), aer))
+        resumed = time.perf_counter()
+    links = step.aligner.align(text, threads=threads).ordered()
+    return Trial(step.aligner, links, seconds + time.perf_counter() - resumed, iterations)
+
+
+def _load_kernels(model: str) -> None:
+    """Run the model quietly on one pair, or the first model timed would pay for the others."""
+    passes = logging.getLogger("smt.align")
+    level = passes.level
+    passes.setLevel(logging.WARNING)
+    try:
+        pair = ParallelCorpus.from_lines(["one two"], ["one two"])
+        Aligner.train(pair, model).align(pair)
+    finally:
+        passes.setLevel(level)

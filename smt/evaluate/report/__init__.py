@@ -1,0 +1,1 @@
+"""A comparison of alignments, as tables and as a web page."""

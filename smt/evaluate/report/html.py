@@ -1,0 +1,165 @@
+"""A comparison as one HTML file that works offline."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import jinja2
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from smt.evaluate.alignment.aer import LinkScore, error_rate, link_errors, measures
+from smt.evaluate.alignment.comparison import Comparison
+from smt.evaluate.alignment.scores import RESAMPLES
+from smt.evaluate.report.breakdown import Breakdown, Errors, precision_recall
+from smt.evaluate.report.charts import Chart, Style
+from smt.evaluate.report.tables import format_p_value
+from smt.formats.links.links import Links, MarkedLinks
+from smt.runtime.arrays import Array, Int64s
+from smt.runtime.output import PathLike, open_output
+
+MOST_PAIRS_SHOWN = 5000
+
+
+class _Figure(NamedTuple):
+    title: str
+    caption: str
+    chart: Chart
+    breakdown: Breakdown | None = None
+
+    @property
+    def address(self) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(self.chart.svg.encode()).decode()
+
+
+def write_report(comparison: Comparison, path: PathLike) -> None:
+    """Write the scores, charts of the errors, and a browser of the sentence pairs."""
+    if comparison.scores:  # The best comes first in every legend, as in the table.
+        by_name = {system.name: system for system in comparison.systems}
+        ranked = [by_name[result.name] for result in comparison.scores.results]
+        comparison = replace(comparison, systems=ranked)
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("smt.evaluate.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"p_value": format_p_value, "count": "{:,}".format}
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    errors = Errors(comparison, comparison.gold.marked) if comparison.gold else None
+    text = comparison.text
+    with open_output(path) as stream:
+        page = templates.get_template("report.html").render(
+            comparison=comparison,
+            styles={system.name: Style.of(n) for n, system in enumerate(comparison.systems)},
+            resamples=RESAMPLES,
+            error_figures=list(_error_figures(comparison, errors)) if errors else [],
+            training_figures=list(_training_figures(comparison)),
+            words=[errors.mislinked_words(text, side) for side in (False, True) if errors and text],
+            browser=_browser_data(comparison),
+        )
+        stream.write(page.encode(errors="replace"))
+
+
+def _error_figures(comparison: Comparison, errors: Errors) -> Iterator[_Figure]:
+    def figure(title: str, caption: str, x_label: str, breakdown: Breakdown) -> _Figure:
+        chart = Chart()
+        with chart.draw(x_label, "AER (%)") as axes:
+            for system, rates in enumerate(breakdown.aer):
+                axes.plot(breakdown.labels, rates, **Style.of(system).line)
+            axes.set_ylim(bottom=0)
+        return _Figure(title, caption, chart, breakdown)
+
+    if comparison.text and comparison.corpus:
+        caption = f"Words are counted in {len(comparison.corpus):,} sentence pairs."
+        breakdown = errors.by_frequency(comparison.text, comparison.corpus)
+        yield figure("Word frequency", caption, "Occurrences of the source word", breakdown)
+    caption = "All links of a pair fall in one bin." if comparison.text else "Read off the links."
+    yield figure("Sentence length", caption, "Words in the source sentence", errors.by_length())
+    caption = "How far the gold moves along the source from one target word to the next."
+    yield figure("Jump distance", caption, "Jump in the gold alignment", errors.by_jump())
+
+
+def _training_figures(comparison: Comparison) -> Iterator[_Figure]:
+    trials = {n: system.trial for n, system in enumerate(comparison.systems) if system.trial}
+    if not trials:
+        return
+
+    def by_iteration(field: str, y_label: str) -> Chart:
+        chart = Chart()
+        with chart.draw("Iteration", y_label) as axes:
+            for system, trial in trials.items():
+                values = [getattr(iteration, field) for iteration in trial.iterations]
+                axes.plot(range(1, len(values) + 1), values, **Style.of(system).line)
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        return chart
+
+    caption = "Of the training text, both ways. Smoothing lowers it, so it does not rank models."
+    yield _Figure("Likelihood", caption, by_iteration("log_likelihood", "Log-likelihood per word"))
+    if comparison.gold:
+        caption = "Models begin with simpler ones, so a drop often marks a new stage."
+        yield _Figure("AER by iteration", caption, by_iteration("aer", "AER (%)"))
+        caption = "Lines vary the threshold on the posterior. Points are the links as given."
+        yield _Figure(
+            "Precision and recall", caption, _trade_off(comparison, comparison.gold.marked)
+        )
+
+
+def _trade_off(comparison: Comparison, gold: MarkedLinks) -> Chart:
+    pairs = np.arange(min(gold.size, MOST_PAIRS_SHOWN))
+    scores = [LinkScore(*measures(each.counts.sum(axis=0))) for each in comparison.gradings]
+    chart = Chart()
+    with chart.draw("Recall (%)", "Precision (%)") as axes:
+        for number, system in enumerate(comparison.systems):
+            style, score = Style.of(number), scores[number]
+            axes.plot(
+                score.recall, score.precision, markersize=7, mec="white", zorder=3, **style.line
+            )
+            if system.trial and comparison.text:
+                posteriors = system.trial.posteriors(comparison.text, pairs)
+                axes.plot(*precision_recall(*posteriors, gold.take(pairs)).T, color=style.colour)
+        least = min(min(score.recall, score.precision) for score in scores)
+        axes.set(xlim=(max(0, least - 15), 100), ylim=(max(0, least - 15), 100))
+    return chart
+
+
+def _pairs_shown(comparison: Comparison) -> Int64s:
+    """All pairs or, of too many, those with the most errors or disputes."""
+    counts = [link_errors(grading.counts) for grading in comparison.gradings]
+    interest = np.sum(counts, axis=0) if counts else comparison.disputed
+    return np.sort(np.argsort(-interest, kind="stable")[:MOST_PAIRS_SHOWN])
+
+
+def _rows(links: Links, *more: Array) -> list[list[int]]:
+    """For each pair, its links in one flat list: source, target, and then a value from `more`."""
+    flat = np.stack([links.source, links.target, *more], axis=1).astype(np.int64)
+    return [part.ravel().tolist() for part in np.split(flat, links.offsets[1:-1])]
+
+
+def _browser_data(comparison: Comparison) -> dict[str, Any]:
+    """What browser.js reads. Each list has an item for each pair shown."""
+    pairs = _pairs_shown(comparison)
+    systems = []
+    for number, system in enumerate(comparison.systems):
+        entry = {"name": system.name, "links": _rows(system.links.take(pairs))}
+        entry |= Style.of(number)._asdict()
+        if comparison.gradings:
+            counts = comparison.gradings[number].counts[pairs]
+            entry["errors"] = link_errors(counts).tolist()
+            entry["aer"] = error_rate(counts).round(1).tolist()
+        if system.trial and comparison.text:
+            links, posteriors = system.trial.posteriors(comparison.text, pairs)
+            entry["posteriors"] = _rows(links, np.rint(100 * posteriors))
+        systems.append(entry)
+    tokens = [comparison.tokens(pair) for pair in pairs.tolist()]
+    return {
+        "numbers": comparison.numbers[pairs].tolist(),
+        "hasText": comparison.text is not None,
+        "source": [" ".join(source) for source, _ in tokens],
+        "target": [" ".join(target) for _, target in tokens],
+        "disputed": comparison.disputed[pairs].tolist(),
+        "gold": _rows(*comparison.gold.marked.take(pairs)) if comparison.gold else None,
+        "systems": systems,
+    }

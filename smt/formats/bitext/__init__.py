@@ -1,0 +1,1 @@
+"""Files that hold sentences and their translations."""

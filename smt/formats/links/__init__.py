@@ -1,0 +1,1 @@
+"""Word links, and their files."""

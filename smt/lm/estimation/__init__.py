@@ -1,0 +1,1 @@
+"""Estimate an n-gram model from text."""

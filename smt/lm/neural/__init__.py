@@ -1,0 +1,1 @@
+"""Log-linear and neural language models, in PyTorch."""

@@ -1,0 +1,49 @@
+"""The shapes of the models that need PyTorch, which this module does not import."""
+
+import importlib.util
+import operator
+import os
+from dataclasses import dataclass
+
+from smt.lm.ngram.levels import MAX_ORDER
+from smt.runtime.errors import SmtError
+
+DEFAULT_EPOCHS = {"log-linear": 3, "feed-forward": 5, "rnn": 6, "lstm": 12}
+DEFAULT_FEATURES = (
+    "word1",
+    "word2",
+    "word1+word2",
+    "word1+word2+word3",
+    "suffix1",
+    "tag1",
+    "tag1+tag2",
+    "word1+tag2",
+)
+MAX_SIZE = 8192
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """The shape of a network. Word vectors are half as wide as the hidden layer."""
+
+    model: str = "lstm"
+    hidden: int = 512
+    order: int = 5  # A feed-forward network sees one word fewer.
+    features: tuple[str, ...] = DEFAULT_FEATURES  # A log-linear model's templates.
+
+    def __post_init__(self) -> None:
+        if self.model not in DEFAULT_EPOCHS:
+            raise SmtError(f"unknown model {self.model!r}; choose from {', '.join(DEFAULT_EPOCHS)}")
+        if not 2 <= self.hidden <= MAX_SIZE:
+            raise SmtError(f"the hidden size must be from 2 to {MAX_SIZE}, not {self.hidden}")
+        if not 2 <= operator.index(self.order) <= MAX_ORDER:
+            raise SmtError(f"a network's order must be from 2 to {MAX_ORDER}, not {self.order}")
+
+
+def require_torch() -> None:
+    if not all(importlib.util.find_spec(name) for name in ("torch", "safetensors")):
+        raise SmtError("learnt language models need PyTorch: pip install 'smt-translate[neural]'")
+    # Without huge pages, a fifth of a training step goes to page faults.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    # Threads that spin for long while they wait make training crawl on a busy machine.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")

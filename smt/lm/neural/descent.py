@@ -1,0 +1,168 @@
+"""Train a network by stochastic gradient descent."""
+
+import copy
+import io
+import logging
+import math
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from smt.lm.neural.architecture import Architecture
+from smt.lm.neural.batches import PADDING, WINDOW, Batches
+from smt.lm.neural.log_linear import LogLinear
+from smt.lm.neural.model import NeuralModel, best_device, new_network
+from smt.lm.neural.networks import Network
+from smt.lm.training_text import TrainingText
+from smt.runtime.arrays import Bytes, Int64s
+from smt.runtime.checkpoint import Checkpoint
+from smt.runtime.progress import track
+from smt.runtime.threads import thread_count
+from smt.text.splitter import Splitter
+
+log = logging.getLogger(__name__)
+
+MAX_GRADIENT = 1.0
+WARM_UP = 0.02
+PATIENCE = 3
+
+
+@dataclass
+class _Progress:
+    """All that a resumed run needs besides tensors."""
+
+    random: np.random.Generator
+    epoch: int = 0
+    order: list[Int64s] = field(default_factory=list)  # This epoch's batches, once they are drawn.
+    done: int = 0  # Of those.
+    loss: float = 0.0  # Over those.
+    best_epoch: int = 0
+    best_perplexity: float = math.inf
+
+
+class _Descent:
+    """The model is a running average of the weights, which predicts better than any one step's."""
+
+    def __init__(
+        self, network: Network, batches: Batches, progress: _Progress, epochs: int
+    ) -> None:
+        self.network = network.to(best_device())
+        self.average = copy.deepcopy(network)
+        self.best: dict[str, Tensor] = {}
+        self.optimizer = network.optimizer(batches.size)
+        self.batches, self.progress, self.epochs = batches, progress, epochs
+
+    @property
+    def is_finished(self) -> bool:
+        epoch, best_epoch = self.progress.epoch, self.progress.best_epoch
+        return epoch == self.epochs or (bool(self.best) and epoch - best_epoch > PATIENCE)
+
+    def run_epoch(self, checkpoint: Checkpoint) -> float:
+        """Returns the perplexity of the training text."""
+        progress = self.progress
+        progress.order = progress.order or self.batches.shuffled(progress.random)
+        remaining = progress.order[progress.done :]
+        for sentences in track(remaining, f"Epoch {progress.epoch + 1}", len(remaining)):
+            self._step(self.batches.words(sentences, progress.random))
+            progress.done += 1
+            checkpoint.offer(self.state)
+        return math.exp(progress.loss / len(self.batches.tokens))
+
+    def close_epoch(self, dev_perplexity: float) -> None:
+        progress = self.progress
+        if dev_perplexity < progress.best_perplexity:
+            progress.best_perplexity, progress.best_epoch = dev_perplexity, progress.epoch
+            self.best = copy.deepcopy(self.average.state_dict())
+        self.progress = replace(progress, epoch=progress.epoch + 1, order=[], done=0, loss=0.0)
+
+    def _step(self, words: Tensor) -> None:
+        """The learning rate rises briefly, then falls to 0 at the end of the last epoch."""
+        network, optimizer, progress = self.network, self.optimizer, self.progress
+        done = (progress.epoch + (progress.done + 0.5) / len(progress.order)) / self.epochs
+        for group in optimizer.param_groups:
+            group["lr"] = optimizer.defaults["lr"] * min(done / WARM_UP, 1 - done)
+        for histories, following in _examples(network, words):
+            with _half_precision(network):
+                loss = -network.log_probabilities(histories, following).sum()
+            optimizer.zero_grad()
+            torch.autograd.backward(loss / self.batches.size)
+            torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT)
+            optimizer.step()
+            progress.loss += loss.item()
+        # The average looks back over an eighth of the steps so far.
+        share = min(8 / (progress.epoch * len(progress.order) + progress.done + 1), 1)
+        for averaged, latest in zip(self.average.parameters(), network.parameters()):
+            averaged.detach().lerp_(latest.detach(), share)
+
+    def state(self) -> tuple[_Progress, Bytes]:
+        parts = [part.state_dict() for part in (self.network, self.average, self.optimizer)]
+        torch.save([parts, self.best, torch.get_rng_state()], tensors := io.BytesIO())
+        return self.progress, np.frombuffer(tensors.getbuffer(), np.uint8)
+
+    def restore(self, progress: _Progress, tensors: Bytes) -> None:
+        parts, self.best, random = torch.load(io.BytesIO(tensors.data), "cpu", weights_only=True)
+        for part, state in zip((self.network, self.average, self.optimizer), parts):
+            part.load_state_dict(state)  # type: ignore[attr-defined]
+        torch.set_rng_state(random)
+        self.progress = progress
+
+
+def train(
+    text: TrainingText,
+    splitter: Splitter,
+    architecture: Architecture,
+    epochs: int,
+    tags: Mapping[str, str] | None,
+    seed: int,
+    threads: int | None,
+) -> NeuralModel:
+    torch.set_num_threads(thread_count(threads))
+    torch.manual_seed(seed % 2**64)
+    batches, random = Batches(text), np.random.default_rng(seed)
+    network = new_network(architecture, len(text.vocabulary))
+    if isinstance(network, LogLinear):
+        network.describe_words(text, tags)
+        words = (batches.words(batch, random) for batch in batches.shuffled(random))
+        network.collect_features(each for batch in words for each in _examples(network, batch))
+    descent = _Descent(network, batches, _Progress(random), epochs)
+    checkpoint = Checkpoint(("network", text, architecture, epochs, tags and dict(tags), seed))
+    if state := checkpoint.load():
+        descent.restore(*state)
+    model = NeuralModel(text.vocabulary, splitter, architecture, descent.average)
+    while not descent.is_finished:
+        began, perplexity = time.perf_counter(), math.inf
+        report = f"perplexity {descent.run_epoch(checkpoint):.1f}"
+        if text.dev is not None:
+            perplexity = math.exp(-model.token_log_probabilities(text.dev, threads).mean())
+            report += f", on dev {perplexity:.1f}"
+        descent.close_epoch(perplexity)
+        seconds = time.perf_counter() - began
+        log.info("Epoch %d of %d: %s (%.0f s)", descent.progress.epoch, epochs, report, seconds)
+    if descent.best:
+        log.info("Keeping the weights of epoch %d", descent.progress.best_epoch + 1)
+        descent.average.load_state_dict(descent.best)
+    return model
+
+
+def _examples(network: Network, words: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+    """Histories and the words after them, a window at a time: truncated backpropagation."""
+    words = words.to(network.device)
+    state = network.first_state(words.shape[1])
+    for inputs, targets in zip(torch.split(words[:-1], WINDOW), torch.split(words[1:], WINDOW)):
+        with _half_precision(network):
+            histories, state = network(inputs.clamp(min=0), state.detach())
+        real = torch.nonzero(targets.flatten() != PADDING)[:, 0]
+        yield histories.flatten(0, 1).index_select(0, real), targets.flatten()[real]
+
+
+def _half_precision(network: Network) -> torch.autocast:
+    """bfloat16 where the hardware has it: matrix products then run several times as fast."""
+    if network.device.type == "cuda":
+        supported = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        supported = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(network.device.type, torch.bfloat16, enabled=supported)

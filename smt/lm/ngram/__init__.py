@@ -1,0 +1,1 @@
+"""Backoff n-gram models: their layout, their ARPA files, and merging them."""

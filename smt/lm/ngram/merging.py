@@ -1,0 +1,122 @@
+"""Mix n-gram models into one backoff model, which the decoder can use and ARPA can hold."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import cast
+
+import numpy as np
+
+from smt.lm.estimation.pruning import pruning_for
+from smt.lm.estimation.training import train_ngram
+from smt.lm.mixing import Mixture
+from smt.lm.model import LanguageModel
+from smt.lm.ngram.index import Located, NgramIndex, Weights
+from smt.lm.ngram.layout import lay_out
+from smt.lm.ngram.levels import Level, Ngrams, logarithms, slices
+from smt.lm.ngram.listing import Listing, map_ngrams
+from smt.lm.ngram.model import NgramModel
+from smt.lm.training_text import held_out_split
+from smt.runtime.arrays import Float64s
+from smt.runtime.disk import zeros
+from smt.runtime.progress import track
+from smt.runtime.workspace import require_memory
+from smt.text.corpus import Corpus
+
+
+def mix_models(
+    models: Sequence[LanguageModel], weights: Corpus | Sequence[float], threads: int | None = None
+) -> LanguageModel:
+    """Mix with these weights, or those that suit this held-out text. N-gram models are merged."""
+    if isinstance(weights, Corpus):
+        mixture = Mixture(models).fit(weights, threads)
+    else:
+        mixture = Mixture(models, weights)
+    backs_off = all(isinstance(model, NgramModel) for model in models)
+    return merged(mixture, threads) if backs_off else mixture
+
+
+def train_mixed(
+    corpora: Sequence[Corpus], dev: Corpus | None, order: int = 5, *, threads: int | None = None
+) -> NgramModel:
+    """One Kneser-Ney model from corpora of different domains, weighted to suit `dev`.
+
+    Without `dev`, the weights suit held-out sentences of the first corpus. Large ones are pruned.
+    """
+
+    def train(corpus: Corpus) -> NgramModel:
+        prune = pruning_for(len(corpus.sentences.words), order)
+        return train_ngram(corpus, order, prune=prune, threads=threads)
+
+    models = [train(corpus) for corpus in corpora]
+    if len(models) == 1:
+        return models[0]
+    if dev is not None:
+        return merged(Mixture(models).fit(dev, threads), threads)
+    first = corpora[0].sentences.where(corpora[0].sentences.lengths > 0)
+    if first.size < 2:
+        return merged(Mixture(models), threads)
+    rest, dev = map(corpora[0].with_sentences, held_out_split(first))
+    trial = Mixture([train(rest), *models[1:]])
+    return merged(Mixture(models, trial.fit(dev, threads).weights.tolist()), threads)
+
+
+def merged(mixture: Mixture, threads: int | None = None) -> NgramModel:
+    """Exact for the n-grams that any of these n-gram models lists, and close elsewhere."""
+    models = cast(list[NgramModel], mixture.models)
+    # The models are read at random, and so is the merged one, which may be as large again.
+    size = sum(model.cells.nbytes for model in models)
+    require_memory(2 * size, "merging the language models", "mix smaller ones")
+    index = NgramIndex(mixture.start + 1)
+    for sizes in zip_longest(*(model.sizes[1:] for model in models), fillvalue=0):
+        index.add_order(sum(sizes))
+    weights = [_enter(model, mixture, index, threads) for model in models]
+    ngrams = index.finish()
+    mixed = [zeros(len(each.words), np.float64) for each in ngrams]
+    for weight in mixture.weights:
+        for sums, level in zip(mixed, weights.pop(0).levels(ngrams)):
+            for block in slices(len(sums)):
+                # Rounding, or a file that does not sum to 1, can leave a probability above 1.
+                scores = np.minimum(level.log_probabilities[block], 0)
+                sums[block] += weight * np.exp(scores, dtype=np.float64)
+    levels = _normalized(ngrams, mixed)
+    return NgramModel(mixture.vocabulary, mixture.splitter, *lay_out(levels, threads))
+
+
+def _enter(model: NgramModel, mixture: Mixture, index: NgramIndex, threads: int | None) -> Weights:
+    """Add a model's n-grams to the index, and note its weights for them."""
+    markers = np.arange(mixture.unknown, mixture.start + 1, dtype=np.int32)
+    ids = np.append(mixture.ids_of(model.vocabulary), markers)
+    log_share = -np.log(mixture.stop - model.unknown, dtype=np.float32)
+
+    def locate(listing: Listing) -> tuple[Listing, Located]:
+        listing.log_probabilities[listing.rows[:, -1] == model.unknown] += log_share
+        return listing, index.locate(ids[listing.rows])
+
+    weights = Weights()
+    for order, (listing, located) in track(map_ngrams(locate, model, threads), "Merging"):
+        weights.set(order, index.add(located), listing.log_probabilities, listing.backoffs)
+        if order == 1:
+            lacking = np.setdiff1d(np.arange(mixture.start, dtype=np.int32), ids)
+            unknown = np.full(len(lacking), listing.log_probabilities[model.unknown])
+            weights.set(1, lacking, unknown, np.zeros_like(unknown))
+    return weights
+
+
+def _normalized(ngrams: list[Ngrams], probabilities: list[Float64s]) -> list[Level]:
+    """Choose each backoff weight so that its context's distribution sums to 1."""
+    levels = []
+    for below, own in enumerate(probabilities):
+        level = Level(ngrams[below], *(zeros(len(own), np.float32) for _ in range(2)))
+        spent, spent_below = zeros((2, len(own)), np.float64)
+        if below + 1 < len(ngrams):
+            contexts, _, suffixes = ngrams[below + 1]
+            for block in slices(len(contexts)):
+                np.add.at(spent, contexts[block], probabilities[below + 1][block])
+                np.add.at(spent_below, contexts[block], own[suffixes[block]])
+        for block in slices(len(own)):
+            # Under a millionth, what is spare is mostly rounding error.
+            ratios = np.maximum(1 - spent[block], 1e-12) / np.maximum(1 - spent_below[block], 1e-6)
+            level.log_probabilities[block] = logarithms(own[block])
+            level.backoffs[block] = logarithms(ratios)
+        levels.append(level)
+    return levels

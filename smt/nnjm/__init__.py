@@ -1,0 +1,1 @@
+"""The neural network joint model (NNJM) of Devlin et al. (2014)."""

@@ -1,0 +1,120 @@
+"""The joint model's stored weights, and its encoding of the source words."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from smt.nnjm.network import (
+    END,
+    MOVES,
+    SITUATIONS,
+    START,
+    NnjmTables,
+)
+from smt.runtime.arrays import Float32s, Int32s, Int64s, offsets_of
+from smt.runtime.store import Bundle
+from smt.text.corpus import Corpus
+from smt.text.sentences import Sentences
+from smt.text.shapes import SHAPES, shapes_of
+
+SOURCE_WINDOW = np.arange(-4, 5)
+HISTORY_WINDOW = np.array([0, -1, -2])
+AFFIX_ROWS = 1 << 13
+
+
+def affix_rows(words: Sequence[str]) -> Int32s:
+    """[word, affix]: embedding rows by which even an unseen word resembles known ones."""
+    affixes = (
+        (f"{word[:1].isupper():d}{word[-2:]}", f"-{word[-4:]}", f"+{word[:5].lower()}")
+        for word in words
+    )
+    hashes = [zlib.crc32(affix.encode()) for each in affixes for affix in each]
+    rows: Int32s = (END + 1 + np.array(hashes, np.int64) % AFFIX_ROWS).astype(np.int32)
+    return rows.reshape(-1, 3)
+
+
+def marked(sentences: Sentences, features: Int32s) -> tuple[Int32s, Int64s]:
+    """The tokens' rows of `features`, between START and END marks; and the sentences' offsets."""
+    offsets = offsets_of(sentences.lengths + 2)
+    rows = np.full((offsets[-1], features.shape[1]), START, np.int32)
+    rows[offsets[1:] - 1] = END
+    shifts = np.repeat(2 * np.arange(sentences.size) + 1, sentences.lengths)
+    rows[np.arange(len(shifts)) + shifts] = features[sentences.words]
+    return rows, offsets
+
+
+def windows(offsets: Int64s, window: Int64s) -> Int64s:
+    """For each token, its neighbours; past a sentence's ends, the marks repeat."""
+    lengths = np.diff(offsets)
+    first, last = (np.repeat(end, lengths)[:, None] for end in (offsets[:-1], offsets[1:] - 1))
+    return np.minimum(np.maximum(np.arange(offsets[-1])[:, None] + window, first), last)
+
+
+@dataclass(frozen=True)
+class Nnjm:
+    source_rows: Int32s
+    """For each source word and then each shape: its own embedding, its class's, its affixes'."""
+    source_embeddings: Float32s
+    source_weights: Float32s
+    target_rows: Int32s
+    target_embeddings: Float32s
+    target_weights: Float32s
+    situations: Float32s
+    outputs: Float32s
+    move_priors: Float32s
+
+    @cached_property
+    def tables(self) -> NnjmTables:
+        weights = np.hstack(np.split(self.target_weights, len(HISTORY_WINDOW)))
+        history = (self.target_embeddings @ weights).reshape(
+            len(self.target_embeddings), len(HISTORY_WINDOW), -1
+        )
+        return NnjmTables(
+            self.target_rows, history, self.situations, self.outputs, self.move_priors
+        )
+
+    def encode(self, text: Sentences, spelt: Corpus) -> Float32s:
+        """The source's part of the hidden layer, for each token and each sentence's two marks."""
+        known = len(self.source_rows) - SHAPES
+        features = self.source_rows.take(text.words, axis=0, mode="clip")
+        new = np.flatnonzero(text.words >= known)
+        spellings = spelt.spellings(new)
+        features[new, :2] = self.source_rows[known + shapes_of(spellings), :2]
+        features[new, 2:] = affix_rows(spellings)
+        rows, offsets = marked(
+            Sentences(np.arange(len(features), dtype=np.int32), text.offsets), features
+        )
+        embedded = self.source_embeddings.take(rows.T, axis=0).sum(axis=0)
+        inputs = embedded.take(windows(offsets, SOURCE_WINDOW), axis=0)
+        encoded: Float32s = (
+            inputs.reshape(len(rows), len(self.source_weights)) @ self.source_weights
+        )
+        return encoded
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(arrays={name: getattr(self, name) for name in self.__dataclass_fields__})
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle, source_words: int, target_words: int) -> "Nnjm":
+        source = bundle.array("source_embeddings", np.float32, None, None)
+        target = bundle.array("target_embeddings", np.float32, None, source.shape[1])
+        situations = bundle.array("situations", np.float32, SITUATIONS, None)
+        width, hidden = source.shape[1], situations.shape[1]
+        if len(source) <= END + AFFIX_ROWS or len(target) <= END:
+            raise ValueError("the joint model lacks embeddings")
+        return cls(
+            bundle.array(
+                "source_rows", np.int32, source_words + SHAPES, 5, within=range(len(source))
+            ),
+            source,
+            bundle.array("source_weights", np.float32, len(SOURCE_WINDOW) * width, hidden),
+            bundle.array("target_rows", np.int32, target_words + SHAPES, within=range(len(target))),
+            target,
+            bundle.array("target_weights", np.float32, len(HISTORY_WINDOW) * width, hidden),
+            situations,
+            bundle.array("outputs", np.float32, len(target) + MOVES, hidden),
+            bundle.array("move_priors", np.float32, MOVES),
+        )

@@ -1,0 +1,217 @@
+"""Train the joint model by noise-contrastive estimation, on one thread and from a fixed seed."""
+
+import copy
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.nnjm.events import MOVE, NOISE_DRAWS, Events, Noise, list_events
+from smt.nnjm.layers import HIDDEN, ROW_RATE, Embeddings, Encoder, step_size, update_row
+from smt.nnjm.model import AFFIX_ROWS, HISTORY_WINDOW, SOURCE_WINDOW, Nnjm, affix_rows
+from smt.nnjm.network import AVERAGE, END, MOVES, SITUATIONS, START
+from smt.phrases.linked import LinkedSide
+from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, enlarged, ranges
+from smt.runtime.blas import single_threaded_blas
+from smt.runtime.checkpoint import fingerprint, kept
+from smt.runtime.jit.kernel import inlined, kernel
+from smt.runtime.jit.vectors import dot
+from smt.runtime.progress import track
+from smt.text.corpus import Corpus
+from smt.text.parallel import ParallelCorpus
+from smt.text.shapes import SHAPES, shapes_of
+
+_PARTS = 3  # A target word is its own row, its class's and its shape's.
+_LEAST_COUNT, _MOST_WORDS = 3, 20_000
+_BATCH, _WARM_UP = 32, 50
+_LAPS = 8  # Training is kept this many times, in case it is interrupted.
+_OUTPUT_RATE = 0.025
+# Training reads about _TOKENS_READ tokens, in at most _MOST_EPOCHS passes. A larger corpus gets two
+# passes, over a sample of at most _LARGEST_SAMPLE tokens.
+_TOKENS_READ, _MOST_EPOCHS, _LARGEST_SAMPLE = 5_000_000, 6, 6_000_000
+
+
+class _Head(NamedTuple):
+    """All that comes after the two encoders."""
+
+    situations: Embeddings
+    outputs: Embeddings
+    parts: Int32s
+    """[output]: the rows of `outputs` that it is the sum of. A move has only the first."""
+    hidden: Float32s
+    by_hidden: Float32s
+
+
+class _Network(NamedTuple):
+    """All that changes in training."""
+
+    left: Encoder
+    right: Encoder
+    head: _Head
+    random: "np.random.Generator"
+
+
+def train_nnjm(
+    corpus: ParallelCorpus,
+    linked: LinkedSide,
+    source_classes: Int32s,
+    target_classes: Int32s,
+    target_words: Sequence[str],
+) -> Nnjm:
+    """The classes are those of each word that the model should serve, and then of each shape."""
+    random = np.random.default_rng(0)
+    source_rows = _rows(corpus.source, source_classes, END + 1 + AFFIX_ROWS)
+    target_features, parts, target_rows = _target_rows(corpus.target, target_classes, target_words)
+    rows = int(parts.max()) + 1
+    affixes = enlarged(affix_rows(corpus.source.vocabulary.words), len(source_rows))
+    source_rows = np.hstack([source_rows, affixes])
+    left = Encoder(source_rows, int(source_rows.max()) + 1, SOURCE_WINDOW, random)
+    right = Encoder(target_features, rows, HISTORY_WINDOW, random)
+    moves = np.repeat(rows + np.arange(MOVES, dtype=np.int32), _PARTS).reshape(MOVES, _PARTS)
+    head = _Head(
+        Embeddings.of(SITUATIONS, HIDDEN, 0.05, random),
+        Embeddings.of(rows + MOVES, HIDDEN, 0.0, random),
+        np.vstack([parts, moves]),
+        *np.empty((2, HIDDEN), np.float32),
+    )
+
+    tokens = len(linked.words)
+    sample = random.permutation(len(corpus))[: len(corpus) * _LARGEST_SAMPLE // tokens]
+    events = list_events(corpus.source.sentences, linked, sample, target_rows, len(parts))
+    epochs = max(2, min(round(_TOKENS_READ / tokens), _MOST_EPOCHS))
+    order = np.concatenate([random.permutation(len(sample)) for _ in range(epochs)])
+    network = _Network(left, right, head, random)
+    key = fingerprint("joint model", corpus, linked, source_classes, target_classes, target_words)
+    laps = np.array_split(np.arange(0, len(order), _BATCH), _LAPS)
+    for lap, starts in enumerate(track(laps, "Training the joint model")):
+        network = kept(
+            (key, lap), partial(_trained, network, corpus, events, sample, order, starts)
+        )
+    left, right, head, _ = network
+
+    embeddings = right.embeddings.values[parts].sum(axis=1)
+    counts = corpus.target.word_counts()
+    embeddings[AVERAGE] = np.average(embeddings[target_rows[: len(counts)]], 0, counts)
+    outputs = np.vstack([head.outputs.values[parts].sum(axis=1), head.outputs.values[rows:]])
+    return Nnjm(
+        source_rows,
+        left.embeddings.values,
+        left.weights,
+        target_rows,
+        embeddings,
+        right.weights,
+        head.situations.values,
+        outputs,
+        events.move_priors,
+    )
+
+
+def _trained(
+    network: _Network,
+    corpus: ParallelCorpus,
+    events: Events,
+    sample: Int64s,
+    order: Int64s,
+    starts: Int64s,
+) -> _Network:
+    """A copy that has also learnt from the batches that start at these places in `order`."""
+    left, right, head, random = network = copy.deepcopy(network)
+    with single_threaded_blas():
+        for start in starts.tolist():
+            batch = order[start : start + _BATCH]
+            rate = min(1 - start / len(order), (start / _BATCH + 1) / _WARM_UP)
+            source, source_offsets = left.forward(corpus.source.sentences.take(sample[batch]))
+            history, target_offsets = right.forward(corpus.target.sentences.take(sample[batch]))
+            records = _batch_of(events, batch, source_offsets, target_offsets)
+            gradients = np.zeros_like(source), np.zeros_like(history)
+            draws = random.random(len(records))
+            _learn(records, events.noise, draws, head, (source, history), gradients, rate)
+            left.backward(gradients[0], rate)
+            right.backward(gradients[1], rate)
+    return network
+
+
+def _rows(corpus: Corpus, classes: Int32s, first: int) -> Int32s:
+    """Each word's own row and its class's, from `first` on. A rare word's own is its class's."""
+    counts = enlarged(corpus.word_counts(), len(classes))
+    ranks = np.argsort(np.argsort(-counts, kind="stable"))
+    frequent = (counts >= _LEAST_COUNT) & (ranks < _MOST_WORDS)
+    own = np.where(frequent, classes.max() + 1 + ranks, classes)
+    return np.column_stack([first + own, first + classes]).astype(np.int32)
+
+
+def _target_rows(
+    corpus: Corpus, classes: Int32s, words: Sequence[str]
+) -> tuple[Int32s, Int32s, Int32s]:
+    """Each word's parts; the distinct ones, after those of the marks; and which each word has."""
+    shapes = END + 1 + np.append(shapes_of(words), np.arange(SHAPES, dtype=np.int32))
+    features = np.column_stack([_rows(corpus, classes, END + 1 + SHAPES), shapes])
+    marks = np.repeat(np.array([[START], [END]], np.int32), _PARTS, axis=1)
+    distinct, rows = np.unique(np.vstack([marks, features]), axis=0, return_inverse=True)
+    return features, distinct, rows.reshape(-1)[len(marks) :].astype(np.int32)
+
+
+def _batch_of(events: Events, batch: Int64s, source: Int64s, target: Int64s) -> Array:
+    """The events of some sentences, pointing into encodings that have these offsets."""
+    sizes = events.offsets[batch + 1] - events.offsets[batch]
+    records = events.records.take(ranges(events.offsets[batch], sizes))
+    records["anchor"] += np.repeat(source[:-1], sizes)
+    records["history"] += np.repeat(target[:-1], sizes)
+    return records
+
+
+@kernel
+def _learn(
+    events: Array,
+    noise: Noise,
+    draws: Array,
+    head: _Head,
+    encoded: tuple[Float32s, Float32s],
+    gradients: tuple[Float32s, Float32s],
+    rate: float,
+) -> None:
+    """Update the head, event by event, and sum the gradients of the two encodings."""
+    hidden, gradient, situations = head.hidden, head.by_hidden, head.situations
+    for number in range(len(events)):
+        event = events[number]
+        source, history = encoded[0][event.anchor], encoded[1][event.history]
+        move, coverage = situations.values[event.move], situations.values[event.coverage]
+        for unit in range(len(hidden)):
+            value = source[unit] + history[unit] + move[unit] + coverage[unit]
+            value = value if value > 0 else np.float32(0)
+            hidden[unit], gradient[unit] = value, 0
+        energy = dot(hidden, hidden)
+        first, stop = noise.offsets[event.kind], noise.offsets[event.kind + 1]
+        for draw in range(NOISE_DRAWS + 1):
+            output, shift = event.output, event.shift
+            if draw:  # Evenly spaced draws vary less than independent ones.
+                place = first + int((draw - 1 + draws[number]) * (stop - first) / NOISE_DRAWS)
+                place = min(place, stop - 1)
+                output, shift = noise.outputs[place], noise.shifts[place]
+            parts = head.parts[output, : 1 if event.kind == MOVE else _PARTS]
+            _classify(head, parts, shift, draw == 0, energy / HIDDEN, rate * _OUTPUT_RATE)
+        by_source, by_history = gradients[0][event.anchor], gradients[1][event.history]
+        for unit in range(len(hidden)):
+            gradient[unit] = gradient[unit] if hidden[unit] > 0 else np.float32(0)
+            by_source[unit] += gradient[unit]
+            by_history[unit] += gradient[unit]
+        update_row(situations, event.move, gradient, rate * ROW_RATE)
+        update_row(situations, event.coverage, gradient, rate * ROW_RATE)
+
+
+@inlined
+def _classify(
+    head: _Head, parts: Int32s, logit: np.float32, real: bool, energy: np.float32, rate: float
+) -> None:
+    """One step of logistic regression: did this output happen, or is it noise?"""
+    hidden, gradient = head.hidden, head.by_hidden
+    for part in range(len(parts)):
+        logit += dot(head.outputs.values[parts[part]], hidden)
+    error = np.float32(real) - np.float32(1) / (np.float32(1) + np.exp(-logit))
+    for part in range(len(parts)):
+        row = head.outputs.values[parts[part]]
+        step = error * step_size(head.outputs, parts[part], error * error * energy, rate)
+        for unit in range(len(hidden)):
+            gradient[unit] += error * row[unit]
+            row[unit] += step * hidden[unit]

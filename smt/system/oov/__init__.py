@@ -1,0 +1,1 @@
+"""Guesses at out-of-vocabulary (OOV) words."""

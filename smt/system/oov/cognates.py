@@ -1,0 +1,141 @@
+"""Respell a word that the two languages probably share: "kliniska" as "clinical".
+
+This is the translator in small: the same phrase table, language model and search, over the letters
+of the dictionary's look-alike pairs.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from smt.decode.decoder import PHRASES, WORDS, Beam, Decoder
+from smt.decode.features.language_model import LanguageModels
+from smt.formats.links.links import Links
+from smt.lm.estimation.training import train_ngram
+from smt.phrases.linked import linked_sides
+from smt.phrases.score import build_table
+from smt.runtime.store import Bundle
+from smt.system.oov.dictionary import Dictionary
+from smt.text.corpus import Corpus
+from smt.text.parallel import ParallelCorpus
+from smt.text.vocabulary import Vocabulary
+
+SHORTEST = 5
+_LIKENESS = 0.6
+_LEAST_PAIRS = 200
+_MOST_WORDS = 60_000
+_ENDING = 3
+_RATE_WORTH_TRYING = 0.05
+_LONGEST_PIECE, _SPELLINGS_OF_A_PIECE = 5, 4
+_BEAM, _SPELLINGS = Beam(3, 7), 5
+_WEIGHTS = {
+    "phrase reverse": 0.3,
+    "phrase forward": 0.8,
+    "lexical reverse": 0.1,
+    "lexical forward": 0.1,
+    WORDS: 0.6,
+    PHRASES: -0.3,
+    "letters": 0.45,
+}
+
+
+@dataclass(frozen=True)
+class Cognates:
+    source: Vocabulary
+    target: Vocabulary
+    decoder: Decoder
+    rates: dict[str, float]
+    """By ending: the share of the dictionary's words that look like their translations."""
+
+    @classmethod
+    def learn(cls, dictionary: Dictionary) -> "Cognates | None":
+        """None where the languages share too few words."""
+        pairs, links = [], []
+        seen: Counter[str] = Counter()
+        for word in list(dictionary.ids)[:_MOST_WORDS]:
+            if _can_respell(word) and (senses := dictionary.senses(word)):
+                seen[word[-_ENDING:]] += 1
+                core = senses[0].core
+                translation = core[0].lower()
+                if len(core) == 1 and core[0].isalpha() and (found := _links(word, translation)):
+                    pairs.append((word, translation))
+                    links.append(found)
+        if len(pairs) < _LEAST_PAIRS:
+            return None
+        alike = Counter(word[-_ENDING:] for word, _ in pairs)
+        rates = {ending: round(count / (seen[ending] + 2), 2) for ending, count in alike.items()}
+        corpus = ParallelCorpus.from_lines(*(map(_letters, side) for side in zip(*pairs)))
+        table = build_table(*linked_sides(corpus, Links.of(links)), threads=1).pruned(
+            _LONGEST_PIECE, _SPELLINGS_OF_A_PIECE
+        )
+        words = dict.fromkeys(word.lower() for word in dictionary.target.words if word.isalpha())
+        letters = train_ngram(Corpus.from_lines(map(_letters, words)), 6, threads=1)
+        language = LanguageModels.of("letters", letters, corpus.target.vocabulary)
+        decoder = Decoder.of(table, language, _WEIGHTS, distortion_limit=0, threads=1)
+        return cls(corpus.source.vocabulary, corpus.target.vocabulary, decoder, rates)
+
+    def rate(self, word: str) -> float:
+        return self.rates.get(word[-_ENDING:], 0.0)
+
+    def may_be_one(self, word: str) -> bool:
+        return self.rate(word) >= _RATE_WORTH_TRYING and _can_respell(word)
+
+    def respell(self, words: Sequence[str]) -> dict[str, list[tuple[str, float]]]:
+        """Spellings for each word that has only familiar letters, and how far each is behind."""
+        text = self.source.encode("\n".join(map(_letters, words)).encode())
+        matches, rows = self.decoder.table.match(text)
+        alone = np.zeros(len(text.words), np.bool_)
+        alone[matches.starts[matches.lengths == 1]] = True
+        if not alone.all():
+            familiar = np.logical_and.reduceat(alone, text.offsets[:-1])
+            return self.respell([word for word, usable in zip(words, familiar) if usable])
+        if not words:
+            return {}
+        lattice = self.decoder.lattice(text, (matches, rows))
+        found = self.decoder.search(lattice, _BEAM, _SPELLINGS)
+        letters = "".join(self.target.decode(found.targets.words))
+        ends = found.targets.offsets.tolist()
+        behind = (found.scores - found.scores[found.offsets[found.owners]]).tolist()
+        spellings: dict[str, list[tuple[str, float]]] = {word: [] for word in words}
+        for number, owner in enumerate(found.owners.tolist()):
+            marked = letters[ends[number] : ends[number + 1]]
+            if spelling := marked.replace("^", "").replace("$", ""):
+                spellings[words[owner]].append((spelling, behind[number]))
+        return spellings
+
+    def to_bundle(self) -> Bundle:
+        parts = {name: getattr(self, name).to_bundle() for name in ("source", "target", "decoder")}
+        return Bundle({"rates": self.rates}, parts=parts)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "Cognates":
+        source, target = (
+            Vocabulary.from_bundle(bundle.parts[side]) for side in ("source", "target")
+        )
+        decoder = Decoder.from_bundle(bundle.parts["decoder"], len(source), len(target))
+        rates = {ending: float(rate) for ending, rate in bundle.settings["rates"].items()}
+        return cls(source, target, decoder, rates)
+
+
+def _can_respell(word: str) -> bool:
+    return len(word) >= SHORTEST and word.isalpha() and word.islower()
+
+
+def _letters(word: str) -> str:
+    return " ".join(f"^{word}$")
+
+
+def _links(word: str, translation: str) -> list[tuple[int, int]]:
+    """Links between the letters of two words, marks included; none if they are not alike."""
+    matcher = SequenceMatcher(None, word, translation)
+    if matcher.quick_ratio() < _LIKENESS or matcher.ratio() < _LIKENESS:
+        return []
+    links = [(0, 0), (len(word) + 1, len(translation) + 1)]
+    for _, start, stop, first, last in matcher.get_opcodes():
+        if start < stop and first < last:
+            steps = range(max(stop - start, last - first))
+            links += [(min(start + k, stop - 1) + 1, min(first + k, last - 1) + 1) for k in steps]
+    return links

@@ -1,0 +1,1 @@
+"""The translation options that the search chooses among."""

@@ -1,0 +1,129 @@
+"""What both kinds of system are made from: a clean, tokenised corpus and a language model."""
+
+import copy
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from smt.lm.ngram.merging import train_mixed
+from smt.lm.ngram.model import NgramModel
+from smt.phrases.score import check_table_fits
+from smt.runtime.arrays import Bools
+from smt.runtime.checkpoint import kept
+from smt.runtime.errors import SmtError
+from smt.system.source import SourceReader
+from smt.text.corpora.cleaning import MAX_TOKENS, clean, unrepeated
+from smt.text.corpus import Corpus
+from smt.text.parallel import ParallelCorpus
+from smt.text.splitter import WORDS, Splitter
+from smt.text.tokenizer import Tokenizer
+from smt.text.truecase import Truecaser
+from smt.text.vocabulary import Vocabulary
+
+log = logging.getLogger(__name__)
+
+LANGUAGE_MODEL = "language model"
+
+_ORDER = 5
+_HELD_OUT = 1_500
+_LEAST_TO_HOLD_OUT = 30_000
+_LEAST_TO_TUNE_ON = 30
+
+
+@dataclass(frozen=True)
+class Dev:
+    sources: list[str]
+    """As the user gave them."""
+    references: Corpus
+    """Tokenised and truecased."""
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    tokenized: ParallelCorpus
+    """Every pair of the input."""
+    keep: Bools
+    corpus: ParallelCorpus
+    """The pairs that are kept."""
+    dev: Dev | None
+    reader: SourceReader
+    language_model: NgramModel
+    target: Vocabulary
+    """The corpus's target words, then any others that the language model knows."""
+
+
+def prepare(
+    raw: ParallelCorpus,
+    raw_dev: ParallelCorpus | None,
+    mono: Sequence[Corpus],
+    language_model: NgramModel | None,
+    languages: tuple[str | None, str | None],
+    pretokenized: bool,
+    phrase_based: bool,
+    threads: int | None,
+) -> TrainingData:
+    source, source_caser = _tokenized(raw.source, languages[0], pretokenized)
+    target, target_caser = _tokenized(raw.target, languages[1], pretokenized)
+    tokenized = ParallelCorpus(source, target)
+    source_splitter, target_splitter = (
+        WORDS if pretokenized else Splitter("tokens", language, caser)
+        for language, caser in zip(languages, (source_caser, target_caser))
+    )
+    if raw_dev is None and phrase_based and len(raw) >= _LEAST_TO_HOLD_OUT:
+        # Every copy of a dev sentence leaves the training text, so stock phrases are not taken.
+        held_out = _spread(clean(tokenized).keep & unrepeated(tokenized), _HELD_OUT)
+        if np.count_nonzero(held_out) >= _LEAST_TO_TUNE_ON:
+            raw_dev = raw.where(held_out)
+            log.info(f"Held out {len(raw_dev):,} pairs to tune on")
+    dev = dev_tokens = None
+    if raw_dev is not None:
+        dev_tokens = ParallelCorpus(
+            source_splitter.split(raw_dev.source), target_splitter.split(raw_dev.target)
+        )
+        dev = dev_for(raw_dev, dev_tokens)
+    cleaning = clean(tokenized, dev_tokens)
+    log.info(cleaning.summary())
+    if not cleaning.keep.any():
+        raise SmtError(f"nothing to train on. {cleaning.summary()}")
+    corpus = tokenized.where(cleaning.keep)
+    if phrase_based:
+        check_table_fits(corpus)
+
+    if language_model is None:
+        texts = [corpus.target, *map(target_splitter.split, mono)]
+        references = dev.references if dev else None
+        language_model = kept(
+            ("language model", texts, references),
+            lambda: train_mixed(texts, references, _ORDER, threads=threads),
+        )
+    language_model = copy.copy(language_model)
+    language_model.splitter = target_splitter
+    words = corpus.target.vocabulary.copy()
+    words.ids_of(language_model.vocabulary, grow=True)
+    reader = SourceReader(corpus.source.vocabulary, source_caser, languages)
+    return TrainingData(tokenized, cleaning.keep, corpus, dev, reader, language_model, words)
+
+
+def _tokenized(raw: Corpus, language: str | None, pretokenized: bool) -> tuple[Corpus, Truecaser]:
+    tokens = raw if pretokenized else Tokenizer(language).tokenize(raw)
+    caser = Truecaser.train(tokens)
+    return tokens if pretokenized else caser.apply(tokens), caser
+
+
+def _spread(among: Bools, count: int) -> Bools:
+    """Choose up to `count` of these, and at most one in twenty, evenly spaced."""
+    numbers = np.flatnonzero(among)
+    chosen = np.zeros_like(among)
+    chosen[numbers[:: max(len(numbers) // count, 20)]] = True
+    return chosen
+
+
+def dev_for(raw: ParallelCorpus, tokens: ParallelCorpus) -> Dev:
+    """The pairs that are fit for tuning."""
+    lengths = np.stack([tokens.source.sentences.lengths, tokens.target.sentences.lengths])
+    usable = (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_TOKENS)
+    if not usable.any():
+        raise SmtError(f"the dev set has no pair with from 1 to {MAX_TOKENS} words on each side")
+    return Dev(list(raw.where(usable).source.lines()), tokens.where(usable).target)

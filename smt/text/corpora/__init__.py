@@ -1,0 +1,1 @@
+"""Find, read and clean the corpora that users give."""

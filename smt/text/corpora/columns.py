@@ -1,0 +1,110 @@
+"""Find the header of a table, and its columns of sentences."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from smt.formats.bitext.units import SOURCE, TARGET, Units
+from smt.formats.table import HEADER_ROWS, Row, dialect_of, usual_width, without_guard
+from smt.runtime.errors import SmtError
+from smt.text.labels import matching, meaning_of
+
+_LETTER = re.compile(r"[^\W\d_]")
+# An address, Tatoeba's credit, or a number or time such as 1e-5 or 2020-01-31T10:00Z.
+_NOT_PROSE = re.compile(r"https?://\S+|CC-BY .*|-?\d[\d\WeETZ]*")
+_SAMPLE_ROWS = 200
+
+
+def table_units(
+    blocks: Iterator[str], name: str, usual: str, wanted: Sequence[str | None]
+) -> Units:
+    """A table's rows, labelled by its header or else by column number.
+
+    Only the first block is read ahead, so a pipe can be answered line by line.
+    """
+    first = next(blocks, "")
+    dialect = dialect_of(first, usual)
+    rows = dialect.rows(chain([first], blocks), name)
+    quotes = first.count('"') if dialect.quoted else 0
+    ahead = _SAMPLE_ROWS if quotes else min(first.count("\n"), _SAMPLE_ROWS)
+    sample = [row for _, row in zip(range(ahead), rows)]
+    names = [each for each in wanted if each]
+    header: Row = []
+    above = 0
+    if (at := header_row(sample, names)) is not None:
+        above = at + 1
+        header, sample = [cell.strip() for cell in sample[at]], sample[above:]
+    width = max(len(header), usual_width(sample))
+    labels = _labels(header, sample, width, names)
+    if not header and len(labels) == 2 and not any(each.isdecimal() for each in names):
+        labels = dict(zip(labels, (SOURCE, TARGET)))
+    units = _labelled(enumerate(chain(sample, rows), above + 1), labels, width, name)
+    return Units(units, next(iter(labels.values()), None), at_hand=len(sample))
+
+
+def header_row(sample: list[Row], names: list[str]) -> int | None:
+    """The row that names languages, or the columns that the user asked for."""
+    for number, row in enumerate(sample[:HEADER_ROWS]):
+        cells = [cell.strip() for cell in row if len(cell) < 100]
+        meanings = {"id" if cell.lower() == "id" else meaning_of(cell) for cell in cells} - {None}
+        named = sum(bool(matching(each, cells)) for each in names if not each.isdecimal())
+        by_own_name = named and (len(row) == 1 or not all(map(meaning_of, names)))
+        alone = len(row) == 1 and usual_width(sample) > 1
+        if not alone and (len(meanings) > 1 or named > 1 or (by_own_name and named == len(names))):
+            return number
+    # A word at the top of a column of numbers is a heading, whatever it says.
+    width = usual_width(sample)
+    full = [number for number, row in enumerate(sample) if len(row) == width and all(row)]
+    if len(full) > 2:
+        top, *rest = (sample[number] for number in full)
+        numbered = any(all(row[column].isdigit() for row in rest) for column in range(width))
+        if numbered and all(map(_LETTER.search, top)):
+            return full[0]
+    return None
+
+
+def _labels(header: Row, sample: list[Row], width: int, names: list[str]) -> dict[int, str]:
+    """The columns that the user may mean."""
+    if names and all(each.isdecimal() for each in names):
+        numbered = {int(each) - 1 for each in names if 0 < int(each) <= width}
+        columns = numbered | set(_prose_columns(sample, width))
+        return {column: str(column + 1) for column in sorted(columns)}
+    labels = {column: str(column + 1) for column in range(width)}
+    labels |= {
+        column: cell for column, cell in enumerate(header) if header.count(cell) == 1 and cell
+    }
+    known = [column for column, label in labels.items() if meaning_of(label)]
+    named = [column for column, label in labels.items() if any(matching(n, [label]) for n in names)]
+    columns = set(known if len(known) > 1 else _prose_columns(sample, width)) | set(named)
+    return {column: labels[column] for column in sorted(columns)}
+
+
+def _prose_columns(sample: list[Row], width: int) -> list[int]:
+    """Those that hold words, rather than numbers, addresses or one repeated tag."""
+    rows = [row for row in sample if len(row) >= width and any(row)]
+    if width <= 2:
+        worded = [n for n in range(width) if not all(row[n].isdigit() for row in rows)]
+        return worded or list(range(width))
+    columns = []
+    for column in range(width):
+        cells = [row[column] for row in rows]
+        prose = [cell for cell in cells if _LETTER.search(cell) and not _NOT_PROSE.fullmatch(cell)]
+        repeated = len(cells) > 2 and len(set(cells)) == 1
+        if 2 * len(prose) > len(cells) and not repeated:
+            columns.append(column)
+    return columns
+
+
+def _labelled(
+    rows: Iterable[tuple[int, Row]], labels: dict[int, str], width: int, name: str
+) -> Iterator[dict[str, str]]:
+    columns = list(labels.items())
+    for number, row in rows:
+        if len(row) != width:
+            if any(cell.strip() for cell in row[width:]):
+                raise SmtError(
+                    f"{name}, row {number}: {len(row)} cells where the other rows have {width}; "
+                    "take out the extra separator or, in a CSV, put its sentence in quotation marks"
+                )
+            row = row + [""] * width
+        yield {label: without_guard(row[column]) for column, label in columns}
