@@ -17,6 +17,7 @@ from smt import ParallelCorpus, Translator
 from smt.decode.decoder import JOINT
 from smt.formats.lines import read_lines
 from smt.phrases.table import ORIENTATIONS
+from smt.runtime.job import Job
 from smt.system.oov.compounds import Compounds
 from smt.system.oov.inflections import Inflections
 from smt.system.oov.patterns import Patterns
@@ -66,7 +67,7 @@ def main() -> None:
         for name, translator, zeros in variants(full):
             weights = translator.decoder.weights | dict.fromkeys(zeros, 0.0)
             translator = replace(translator, decoder=replace(translator.decoder, weights=weights))
-            translator = retuned(translator, dev, None, zeros)
+            translator = retuned(translator, dev, Job.current(), zeros)
             yield compared(name, [translator.translate(lines) for lines in sources])
         # A space after it keeps a line from being taken for a quoted spreadsheet cell.
         padded = [full.translate([f"{line} " for line in lines]) for lines in sources]

@@ -23,9 +23,9 @@ from smt.align.symmetrize import MERGES
 from smt.formats.links.links import Links
 from smt.runtime.arrays import Float32s, Float64s, Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
-from smt.runtime.threads import map_chunks
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
@@ -102,7 +102,9 @@ class Aligner:
         source, target = (
             Words.of(Corpus(words, side), recipe) for words, side in zip(vocabularies, sides)
         )
-        passes = run_em(sides, (source.traits, target.traits), recipe, prior, seed, threads)
+        passes = run_em(
+            sides, (source.traits, target.traits), recipe, prior, seed, Job.current(threads)
+        )
         for number, done in enumerate(passes, 1):
             aligner = cls(recipe, (source, target), done.parameters, done.counts, ratios)
             yield Step(number, done.stage, done.log_likelihoods, aligner)
@@ -130,15 +132,10 @@ class Aligner:
         threads: int | None = None,
     ) -> Alignment:
         """`align`, with confidences and scores. A lower `threshold` gives more, weaker links."""
-        return Alignment.join(self.stream(corpus, method, threshold=threshold, threads=threads))
+        return Alignment.join(self.stream(corpus, method, threshold, Job.current(threads)))
 
     def stream(
-        self,
-        corpus: ParallelCorpus,
-        method: str = "posterior",
-        *,
-        threshold: float | None = None,
-        threads: int | None = None,
+        self, corpus: ParallelCorpus, method: str, threshold: float | None, job: Job
     ) -> Iterator[Alignment]:
         """`explain`, for one block of pairs after another."""
         check_method(method)
@@ -149,7 +146,7 @@ class Aligner:
         threshold = self.recipe.threshold if threshold is None else threshold
         model = Model(self.parameters, self.recipe, (left, right))
         sentences = corpus.source.sentences, corpus.target.sentences
-        return decode(model, sentences, method, threshold, threads)
+        return decode(model, sentences, method, threshold, job)
 
     def align_pair(self, source: Sequence[str], target: Sequence[str]) -> list[tuple[int, int]]:
         """The (source, target) positions that are linked in two lists of tokens."""
@@ -198,7 +195,7 @@ class Aligner:
 
         numbers = np.flatnonzero(alignable(source.lengths, target.lengths))
         chunks = cut_chunks(numbers, source, target)
-        for numbers, lifts in zip(chunks, map_chunks(log_lifts, chunks, threads)):
+        for numbers, lifts in zip(chunks, Job.current(threads).map(log_lifts, chunks)):
             totals[numbers] = lifts
         totals += _sums(traits[1 - given].frequencies, generated)
         means = 0.05 + text[given].lengths * self.length_ratios[given]

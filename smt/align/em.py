@@ -17,15 +17,13 @@ from smt.align.models.lexicon import DIRECTIONS, SIDES, estimate_form_table, est
 from smt.align.models.positions import diagonal_weights, estimate_positions
 from smt.align.models.recipes import Recipe
 from smt.align.models.words import Traits
-from smt.align.pieces import Pieces, by_section, cut_pieces
+from smt.align.pieces import Pieces, cut_pieces
 from smt.align.statistics import Statistics, add_up, piece_statistics
 from smt.runtime.arrays import GOLDEN, Array, Float64s
-from smt.runtime.checkpoint import kept
+from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.disk import blocks
+from smt.runtime.job import Job
 from smt.runtime.memory import return_freed_blocks
-from smt.runtime.progress import track
-from smt.runtime.threads import map_chunks
-from smt.runtime.workspace import affordable_threads
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +46,6 @@ class Pass(NamedTuple):
 class _Reading(NamedTuple):
     """The share of a text's pairs that a pass reads, and the prior's counts, which it adds."""
 
-    text: Pairs
     share: float
     sections: list[Pieces]
     seen: list[Float64s]  # [side][word]: how often it occurs in those pairs.
@@ -61,19 +58,13 @@ def run_em(
     recipe: Recipe,
     prior: Array,
     seed: int | None,
-    threads: int | None,
+    job: Job,
 ) -> Iterator[Pass]:
     """Train, starting from the prior's counts alone or, given a seed, from random word tables.
 
     Every pair of the text must be `alignable`.
     """
-
-    def run(parameters: Parameters, reading: _Reading, label: str, seed: int | None = None) -> Pass:
-        model = Model(parameters, recipe, traits)
-        key = "alignment pass", model, text, reading.share, prior, seed
-        return kept(key, lambda: _iterate(model, reading, seed, label, threads))
-
-    forecast_table(text, recipe, threads)
+    forecast_table(text, recipe, job)
     parameters = Parameters(
         [estimate_form_table(prior, traits, form, recipe) for form in range(len(recipe.forms))],
         [np.ones(len(side.ids), np.float32) for side in traits[::-1]],
@@ -87,9 +78,11 @@ def run_em(
         if number == recipe.zero_order_passes + 1:
             parameters = parameters._replace(jumps=[initial_jumps(recipe)] * 2)
         if number == 1 and seed is not None:
-            parameters = run(parameters, reading, "Drawing word tables", seed).parameters
+            parameters = _iterate(
+                Model(parameters, recipe, traits), reading, seed, "Drawing word tables", job
+            ).parameters
         label = f"Alignment pass {number} of {len(shares)} ({parameters.stage})"
-        done = run(parameters, reading, label)
+        done = _iterate(Model(parameters, recipe, traits), reading, None, label, job)
         log.info(
             "%s: log-likelihood per word %.4f forward, %.4f reverse", label, *done.log_likelihoods
         )
@@ -97,11 +90,10 @@ def run_em(
         yield done
 
 
-def _iterate(
-    model: Model, reading: _Reading, seed: int | None, label: str, threads: int | None
-) -> Pass:
+@checkpointed
+def _iterate(model: Model, reading: _Reading, seed: int | None, label: str, job: Job) -> Pass:
     """An E-step and an M-step. Given a seed, the counts are scaled at random in between."""
-    found = _expect(model, reading, label, threads)
+    found = _expect(model, reading, label, job)
     if seed is not None:
         for name, draws in zip(DIRECTIONS, np.random.default_rng(seed).spawn(2)):
             for block in blocks(found.counts):
@@ -111,28 +103,21 @@ def _iterate(
         for lift, words, side in zip(found.log_lifts, reading.seen[::-1], model.traits[::-1])
     )
     return_freed_blocks()
-    parameters = _maximise(found, reading, model, threads)
+    parameters = _maximise(found, reading, model, job)
     return Pass(model.parameters.stage, (forward, reverse), parameters, LinkCounts.of(found.counts))
 
 
-def _expect(model: Model, reading: _Reading, label: str, threads: int | None) -> Statistics:
-    def section_statistics(number: int, parts: Iterator[Statistics]) -> Statistics:
-        place = f", part {number + 1} of {len(sections)}" if len(sections) > 1 else ""
-        return add_up(track(parts, label + place, len(sections[number])))
-
-    sections, contents = reading.sections, (reading.text, reading.share)
-    sums = by_section(piece_statistics, (model,), sections, section_statistics, contents, threads)
+def _expect(model: Model, reading: _Reading, label: str, job: Job) -> Statistics:
+    sections = reading.sections
+    sums = map_groups(piece_statistics, (model,), sections, add_up, job, label)
     return add_up(sums, reading.prior) if len(sections) > 1 or len(reading.prior) else next(sums)
 
 
-def _maximise(
-    found: Statistics, reading: _Reading, earlier: Model, threads: int | None
-) -> Parameters:
+def _maximise(found: Statistics, reading: _Reading, earlier: Model, job: Job) -> Parameters:
     (parameters, recipe, traits), prior = earlier, reading.prior
     estimate = partial(estimate_form_table, found.counts, traits, recipe=recipe)
-    threads = affordable_threads(threads, _LEVEL_MEMORY)
-    levels = list(map_chunks(estimate, range(len(recipe.forms)), threads))
-    require_table(sum(level.nbytes for level in levels))
+    levels = list(job.affording(_LEVEL_MEMORY).map(estimate, range(len(recipe.forms))))
+    require_table(sum(level.nbytes for level in levels), job)
     null_lifts = []
     for name, side, words, each in zip(DIRECTIONS, SIDES[::-1], reading.seen[::-1], traits[::-1]):
         linked = -np.bincount(prior[side], prior[name], len(words)).astype(np.float64)
@@ -164,4 +149,4 @@ def _reading(
     for counts, side in zip(seen, text):
         for span, part in side.parts():
             np.add.at(counts, part.words[np.repeat(chosen[span], part.lengths)], 1.0)
-    return _Reading(text, share, [pieces[first::count] for first in range(count)], seen, prior)
+    return _Reading(share, [pieces[first::count] for first in range(count)], seen, prior)

@@ -13,6 +13,7 @@ from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
 from smt.align.outputs import AlignedPairs, Outputs, write_bytes
 from smt.formats.models.dictionaries import format_fast_align
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
 from smt.runtime.workspace import workspace
 from smt.text.corpora.sources import (
@@ -71,7 +72,9 @@ def align_files(
     named = languages_of(files, more=more, **reading) if tokenize or dictionary else (None, None)
     tokenized_as = named if tokenize else None
     output = None if load else outputs.model or outputs.links or "-"
-    with workspace(output, inputs=[*files, *more], memory=memory, scheduler=scheduler):
+    with workspace(
+        output, inputs=[*files, *more], threads=threads, memory=memory, scheduler=scheduler
+    ) as job:
         if load:
             aligner = Aligner.load(load)
             split = _splitter(aligner.tokenized_as or tokenized_as)
@@ -84,12 +87,12 @@ def align_files(
             if not tokenize and _looks_raw(text):
                 log.info("This looks like raw text: --tokenize would split punctuation from words")
             tokens = split(text)
-            aligner = Aligner.train(tokens, recipe, seed=seed, dictionary=entries, threads=threads)
+            aligner = Aligner.train(tokens, recipe, seed=seed, dictionary=entries)
             aligner = replace(aligner, tokenized_as=tokenized_as)
             parts = [(text, tokens)]
             if outputs.model:
                 aligner.save(outputs.model)
-        outputs.write(_aligned(aligner, parts, method, threads))
+        outputs.write(_aligned(aligner, parts, method, job))
     if outputs.fast_align_table:
         rows = renderings(aligner.table(), aligner.source, aligner.target)
         write_bytes(outputs.fast_align_table, format_fast_align(rows))
@@ -129,11 +132,11 @@ def _aligned(
     aligner: Aligner,
     parts: Iterable[tuple[ParallelCorpus, ParallelCorpus]],
     method: str,
-    threads: int | None,
+    job: Job,
 ) -> Iterator[AlignedPairs]:
     for text, tokens in parts:
         stop = 0
-        for found in aligner.stream(tokens, method, threads=threads):
+        for found in aligner.stream(tokens, method, None, job):
             start, stop = stop, stop + found.links.size
             yield AlignedPairs(_between(text, start, stop), _between(tokens, start, stop), found)
 

@@ -4,19 +4,18 @@ import numpy as np
 
 from smt.align.models.batches import Pairs, cells_in
 from smt.align.models.recipes import Recipe
-from smt.runtime.arrays import Int64s, offsets_of
+from smt.runtime.arrays import Int64s, offsets_of, split_work
 from smt.runtime.counting import KeyCounts
 from smt.runtime.jit.kernel import kernel
-from smt.runtime.threads import map_chunks, split_work
-from smt.runtime.workspace import fits, require_memory
+from smt.runtime.job import Job
 
 _ENTRY_BYTES = 13.4
 _ONE_IN = 128
 _CELLS_AT_ONCE = 1 << 22
 
 
-def require_table(size: int) -> None:
-    require_memory(size, "the word table", "leave out rare pairs with smt align --prune")
+def require_table(size: int, job: Job) -> None:
+    job.require_memory(size, "the word table", "leave out rare pairs with smt align --prune")
 
 
 @kernel
@@ -32,10 +31,10 @@ def _sample(text: Pairs, start: int, stop: int, keys: Int64s) -> int:
     return size
 
 
-def forecast_table(text: Pairs, recipe: Recipe, threads: int | None) -> None:
+def forecast_table(text: Pairs, recipe: Recipe, job: Job) -> None:
     """Before any pass, `require_table` for a model that will list all the words that meet."""
     lists_all = recipe.is_dense and not (recipe.least_count or recipe.leave_one_out)
-    if not lists_all or fits(int(_ENTRY_BYTES * cells_in(text))):
+    if not lists_all or job.fits(int(_ENTRY_BYTES * cells_in(text))):
         return
     cells = offsets_of(text[0].lengths * text[1].lengths)
 
@@ -43,5 +42,5 @@ def forecast_table(text: Pairs, recipe: Recipe, threads: int | None) -> None:
         keys = np.empty(cells[span[1]] - cells[span[0]], np.int64)
         return KeyCounts.of(keys[: _sample(text, *span, keys)])
 
-    found = KeyCounts.sum(map_chunks(sample, split_work(cells, _CELLS_AT_ONCE), threads))
-    require_table(int(_ENTRY_BYTES * _ONE_IN * len(found.keys)))
+    found = KeyCounts.sum(job.map(sample, split_work(cells, _CELLS_AT_ONCE)))
+    require_table(int(_ENTRY_BYTES * _ONE_IN * len(found.keys)), job)

@@ -8,14 +8,15 @@ import numpy as np
 
 from smt.align.models.batches import Pairs, Side, in_lanes
 from smt.align.models.inference import Chunk, Model
-from smt.align.pieces import Piece, by_section, cut_pieces
+from smt.align.pieces import Piece, cut_pieces
 from smt.align.symmetrize import merge
 from smt.formats.links.links import Links
 from smt.runtime.arrays import Float32s, Int64s, offsets_of, ranges
+from smt.runtime.checkpoint import map_groups
 from smt.runtime.disk import GrowingArray
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.simd import LANES, add, lane_array, lane_zeros, larger, load, repeat, store
-from smt.runtime.progress import track
+from smt.runtime.job import Job
 
 _BLOCK_PAIRS = 1 << 15
 _MOST_CHUNKS = 16
@@ -155,20 +156,15 @@ def decode_piece(
 
 
 def decode(
-    model: Model, sentences: Pairs, method: str, threshold: float, threads: int | None
+    model: Model, sentences: Pairs, method: str, threshold: float, job: Job
 ) -> Iterator[Alignment]:
     """`decode_chunk` for a whole text, in its order, for one block of pairs after another."""
-
-    def in_order(block: int, parts: Iterator[tuple[Int64s, Alignment]]) -> Alignment:
-        first = block * _BLOCK_PAIRS
-        size = min(_BLOCK_PAIRS, sentences[0].size - first)
-        return _in_order([(numbers - first, found) for numbers, found in parts], size)
-
     sections = cut_pieces(sentences, None, _BLOCK_PAIRS, _MOST_CHUNKS)
-    threads = threads if sum(map(len, sections)) > 1 else 1
-    shared = model, method, threshold
-    found = by_section(decode_piece, shared, sections, in_order, sentences, threads)
-    return track(found, "Linking words", len(sections)) if len(sections) > 1 else found
+    label = "Linking words" if len(sections) > 1 else None
+    blocks = map_groups(decode_piece, (model, method, threshold), sections, list, job, label)
+    for first, parts in zip(range(0, sentences[0].size, _BLOCK_PAIRS), blocks):
+        size = min(_BLOCK_PAIRS, sentences[0].size - first)
+        yield _in_order([(numbers - first, found) for numbers, found in parts], size)
 
 
 def _in_order(parts: list[tuple[Int64s, Alignment]], size: int) -> Alignment:

@@ -5,22 +5,19 @@ pieces, and its result is kept in case the run is interrupted.
 """
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
-from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from smt.align.models.batches import Pairs, alignable, cut_chunks
 from smt.align.models.inference import Chunk, Model
 from smt.runtime.arrays import Bools, Int64s, offsets_of
-from smt.runtime.checkpoint import kept_each
-from smt.runtime.cluster import Resident, spread
+from smt.runtime.cluster import Resident
 
 Result = TypeVar("Result")
-Total = TypeVar("Total")
 
 _FEWEST_PIECES = 32  # So that a small text still keeps every thread busy.
 _LONG_SENTENCE = 300
@@ -69,24 +66,3 @@ def _piece(sentences: Pairs, chunks: list[Int64s]) -> Piece:
     return Piece(
         numbers, (sentences[0].take(numbers), sentences[1].take(numbers)), offsets_of(sizes)
     )
-
-
-def by_section(
-    function: Callable[..., Result],
-    shared: tuple[Any, ...],
-    sections: Sequence[Pieces],
-    combine: Callable[[int, Iterator[Result]], Total],
-    contents: object,
-    threads: int | None,
-) -> Iterator[Total]:
-    """For each section, `combine(its number, function(*shared, piece) for each of its pieces)`.
-
-    `contents` is all that the sections were cut from.
-    """
-
-    def compute(numbers: list[int]) -> Iterator[Total]:
-        pieces = chain.from_iterable(sections[number] for number in numbers)
-        results = spread(function, shared, pieces, threads)
-        return (combine(number, islice(results, len(sections[number]))) for number in numbers)
-
-    return kept_each((function.__name__, shared, contents), len(sections), compute)

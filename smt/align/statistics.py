@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from smt.align.models.batches import Side, length_of
 from smt.align.models.inference import Chunk, Model
@@ -12,6 +11,7 @@ from smt.align.models.jumps import Jumps
 from smt.align.pieces import Piece
 from smt.align.tables.counts import COUNT, PairCounts
 from smt.runtime.arrays import Array, Float32s, Float64s
+from smt.runtime.jit.intrinsics import trailing_zeros
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.simd import lanes_above, larger, load
 

@@ -16,8 +16,9 @@ from smt.align.models.lexicon import DIRECTIONS, SIDES, FormTable
 from smt.align.models.positions import OFFSETS
 from smt.align.models.recipes import Recipe
 from smt.align.models.words import SIGNATURE_WORDS, Traits, Words
-from smt.align.tables.pairs import WINDOW, PairTable
+from smt.align.tables.pairs import PairTable
 from smt.runtime.arrays import Float32s
+from smt.runtime.jit.intrinsics import WINDOW
 from smt.runtime.store import Bundle
 from smt.text.vocabulary import Vocabulary
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.links.links import MAX_POSITION, POSITION_BITS, Links, key_of
-from smt.runtime.arrays import Bytes, Int64s
+from smt.runtime.arrays import Bytes, Int64s, split_work
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import helper, inlined, kernel
-from smt.runtime.threads import map_chunks, split_work
+from smt.runtime.job import Job
 
 MERGES = ("intersect", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and")
 _INTERSECT, _UNION, _GROW, _FINAL, _FINAL_AND = range(len(MERGES))
@@ -33,6 +33,7 @@ def merge(forward: Links, reverse: Links, method: str, *, threads: int | None = 
 
     The result is ordered by source position and then target position.
     """
+    job = Job.current(threads)
     if method not in MERGES:
         raise SmtError(f"unknown merge {method!r}; choose from {', '.join(MERGES)}")
     if forward.size != reverse.size:
@@ -42,7 +43,7 @@ def merge(forward: Links, reverse: Links, method: str, *, threads: int | None = 
         return _merged(forward.between(*span).ordered(), reverse.between(*span).ordered(), method)
 
     chunks = split_work(forward.offsets + reverse.offsets, _LINKS_AT_ONCE)
-    return Links.join(list(map_chunks(merge_chunk, chunks, threads if len(chunks) > 1 else 1)))
+    return Links.join(list(job.map(merge_chunk, chunks)))
 
 
 def _merged(forward: Links, reverse: Links, method: str) -> Links:

@@ -16,6 +16,7 @@ from smt.formats.links.links import Links, MarkedLinks
 from smt.formats.links.pharaoh import format_links, map_parsed
 from smt.runtime.arrays import Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
 
 ONE_INPUT = ("convert", "invert", "display")
@@ -39,8 +40,8 @@ def atools(
     if (second is None) != (command in ONE_INPUT):
         needed = "two files, -i and -j" if second is None else "one file, -i"
         raise SmtError(f"the command {command} takes {needed}")
-    if any(is_standard_stream(path) for path in (first, second or first)):
-        threads = 1  # Threads would read ahead, and a program may be waiting for each line.
+    # Threads would read ahead of a pipe, and a program may be waiting for each line.
+    job = Job.current(1 if any(map(is_standard_stream, (first, second or first))) else threads)
 
     paths = [path for path in (first, second) if path is not None]
     names = list(map(name_of, paths))
@@ -48,8 +49,8 @@ def atools(
     shared = second is not None and all(map(is_standard_stream, paths))
     steps = _alternating(streams[0]) if shared else in_step(streams, names)
     if command == "fmeasure":
-        return _f_measure(map_parsed(_totals, steps, names, threads))
-    return map_parsed(partial(_rewritten, command), steps, names, threads)
+        return _f_measure(map_parsed(_totals, steps, names, job))
+    return map_parsed(partial(_rewritten, command), steps, names, job)
 
 
 def _last_fields(block: bytes) -> bytes:

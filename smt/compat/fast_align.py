@@ -25,6 +25,7 @@ from smt.formats.models.dictionaries import (
     read_fast_align,
 )
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike, check_outputs, open_output
 from smt.text.corpora.sources import read_parallel, stream_parallel
 from smt.text.corpus import Corpus
@@ -85,7 +86,7 @@ def fast_align(
     threads: int | None = None,
 ) -> None:
     """Train on a corpus and print its links or, given a table, print each pair as it comes."""
-    recipe = options.recipe()
+    recipe, job = options.recipe(), Job.current(threads)
     if load_table:
         table = list(read_fast_align(load_table, encoding))
         aligner = _from_table(table, recipe, options.mean_srclen_multiplier)
@@ -98,7 +99,7 @@ def fast_align(
         check_outputs(["-", *filter(None, [save_table])], [corpus])
         texts = [text := read_parallel([corpus], encoding=encoding)]
         aligner = Aligner.train(
-            text.reversed() if options.reverse else text, recipe, threads=threads
+            text.reversed() if options.reverse else text, recipe, threads=job.threads
         )
         # force_align.py reads these two lines.
         log.info("expected target length = source length * %g", aligner.length_ratios[0])
@@ -109,20 +110,20 @@ def fast_align(
             write_bytes(save_table, format_fast_align(rows))
     with open_output(None) as stream:
         for text in texts:
-            stream.write(_lines(aligner, text, options, bool(load_table), threads))
+            stream.write(_lines(aligner, text, options, bool(load_table), job))
             stream.flush()
 
 
 def _lines(
-    aligner: Aligner, text: ParallelCorpus, options: Options, forced: bool, threads: int | None
+    aligner: Aligner, text: ParallelCorpus, options: Options, forced: bool, job: Job
 ) -> bytes:
     turned = text.reversed() if options.reverse else text
-    by_generated = aligner.align(turned, "forward", threads=threads).inverted().ordered()
+    by_generated = aligner.align(turned, "forward", threads=job.threads).inverted().ordered()
     block = format_links(by_generated if options.reverse else by_generated.inverted())
     if not (forced or options.print_scores):
         return block
     sides = turned.source.in_ids_of(aligner.source), turned.target.in_ids_of(aligner.target)
-    scores = aligner.log_probabilities(*sides, threads=threads).tolist()
+    scores = aligner.log_probabilities(*sides, threads=job.threads).tolist()
     starts = block.decode().split("\n")
     if forced:
         starts = [" ||| ".join(both).rstrip(" ") for both in zip(bilingual_lines(text), starts)]

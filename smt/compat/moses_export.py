@@ -22,6 +22,7 @@ from smt.phrases.table import ORIENTATIONS, PhraseTable, links_from_bits
 from smt.phrases.words import FEATURES as WORD_FEATURES
 from smt.runtime.arrays import ranges
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike, new_folder, open_output
 from smt.runtime.progress import track
 from smt.system.options.entries import COPIED
@@ -53,18 +54,19 @@ def export_moses(
     threads: int | None = None,
 ) -> None:
     """Write `moses.ini` and its files to a new folder, with any `sentences` tokenised to suit."""
+    job = Job.current(threads)
     if translator.decoder.table.names == WORD_FEATURES:
         raise SmtError("only a phrase-based system can be exported")
     if translator.decoder.language.models[LANGUAGE_MODEL].order < 2:
         raise SmtError("Moses cannot read a language model of order 1")
     with new_folder(folder) as partial:
-        plain = for_moses(translator, dev, threads)
+        plain = for_moses(translator, dev, job)
         source, target = _escaped(plain.reader.vocabulary.words), _escaped(plain.target.words)
         _write_tables(plain.decoder.table, source, target, partial)
         model = copy.copy(plain.decoder.language.models[LANGUAGE_MODEL])
         if not plain.reader.from_moses:
             model.vocabulary = _escaped(model.vocabulary.words)
-        write_arpa(model, partial / "lm.arpa", threads)
+        write_arpa(model, partial / "lm.arpa", job)
         ini = _ini(plain.decoder, Path(folder).resolve(), model.order)
         (partial / "moses.ini").write_text(format_ini(ini), "utf-8")
         if sentences is not None:
@@ -73,9 +75,7 @@ def export_moses(
             (partial / "input.txt").write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 
-def for_moses(
-    translator: Translator, dev: ParallelCorpus | None, threads: int | None
-) -> Translator:
+def for_moses(translator: Translator, dev: ParallelCorpus | None, job: Job) -> Translator:
     """The translator as Moses will run it."""
     decoder = translator.decoder
     if decoder.joint:
@@ -83,11 +83,9 @@ def for_moses(
             {LANGUAGE_MODEL: decoder.language.models[LANGUAGE_MODEL]},
             decoder.language.tokens[:, :1].copy(),
         )
-        decoder = Decoder.of(
-            decoder.table, language, _WEIGHTS, decoder.distortion_limit, threads=threads
-        )
+        decoder = Decoder.of(decoder.table, language, _WEIGHTS, decoder.distortion_limit, job=job)
     plain = replace(translator, decoder=decoder, guesser=None, reranker=None)
-    return plain if dev is None else retuned(plain, dev, threads, fixed=[COPIED])
+    return plain if dev is None else retuned(plain, dev, job, fixed=[COPIED])
 
 
 def _escaped(words: Iterable[str]) -> Vocabulary:

@@ -33,6 +33,7 @@ from smt.phrases.table import (
 )
 from smt.runtime.arrays import Array, Float32s, Int32s, UInt64s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.system.options.entries import COPIED
@@ -58,6 +59,7 @@ def import_moses(
     threads: int | None = None,
 ) -> Translator:
     """Read `moses.ini`, and the text tables and ARPA model that it names."""
+    job = Job.current(threads)
     path = Path(ini) / "moses.ini" if Path(ini).is_dir() else Path(ini)
     parsed = read_ini(path, encoding)
     features, limit = supported(parsed, path), distortion_limit(parsed, path)
@@ -70,7 +72,7 @@ def import_moses(
         rows = read_table(file, len(features[kind].weights), encoding)
         return track(rows, f"Reading {file.name}")
 
-    model = read_arpa(file_of(features[LM], path), encoding, threads)
+    model = read_arpa(file_of(features[LM], path), encoding, job)
     words = Vocabulary(), model.vocabulary.copy()  # As Moses spells them.
     sources, entries = _read_phrases(rows_of(TABLE), words, longest, file_of(features[TABLE], path))
     if REORDERING in features:
@@ -85,12 +87,12 @@ def import_moses(
     # Moses ranks a phrase's translations by all that it can score out of context.
     promise = entries.features @ features[TABLE].weights
     promise += weights.get(WORDS, 0) * entries.targets.lengths
-    promise += weights[LANGUAGE_MODEL] * language.estimate(entries.targets, threads)[:, 0]
+    promise += weights[LANGUAGE_MODEL] * language.estimate(entries.targets, job)[:, 0]
     table = _best_entries(names, sources, entries, promise, most or len(promise))
 
     truecaser = Truecaser.train(Corpus(source_words, sources))
     reader = SourceReader(source_words, truecaser, (source, target), from_moses=True)
-    decoder = Decoder.of(table, language, weights, limit, threads=threads)
+    decoder = Decoder.of(table, language, weights, limit, job=job)
     direct = {names[min(2, len(names) - 1)]: 1.0, DISTORTION: 0.001}
     return Translator(reader, target_words, decoder, _BEAM, direct)
 

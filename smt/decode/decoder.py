@@ -25,6 +25,7 @@ from smt.nnjm.network import NO_JOINT_TABLES, SITUATION_FIELDS, estimate_joint
 from smt.phrases.table import ORIENTATIONS, Entries, Matches, PhraseTable
 from smt.runtime.arrays import Float32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
@@ -68,11 +69,11 @@ class Decoder:
         weights: dict[str, float],
         distortion_limit: int,
         joint: Nnjm | None = None,
-        threads: int | None = None,
+        job: Job = SERIAL,
     ) -> "Decoder":
         """A feature that `weights` does not name has weight 0."""
         ordered = {name: weights.get(name, 0.0) for name in _in_order(table, language, weights)}
-        estimates = language.estimate(table.entries.targets, threads)
+        estimates = language.estimate(table.entries.targets, job)
         return cls(table, language, estimates, ordered, distortion_limit, joint)
 
     @property

@@ -1,9 +1,9 @@
 """Find the tokens of UTF-8 text in kernels, eight bytes at a time."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from smt.runtime.arrays import Bytes
+from smt.runtime.jit.intrinsics import trailing_zeros
 from smt.runtime.jit.kernel import inlined
 
 LINE_FEED = 10

@@ -6,6 +6,7 @@ Each word in turn moves to the class that most raises the likelihood of a class 
 """
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from smt.lm.estimation.counts import count_ngrams
 from smt.runtime.arrays import Float64s, Int32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import helper, inlined, kernel
+from smt.runtime.job import Job
 from smt.text.corpus import Corpus
 
 MAX_CLASSES = 4096
@@ -47,7 +49,8 @@ def induce_classes(corpus: Corpus, count: int, threads: int | None = None) -> In
     size = len(corpus.vocabulary)
     if not len(corpus.sentences.words):
         return np.zeros(size, np.int32)
-    (_, (first, second, _)), (totals, counts) = count_ngrams(corpus.sentences, size, 2, threads)
+    job = replace(Job.current(threads), folder=None)  # Bigrams are quicker to count than to keep.
+    (_, (first, second, _)), (totals, counts) = count_ngrams(corpus.sentences, size, 2, job)
     ranked = np.argsort(-totals[:size], kind="stable")
     classes = np.full(len(totals), count, np.int32)  # Sentence ends keep a class to themselves.
     classes[ranked] = np.arange(size) % count

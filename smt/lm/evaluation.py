@@ -12,9 +12,9 @@ from smt.formats.lines import read_blocks
 from smt.lm.model import LanguageModel, with_stops
 from smt.runtime.arrays import Bools, Float32s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
-from smt.runtime.threads import map_chunks
 from smt.text.sentences import Sentences
 
 Text = PathLike | Iterable[bytes]  # A file, or blocks of whole lines in UTF-8.
@@ -30,7 +30,7 @@ class Scored(NamedTuple):
     @classmethod
     def of(cls, model: LanguageModel, block: bytes) -> "Scored":
         sentences = model.encode_block(block)
-        scores = model.token_log_probabilities(sentences, threads=1)
+        scores = model.token_log_probabilities(sentences)
         return cls(sentences, scores, with_stops(sentences, model.stop) == model.unknown)
 
 
@@ -87,12 +87,13 @@ def perplexities(
     models: Sequence[LanguageModel], text: Text, threads: int | None = None
 ) -> list[Perplexity]:
     """Each model's perplexity, in one pass over the text."""
+    job = Job.current(threads)
 
     def measure(block: bytes) -> list[Perplexity]:
         return [Perplexity.of(Scored.of(model, block)) for model in models]
 
     totals = [Perplexity() for _ in models]
-    for parts in track(map_chunks(measure, blocks_of(text), threads), "Scoring"):
+    for parts in track(job.map(measure, blocks_of(text)), "Scoring"):
         totals = [total + part for total, part in zip(totals, parts)]
     if not all(total.tokens for total in totals):
         raise SmtError("the text is empty, so it has no perplexity")

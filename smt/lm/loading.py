@@ -11,6 +11,7 @@ from smt.lm.mixing import Mixture
 from smt.lm.model import LanguageModel
 from smt.lm.ngram.model import NgramModel
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike, check_output, is_standard_stream
 from smt.runtime.store import Bundle, check_model_output, load_model, save_model, unpacking
 from smt.text.splitter import CHARACTERS, check_one_split
@@ -38,7 +39,7 @@ def load_language_model(
     else:
         from smt.lm.ngram.arpa import read_arpa
 
-        model = read_arpa(path, encoding, threads, with_splitter=True)
+        model = read_arpa(path, encoding, Job.current(threads), with_splitter=True)
     if tokenize:
         model.expect_raw_text(language)
     elif characters and model.splitter.unit == "words":
@@ -83,7 +84,7 @@ def save_language_model(model: LanguageModel, path: PathLike, threads: int | Non
     if _is_arpa(path) and isinstance(model, NgramModel):
         from smt.lm.ngram.arpa import write_arpa
 
-        write_arpa(model, path, threads, with_splitter=True)
+        write_arpa(model, path, Job.current(threads), with_splitter=True)
     else:
         save_model(path, MODEL_KIND, model.to_bundle())
 

@@ -9,6 +9,7 @@ from smt.lm.model import LanguageModel, with_stops
 from smt.lm.ngram.levels import logarithms
 from smt.runtime.arrays import Float32s, Float64s, Int32s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
@@ -57,12 +58,12 @@ class Mixture(LanguageModel):
     def __str__(self) -> str:
         return " + ".join(f"{share:.3f} ({each})" for share, each in zip(self.weights, self.models))
 
-    def fit(self, dev: Corpus, threads: int | None = None) -> "Mixture":
+    def fit(self, dev: Corpus, job: Job = SERIAL) -> "Mixture":
         """The same models, weighted to predict the known words of `dev` best."""
         if not len(dev.sentences.words):
             raise SmtError("the dev text has no words")
         sentences = self.encode(dev)
-        scores = self._each_model(sentences, threads)
+        scores = self._each_model(sentences, job)
         scores = scores[:, with_stops(sentences, self.stop) != self.unknown]
         scores = scores[:, np.isfinite(scores).any(axis=0)]
         probabilities = np.exp(scores - scores.max(axis=0))
@@ -75,8 +76,8 @@ class Mixture(LanguageModel):
         log.info("Mixture weights: %s", ", ".join(f"{weight:.3f}" for weight in weights))
         return Mixture(self.models, weights.tolist())
 
-    def token_log_probabilities(self, sentences: Sentences, threads: int | None = None) -> Float32s:
-        return self._weighted(self._each_model(sentences, threads)).astype(np.float32)
+    def token_log_probabilities(self, sentences: Sentences, job: Job = SERIAL) -> Float32s:
+        return self._weighted(self._each_model(sentences, job)).astype(np.float32)
 
     def next_log_probabilities(self, history: Int32s) -> Float64s:
         parts = zip(self.models, self._ids, self._log_shares)
@@ -85,11 +86,11 @@ class Mixture(LanguageModel):
         ]
         return self._weighted(np.array(scores))
 
-    def _each_model(self, sentences: Sentences, threads: int | None) -> Float64s:
+    def _each_model(self, sentences: Sentences, job: Job) -> Float64s:
         tokens = with_stops(sentences, self.stop)
         return np.array(
             [
-                model.token_log_probabilities(sentences.mapped(ids), threads) + shares[tokens]
+                model.token_log_probabilities(sentences.mapped(ids), job) + shares[tokens]
                 for model, ids, shares in zip(self.models, self._ids, self._log_shares)
             ]
         )

@@ -10,6 +10,7 @@ from smt.formats.lines import block_of
 from smt.formats.models.arpa import MARKERS, spelling
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
@@ -34,7 +35,7 @@ class LanguageModel(ABC):
         self.normalized = normalized  # False where scores are not probabilities.
 
     @abstractmethod
-    def token_log_probabilities(self, sentences: Sentences, threads: int | None = None) -> Float32s:
+    def token_log_probabilities(self, sentences: Sentences, job: Job = SERIAL) -> Float32s:
         """ln P of each word of these sentences of ids, and of the STOP after each sentence."""
 
     @abstractmethod
@@ -49,10 +50,10 @@ class LanguageModel(ABC):
         """This model's id for each word of another vocabulary."""
         return ids_in(self.vocabulary, vocabulary)
 
-    def log_probabilities(self, corpus: Corpus, threads: int | None = None) -> Float64s:
+    def log_probabilities(self, corpus: Corpus, job: Job = SERIAL) -> Float64s:
         """ln P of each sentence, STOP included. The corpus is already split into tokens."""
         sentences = corpus.sentences.mapped(self.ids_of(corpus.vocabulary))
-        return sentence_sums(self.token_log_probabilities(sentences, threads), sentences)
+        return sentence_sums(self.token_log_probabilities(sentences, job), sentences)
 
     def expect_raw_text(self, language: str | None = None) -> None:
         """Tokenise from now on, giving a sentence's first word its likeliest known spelling."""

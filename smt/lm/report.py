@@ -15,7 +15,7 @@ from smt.lm.evaluation import Perplexity, Scored, Text, blocks_of
 from smt.lm.model import LanguageModel, sentence_sums, with_stops
 from smt.runtime.arrays import Bytes, Float32s, Int32s
 from smt.runtime.jit.kernel import kernel
-from smt.runtime.threads import map_chunks
+from smt.runtime.job import Job
 from smt.text.corpus import Corpus
 
 _LN_10 = math.log(10)
@@ -66,7 +66,8 @@ def score_text(
     threads: int | None = None,
 ) -> Iterator[bytes]:
     """For each line: log10 P, perplexity, tokens, unknown words and, if asked, every token's."""
-    return map_chunks(partial(_score_block, model, words, as_json), blocks_of(text), threads)
+    job = Job.current(threads)
+    return job.map(partial(_score_block, model, words, as_json), blocks_of(text))
 
 
 def _score_block(model: LanguageModel, words: bool, as_json: bool, block: bytes) -> bytes:

@@ -1,11 +1,8 @@
 """Train a language model of any kind from files, as `smt lm train` does."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-import xxhash
 
 from smt.formats.word_lists import read_tags, read_words
 from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, parameter_named
@@ -13,8 +10,9 @@ from smt.lm.estimation.training import train_ngram
 from smt.lm.model import LanguageModel
 from smt.lm.neural.architecture import Architecture
 from smt.lm.neural.training import train_neural
-from smt.runtime.checkpoint import kept
+from smt.runtime.checkpoint import checkpointed
 from smt.runtime.errors import SmtError
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.text.corpora.bilingual import is_regular
@@ -98,13 +96,11 @@ def _check_options(model: str, given: set[str]) -> None:
 
 
 def _read(path: PathLike, language: str | None, encoding: str | None) -> Corpus:
+    job = Job.current()
+    return _read_file(Path(path), language, encoding, job if is_regular(path) else SERIAL)
+
+
+@checkpointed
+def _read_file(path: Path, language: str | None, encoding: str | None, job: Job) -> Corpus:
     """Hashing a file is far quicker than reading it, so a resumed run does only that."""
-
-    def read() -> Corpus:
-        return Corpus.from_blocks(track(stream_monolingual(path, language, encoding), "Reading"))
-
-    if not is_regular(path):
-        return read()
-    with Path(path).open("rb") as file:
-        digest = hashlib.file_digest(file, xxhash.xxh3_128).digest()
-    return kept(("text", str(path), digest, language, encoding), read)
+    return Corpus.from_blocks(track(stream_monolingual(path, language, encoding), "Reading"))

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +13,10 @@ from smt.nnjm.network import AVERAGE, END, MOVES, SITUATIONS, START
 from smt.phrases.linked import LinkedSide
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, enlarged, ranges
 from smt.runtime.blas import single_threaded_blas
-from smt.runtime.checkpoint import fingerprint, kept
+from smt.runtime.checkpoint import checkpointed
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.jit.vectors import dot
+from smt.runtime.job import Job
 from smt.runtime.progress import track
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
@@ -58,6 +58,7 @@ def train_nnjm(
     source_classes: Int32s,
     target_classes: Int32s,
     target_words: Sequence[str],
+    job: Job,
 ) -> Nnjm:
     """The classes are those of each word that the model should serve, and then of each shape."""
     random = np.random.default_rng(0)
@@ -82,12 +83,9 @@ def train_nnjm(
     epochs = max(2, min(round(_TOKENS_READ / tokens), _MOST_EPOCHS))
     order = np.concatenate([random.permutation(len(sample)) for _ in range(epochs)])
     network = _Network(left, right, head, random)
-    key = fingerprint("joint model", corpus, linked, source_classes, target_classes, target_words)
     laps = np.array_split(np.arange(0, len(order), _BATCH), _LAPS)
-    for lap, starts in enumerate(track(laps, "Training the joint model")):
-        network = kept(
-            (key, lap), partial(_trained, network, corpus, events, sample, order, starts)
-        )
+    for starts in track(laps, "Training the joint model"):
+        network = _trained(network, corpus, events, sample, order, starts, job)
     left, right, head, _ = network
 
     embeddings = right.embeddings.values[parts].sum(axis=1)
@@ -107,6 +105,7 @@ def train_nnjm(
     )
 
 
+@checkpointed
 def _trained(
     network: _Network,
     corpus: ParallelCorpus,
@@ -114,6 +113,7 @@ def _trained(
     sample: Int64s,
     order: Int64s,
     starts: Int64s,
+    job: Job,
 ) -> _Network:
     """A copy that has also learnt from the batches that start at these places in `order`."""
     left, right, head, random = network = copy.deepcopy(network)

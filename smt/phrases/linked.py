@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smt.formats.links.links import Links
-from smt.runtime.arrays import Array, Bytes, Float32s, Float64s, Int32s, Int64s
+from smt.runtime.arrays import Array, Bytes, Float32s, Float64s, Int32s, Int64s, split_work
 from smt.runtime.counting import KeyCounts, places_in
 from smt.runtime.disk import blocks, zeros
-from smt.runtime.threads import map_chunks, split_work
+from smt.runtime.job import Job
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 
@@ -63,11 +63,11 @@ class _WordCounts(NamedTuple):
     null_links: Int64s
 
 
-def smoothed_sides(corpus: ParallelCorpus, links: Links, threads: int | None) -> list[LinkedSide]:
+def smoothed_sides(corpus: ParallelCorpus, links: Links, job: Job) -> list[LinkedSide]:
     """Each lexical weight is the mean of the word's and its stem's, which has been seen more."""
     stems = ParallelCorpus(*map(_stems, (corpus.source, corpus.target)))
-    by_stem = [side.lexical for side in linked_sides(stems, links, threads)]
-    sides = list(linked_sides(corpus, links, threads))
+    by_stem = [side.lexical for side in linked_sides(stems, links, job)]
+    sides = list(linked_sides(corpus, links, job))
     for side, weights in zip(sides, by_stem):
         for own, other in zip(blocks(side.lexical), blocks(weights)):
             own[:] = (own + other) / 2
@@ -78,9 +78,7 @@ def _stems(corpus: Corpus) -> Corpus:
     return corpus.respelt(word.lower()[:_STEM] for word in corpus.vocabulary.words)
 
 
-def linked_sides(
-    corpus: ParallelCorpus, links: Links, threads: int | None = 1
-) -> tuple[LinkedSide, LinkedSide]:
+def linked_sides(corpus: ParallelCorpus, links: Links, job: Job) -> tuple[LinkedSide, LinkedSide]:
     """One pass counts the links between words, and a second describes each token."""
     spans = split_work(
         corpus.source.sentences.offsets + corpus.target.sentences.offsets, CHUNK_TOKENS
@@ -107,7 +105,7 @@ def linked_sides(
             _note_links(sides[own], ends[own], ends[other].positions)
             _note_weights(sides[own], ends[own], given_other, given_null[own])
 
-    list(map_chunks(describe, spans, threads))
+    list(job.map(describe, spans))
     return sides
 
 

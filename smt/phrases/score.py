@@ -13,14 +13,19 @@ from smt.phrases.extract import LONGEST_PHRASE, Spans, extract
 from smt.phrases.linked import LinkedSide
 from smt.phrases.parts import split_spans
 from smt.phrases.table import ORIENTATIONS, Entries, PhraseTable, best_in_groups
-from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, UInt64s, offsets_of, ranges
-from smt.runtime.checkpoint import kept_each
-from smt.runtime.cluster import spread
+from smt.runtime.arrays import (
+    Array,
+    Float32s,
+    Int32s,
+    Int64s,
+    UInt64s,
+    offsets_of,
+    ranges,
+)
+from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.counting import places_in
 from smt.runtime.disk import GrowingArray, blocks, joined
-from smt.runtime.progress import track
-from smt.runtime.threads import Result
-from smt.runtime.workspace import require_memory
+from smt.runtime.job import Job, Result
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
 
@@ -52,29 +57,29 @@ class ScoredPart(NamedTuple):
     entries: Entries
 
 
-def check_table_fits(corpus: ParallelCorpus) -> None:
+def check_table_fits(corpus: ParallelCorpus, job: Job) -> None:
     """Refuse a corpus whose phrases cannot be scored in the memory allowed. Call it early."""
     tokens = len(corpus.source.sentences.words) + len(corpus.target.sentences.words)
-    require_memory(tokens * _BYTES_A_TOKEN, "the phrase table", "train on fewer sentence pairs")
+    job.require_memory(tokens * _BYTES_A_TOKEN, "the phrase table", "train on fewer sentence pairs")
 
 
-def build_table(source: LinkedSide, target: LinkedSide, threads: int | None = None) -> PhraseTable:
-    counts = _summed(_over_parts(count_part, (target, source), "Counting", threads))
-    scored = _over_parts(score_part, (source, target, counts), "Scoring", threads)
+@checkpointed
+def build_table(source: LinkedSide, target: LinkedSide, job: Job) -> PhraseTable:
+    counts = _summed(_over_parts(count_part, (target, source), "Counting", job))
+    scored = _over_parts(score_part, (source, target, counts), "Scoring", job)
     return PhraseTable.of(FEATURES, *_joined(scored))
 
 
 def _over_parts(
-    function: Callable[..., Result], shared: tuple[Any, ...], verb: str, threads: int | None
+    function: Callable[..., Result], shared: tuple[Any, ...], verb: str, job: Job
 ) -> Iterator[Result]:
     """`function(*shared, part)` for each part of the side that comes first in `shared`."""
     parts = split_spans(shared[0])
+    return map_groups(function, shared, [[part] for part in parts], _only, job, f"{verb} phrases")
 
-    def compute(numbers: list[int]) -> Iterator[Result]:
-        return spread(function, shared, (parts[number] for number in numbers), threads)
 
-    results = kept_each((function.__name__, shared), len(parts), compute)
-    return track(results, f"{verb} phrases", len(parts))
+def _only(results: Iterator[Result]) -> Result:
+    return next(results)
 
 
 def _summed(parts: Iterable[TargetCounts]) -> TargetCounts:

@@ -1,5 +1,6 @@
 """Names for the array types that kernels pass around, and index arithmetic on them."""
 
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -46,3 +47,16 @@ def enlarged(array: NDArray[T], size: int) -> NDArray[T]:
     larger = np.zeros((size, *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
+
+
+def split_work(offsets: Array, chunk_cost: int) -> list[tuple[int, int]]:
+    """Cut items into (start, stop) runs of about `chunk_cost`; `offsets` is their running cost.
+
+    The cuts depend on the data alone, never on the number of threads.
+    """
+    cuts = np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], chunk_cost))
+    return list(pairwise(sorted({0, *cuts.tolist(), len(offsets) - 1})))
+
+
+def bytes_of(array: Array) -> Bytes:
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8)

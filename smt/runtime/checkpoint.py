@@ -1,29 +1,34 @@
-"""Keep the finished stages of a long job in its work folder, so that a second run resumes it.
+"""Checkpoint the finished stages of a job in its folder, so that a second run resumes it.
 
 A stage's file holds its arrays, each at a multiple of 64 bytes; then a pickle of the rest, which
 may name only this package's classes and a few of NumPy's; then that pickle's place and a checksum.
 """
 
-import dataclasses
 import functools
 import io
 import logging
 import pickle
 import struct
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
+from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
 import xxhash
 
-from smt.runtime.arrays import Array
+from smt.runtime.arrays import Array, bytes_of
+from smt.runtime.cluster import parallel_map
 from smt.runtime.disk import blocks, is_large, map_file
-from smt.runtime.workspace import current
+from smt.runtime.fingerprint import Fingerprints
+from smt.runtime.job import Job
+from smt.runtime.progress import track
 
+Inputs = ParamSpec("Inputs")
 Result = TypeVar("Result")
+Total = TypeVar("Total")
 
 log = logging.getLogger(__name__)
 
@@ -32,97 +37,95 @@ _FOOTER = struct.Struct("<QQ")
 _ALIGNMENT = 64
 _LIBRARY_NAMES = {("numpy", "dtype"), ("numpy._core.multiarray", "scalar")}
 
-_inner_stages: ContextVar[list[Path] | None] = ContextVar("inner stages", default=None)
+# The path of the stage that is being computed, and then those of the stages within it.
+_running: ContextVar[list[Path] | None] = ContextVar("running stage", default=None)
 
 
-def fingerprint(*values: object) -> str:
-    """A digest of plain values, arrays, models, and tuples, lists and dataclasses of them."""
-    digest = xxhash.xxh3_128()
-    for value in values:
-        if isinstance(value, np.ndarray):
-            digest.update(f"{value.dtype.descr}{value.shape}".encode())
-            for block in blocks(_bytes_of(value)):
-                digest.update(block.data)
-        elif isinstance(value, str | bytes | int | float | np.generic | None):
-            digest.update(f"{value!r},".encode())
-        else:
-            digest.update(f"({fingerprint(*_parts_of(value))})".encode())
-    return digest.hexdigest()
+def checkpointed(driver: Callable[Inputs, Result]) -> Callable[Inputs, Result]:
+    """Keep the driver's result in its job's folder, and give it back to a later run.
 
-
-def _parts_of(value: Any) -> Any:
-    if hasattr(value, "to_bundle"):
-        return [value.to_bundle()]
-    if dataclasses.is_dataclass(value):
-        return [getattr(value, field.name) for field in dataclasses.fields(value)]
-    return value.items() if isinstance(value, dict) else value
-
-
-def kept(key: object, compute: Callable[[], Result]) -> Result:
-    """What `compute()` gives, or gave in an earlier run. The key holds all that it depends on.
-
-    Once a stage is kept, those that were kept in the course of it are removed.
+    The key is the driver's name and all of its arguments, so it cannot leave out an input.
     """
-    space = current()
-    if space.folder is None:
+
+    @functools.wraps(driver)
+    def run(*inputs: Inputs.args, **named: Inputs.kwargs) -> Result:
+        job = next(each for each in (*inputs, *named.values()) if isinstance(each, Job))
+        path = _path(job, (driver, inputs, named), Fingerprints())
+        return _restored_or_computed(path, lambda: driver(*inputs, **named), job)
+
+    return run
+
+
+def map_groups(
+    function: Callable[..., Result],
+    shared: tuple[Any, ...],
+    groups: Sequence[Sequence[Any]],
+    combine: Callable[[Iterator[Result]], Total],
+    job: Job,
+    label: str | None = None,
+) -> Iterator[Total]:
+    """For each group of chunks, `combine` the `parallel_map` of them, and checkpoint that."""
+    digests = Fingerprints()
+    common = job.folder and digests.of((function, shared, combine))
+    paths = [_path(job, (common, group), digests) for group in groups]
+    chunks = [each for group, path in zip(groups, paths) if not _is_whole(path) for each in group]
+    results = parallel_map(function, shared, chunks, job)
+    if label:
+        results = track(results, label, len(chunks))
+    for group, path in zip(groups, paths):
+        compute = functools.partial(combine, islice(results, len(group)))
+        yield _restored_or_computed(path, compute, job)
+
+
+def _restored_or_computed(path: Path | None, compute: Callable[[], Result], job: Job) -> Result:
+    """Once a checkpoint is written, those that were written in the course of it are removed."""
+    if path is None:
         return compute()
-    path = _path(space.folder, key)
-    if (siblings := _inner_stages.get()) is not None:
+    if (siblings := _running.get()) is not None:
         siblings.append(path)
     if _is_whole(path):
-        _announce_resumption(space.started)
+        _announce_resumption(job.started)
         return cast(Result, _load(path))
-    inner: list[Path] = []
-    token = _inner_stages.set(inner)
+    inner = [path]
+    token = _running.set(inner)
     try:
         result = compute()
     finally:
-        _inner_stages.reset(token)
-    if time.monotonic() - space.started < GRACE_SECONDS:
+        _running.reset(token)
+    if time.monotonic() - job.started < GRACE_SECONDS:
         return result
     _save(path, result)
-    for each in inner:
+    for each in inner[1:]:
         each.unlink(missing_ok=True)
     return cast(Result, _load(path)) if is_large(path.stat().st_size) else result
 
 
-def kept_each(
-    key: object, count: int, compute: Callable[[list[int]], Iterator[Result]]
-) -> Iterator[Result]:
-    """`kept`, for a series of stages. `compute` yields those whose numbers it is given."""
-    folder, missing = current().folder, list(range(count))
-    if folder is not None:
-        key = fingerprint(key)
-        missing = [number for number in missing if not _is_whole(_path(folder, (key, number)))]
-    results = compute(missing)
-    for number in range(count):
-        yield kept((key, number), lambda: next(results))
+class LoopCheckpoint:
+    """The latest state of a driver's loop of unknown length. Each state replaces the last."""
 
-
-class Checkpoint:
-    """The latest state of a loop of unknown length. Each state that is kept replaces the last."""
-
-    def __init__(self, key: object) -> None:
-        self._space, self._saved = current(), time.monotonic()
-        self._path = self._space.folder and _path(self._space.folder, key)
+    def __init__(self, job: Job) -> None:
+        """Its key is that of the `checkpointed` driver that is running."""
+        self._started, self._saved = job.started, time.monotonic()
+        stages = _running.get() if job.folder else None
+        self._path = stages[0].with_suffix(".loop.stage") if stages else None
 
     def load(self) -> Any:
         """What an earlier run kept, or None."""
         if self._path is None or not _is_whole(self._path):
             return None
-        _announce_resumption(self._space.started)
+        _announce_resumption(self._started)
         return _load(self._path)
 
     def offer(self, state: Callable[[], object]) -> None:
         """Keep the state if a tenth of the run so far would otherwise be lost."""
         now = time.monotonic()
-        if self._path and now - self._saved > max(GRACE_SECONDS, (now - self._space.started) / 10):
+        if self._path and now - self._saved > max(GRACE_SECONDS, (now - self._started) / 10):
             _save(self._path, state())
             self._saved = time.monotonic()
 
 
-def _path(folder: Path, key: object) -> Path:
-    return folder / f"{fingerprint(_source_code(), key)}.stage"
+def _path(job: Job, key: object, digests: Fingerprints) -> Path | None:
+    return job.folder and job.folder / f"{digests.of((_source_code(), key))}.stage"
 
 
 @functools.cache
@@ -135,10 +138,6 @@ def _source_code() -> str:
 @functools.cache
 def _announce_resumption(_run: float) -> None:
     log.info("Resuming from the work that an earlier run finished")
-
-
-def _bytes_of(array: Array) -> Array:
-    return np.ascontiguousarray(array).reshape(-1).view(np.uint8)
 
 
 def _save(path: Path, value: object) -> None:
@@ -167,8 +166,8 @@ def _mapped(path: Path) -> Array:
         return np.frombuffer(map_file(file), np.uint8)
 
 
-def _is_whole(path: Path) -> bool:
-    if not path.exists() or path.stat().st_size < _FOOTER.size:
+def _is_whole(path: Path | None) -> bool:
+    if path is None or not path.exists() or path.stat().st_size < _FOOTER.size:
         return False
     content, digest = _mapped(path), xxhash.xxh3_64()
     for block in blocks(content[: -_FOOTER.size]):
@@ -189,7 +188,7 @@ class _Pickler(pickle.Pickler):
 
     def persistent_id(self, value: Any) -> Any:
         if isinstance(value, np.ndarray):
-            return value.shape, value.dtype, self._write(_bytes_of(value))
+            return value.shape, value.dtype, self._write(bytes_of(value))
         return None
 
 
@@ -213,4 +212,4 @@ class _Unpickler(pickle.Unpickler):
             found = super().find_class(module, name)
             if isinstance(found, type) and found.__module__ == module:
                 return found
-        raise pickle.UnpicklingError(f"a kept stage cannot hold {module}.{name}")
+        raise pickle.UnpicklingError(f"a checkpoint cannot hold {module}.{name}")

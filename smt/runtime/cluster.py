@@ -1,4 +1,4 @@
-"""Run a function over chunks on the workspace's Dask cluster or, without one, on threads."""
+"""Run a function over chunks on a job's Dask cluster or, without one, on threads."""
 
 import logging
 import pickle
@@ -6,12 +6,11 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from smt.runtime.errors import SmtError
-from smt.runtime.threads import map_chunks
-from smt.runtime.workspace import affordable_threads, current
+from smt.runtime.job import Job
 
 Result = TypeVar("Result")
 Value = TypeVar("Value")
@@ -29,28 +28,29 @@ class _Sent(NamedTuple):
 
 @dataclass
 class Resident(Generic[Value]):
-    """A chunk or shared argument for several calls of `spread`. It is sent once, and stays."""
+    """A chunk or shared argument for several `parallel_map`s. It is sent once, and stays."""
 
     make: Callable[[], Value]
-    sent: _Sent | None = None
+    sent: _Sent | None = field(default=None, compare=False)
 
 
-def spread(
+def parallel_map(
     function: Callable[..., Result],
     shared: tuple[Any, ...],
     chunks: Iterable[Any],
-    threads: int | None,
+    job: Job,
 ) -> Iterator[Result]:
     """`function(*shared, chunk)` for each chunk, in order. Only a few chunks are in flight.
 
     The function is a top-level one. A worker receives `shared` once, and then whole chunks: so a
     chunk should hold its own part of a corpus, and be worth a tenth of a second or more.
     """
-    if (client := current().client) is not None:
-        return _on_cluster(client, function, shared, chunks)
+    if job.cluster is not None:
+        return _on_cluster(job.cluster, function, shared, chunks)
     arguments = [*map(_contents, shared)]
-    threads = affordable_threads(threads, _THREAD_MEMORY)
-    return map_chunks(lambda chunk: function(*arguments, _contents(chunk)), chunks, threads)
+    return job.affording(_THREAD_MEMORY).map(
+        lambda each: function(*arguments, _contents(each)), chunks
+    )
 
 
 def _contents(value: Any) -> Any:

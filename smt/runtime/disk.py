@@ -1,8 +1,9 @@
 """Arrays that live on disk when they are large, and look like any other to NumPy and to kernels.
 
-Their files have no names, so they vanish with the array or the process. Whenever the process nears
-its allowance, a watcher lets go of their pages, which are read again on their next use. So work
-through them in order: what is read at random must fit, as `require_memory` checks.
+This is the allocator, so it asks for the calling thread's job itself. Its files have no names, and
+vanish with the array or the process. Whenever the process nears its allowance, a watcher lets go of
+their pages, which are read again on their next use. So work through them in order: what is read at
+random must fit, as `Job.require_memory` checks.
 """
 
 import functools
@@ -13,14 +14,15 @@ import threading
 import time
 import weakref
 from collections.abc import Iterable, Iterator
+from io import BufferedRandom
 from typing import IO
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from smt.runtime.arrays import Array
+from smt.runtime.job import Job
 from smt.runtime.memory import resident_memory, return_freed_blocks
-from smt.runtime.workspace import allowance, temporary_folder
 
 BLOCK = 1 << 20  # Elements to work on at once.
 _LARGE = 1 / 64  # Of the allowance.
@@ -29,14 +31,18 @@ _HIGH_WATER = 0.9  # Of the allowance.
 _SURGE = 96 << 20  # What a thread can touch between two of the watcher's looks.
 _WATCH_SECONDS = 0.005
 
-_mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
+_mappings = weakref.WeakKeyDictionary[mmap.mmap, int]()  # Each with its job's allowance.
 _mappings_lock = threading.Lock()
 
 
 def is_large(size: int) -> bool:
     """Whether this many bytes belong on disk. Memory is quicker, so a small process keeps them."""
-    limit = _LARGE * allowance()
+    limit = _LARGE * Job.current().allowance
     return size > limit and resident_memory() + size > _SMALL_PROCESS * limit
+
+
+def temporary_file() -> BufferedRandom:
+    return tempfile.TemporaryFile(dir=Job.current().folder)
 
 
 def zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
@@ -44,7 +50,7 @@ def zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
     if not is_large(size):
         return np.zeros(shape, dtype)
-    with tempfile.TemporaryFile(dir=temporary_folder()) as file:
+    with temporary_file() as file:
         file.truncate(size)
         if hasattr(os, "posix_fallocate"):  # A full disk is then an error now, not a crash later.
             os.posix_fallocate(file.fileno(), 0, size)
@@ -68,7 +74,7 @@ class GrowingArray:
         self._parts.append(np.ascontiguousarray(part, self._dtype).view(np.uint8))
         self._size += len(part)
         if self._file is None and is_large(self._size * self._dtype.itemsize):
-            self._file = tempfile.TemporaryFile(dir=temporary_folder())  # noqa: SIM115
+            self._file = temporary_file()
             weakref.finalize(self, self._file.close)
         if self._file is not None:
             self._file.writelines(each.data for each in self._parts)
@@ -98,7 +104,7 @@ def map_file(file: IO[bytes]) -> mmap.mmap:
     """A shared mapping of a whole file, under the watcher's care."""
     mapping = mmap.mmap(file.fileno(), 0)
     with _mappings_lock:
-        _mappings.add(mapping)
+        _mappings[mapping] = Job.current().allowance
         _start_watcher()
     return mapping
 
@@ -119,6 +125,8 @@ def _start_watcher() -> None:
 def _watch() -> None:
     while True:
         time.sleep(_WATCH_SECONDS if _mappings else 10 * _WATCH_SECONDS)
-        if _mappings and resident_memory() > _HIGH_WATER * allowance() - _SURGE:
+        with _mappings_lock:
+            allowance = min(_mappings.values(), default=0)
+        if allowance and resident_memory() > _HIGH_WATER * allowance - _SURGE:
             release_pages()
             return_freed_blocks()

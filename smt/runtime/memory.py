@@ -5,14 +5,20 @@ import ctypes
 import functools
 import os
 import re
+import weakref
 from pathlib import Path
 
 import numpy as np
 
+from smt.runtime.arrays import Array
 from smt.runtime.errors import SmtError
 
 _UNITS = {"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 _SIZE = re.compile(r"(\d+\.?\d*) ?([kmgt])(?:i?b)?", re.IGNORECASE)
+_INTERPRETER = 256 << 20  # Python, the libraries, and a few chunks.
+_LEAST_HELD = 4 << 20  # Smaller arrays are part of the interpreter's share.
+
+_held: dict[int, int] = {}  # The bytes of each array that `hold` was given, by its id.
 
 
 def parse_size(text: str) -> int:
@@ -51,6 +57,19 @@ def resident_memory() -> int:
 
     size: int = psutil.Process().memory_info().rss
     return size
+
+
+def hold(*arrays: Array) -> None:
+    """Count arrays that are read at random as committed, for as long as they live."""
+    for array in arrays:
+        if array.nbytes >= _LEAST_HELD:
+            _held[id(array)] = array.nbytes
+            weakref.finalize(array, _held.pop, id(array), None)
+
+
+def committed_memory() -> int:
+    """The bytes that this process cannot do without, whichever job they serve."""
+    return _INTERPRETER + sum(_held.copy().values())
 
 
 def keep_freed_blocks() -> None:

@@ -13,10 +13,11 @@ import xxhash
 from numpy.lib.format import header_data_from_array_1_0, write_array_header_1_0
 from numpy.typing import DTypeLike
 
-from smt.runtime.arrays import Array
+from smt.runtime.arrays import Array, bytes_of
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
+from smt.runtime.memory import hold
 from smt.runtime.output import PathLike, beside, check_folder, is_empty_folder, locked
-from smt.runtime.workspace import current, hold, require_memory
 
 FORMAT = "smt-model"
 FORMAT_VERSION = 1
@@ -98,9 +99,9 @@ def load_model(path: PathLike, kind: str) -> Bundle:
         raise SmtError(f"{folder} is damaged: {MANIFEST} was changed after it was written")
     if (there := manifest.get("kind")) != kind:
         raise SmtError(f"{folder} holds the wrong kind of model: {there}, not {kind}")
-    if current().memory:
+    if (job := Job.current()).memory:
         size = sum(file.stat().st_size for file in folder.glob("*.npy") if file.is_file())
-        require_memory(size, f"the model {folder}", "use a smaller model")
+        job.require_memory(size, f"the model {folder}", "use a smaller model")
     with unpacking(folder):
         return _read_bundle(manifest["model"], folder)
 
@@ -136,7 +137,7 @@ def _manifest_checksum(manifest: dict[str, Any]) -> str:
 
 def _array_checksum(array: Array) -> str:
     digest = xxhash.xxh3_64(f"{array.dtype.descr}{array.shape}".encode())
-    digest.update(array.reshape(-1).view(np.uint8).data)
+    digest.update(bytes_of(array).data)
     return digest.hexdigest()
 
 
@@ -148,7 +149,7 @@ def _write_bundle(bundle: Bundle, folder: Path, prefix: str) -> dict[str, Any]:
         file = folder / f"{prefix}{name}.{checksum}.npy"
         with file.open("wb") as stream:  # np.save would hide the cause of a failed write.
             write_array_header_1_0(stream, header_data_from_array_1_0(array))
-            stream.write(array.reshape(-1).view(np.uint8).data)
+            stream.write(bytes_of(array).data)
         arrays[name] = _entry(file, checksum)
     for name, content in bundle.files.items():
         checksum = xxhash.xxh3_64_hexdigest(content)

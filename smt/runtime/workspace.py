@@ -1,27 +1,22 @@
-"""What a long job may use besides threads: memory, a folder on disk, and a Dask cluster.
-
-Memory belongs to the process, so there is one workspace at a time and every thread sees it.
-"""
+"""Open a job: check its memory, claim its folder, and connect to its cluster."""
 
 import logging
 import os
 import shutil
 import tempfile
 import time
-import weakref
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from smt.runtime.arrays import Array
 from smt.runtime.errors import SmtError
-from smt.runtime.memory import format_size, installed_memory, parse_size
+from smt.runtime.job import Job, running
+from smt.runtime.memory import format_size, parse_size
 from smt.runtime.output import PathLike, check_parent, is_standard_stream, locked, writing_to
-from smt.runtime.threads import thread_count
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -29,62 +24,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 LEAST_MEMORY = 512 << 20
-_DEFAULT_SHARE = 0.75
-_INTERPRETER = 256 << 20  # Python, the libraries, and a few chunks.
-_LEAST_HELD = 4 << 20  # Smaller arrays are part of the interpreter's share.
-
-
-@dataclass(frozen=True)
-class Workspace:
-    memory: int | None = None
-    folder: Path | None = None
-    client: "Client | None" = None
-    started: float = field(default_factory=time.monotonic)
-
-
-_open = [Workspace()]
-_held: dict[int, int] = {}  # The bytes of each array that `hold` was given, by its id.
-
-
-def current() -> Workspace:
-    return _open[-1]
-
-
-def allowance() -> int:
-    """The bytes that the whole process may hold."""
-    return current().memory or int(_DEFAULT_SHARE * installed_memory())
-
-
-def hold(*arrays: Array) -> None:
-    """Count arrays that are read at random against the allowance, for as long as they live."""
-    for array in arrays:
-        if array.nbytes >= _LEAST_HELD:
-            _held[id(array)] = array.nbytes
-            weakref.finalize(array, _held.pop, id(array), None)
-
-
-def _room() -> int:
-    return allowance() - _INTERPRETER - sum(_held.copy().values())
-
-
-def fits(size: int) -> bool:
-    """Whether this many more bytes may be read at random."""
-    return size <= _room()
-
-
-def affordable_threads(threads: int | None, each: int) -> int:
-    """`thread_count`, or fewer if the allowance cannot give `each` bytes to every thread."""
-    return max(1, min(thread_count(threads), _room() // each))
-
-
-def require_memory(size: int, what: str, cure: str) -> None:
-    """Refuse to build `what` if the `size` bytes of it that are read at random cannot fit."""
-    if not fits(size):
-        needed = allowance() - _room() + size
-        raise SmtError(
-            f"{what} needs about {format_size(needed)} of memory, and {format_size(allowance())} "
-            f"is allowed; raise --memory, or {cure}"
-        )
 
 
 @contextmanager
@@ -92,33 +31,33 @@ def workspace(
     output: PathLike | None = None,
     *,
     inputs: Sequence[PathLike] = (),
+    threads: int | None = None,
     memory: int | str | None = None,
     scheduler: "str | Client | None" = None,
-) -> Iterator[None]:
-    """Work within `memory`, on the Dask cluster at `scheduler`. None leaves a setting as it is.
+) -> Iterator[Job]:
+    """Set what the calling thread's work may use. None leaves a setting as it is.
 
-    Given the `output` that the work is for, finished stages wait in a hidden folder beside it until
-    the block ends without an error, so that running the block again resumes it. For `-` or a
-    device, that folder is among the temporary files, and is known by the `inputs`.
+    Args:
+        output: What the work is for. Checkpoints wait in a hidden folder beside it until the block
+            ends without an error, so that running the block again resumes it.
+        inputs: Files that name that folder, among the temporary files, if `output` is `-`.
+        threads: For calls that give none. All cores by default.
+        memory: The resident size for the process to stay within, in bytes or as `"4G"`.
+        scheduler: The address of a Dask scheduler, or a `distributed.Client`.
     """
-    space = current()
+    job = Job.current(threads)
     with ExitStack() as stack:
         if memory is not None:
-            space = replace(space, memory=_checked_size(memory))
+            job = replace(job, memory=_checked_size(memory))
         if output is not None:
             folder = stack.enter_context(_work_folder(output, inputs))
-            space = replace(space, folder=folder, started=time.monotonic())
+            job = replace(job, folder=folder, started=time.monotonic())
         if isinstance(scheduler, str):
             scheduler = stack.enter_context(_connection(scheduler))
         if scheduler is not None:
-            space = replace(space, client=scheduler)
-        _open.append(space)
-        stack.callback(_open.pop)
-        yield
-
-
-def temporary_folder() -> Path:
-    return current().folder or Path(tempfile.gettempdir())
+            job = replace(job, cluster=scheduler)
+        stack.callback(running.reset, running.set(job))
+        yield job
 
 
 def _checked_size(memory: int | str) -> int:

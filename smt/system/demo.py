@@ -18,14 +18,14 @@ def sample(name: str) -> list[str]:
     return (files("smt.corpora") / "sample" / name).read_text("utf-8").splitlines()
 
 
-def demo(threads: int | None = None) -> Iterator[str]:
+def demo() -> Iterator[str]:
     """The demo's report, a paragraph at a time."""
     corpus = ParallelCorpus.from_lines(sample("train.sv"), sample("train.en"))
-    translator = train_translator(corpus, system="word", languages=("sv", "en"), threads=threads)
+    translator = train_translator(corpus, system="word", languages=("sv", "en"))
     sources, references = sample("test.sv"), sample("test.en")
     yield f"Trained on {len(corpus):,} model-written pairs. It has seen none of these sentences."
     shown = [*sources[:: len(sources) // _SHOWN][:_SHOWN], UNSEEN]
-    for source, (best,) in zip(shown, translator.explain(shown, Settings(threads=threads))):
+    for source, (best,) in zip(shown, translator.explain(shown, Settings())):
         left = [source[start:end] for start, end in best.source_spans]
         right = [best.text[start:end] for start, end in best.target_spans]
         language, channel, _ = translator.log_probabilities(source, best.text)
@@ -36,9 +36,9 @@ def demo(threads: int | None = None) -> Iterator[str]:
         )
     rows = [f"BLEU on the {len(sources)} held-out pairs, which are far easier than real text:"]
     for name, settings in {
-        "noisy channel, beam search": Settings(threads=threads),
-        "noisy channel, greedy search": Settings(search="greedy", threads=threads),
-        "direct model": Settings(direct=True, threads=threads),
+        "noisy channel, beam search": Settings(),
+        "noisy channel, greedy search": Settings(search="greedy"),
+        "direct model": Settings(direct=True),
     }.items():
         hypotheses = translator.translate(sources, settings)
         (bleu,) = score_translations(hypotheses, references, metrics=["bleu"])

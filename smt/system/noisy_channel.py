@@ -6,6 +6,7 @@ from smt.align.aligner import Aligner
 from smt.decode.decoder import DISTORTION, Decoder
 from smt.decode.features.language_model import LanguageModels
 from smt.phrases.words import build_word_table
+from smt.runtime.job import Job
 from smt.system.options.entries import COPIED
 from smt.system.reranker import CHANNEL, Reranker
 from smt.system.training_data import LANGUAGE_MODEL, TrainingData
@@ -24,7 +25,7 @@ _DIRECT = {"word forward": 1.0, "dropped": -1000.0, DISTORTION: 0.001}
 
 
 def build_word_based(
-    material: TrainingData, aligner: Aligner, channel: str, threads: int | None
+    material: TrainingData, aligner: Aligner, channel: str, job: Job
 ) -> Translator:
     """With plain Bayes' rule for weights."""
     table = build_word_table(material.corpus, aligner.table("forward"), aligner.table("reverse"))
@@ -37,7 +38,7 @@ def build_word_based(
         DISTORTION: 1.0 if channel == "hmm" else _TIE_BREAK,
     }
     window = _WINDOW if material.dev or channel == "hmm" else _FREE_WINDOW
-    decoder = Decoder.of(table, language, weights, window, threads=threads)
+    decoder = Decoder.of(table, language, weights, window, job=job)
     reranker = Reranker(aligner, None, _CANDIDATES, {})
     bayes = dict.fromkeys([*decoder.weights, *reranker.names], 0.0) | {
         LANGUAGE_MODEL: 1.0,

@@ -18,8 +18,8 @@ from smt.phrases.linked import smoothed_sides
 from smt.phrases.score import FEATURES, build_table
 from smt.phrases.table import ORIENTATIONS
 from smt.runtime.arrays import Int32s
-from smt.runtime.checkpoint import kept
-from smt.runtime.threads import alongside, thread_count
+from smt.runtime.checkpoint import checkpointed
+from smt.runtime.job import Job
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED
@@ -54,43 +54,45 @@ _CLASS_ORDER = 7
 _LARGE_CORPUS = 10_000_000  # Tokens.
 
 
-def build_phrase_based(material: TrainingData, links: Links, threads: int | None) -> Translator:
+def build_phrase_based(material: TrainingData, links: Links, job: Job) -> Translator:
     corpus = material.corpus
-    source, target = smoothed_sides(corpus, links, threads)
-    source_classes = _classes(corpus.source, corpus.source.vocabulary, threads)
-    classes = _classes(corpus.target, material.target, threads)
+    source, target = smoothed_sides(corpus, links, job)
+    source_classes = _classes(corpus.source, corpus.source.vocabulary, job)
+    classes = _classes(corpus.target, material.target, job)
     # Counting runs beside the network, which uses one thread and in a small corpus takes longer.
-    spare = max(thread_count(threads) - (len(target.words) < _LARGE_CORPUS), 1)
+    spare = replace(job, threads=max(job.threads - (len(target.words) < _LARGE_CORPUS), 1))
 
     def count() -> tuple[Decoder, OovModel]:
-        table = kept(("phrase table", source, target), lambda: build_table(source, target, spare))
+        table = build_table(source, target, spare)
         log.info(f"Phrase table: {table.entries.size:,} pairs")
         language = LanguageModels.of(LANGUAGE_MODEL, material.language_model, material.target)
         class_model = _class_model(corpus.target, classes, spare)
         language = language.adding(CLASS_MODEL, class_model, classes)
         dictionary = Dictionary.of(table, corpus.source.vocabulary, corpus.target, material.target)
-        decoder = Decoder.of(table, language, WEIGHTS, _DISTORTION_LIMIT, threads=spare)
+        decoder = Decoder.of(table, language, WEIGHTS, _DISTORTION_LIMIT, job=spare)
         return decoder, OovModel.learn(dictionary)
 
-    network = partial(train_nnjm, corpus, target, source_classes, classes, material.target.words)
-    joint, counted = alongside(network, count, threads)
+    network = partial(
+        train_nnjm, corpus, target, source_classes, classes, material.target.words, job
+    )
+    joint, counted = job.alongside(network, count)
     decoder, guesses = counted
     decoder = replace(decoder, joint=joint)
     return Translator(material.reader, material.target, decoder, _BEAM, _DIRECT, guesses)
 
 
-def _class_model(corpus: Corpus, classes: Int32s, threads: int) -> NgramModel:
+@checkpointed
+def _class_model(corpus: Corpus, classes: Int32s, job: Job) -> NgramModel:
     names = Vocabulary(map(str, range(int(classes.max()) + 1)))
     text = Corpus(names, corpus.sentences.mapped(classes))
     prune = pruning_for(len(text.sentences.words), _CLASS_ORDER)
-    return kept(
-        (CLASS_MODEL, text), lambda: train_ngram(text, _CLASS_ORDER, prune=prune, threads=threads)
-    )
+    return train_ngram(text, _CLASS_ORDER, prune=prune, threads=job.threads)
 
 
-def _classes(corpus: Corpus, vocabulary: Vocabulary, threads: int | None) -> Int32s:
+@checkpointed
+def _classes(corpus: Corpus, vocabulary: Vocabulary, job: Job) -> Int32s:
     """A class for each word of a vocabulary that starts with the corpus's, and for each shape."""
-    induced = kept(("classes", corpus), lambda: induce_classes(corpus, _CLASSES, threads=threads))
+    induced = induce_classes(corpus, _CLASSES, job.threads)
     by_shape = classes_by_shape(corpus.vocabulary.words, corpus.word_counts(), induced)
     others = by_shape[shapes_of(vocabulary.words[len(induced) :])]
     return np.concatenate([induced, others, by_shape])

@@ -58,7 +58,7 @@ class Reranker:
             corpus = Corpus(Vocabulary(output.spellings(used)), targets)
             if self.model.splitter.unit == "characters":
                 corpus = self.model.splitter.split(corpus)
-            columns.append(np.maximum(self.model.log_probabilities(corpus, threads=1), _IMPOSSIBLE))
+            columns.append(np.maximum(self.model.log_probabilities(corpus), _IMPOSSIBLE))
         return replace(
             found, features=np.column_stack([found.features, *columns]).astype(np.float32)
         )

@@ -16,6 +16,7 @@ from smt.lm.model import LanguageModel
 from smt.lm.ngram.model import NgramModel
 from smt.runtime.arrays import Array, Bools
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.system.noisy_channel import CHANNELS, build_word_based
 from smt.system.phrase_based import build_phrase_based
@@ -96,6 +97,7 @@ def train_translator(
     `rescore` is one that rescores finished translations. `parts` gives the name and length of each
     file that the corpus was joined from, for messages.
     """
+    job = Job.current(threads)
     _check_choices(system, aligner)
     if lm is not None and mono:
         raise SmtError("--lm replaces the model that --mono would add to; give only one of them")
@@ -105,29 +107,29 @@ def train_translator(
     model = aligner or (DEFAULT_MODEL if phrase_based else CHANNELS[0])
 
     def prepared(pairs: ParallelCorpus) -> TrainingData:
-        material = prepare(pairs, dev, mono, lm, languages, pretokenized, phrase_based, threads)
+        material = prepare(pairs, dev, mono, lm, languages, pretokenized, phrase_based, job)
         if rescore is not None and material.dev is None:
             raise SmtError("--rescore needs --dev, to learn how far to trust the model")
         return material
 
     material = prepared(corpus)
     if callable(model):
-        translator = build_phrase_based(material, _checked(model, material.corpus), threads)
+        translator = build_phrase_based(material, _checked(model, material.corpus), job)
     else:
-        channel, links, scores = _aligned(material, model, phrase_based, threads)
+        channel, links, scores = _aligned(material, model, phrase_based, job)
         in_step = _in_step(material, scores, parts or [("the corpus", len(corpus))])
         if not in_step.all():
             material = prepared(corpus.where(in_step))
-            channel, links, scores = _aligned(material, model, phrase_based, threads)
+            channel, links, scores = _aligned(material, model, phrase_based, job)
         if phrase_based:
             del channel  # Its tables are large, and only its links are needed.
-            translator = build_phrase_based(material, links, threads)
+            translator = build_phrase_based(material, links, job)
         else:
-            translator = build_word_based(material, channel, model, threads)
+            translator = build_word_based(material, channel, model, job)
     if rescore is not None:
         reranker = translator.reranker or Reranker(None, None, _RESCORED, {})
         translator = replace(translator, reranker=replace(reranker, model=rescore))
-    return tuned(translator, material.dev, pretokenized, threads) if material.dev else translator
+    return tuned(translator, material.dev, pretokenized, job) if material.dev else translator
 
 
 def _listed(paths: Paths) -> Sequence[PathLike]:
@@ -143,11 +145,11 @@ def _check_choices(system: str, aligner: str | Align | None) -> None:
 
 
 def _aligned(
-    material: TrainingData, model: str, phrase_based: bool, threads: int | None
+    material: TrainingData, model: str, phrase_based: bool, job: Job
 ) -> tuple[Aligner, Links, Array]:
     agreement = None if phrase_based else True
-    aligner = Aligner.train(material.corpus, model, agreement=agreement, threads=threads)
-    alignment = aligner.explain(material.corpus, threads=threads)
+    aligner = Aligner.train(material.corpus, model, agreement=agreement, threads=job.threads)
+    alignment = aligner.explain(material.corpus, threads=job.threads)
     return aligner, alignment.links, alignment.scores
 
 

@@ -11,8 +11,8 @@ from smt.lm.ngram.merging import train_mixed
 from smt.lm.ngram.model import NgramModel
 from smt.phrases.score import check_table_fits
 from smt.runtime.arrays import Bools
-from smt.runtime.checkpoint import kept
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.system.source import SourceReader
 from smt.text.corpora.cleaning import MAX_TOKENS, clean, unrepeated
 from smt.text.corpus import Corpus
@@ -62,7 +62,7 @@ def prepare(
     languages: tuple[str | None, str | None],
     pretokenized: bool,
     phrase_based: bool,
-    threads: int | None,
+    job: Job,
 ) -> TrainingData:
     source, source_caser = _tokenized(raw.source, languages[0], pretokenized)
     target, target_caser = _tokenized(raw.target, languages[1], pretokenized)
@@ -89,15 +89,12 @@ def prepare(
         raise SmtError(f"nothing to train on. {cleaning.summary()}")
     corpus = tokenized.where(cleaning.keep)
     if phrase_based:
-        check_table_fits(corpus)
+        check_table_fits(corpus, job)
 
     if language_model is None:
         texts = [corpus.target, *map(target_splitter.split, mono)]
         references = dev.references if dev else None
-        language_model = kept(
-            ("language model", texts, references),
-            lambda: train_mixed(texts, references, _ORDER, threads=threads),
-        )
+        language_model = train_mixed(texts, references, _ORDER, job)
     language_model = copy.copy(language_model)
     language_model.splitter = target_splitter
     words = corpus.target.vocabulary.copy()

@@ -11,15 +11,15 @@ import numpy as np
 
 from smt.decode.decoder import Beam, Decoder, checked_weights
 from smt.decode.lattice import Lattice
-from smt.runtime.arrays import offsets_of
+from smt.runtime.arrays import offsets_of, split_work
 from smt.runtime.blas import single_threaded_blas
-from smt.runtime.cluster import Resident, spread
+from smt.runtime.cluster import Resident, parallel_map
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.memory import keep_freed_blocks
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
-from smt.runtime.threads import split_work
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, OutputWords
 from smt.system.options.lattice import TranslationOptions
@@ -122,11 +122,11 @@ class Translator:
         chunks = in_chunks(sentences)
         # Stretches that are rich in unknown words are mostly Python's work, so they are spread out.
         order = sorted(range(len(chunks)), key=lambda number: number * 0.618 % 1)
-        done = spread(
+        done = parallel_map(
             Translator._translate_chunk,
             (self._resident, settings, finish),
-            (chunks[number] for number in order),
-            settings.threads if len(chunks) > 1 else 1,
+            [chunks[number] for number in order],
+            Job.current(settings.threads),
         )
         if len(chunks) > 20:
             done = track(done, "Translating", len(chunks))

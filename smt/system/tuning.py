@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from smt.decode.candidates import Candidates
+from smt.decode.decoder import Beam, Decoder
 from smt.decode.lattice import Lattice
 from smt.decode.tuning import Weights, tune
 from smt.runtime.blas import single_threaded_blas
-from smt.runtime.checkpoint import fingerprint, kept
-from smt.runtime.threads import map_chunks
+from smt.runtime.checkpoint import checkpointed
+from smt.runtime.job import Job
 from smt.system.options.entries import OutputWords
 from smt.system.source import Source
 from smt.system.training_data import LANGUAGE_MODEL, Dev, dev_for
@@ -23,7 +24,7 @@ def tuned(
     translator: Translator,
     dev: Dev,
     pretokenized: bool,
-    threads: int | None,
+    job: Job,
     fixed: Collection[str] = (),
 ) -> Translator:
     output = OutputWords(translator.target)
@@ -34,20 +35,12 @@ def tuned(
         return source, translator.lattice(source, output)
 
     with single_threaded_blas():
-        prepared = list(map_chunks(prepare, in_chunks(dev.sources), threads))
+        prepared = list(job.map(prepare, in_chunks(dev.sources)))
     beam = translator.beam_of(translator.beam)
 
-    def search(weights: Weights) -> Candidates:
-        decoder = replace(translator.decoder, weights=weights)
-        lists = map_chunks(
-            lambda each: decoder.search(each[1], beam, _CANDIDATES), prepared, threads
-        )
-        return Candidates.join(list(lists))
-
-    key = fingerprint("tuning", translator, dev, pretokenized)
-
     def decode(weights: Weights) -> Candidates:
-        return kept((key, weights), lambda: search(weights))
+        decoder = replace(translator.decoder, weights=weights)
+        return _nbest_lists(decoder, [lattice for _, lattice in prepared], beam, job)
 
     weights = tune(decode, references, translator.decoder.weights, _ROUNDS, fixed)
     decoder, reranker = replace(translator.decoder, weights=weights), translator.reranker
@@ -58,17 +51,24 @@ def tuned(
         found = decoder.search(chunk[1], beam, reranker.candidates)
         return reranker.extend(found, chunk[0].text, output)
 
-    rescored = Candidates.join(list(map_chunks(rescore, prepared, threads)))
+    rescored = Candidates.join(list(job.map(rescore, prepared)))
     weights = tune(
         lambda _: rescored, references, weights | dict.fromkeys(reranker.names, 0.0), 3, fixed
     )
     return replace(translator, decoder=decoder, reranker=replace(reranker, weights=weights))
 
 
+@checkpointed
+def _nbest_lists(decoder: Decoder, lattices: list[Lattice], beam: Beam, job: Job) -> Candidates:
+    return Candidates.join(
+        [*job.map(lambda each: decoder.search(each, beam, _CANDIDATES), lattices)]
+    )
+
+
 def retuned(
-    translator: Translator, dev: ParallelCorpus, threads: int | None, fixed: Collection[str] = ()
+    translator: Translator, dev: ParallelCorpus, job: Job, fixed: Collection[str] = ()
 ) -> Translator:
     """Tune a finished translator on pairs that are written as its training text was."""
     splitter = translator.decoder.language.models[LANGUAGE_MODEL].splitter
     tokens = ParallelCorpus(dev.source, splitter.split(dev.target))
-    return tuned(translator, dev_for(dev, tokens), splitter.unit == "words", threads, fixed)
+    return tuned(translator, dev_for(dev, tokens), splitter.unit == "words", job, fixed)

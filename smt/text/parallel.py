@@ -7,8 +7,8 @@ from smt.formats.in_step import check_same_length
 from smt.formats.lines import name_of
 from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
-from smt.runtime.threads import map_chunks
 from smt.text.corpus import Corpus
 
 
@@ -30,7 +30,7 @@ class ParallelCorpus:
     ) -> "ParallelCorpus":
         if is_standard_stream(source) and is_standard_stream(target):
             raise SmtError("only one side of a corpus can come from standard input")
-        left, right = map_chunks(lambda path: Corpus.read(path, encoding), [source, target], 2)
+        left, right = Job.current().map(lambda path: Corpus.read(path, encoding), [source, target])
         check_same_length(name_of(source), len(left), name_of(target), len(right))
         return cls(left, right)
 

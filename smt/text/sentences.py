@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.runtime.arrays import Array, Int32s, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Array, Int32s, Int64s, offsets_of, ranges, split_work
 from smt.runtime.disk import BLOCK, GrowingArray, blocks, zeros
 from smt.runtime.store import Bundle
-from smt.runtime.threads import split_work
 
 
 class Sentences(NamedTuple):

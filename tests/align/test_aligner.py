@@ -4,8 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from smt.align import METHODS, MODELS, Aligner
-from smt.align import em as training
+from smt.align import METHODS, MODELS, Aligner, em
 from smt.align.models.batches import LONGEST_SENTENCE
 from smt.align.symmetrize import MERGES, merge
 from smt.evaluate.alignment.aer import score_links
@@ -40,7 +39,7 @@ def test_every_model_breaks_a_cipher(model):
 
 
 def test_sampled_passes_learn_it_too(monkeypatch):
-    monkeypatch.setattr(training, "_SMALLEST_SAMPLE", 5000)
+    monkeypatch.setattr(em, "_SMALLEST_SAMPLE", 5000)
     assert error_rate(Aligner.train(CORPUS).align(CORPUS)) < 1
 
 

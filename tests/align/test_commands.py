@@ -114,9 +114,9 @@ def test_a_table_that_cannot_fit_is_refused_before_the_first_pass(smt, monkeypat
     write("both", *(f"{' '.join(source)} ||| {' '.join(target)}\n" for source, target in pairs))
     size = next(Aligner.steps(corpus_of(pairs), "ibm1")).aligner.parameters.levels[0].nbytes
     command = "align", "both", "--model", "ibm1", "--iterations", 1, "--memory", "512M"
-    monkeypatch.setattr("smt.runtime.workspace._INTERPRETER", (512 << 20) - int(1.1 * size))
+    monkeypatch.setattr("smt.runtime.memory._INTERPRETER", (512 << 20) - int(1.1 * size))
     assert smt(*command).status == 0
-    monkeypatch.setattr("smt.runtime.workspace._INTERPRETER", (512 << 20) - int(0.9 * size))
+    monkeypatch.setattr("smt.runtime.memory._INTERPRETER", (512 << 20) - int(0.9 * size))
     monkeypatch.delattr("smt.align.em._iterate")
     status, _, err = smt(*command)
     assert status == 2 and "needs about 513M" in err and "--prune" in err

@@ -9,6 +9,7 @@ from smt.evaluate.alignment.scores import rank
 from smt.evaluate.report.breakdown import Errors, precision_recall
 from smt.formats.links.links import Links, MarkedLinks
 from smt.formats.links.pharaoh import parse_links
+from smt.runtime.job import Job
 from smt.text.parallel import ParallelCorpus
 
 links = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=10)
@@ -68,7 +69,7 @@ def test_paired_test_is_the_sign_test_on_single_links(wins, p_value):
 
 def test_grades_in_chunks_on_any_number_of_threads():
     gold, given = parse_links(b"0-0 1?1 2-2\n" * 400_000), parse_links(b"0-0 1-1 2-3\n" * 400_000)
-    grades, counts = grade(given.links, gold, threads=3)
+    grades, counts = grade(given.links, gold, Job(3))
     assert (grades.reshape(-1, 3) == [2, 1, 0]).all() and (counts == [3, 2, 2, 1]).all()
 
 

@@ -5,13 +5,13 @@ import re
 import pytest
 
 from smt.lm import train_ngram
-from smt.lm.estimation import backoff as estimation
-from smt.lm.estimation import counts, pruning
+from smt.lm.estimation import backoff, counts, pruning
 from smt.lm.estimation.smoothing import SMOOTHERS
 from smt.lm.ngram import levels
 from smt.lm.ngram.merging import train_mixed
 from smt.runtime import disk, workspace
 from smt.runtime.errors import SmtError
+from smt.runtime.job import SERIAL
 from smt.text.corpus import Corpus
 from tests.lm.naive import zipf_lines
 
@@ -24,8 +24,8 @@ def cells(model):
 
 def spill_in_small_blocks(monkeypatch):
     monkeypatch.setattr(disk, "is_large", bool)
-    for module in levels, estimation:
-        monkeypatch.setattr(module, "BLOCK", 50)
+    for module in levels, backoff:
+        monkeypatch.setattr(module, "NGRAMS_AT_ONCE", 50)
 
 
 @pytest.mark.parametrize("smoothing", SMOOTHERS)
@@ -38,21 +38,21 @@ def test_blocks_on_disk_give_the_same_model(monkeypatch, smoothing, prune):
 
 def test_blocks_on_disk_give_the_same_mixture(monkeypatch):
     corpora = [TEXT, Corpus.from_lines(zipf_lines(300, seed=1))]
-    whole = train_mixed(corpora, None, 3)
+    whole = train_mixed(corpora, None, 3, SERIAL)
     spill_in_small_blocks(monkeypatch)
-    assert cells(train_mixed(corpora, None, 3)) == cells(whole)
+    assert cells(train_mixed(corpora, None, 3, SERIAL)) == cells(whole)
 
 
 @pytest.mark.parametrize("prune", [(), (0, 0, 1), (0, 2)])
 def test_the_size_is_known_from_the_counts(prune):
-    counted = counts.count_ngrams(TEXT.sentences, len(TEXT.vocabulary), 4, None)
+    counted = counts.count_ngrams(TEXT.sentences, len(TEXT.vocabulary), 4, SERIAL)
     size = len(cells(train_ngram(TEXT, 4, prune=prune)))
     assert pruning.model_bytes(counted, prune) == pytest.approx(size, abs=24)
 
 
 def test_a_model_that_cannot_fit_is_refused_with_a_pruning_that_does(monkeypatch):
     room = len(cells(train_ngram(TEXT))) // 4
-    monkeypatch.setattr(workspace, "_INTERPRETER", workspace.LEAST_MEMORY - room)
+    monkeypatch.setattr("smt.runtime.memory._INTERPRETER", workspace.LEAST_MEMORY - room)
     with workspace.workspace(memory=workspace.LEAST_MEMORY):
         with pytest.raises(SmtError, match=r"needs about \d+M of memory") as refusal:
             train_ngram(TEXT)
@@ -62,4 +62,6 @@ def test_a_model_that_cannot_fit_is_refused_with_a_pruning_that_does(monkeypatch
 
 def test_a_translator_prunes_the_model_of_a_large_text(monkeypatch):
     monkeypatch.setattr(pruning, "_LARGE_TEXT", 100)
-    assert cells(train_mixed([TEXT], None)) == cells(train_ngram(TEXT, prune=[0, 0, 0, 1]))
+    assert cells(train_mixed([TEXT], None, 5, SERIAL)) == cells(
+        train_ngram(TEXT, prune=[0, 0, 0, 1])
+    )

@@ -1,14 +1,15 @@
 """A run that was stopped skips what it had finished, and gives the same model."""
 
 import contextlib
+import functools
 
 import pytest
 
 from smt.lm import Architecture, train, train_neural, training
 from smt.lm.estimation import counts
 from smt.lm.estimation import training as ngram_training
-from smt.runtime import checkpoint as stages
-from smt.runtime.checkpoint import fingerprint
+from smt.runtime import checkpoint
+from smt.runtime.fingerprint import fingerprint
 from smt.runtime.workspace import workspace
 from smt.text.corpus import Corpus
 from tests.lm.naive import zipf_lines
@@ -17,7 +18,7 @@ from tests.lm.naive import zipf_lines
 @pytest.fixture(autouse=True)
 def keep_everything(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(stages, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(checkpoint, "GRACE_SECONDS", 0)
     monkeypatch.setattr(ngram_training, "WORTH_KEEPING", 0)
     monkeypatch.setattr(counts, "PARTITION_TOKENS", 50)
     monkeypatch.setattr(counts, "STAGE_TOKENS", 200)
@@ -30,6 +31,7 @@ def watching(owner, name, stop_at=None):
     """List the calls of a function, and press Ctrl-C at one of them."""
     calls, function = [], getattr(owner, name)
 
+    @functools.wraps(function)
     def watched(*arguments):
         calls.append(arguments)
         if len(calls) == stop_at:

@@ -1,14 +1,13 @@
 """A table is the same however its work is cut up, and wherever its arrays live."""
 
+import functools
 import random
 
 import numpy as np
 import pytest
 
 from smt.phrases import linked, parts, score
-from smt.runtime import checkpoint as stages
-from smt.runtime import disk, workspace
-from smt.runtime.cluster import spread
+from smt.runtime import checkpoint, disk, workspace
 from smt.runtime.errors import SmtError
 from smt.text.parallel import ParallelCorpus
 from tests.phrases.test_table import count_pairs, table_of
@@ -44,18 +43,19 @@ def test_a_large_corpus_loses_only_long_pairs_seen_once(monkeypatch):
 
 
 def test_a_corpus_too_large_for_the_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(workspace, "_INTERPRETER", workspace.LEAST_MEMORY - 1000)
-    with workspace.workspace(memory=workspace.LEAST_MEMORY):
-        score.check_table_fits(ParallelCorpus.from_lines(["a b"] * 10, ["c"] * 10))
+    monkeypatch.setattr("smt.runtime.memory._INTERPRETER", workspace.LEAST_MEMORY - 1000)
+    with workspace.workspace(memory=workspace.LEAST_MEMORY) as job:
+        score.check_table_fits(ParallelCorpus.from_lines(["a b"] * 10, ["c"] * 10), job)
         with pytest.raises(SmtError, match="phrase table needs about 513M"):
-            score.check_table_fits(ParallelCorpus.from_lines(["a b"] * 100, ["c"] * 100))
+            score.check_table_fits(ParallelCorpus.from_lines(["a b"] * 100, ["c"] * 100), job)
 
 
 def test_an_interrupted_table_resumes_at_the_part_that_was_next(monkeypatch, tmp_path):
-    monkeypatch.setattr(stages, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(checkpoint, "GRACE_SECONDS", 0)
     monkeypatch.setattr(parts, "TOKENS_IN_A_PART", 100)
     pairs, calls, score_part = linked_pairs(100), [], score.score_part
 
+    @functools.wraps(score_part)
     def interrupted_once(*arguments):
         calls.append(None)
         if len(calls) == 4:
@@ -64,10 +64,9 @@ def test_an_interrupted_table_resumes_at_the_part_that_was_next(monkeypatch, tmp
 
     whole = table_of(pairs)
     monkeypatch.setattr(score, "score_part", interrupted_once)
-    monkeypatch.setattr(score, "spread", lambda *arguments: spread(*arguments[:3], threads=1))
-    with pytest.raises(KeyboardInterrupt), workspace.workspace(tmp_path / "model"):
+    with pytest.raises(KeyboardInterrupt), workspace.workspace(tmp_path / "model", threads=1):
         table_of(pairs)
-    with workspace.workspace(tmp_path / "model"):
+    with workspace.workspace(tmp_path / "model", threads=1):
         np.testing.assert_equal(table_of(pairs), whole)
     resumed = len(calls) - 4
     table_of(pairs)

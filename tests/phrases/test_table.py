@@ -14,6 +14,7 @@ from smt.phrases import score
 from smt.phrases.extract import LONGEST_PHRASE
 from smt.phrases.linked import linked_sides
 from smt.phrases.score import build_table
+from smt.runtime.job import Job
 from smt.text.parallel import ParallelCorpus
 
 
@@ -44,7 +45,8 @@ def table_of(pairs):
     """By (source, target) phrase: features by name, orientations and links."""
     sources, targets, links = zip(*pairs)
     corpus = ParallelCorpus.from_lines(map(" ".join, sources), map(" ".join, targets))
-    table = build_table(*linked_sides(corpus, Links.of(links)))
+    job = Job.current()
+    table = build_table(*linked_sides(corpus, Links.of(links), job), job)
     entries, listed = table.entries, {}
     for phrase in range(table.sources.size):
         source = " ".join(corpus.source.vocabulary.decode(table.sources.sentence(phrase)))

@@ -1,5 +1,3 @@
-import os
-import pickle
 import resource
 import signal
 import subprocess
@@ -9,33 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from smt import Corpus, SmtError, workspace
-from smt.runtime import checkpoint as stages
+from smt import SmtError, workspace
 from smt.runtime import disk
-from smt.runtime.checkpoint import fingerprint, kept, kept_each
-from smt.runtime.cluster import spread
+from smt.runtime.cluster import parallel_map
+from smt.runtime.job import Job
 from smt.runtime.memory import format_size, installed_memory, parse_size
 from smt.runtime.output import open_output
 from smt.runtime.store import Bundle, load_model, save_model
-from smt.runtime.workspace import allowance, current, fits, require_memory
-from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary
-
-
-@pytest.fixture(autouse=True)
-def keep_everything(monkeypatch):
-    monkeypatch.setattr(stages, "GRACE_SECONDS", 0)
-
-
-def interrupted(output, work):
-    with pytest.raises(KeyboardInterrupt), workspace(output):
-        work()
-        raise KeyboardInterrupt
-    return next(output.parent.glob(".*.smt-work"))
-
-
-def not_again():
-    raise AssertionError("a finished stage was run again")
 
 
 @pytest.mark.parametrize(
@@ -67,15 +46,15 @@ def test_a_container_limits_the_memory(tmp_path, membership, limit):
 
 
 def test_what_cannot_fit_is_refused_with_its_size_and_a_cure():
-    with workspace(memory="1G"), workspace():
-        assert allowance() == 1 << 30
+    with workspace(memory="1G"), workspace() as job:
+        assert job.allowance == 1 << 30
         with pytest.raises(SmtError, match=r"the table needs about 2\.3G .* or prune it"):
-            require_memory(2 << 30, "the table", "prune it")
+            job.require_memory(2 << 30, "the table", "prune it")
 
 
 def test_a_loaded_model_counts_against_the_allowance_while_it_lives(tmp_path, monkeypatch):
-    monkeypatch.setattr("smt.runtime.workspace._INTERPRETER", 500 << 20)
-    monkeypatch.setattr("smt.runtime.workspace._held", {})
+    monkeypatch.setattr("smt.runtime.memory._INTERPRETER", 500 << 20)
+    monkeypatch.setattr("smt.runtime.memory._held", {})
     save_model(tmp_path / "model", "test", Bundle(arrays={"a": np.zeros(8 << 20, np.uint8)}))
     with workspace(memory="512M"):
         first = load_model(tmp_path / "model", "test")
@@ -86,14 +65,14 @@ def test_a_loaded_model_counts_against_the_allowance_while_it_lives(tmp_path, mo
 
 
 def test_a_large_vocabulary_counts_against_the_allowance_while_it_lives(monkeypatch):
-    monkeypatch.setattr("smt.runtime.workspace._held", {})
-    with workspace(memory="512M"):
+    monkeypatch.setattr("smt.runtime.memory._held", {})
+    with workspace(memory="512M") as job:
         small = Vocabulary(["a", "b"])
-        assert fits(256 << 20)
+        assert job.fits(256 << 20)
         large = Vocabulary(map(str, range(300_000)))
-        assert not fits(250 << 20)
+        assert not job.fits(250 << 20)
         del small, large
-        assert fits(256 << 20)
+        assert job.fits(256 << 20)
 
 
 def test_a_lost_scheduler_is_one_message():
@@ -105,11 +84,11 @@ def test_a_lost_scheduler_is_one_message():
         cluster.scheduler.kill()
         yield from range(100)
 
-    with local_cluster(1) as cluster, workspace(scheduler=cluster.address):
-        assert list(spread(abs, (), [-1], 1)) == [1]
+    with local_cluster(1) as cluster, workspace(scheduler=cluster.address) as job:
+        assert list(parallel_map(abs, (), [-1], job)) == [1]
         for work in chunks(), [1]:
             with pytest.raises(SmtError, match="scheduler was lost"):
-                list(spread(abs, (), work, 1))
+                list(parallel_map(abs, (), work, job))
 
 
 def test_arrays_on_disk_outlast_their_pages_and_leave_no_files(tmp_path, monkeypatch):
@@ -121,52 +100,8 @@ def test_arrays_on_disk_outlast_their_pages_and_leave_no_files(tmp_path, monkeyp
         disk.release_pages()
         assert filled.sum(axis=0).tolist() == [0, 700, 0]
         assert whole.tolist() == [0, 1, 2, 0, 1]
-        assert not list(current().folder.iterdir())
+        assert not list(Job.current().folder.iterdir())
     assert not list(tmp_path.iterdir())
-
-
-def test_a_stage_is_kept_until_the_job_is_done(tmp_path):
-    corpus = Corpus.from_lines(["a b", "", "b"])
-    interrupted(tmp_path / "out", lambda: kept("stage", lambda: (corpus, np.float32(2))))
-    with workspace(tmp_path / "out"):
-        again, number = kept("stage", not_again)
-        assert kept("another", lambda: 5) == 5
-    assert (list(again.lines()), number) == (["a b", "", "b"], 2)
-    assert not list(tmp_path.iterdir())
-
-
-def test_a_series_computes_only_what_is_missing_and_gives_way_to_its_sum(tmp_path):
-    asked = []
-
-    def series():
-        return kept_each("series", 3, lambda numbers: asked.append(numbers) or iter(numbers))
-
-    interrupted(tmp_path / "out", lambda: next(series()))
-    folder = interrupted(tmp_path / "out", lambda: kept("sum", lambda: sum(series())))
-    assert asked == [[0, 1, 2], [1, 2]]
-    assert len(list(folder.iterdir())) == 1
-
-
-@pytest.mark.parametrize("damage", [lambda b: b[:-9], lambda b: b"x" + b[1:], lambda b: b""])
-def test_a_damaged_stage_is_run_again(tmp_path, damage):
-    (file,) = interrupted(tmp_path / "out", lambda: kept("a", lambda: np.arange(9))).iterdir()
-    file.write_bytes(damage(file.read_bytes()))
-    with workspace(tmp_path / "out"):
-        assert kept("a", lambda: "fresh") == "fresh"
-
-
-def test_a_stage_cannot_name_a_function(tmp_path):
-    interrupted(tmp_path / "out", lambda: kept("a", lambda: os.getcwd))
-    with pytest.raises(pickle.UnpicklingError), workspace(tmp_path / "out"):
-        kept("a", not_again)
-
-
-def test_fingerprints_tell_near_things_apart():
-    lines = ["a b"], ["a c"], ["a", "b"], ["a b", ""]
-    values = [*map(Corpus.from_lines, lines), Sentences.of([[0, 1]]), {"a": 1}, {"a": 2}]
-    values += [("a", "b"), ("ab",), (("a",), "b"), 1, "1", None, np.zeros(2), np.zeros((1, 2))]
-    assert len(set(map(fingerprint, values))) == len(values)
-    assert fingerprint(Corpus.from_lines(["a  b"])) == fingerprint(values[0])
 
 
 def test_a_second_run_for_one_output_is_refused_but_not_for_standard_output(tmp_path):
@@ -174,9 +109,9 @@ def test_a_second_run_for_one_output_is_refused_but_not_for_standard_output(tmp_
         with workspace(tmp_path / "out"):
             pass
     with workspace("-"):
-        first = current().folder
+        first = Job.current().folder
         with workspace("-"):
-            assert current().folder != first
+            assert Job.current().folder != first
     assert not first.exists()
 
 

@@ -7,6 +7,7 @@ import pytest
 from smt.formats.links.links import Links
 from smt.phrases.linked import linked_sides
 from smt.phrases.score import build_table
+from smt.runtime.job import SERIAL
 from smt.system.oov import dictionary
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import OovModel
@@ -33,7 +34,7 @@ def guesser():
         words[f"k{''.join(letters)}isk"] = f"c{''.join(letters)}ic"
     corpus = ParallelCorpus.from_lines(list(words), list(words.values()))
     links = Links.of([[(0, j) for j in range(len(each.split()))] for each in words.values()])
-    table = build_table(*linked_sides(corpus, links))
+    table = build_table(*linked_sides(corpus, links, SERIAL), SERIAL)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(dictionary, "_FUNCTION_WORDS", 2)
         found = Dictionary.of(

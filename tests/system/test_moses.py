@@ -7,6 +7,7 @@ import pytest
 from smt import Settings, SmtError, Translator, import_moses
 from smt.compat.moses_export import for_moses
 from smt.formats.models.moses import read_table
+from smt.runtime.job import SERIAL
 from tests.fuzzing import fuzz_file
 from tests.system.test_commands import TEST
 
@@ -71,7 +72,7 @@ def exported(smt, systems, tmp_path):
 def test_an_exported_system_scores_the_same_when_imported(systems, exported):
     lines = (exported / "input.txt").read_text("utf-8").splitlines()
     assert len(lines) == 100
-    plain = for_moses(systems["phrase"], None, None)
+    plain = for_moses(systems["phrase"], None, SERIAL)
     plain = replace(plain, reader=replace(plain.reader, from_moses=True))
     ours = plain.explain(lines, Settings(beam=100, pretokenized=True))
     theirs = import_moses(exported).explain(lines, Settings(pretokenized=True))

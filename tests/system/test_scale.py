@@ -10,13 +10,10 @@ import psutil
 import pytest
 
 from smt import workspace
-from smt.align import Aligner, pieces
-from smt.align import em as training
-from smt.align import links as decoding
+from smt.align import Aligner, em, links, pieces
 from smt.align.models import batches
 from smt.align.tables import counts
-from smt.runtime import checkpoint as stages
-from smt.runtime import cluster, disk
+from smt.runtime import checkpoint, cluster, disk
 from smt.text import sentences
 from smt.text.parallel import ParallelCorpus
 
@@ -33,10 +30,10 @@ def cut_finely(monkeypatch):
     """The sample is cut up as a large corpus would be."""
     monkeypatch.setattr(batches, "_CHUNK_CELLS", 2000)
     monkeypatch.setattr(pieces, "_FEWEST_PIECES", 8)
-    monkeypatch.setattr(training, "_SMALLEST_SECTION", 20_000)
-    monkeypatch.setattr(training, "_SORTED_PAIRS", 500)
-    monkeypatch.setattr(decoding, "_BLOCK_PAIRS", 300)
-    monkeypatch.setattr(stages, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(em, "_SMALLEST_SECTION", 20_000)
+    monkeypatch.setattr(em, "_SORTED_PAIRS", 500)
+    monkeypatch.setattr(links, "_BLOCK_PAIRS", 300)
+    monkeypatch.setattr(checkpoint, "GRACE_SECONDS", 0)
 
 
 @pytest.fixture(scope="module")
@@ -57,14 +54,14 @@ def made_by(smt, arguments, output):
 
 def fill_disk_at(monkeypatch, number):
     """The disk is full for the stage with this number, and no other."""
-    save, saves = stages._save, count()
+    save, saves = checkpoint._save, count()
 
     def failing(path, value):
         if next(saves) == number:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         save(path, value)
 
-    monkeypatch.setattr(stages, "_save", failing)
+    monkeypatch.setattr(checkpoint, "_save", failing)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -117,7 +114,7 @@ def test_changed_input_is_not_taken_for_finished_work(smt, tmp_path, monkeypatch
 
 
 def test_a_table_that_cannot_fit_names_the_option_that_prunes_it(smt, tmp_path, monkeypatch):
-    monkeypatch.setattr("smt.runtime.workspace._INTERPRETER", (512 << 20) - 100_000)
+    monkeypatch.setattr("smt.runtime.memory._INTERPRETER", (512 << 20) - 100_000)
     command = ["align", *TRAIN, "--model", "ibm1", "--memory", "512M"]
     status, _, err = smt(*command, "-o", tmp_path / "links")
     assert status == 2

@@ -1,6 +1,5 @@
 """Expected links between pairs of words, added up in a hash table."""
 
-import tempfile
 import weakref
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from smt.runtime.arrays import GOLDEN, Array, Int64s, offsets_of
-from smt.runtime.disk import blocks, joined
+from smt.runtime.disk import blocks, joined, temporary_file
 from smt.runtime.jit.intrinsics import AHEAD, prefetch
 from smt.runtime.jit.kernel import inlined, kernel
-from smt.runtime.workspace import temporary_folder
 
 # Expected links between two words, as each direction counts them, and the sum of their squares.
 COUNT = np.dtype(
@@ -101,7 +99,7 @@ class PairCounts:
 
     @cached_property
     def _runs(self) -> BufferedRandom:
-        file = tempfile.TemporaryFile(dir=temporary_folder())  # noqa: SIM115
+        file = temporary_file()
         weakref.finalize(self, file.close)
         return file
 

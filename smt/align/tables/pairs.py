@@ -1,19 +1,15 @@
 """A table of values for pairs of words, built for reading."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from smt.align.tables.counts import HALF
 from smt.runtime.arrays import GOLDEN, Array, Float32s, Int32s, Int64s, offsets_of
 from smt.runtime.disk import blocks, zeros
+from smt.runtime.jit.intrinsics import WINDOW, first_equal
 from smt.runtime.jit.kernel import inlined, kernel
 
-WINDOW = 16  # Words compared in one instruction.
 _PER_BUCKET = 6
 
 
@@ -29,24 +25,6 @@ class PairTable(NamedTuple):
     buckets: Int64s
     targets: Int32s  # [entry], and WINDOW more, which a comparison may read.
     values: Float32s  # [entry + 1, direction]; row 0 holds zeros, for pairs that are not listed.
-
-
-def _first_equal(_: Any, words: Any, start: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        window, bits = ir.VectorType(ir.IntType(32), WINDOW), ir.IntType(WINDOW)
-        first = context.make_array(signature.args[0])(context, builder, values[0]).data
-        address = builder.bitcast(builder.gep(first, [values[1]]), window.as_pointer())
-        sought = builder.insert_element(window(None), values[2], ir.IntType(32)(0))
-        sought = builder.shuffle_vector(sought, sought, window(None))
-        equal = builder.icmp_signed("==", builder.load(address, align=4, typ=window), sought)
-        place = builder.cttz(builder.bitcast(equal, bits), ir.IntType(1)(0))
-        return builder.zext(place, ir.IntType(64))
-
-    return types.int64(words, types.int64, types.int32), emit
-
-
-# Where a word is among the WINDOW words from `start`, or WINDOW: a search without branches.
-first_equal: Callable[[Int32s, int, int], int] = intrinsic(_first_equal)
 
 
 @inlined

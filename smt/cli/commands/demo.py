@@ -10,7 +10,9 @@ app = typer.Typer()
 @app.command()
 def demo(threads: Threads = None) -> None:
     """Train on a small built-in sample, translate, and print BLEU."""
+    from smt.runtime.workspace import workspace
     from smt.system.demo import demo
 
-    for paragraph in demo(threads):
-        show(f"\n{paragraph}")
+    with workspace(threads=threads):
+        for paragraph in demo():
+            show(f"\n{paragraph}")

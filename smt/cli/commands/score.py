@@ -24,9 +24,9 @@ def score(
 ) -> None:
     """Score translations with sacreBLEU: BLEU, chrF and TER."""
     from smt.evaluate.translation import METRICS, score
-    from smt.runtime.threads import thread_count
+    from smt.runtime.job import Job
 
-    metrics, cores = metric or list(METRICS), thread_count(threads)
+    metrics, cores = metric or list(METRICS), Job.current(threads).threads
     scores = score(hypotheses, *references, metrics=metrics, encoding=encoding, processes=cores)
     if json:
         show_json(

@@ -7,11 +7,11 @@ import numpy as np
 
 from smt.lm.ngram.automaton import CELL, Tables, advance
 from smt.lm.ngram.model import NgramModel
-from smt.runtime.arrays import Float32s, Int32s
+from smt.runtime.arrays import Float32s, Int32s, split_work
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import kernel
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
-from smt.runtime.threads import map_chunks, split_work
 from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, row_of
 from smt.text.vocabulary import Vocabulary
@@ -36,7 +36,7 @@ class LanguageModels:
     def adding(self, name: str, model: NgramModel, tokens: Int32s) -> "LanguageModels":
         return LanguageModels(self.models | {name: model}, np.column_stack([self.tokens, tokens]))
 
-    def estimate(self, phrases: Sentences, threads: int | None = 1) -> Float32s:
+    def estimate(self, phrases: Sentences, job: Job = SERIAL) -> Float32s:
         """[phrase, model]: ln P of the phrase, with nothing known of the words before it."""
         estimates = np.empty((phrases.size, len(self.models)), np.float32)
 
@@ -46,7 +46,7 @@ class LanguageModels:
 
         chunks = split_work(phrases.offsets + np.arange(phrases.size + 1), 1 << 18)
         for column, model in enumerate(self.models.values()):
-            list(map_chunks(partial(fill, column, model), chunks, threads))
+            list(job.map(partial(fill, column, model), chunks))
         return estimates
 
     def to_bundle(self) -> Bundle:

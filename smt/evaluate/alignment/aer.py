@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.links.links import POSITION_BITS, Links, MarkedLinks, key_of
-from smt.runtime.arrays import GOLDEN, Array, Bytes, Float64s, Int32s, Int64s
+from smt.runtime.arrays import GOLDEN, Array, Bytes, Float64s, Int32s, Int64s, split_work
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import inlined, kernel
-from smt.runtime.threads import map_chunks, split_work
+from smt.runtime.job import SERIAL, Job
 
 # A link's grade: how the gold marks it.
 WRONG, POSSIBLE, SURE = range(3)
@@ -46,7 +46,7 @@ def score_links(links: Links, gold: MarkedLinks) -> LinkScore:
     return LinkScore(*measures(counts.sum(axis=0)).tolist())
 
 
-def grade(links: Links, gold: MarkedLinks, threads: int | None = 1) -> Grading:
+def grade(links: Links, gold: MarkedLinks, job: Job = SERIAL) -> Grading:
     """Look each link up in the gold. Order does not matter, and a repeated link counts once."""
     if links.size != gold.size:
         raise SmtError(f"the links cover {links.size:,} pairs but the gold {gold.size:,}")
@@ -57,7 +57,7 @@ def grade(links: Links, gold: MarkedLinks, threads: int | None = 1) -> Grading:
     def grade_span(span: tuple[int, int]) -> None:
         _grade(links, gold, *span, np.zeros(slots, np.int64), out)
 
-    list(map_chunks(grade_span, split_work(offsets, _LINKS_AT_ONCE), threads))
+    list(job.map(grade_span, split_work(offsets, _LINKS_AT_ONCE)))
     return out
 
 

@@ -23,8 +23,8 @@ from smt.formats.links.links import Links, MarkedLinks
 from smt.formats.links.pharaoh import map_parsed, parse_links
 from smt.runtime.arrays import Int32s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
-from smt.runtime.threads import map_chunks
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)
@@ -52,6 +52,7 @@ def compare_links(
     joined to `corpus`. Files longer than the gold hold its pairs from line `start`. `one_based` and
     `reversed` name the files to mend. With `nulls`, links to NULL are scored like any other.
     """
+    job = Job.current(threads)
     named = systems if isinstance(systems, Mapping) else _named(systems)
     models = [name for model in models for name in (MODELS if model == "all" else [model])]
     for model in models:
@@ -62,7 +63,7 @@ def compare_links(
     if repeated := {name for name in names if names.count(name) > 1}:
         raise SmtError(f"{min(repeated)} is given twice")
     inputs = [*([("the gold", gold)] if gold is not None else []), *named.items()]
-    files = _read_all(inputs, one_based, reversed, encoding, threads)
+    files = _read_all(inputs, one_based, reversed, encoding, job)
     sentences = Text.read(text, encoding) if text is not None else None
     sentences = sentences or next(filter(None, map(Text.inside, files)), None)
     if sentences is None and gold is None and models and corpus is not None:
@@ -83,9 +84,11 @@ def compare_links(
 
         marked = matched.gold.marked if matched.gold else None
         for model in models:
-            trial = run_trial(model, corpus, matched.text, marked, threads)
+            trial = run_trial(model, corpus, matched.text, marked, job)
             compared.append(System(model, trial.links, trial=trial))
-    return Comparison(compared, matched.numbers, matched.gold, matched.text, corpus, nulls, threads)
+    return Comparison(
+        compared, matched.numbers, matched.gold, matched.text, corpus, nulls, Job(job.threads)
+    )
 
 
 def score_files(
@@ -99,14 +102,14 @@ def score_files(
     if systems and all(Path(path).is_file() for path in [gold, *systems]):
         # Any other files are read again by `compare_links`, which copes or says what is wrong.
         with suppress(SmtError):
-            return _score_streams(systems, gold, encoding, threads)
+            return _score_streams(systems, gold, encoding, Job.current(threads))
     scores = compare_links(systems, gold=gold, encoding=encoding, threads=threads).scores
     assert scores is not None
     return scores
 
 
 def _score_streams(
-    systems: Sequence[PathLike], gold: PathLike, encoding: str | None, threads: int | None
+    systems: Sequence[PathLike], gold: PathLike, encoding: str | None, job: Job
 ) -> Scores:
     names = ["the gold", *_named(systems)]
     steps = in_step([read_blocks(path, encoding) for path in [gold, *systems]], names)
@@ -118,7 +121,7 @@ def _score_streams(
         possible = 0 if wanted.sure.all() else int(np.count_nonzero(~wanted.ordered().sure))
         return possible, [grade(marked.links, wanted).counts for marked in given]
 
-    possible, parts = zip(*map_parsed(count, chain([first], steps), names, threads))
+    possible, parts = zip(*map_parsed(count, chain([first], steps), names, job))
     counts = [np.concatenate(of_one_system) for of_one_system in zip(*parts)]
     if not (sure := int(counts[0][:, WANTED].sum())):
         raise SmtError("the gold has no sure links")
@@ -140,7 +143,7 @@ def _read_all(
     one_based: Collection[PathLike],
     reversed: Collection[PathLike],
     encoding: str | None,
-    threads: int | None,
+    job: Job,
 ) -> list[Alignments]:
     paths = [each for _, each in inputs if not isinstance(each, tuple)]
     if sum(map(is_standard_stream, paths)) > 1:
@@ -155,10 +158,10 @@ def _read_all(
             given = MarkedLinks.all_sure(given)
         if isinstance(given, MarkedLinks):
             return Alignments(name, given.ordered())
-        file = read_alignments(given, encoding, threads=threads)
+        file = read_alignments(given, encoding, job=job)
         return file.mended(_among(given, one_based), _among(given, reversed))
 
-    return list(map_chunks(read, inputs, threads))
+    return list(job.map(read, inputs))
 
 
 def _among(path: PathLike, paths: Collection[PathLike]) -> bool:

@@ -16,6 +16,7 @@ from smt.formats.links.alignments import Alignments
 from smt.formats.links.links import Links, MarkedLinks
 from smt.runtime.arrays import Float64s, Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import SERIAL, Job
 from smt.text.parallel import ParallelCorpus
 
 if TYPE_CHECKING:
@@ -43,14 +44,14 @@ class Comparison:
     text: ParallelCorpus | None = None
     corpus: ParallelCorpus | None = None  # All the text at hand, in which words are counted.
     nulls: bool = False
-    threads: int | None = None
+    job: Job = SERIAL
 
     @cached_property
     def gradings(self) -> list[Grading]:
         """Each system's links against the gold; none without gold."""
         if self.gold is None:
             return []
-        gradings = [grade(system.links, self.gold.marked, self.threads) for system in self.systems]
+        gradings = [grade(system.links, self.gold.marked, self.job) for system in self.systems]
         if self.nulls:
             none = self.gold.marked.take(np.full(len(self.numbers), -1))
             for system, (_, counts) in zip(self.systems, gradings):
@@ -77,7 +78,7 @@ class Comparison:
         """For each two systems, the percentage of links that they share: 2|A∩B| / (|A|+|B|)."""
         shares = np.full((len(self.systems),) * 2, 100.0)
         for (i, one), (j, other) in combinations(enumerate(self.systems), 2):
-            counts = grade(one.links, MarkedLinks.all_sure(other.links), self.threads).counts
+            counts = grade(one.links, MarkedLinks.all_sure(other.links), self.job).counts
             shares[i, j] = shares[j, i] = 100 - error_rate(counts.sum(axis=0))
         return shares
 
@@ -87,7 +88,7 @@ class Comparison:
 
         def merged(method: str) -> Links:
             links = (system.links for system in self.systems)
-            return reduce(lambda a, b: merge(a, b, method, threads=self.threads), links)
+            return reduce(lambda a, b: merge(a, b, method, threads=self.job.threads), links)
 
         return merged("union").lengths - merged("intersect").lengths
 

@@ -16,6 +16,7 @@ from smt.formats.links.naacl import format_naacl, format_naacl_text
 from smt.formats.links.pharaoh import format_links
 from smt.runtime.arrays import Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike, check_outputs, open_output
 from smt.text.corpus import Corpus
 
@@ -45,7 +46,7 @@ def convert_links(
         raise SmtError(f"unknown format {to!r}; choose from {', '.join(FORMATS)}")
     outputs = [output, *(write_text or ())]
     check_outputs(outputs, [path, *(text if isinstance(text, Sequence) else ())])
-    file = read_alignments(path, encoding).mended(one_based, reversed)
+    file = read_alignments(path, encoding, job=Job.current()).mended(one_based, reversed)
     sentences = Text.read(text, encoding) if text is not None else Text.inside(file)
     if sentences is None and (to == "tsv" or write_text):
         raise SmtError(f"{file.name} holds no sentences; give them with --text SRC TGT")

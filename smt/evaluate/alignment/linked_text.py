@@ -11,8 +11,8 @@ from smt.formats.links.alignments import Alignments
 from smt.formats.links.files import first_lines, lines_of
 from smt.runtime.arrays import Array, Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
-from smt.runtime.threads import map_chunks
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 
@@ -32,8 +32,8 @@ class Text:
             return cls("the text", text)
         if all(map(is_standard_stream, text)):
             raise SmtError("only one file can come from standard input")
-        (numbers, source), (others, target) = map_chunks(
-            lambda path: _read_side(path, encoding), text, 2
+        (numbers, source), (others, target) = Job.current().map(
+            lambda path: _read_side(path, encoding), text
         )
         first, second = map(name_of, text)
         check_same_length(first, len(source), second, len(target))

@@ -11,6 +11,7 @@ from smt.evaluate.alignment.aer import score_links
 from smt.evaluate.alignment.scores import Iteration
 from smt.formats.links.links import Links, MarkedLinks
 from smt.runtime.arrays import Float32s, Int64s
+from smt.runtime.job import Job
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ def run_trial(
     corpus: ParallelCorpus,
     text: ParallelCorpus,
     gold: MarkedLinks | None,
-    threads: int | None,
+    job: Job,
 ) -> Trial:
     """Train on `corpus` and align `text`. The time leaves out loading kernels, and scoring."""
     log.info(f"Training {model} on {len(corpus):,} pairs")
@@ -44,12 +45,12 @@ def run_trial(
     text = text.where(np.ones(len(text), np.bool_))  # Drops the words that only `corpus` has.
     iterations = []
     seconds, resumed = 0.0, time.perf_counter()
-    for step in Aligner.steps(corpus, model, threads=threads):
+    for step in Aligner.steps(corpus, model, threads=job.threads):
         seconds += time.perf_counter() - resumed
-        aer = score_links(step.aligner.align(text, threads=threads), gold).aer if gold else None
+        aer = score_links(step.aligner.align(text, threads=job.threads), gold).aer if gold else None
         iterations.append(Iteration(step.stage, float(np.mean(step.log_likelihoods)), aer))
         resumed = time.perf_counter()
-    links = step.aligner.align(text, threads=threads).ordered()
+    links = step.aligner.align(text, threads=job.threads).ordered()
     return Trial(step.aligner, links, seconds + time.perf_counter() - resumed, iterations)
 
 

@@ -13,6 +13,7 @@ from smt.formats.links.links import MarkedLinks
 from smt.formats.links.pharaoh import map_parsed, parse_links
 from smt.formats.table import as_text, without_guard
 from smt.runtime.errors import SmtError
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.output import PathLike
 
 _LINES_INSPECTED = 20
@@ -22,7 +23,7 @@ _SPREADSHEET_QUOTES = re.compile(rb'"(?! )((?:[^"]|"")*+)"')
 
 
 def read_alignments(
-    path: PathLike, encoding: str | None = None, *, threads: int | None = None
+    path: PathLike, encoding: str | None = None, *, job: Job = SERIAL
 ) -> Alignments:
     """Read `i-j` links, a NAACL file, GIZA++'s A3.final, or columns of source, target and links.
 
@@ -44,7 +45,7 @@ def read_alignments(
             return Alignments(name, parse_links(b"".join(row[0] + b"\n" for row in rows), name))
         return _parse_columns(rows, name)
     try:
-        parts = map_parsed(MarkedLinks.ordered, zip(blocks), [name], threads)
+        parts = map_parsed(MarkedLinks.ordered, zip(blocks), [name], job)
         return Alignments(name, MarkedLinks.join(parts))
     except SmtError as error:
         if others != head:

@@ -10,10 +10,9 @@ from smt.formats.links.alignments import Alignments
 from smt.formats.links.links import MAX_POSITION, Links, MarkedLinks, put_link
 from smt.formats.links.pharaoh import read_number
 from smt.formats.scan import LINE_FEED, is_space, skip_blanks
-from smt.runtime.arrays import Bytes, Int64s
+from smt.runtime.arrays import Bytes, Int64s, split_work
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import kernel
-from smt.runtime.threads import split_work
 
 LINK = re.compile(rb"\s*\d+\s+\d+\s+\d+(?:\s+[SP])?(?:\s+[\d.][\d.e+-]*)?\s*", re.I)
 SENTENCE_START = re.compile(rb"""\s*<s\s+snum\s*=\s*["']?(\d{1,15})["']?\s*>""", re.I)

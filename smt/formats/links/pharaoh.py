@@ -11,8 +11,8 @@ from smt.formats.scan import LINE_FEED
 from smt.runtime.arrays import Bools, Bytes
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import inlined, kernel
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.memory import keep_freed_blocks
-from smt.runtime.threads import map_chunks
 
 Result = TypeVar("Result")
 
@@ -75,7 +75,7 @@ def map_parsed(
     function: Callable[..., Result],
     steps: Iterable[Sequence[bytes]],
     names: Sequence[str],
-    threads: int | None = None,
+    job: Job = SERIAL,
 ) -> Iterator[Result]:
     """Call `function` on threads with each step's links: a block from each file, unordered."""
 
@@ -89,7 +89,7 @@ def map_parsed(
         return function(*(_as_written(block, name, step[1]) for block, name in zip(step[0], names)))
 
     keep_freed_blocks()
-    return map_chunks(call, numbered(), threads)
+    return job.map(call, numbered())
 
 
 @inlined

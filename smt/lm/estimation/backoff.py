@@ -13,8 +13,8 @@ from smt.lm.ngram.levels import NGRAMS_AT_ONCE, Level, Ngrams, logarithms
 from smt.runtime.arrays import Float64s, Int32s, Int64s, enlarged
 from smt.runtime.disk import zeros
 from smt.runtime.jit.kernel import kernel
+from smt.runtime.job import Job
 from smt.runtime.progress import track
-from smt.runtime.threads import map_chunks
 
 
 class Estimator(NamedTuple):
@@ -45,13 +45,13 @@ class Order(NamedTuple):
         counts = SMOOTHERS[smoothing].counts(self.occurrences[span], self.predecessors[span])
         return Block(numbers, counts), distinct[:size]
 
-    def census(self, smoothing: str, outcomes: int, threads: int | None) -> Census:
+    def census(self, smoothing: str, outcomes: int, job: Job) -> Census:
         def count(span: slice) -> tuple[Int64s, int]:
             block, _ = self.block(span, smoothing)
             return np.bincount(block.counts), int(np.count_nonzero(block.per_context(block.counts)))
 
         frequencies, contexts = np.zeros(KATZ_LIMIT + 2, np.int64), 0
-        for found, counted in map_chunks(count, self.spans(), threads):
+        for found, counted in job.map(count, self.spans()):
             if len(found) > len(frequencies):
                 frequencies = enlarged(frequencies, len(found))
             frequencies[: len(found)] += found
@@ -59,17 +59,17 @@ class Order(NamedTuple):
         return Census(frequencies, contexts, outcomes)
 
 
-def survey(counts: Counts, smoothing: str, threads: int | None) -> tuple[list[Order], list[Census]]:
+def survey(counts: Counts, smoothing: str, job: Job) -> tuple[list[Order], list[Census]]:
     """All that a smoother needs, whatever its parameter."""
     orders = [Order(ngrams, each, zeros(len(each), np.int32)) for ngrams, each in zip(*counts)]
     for order, above in pairwise(orders):
         np.add.at(order.predecessors, above.ngrams.suffixes, np.int32(1))
     outcomes = len(counts.counts[0]) - 1
-    return orders, [order.census(smoothing, outcomes, threads) for order in orders]
+    return orders, [order.census(smoothing, outcomes, job) for order in orders]
 
 
 def estimate(
-    orders: Sequence[Order], censuses: Sequence[Census], recipe: Estimator, threads: int | None
+    orders: Sequence[Order], censuses: Sequence[Census], estimator: Estimator, job: Job
 ) -> list[Level]:
     """Smooth each order, and drop the n-grams seen no more often than its threshold."""
     levels = [
@@ -82,28 +82,30 @@ def estimate(
         probabilities = zeros(0 if is_top else len(order.occurrences), np.float64)
 
         def smooth(span: slice) -> None:
-            own, contexts, backoffs = _smoothed(order, span, censuses[below], below, recipe, lower)
+            own, contexts, backoffs = _smoothed(
+                order, span, censuses[below], below, estimator, lower
+            )
             levels[below].log_probabilities[span] = logarithms(own)
             if below:
                 levels[below - 1].backoffs[contexts] = logarithms(backoffs)
             if not is_top:
                 probabilities[span] = own
 
-        list(map_chunks(smooth, order.spans(), threads))
+        list(job.map(smooth, order.spans()))
         return probabilities
 
     lower = np.full(1, 1 / censuses[0].outcomes)
     for below in track(range(len(orders)), "Smoothing", len(orders)):
         lower = smooth_order(below, lower)
     levels[0].log_probabilities[-1] = -np.inf  # START is never predicted.
-    return pruned(levels, [order.occurrences for order in orders], recipe.thresholds)
+    return pruned(levels, [order.occurrences for order in orders], estimator.thresholds)
 
 
 def _smoothed(
-    order: Order, span: slice, census: Census, below: int, recipe: Estimator, lower: Float64s
+    order: Order, span: slice, census: Census, below: int, estimator: Estimator, lower: Float64s
 ) -> tuple[Float64s, Int32s, Float64s]:
     """The probabilities of these n-grams, their contexts, and the backoff weights of those."""
-    smoothing, parameter, thresholds = recipe
+    smoothing, parameter, thresholds = estimator
     block, contexts = order.block(span, smoothing)
     kept, totals = SMOOTHERS[smoothing].shares(block, census, parameter)
     if thresholds[below]:

@@ -4,22 +4,19 @@ Tokens are partitioned by the word before them. An n-gram, its suffixes and all 
 contexts then lie in one partition, which is counted on its own and mostly in cache.
 """
 
-from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.lm.ngram.levels import Ngrams
-from smt.runtime.arrays import Int32s, Int64s, offsets_of
-from smt.runtime.checkpoint import kept_each
-from smt.runtime.cluster import spread
+from smt.runtime.arrays import Int32s, Int64s, offsets_of, split_work
+from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.disk import GrowingArray, zeros
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import kernel
+from smt.runtime.job import Job
 from smt.runtime.memory import return_freed_blocks
-from smt.runtime.progress import track
-from smt.runtime.threads import split_work
 from smt.text.sentences import Sentences
 
 LONGEST_TEXT = 2**31 - 1
@@ -55,9 +52,8 @@ class _Tokens(NamedTuple):
     ngrams: Int32s
 
 
-def count_ngrams(
-    sentences: Sentences, words: int, order: int, threads: int | None, resumable: bool = False
-) -> Counts:
+@checkpointed
+def count_ngrams(sentences: Sentences, words: int, order: int, job: Job) -> Counts:
     """Count sentences of ids up to `words`, which stands for the unknown word."""
     stop, start = words + 1, words + 2
     text = _padded(sentences, start, stop)
@@ -67,8 +63,10 @@ def count_ngrams(
     unigrams[start] = 0
 
     levels = [[GrowingArray(np.int32) for _ in _Found._fields] for _ in range(order - 1)]
-    counted = _count_partitions((text, start, order), partitions, threads, resumable)
-    for parts in track(counted, "Counting", len(partitions)):
+    spans = split_work(offsets_of(np.array([*map(len, partitions)])), STAGE_TOKENS)
+    stages = [partitions[first:stop] for first, stop in spans]
+    counted = map_groups(_count_partition, (text, start, order), stages, list, job, "Counting")
+    for parts in chain.from_iterable(counted):
         firsts = [0, *(len(columns[0]) for columns in levels)]
         for columns, part, first_suffix in zip(levels, parts, firsts):
             renumbered = part._replace(suffixes=part.suffixes + first_suffix)
@@ -126,21 +124,6 @@ def _distribute(text: Int32s, stop: int, partition_of: Int32s, free: Int64s, out
             partition = np.uint32(partition_of[np.uint32(previous)])
             out[np.uint64(free[partition])] = position
             free[partition] += 1
-
-
-def _count_partitions(
-    shared: tuple[Int32s, int, int], partitions: list[Int32s], threads: int | None, resumable: bool
-) -> Iterator[list[_Found]]:
-    if not resumable:
-        return spread(_count_partition, shared, partitions, threads)
-    spans = split_work(offsets_of(np.array([*map(len, partitions)])), STAGE_TOKENS)
-
-    def count(missing: list[int]) -> Iterator[list[list[_Found]]]:
-        stages = [partitions[slice(*spans[number])] for number in missing]
-        counted = spread(_count_partition, shared, chain.from_iterable(stages), threads)
-        return (list(islice(counted, len(stage))) for stage in stages)
-
-    return chain.from_iterable(kept_each(("partitions", shared), len(spans), count))
 
 
 def _count_partition(text: Int32s, start: int, order: int, positions: Int32s) -> list[_Found]:

@@ -10,8 +10,8 @@ from smt.lm.ngram.levels import Level, Ngrams, slices
 from smt.runtime.arrays import Array, Int32s
 from smt.runtime.disk import GrowingArray, zeros
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.runtime.memory import format_size
-from smt.runtime.workspace import fits, require_memory
 
 _LARGE_TEXT = 10_000_000
 _MOST_CELLS_AN_NGRAM = 2  # Its arc, and a header or half a free bucket.
@@ -33,20 +33,20 @@ def pruning_for(tokens: int, order: int) -> tuple[int, ...]:
     return (0, 0, 0, 1)[:order] if tokens > _LARGE_TEXT else ()
 
 
-def check_fit(counts: Counts, prune: Sequence[int]) -> None:
+def check_fit(counts: Counts, prune: Sequence[int], job: Job) -> None:
     """Refuse a model that is larger than the memory allowed, and name the pruning that helps."""
     order = len(counts.counts)
-    if fits(sum(map(len, counts.counts)) * _MOST_CELLS_AN_NGRAM * CELL_BYTES):
+    if job.fits(sum(map(len, counts.counts)) * _MOST_CELLS_AN_NGRAM * CELL_BYTES):
         return
-    if fits(needed := model_bytes(counts, prune)):
+    if job.fits(needed := model_bytes(counts, prune)):
         return
     cure = "lower its --order"
     for suggestion in _SUGGESTIONS:
-        if len(suggestion) <= order and fits(size := model_bytes(counts, suggestion)):
+        if len(suggestion) <= order and job.fits(size := model_bytes(counts, suggestion)):
             option = ",".join(map(str, suggestion))
             cure = f"cut the model to {format_size(size)} with `smt lm train --prune {option}`"
             break
-    require_memory(needed, "the language model", cure)
+    job.require_memory(needed, "the language model", cure)
 
 
 def model_bytes(counts: Counts, prune: Sequence[int]) -> int:

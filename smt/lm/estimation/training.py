@@ -1,9 +1,9 @@
 """Train a backoff n-gram model: count, tune, smooth and lay out."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -22,12 +22,13 @@ from smt.lm.ngram.layout import lay_out
 from smt.lm.ngram.levels import MAX_ORDER, Level
 from smt.lm.ngram.model import NgramModel
 from smt.lm.training_text import TrainingText
-from smt.runtime.checkpoint import kept
+from smt.runtime.checkpoint import checkpointed
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.text.corpus import Corpus
+from smt.text.sentences import Sentences
 from smt.text.splitter import WORDS, Splitter
-
-Result = TypeVar("Result")
+from smt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -52,57 +53,56 @@ def train_ngram(
     `prune` gives, from unigrams up, the largest count to drop; its last value repeats.
     `vocabulary` lists the words to know, or says how many of the most frequent ones.
     """
+    job = Job.current(threads)
     if not 1 <= order <= MAX_ORDER:
         raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
     check_smoothing(smoothing, parameter)
     check_pruning(prune, order)
     rare = prune[0] + 1 if prune and prune[0] else 0
     text = TrainingText.of(corpus, dev, splitter, vocabulary, rare)
-    recipe = Estimator(smoothing, parameter, thresholds_of(prune, order))
-    counted = text.train, len(text.vocabulary), order
-
-    def smoothed() -> list[Level]:
-        count = partial(count_ngrams, *counted, threads, _is_long(text))
-        counts = _stage(text, ("counts", order), count)
-        check_fit(counts, prune)
-        surveyed = survey(counts, smoothing, threads)
-        return estimate(*surveyed, _tuned(recipe, text, *surveyed, threads), threads)
-
-    cells, sizes = lay_out(_stage(text, recipe, smoothed), threads)
+    estimator = Estimator(smoothing, parameter, thresholds_of(prune, order))
+    if len(text.train.words) <= WORTH_KEEPING:
+        job = replace(job, folder=None)
+    cells, sizes = lay_out(_estimated(text, estimator, job), job)
     return NgramModel(text.vocabulary, splitter, cells, sizes, smoothing != STUPID_BACKOFF)
 
 
+@checkpointed
+def _estimated(text: TrainingText, estimator: Estimator, job: Job) -> list[Level]:
+    counts = count_ngrams(text.train, len(text.vocabulary), len(estimator.thresholds), job)
+    check_fit(counts, estimator.thresholds, job)
+    surveyed = survey(counts, estimator.smoothing, job)
+    return estimate(*surveyed, _tuned(estimator, text, *surveyed, job), job)
+
+
 def _tuned(
-    recipe: Estimator,
+    estimator: Estimator,
     text: TrainingText,
     orders: list[Order],
     censuses: list[Census],
-    threads: int | None,
+    job: Job,
 ) -> Estimator:
-    name, dev = SMOOTHERS[recipe.smoothing].parameter, text.dev
+    name, dev = SMOOTHERS[estimator.smoothing].parameter, text.dev
     if dev is None:
-        return recipe
-    if name is None or recipe.parameter is not None or recipe.smoothing == STUPID_BACKOFF:
+        return estimator
+    if name is None or estimator.parameter is not None or estimator.smoothing == STUPID_BACKOFF:
         log.info("There is nothing to tune, so the dev text is not used.")
-        return recipe
-    needed = needed_for(dev, orders, threads)
-
-    def likelihood(value: float) -> float:
-        levels = estimate(needed, censuses, recipe._replace(parameter=value), threads)
-        model = NgramModel(text.vocabulary, WORDS, *lay_out(levels, threads))
-        return float(model.token_log_probabilities(dev, threads).sum(dtype=np.float64))
-
-    best = maximize(
-        lambda value: _stage(text, (recipe, value), partial(likelihood, value)),
-        unbounded=name == "alpha",
-    )
+        return estimator
+    needed = needed_for(dev, orders, job)
+    likelihood = partial(_likelihood, text.vocabulary, dev, needed, censuses, job=job)
+    best = maximize(lambda value: likelihood(estimator._replace(parameter=value)), name == "alpha")
     log.info("Tuned %s: %.4g", name, best)
-    return recipe._replace(parameter=best)
+    return estimator._replace(parameter=best)
 
 
-def _is_long(text: TrainingText) -> bool:
-    return len(text.train.words) > WORTH_KEEPING
-
-
-def _stage(text: TrainingText, key: object, compute: Callable[[], Result]) -> Result:
-    return kept(("n-grams", text, key), compute) if _is_long(text) else compute()
+@checkpointed
+def _likelihood(
+    vocabulary: Vocabulary,
+    dev: Sentences,
+    orders: list[Order],
+    censuses: list[Census],
+    estimator: Estimator,
+    job: Job,
+) -> float:
+    model = NgramModel(vocabulary, WORDS, *lay_out(estimate(orders, censuses, estimator, job), job))
+    return float(model.token_log_probabilities(dev, job).sum(dtype=np.float64))

@@ -5,7 +5,7 @@ import io
 import logging
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -19,9 +19,10 @@ from smt.lm.neural.model import NeuralModel, best_device, new_network
 from smt.lm.neural.networks import Network
 from smt.lm.training_text import TrainingText
 from smt.runtime.arrays import Bytes, Int64s
-from smt.runtime.checkpoint import Checkpoint
+from smt.runtime.checkpoint import LoopCheckpoint, checkpointed
+from smt.runtime.job import Job
 from smt.runtime.progress import track
-from smt.runtime.threads import thread_count
+from smt.runtime.store import Bundle
 from smt.text.splitter import Splitter
 
 log = logging.getLogger(__name__)
@@ -61,7 +62,7 @@ class _Descent:
         epoch, best_epoch = self.progress.epoch, self.progress.best_epoch
         return epoch == self.epochs or (bool(self.best) and epoch - best_epoch > PATIENCE)
 
-    def run_epoch(self, checkpoint: Checkpoint) -> float:
+    def run_epoch(self, checkpoint: LoopCheckpoint) -> float:
         """Returns the perplexity of the training text."""
         progress = self.progress
         progress.order = progress.order or self.batches.shuffled(progress.random)
@@ -111,16 +112,18 @@ class _Descent:
         self.progress = progress
 
 
-def train(
+@checkpointed
+def descend(
     text: TrainingText,
     splitter: Splitter,
     architecture: Architecture,
     epochs: int,
-    tags: Mapping[str, str] | None,
+    tags: dict[str, str] | None,
     seed: int,
-    threads: int | None,
-) -> NeuralModel:
-    torch.set_num_threads(thread_count(threads))
+    job: Job,
+) -> Bundle:
+    """The trained model, as plain data that a checkpoint can hold."""
+    torch.set_num_threads(job.threads)
     torch.manual_seed(seed % 2**64)
     batches, random = Batches(text), np.random.default_rng(seed)
     network = new_network(architecture, len(text.vocabulary))
@@ -129,7 +132,7 @@ def train(
         words = (batches.words(batch, random) for batch in batches.shuffled(random))
         network.collect_features(each for batch in words for each in _examples(network, batch))
     descent = _Descent(network, batches, _Progress(random), epochs)
-    checkpoint = Checkpoint(("network", text, architecture, epochs, tags and dict(tags), seed))
+    checkpoint = LoopCheckpoint(job)
     if state := checkpoint.load():
         descent.restore(*state)
     model = NeuralModel(text.vocabulary, splitter, architecture, descent.average)
@@ -137,7 +140,7 @@ def train(
         began, perplexity = time.perf_counter(), math.inf
         report = f"perplexity {descent.run_epoch(checkpoint):.1f}"
         if text.dev is not None:
-            perplexity = math.exp(-model.token_log_probabilities(text.dev, threads).mean())
+            perplexity = math.exp(-model.token_log_probabilities(text.dev, job).mean())
             report += f", on dev {perplexity:.1f}"
         descent.close_epoch(perplexity)
         seconds = time.perf_counter() - began
@@ -145,7 +148,7 @@ def train(
     if descent.best:
         log.info("Keeping the weights of epoch %d", descent.progress.best_epoch + 1)
         descent.average.load_state_dict(descent.best)
-    return model
+    return model.to_bundle()
 
 
 def _examples(network: Network, words: Tensor) -> Iterator[tuple[Tensor, Tensor]]:

@@ -12,8 +12,8 @@ from smt.lm.neural.architecture import Architecture
 from smt.lm.neural.log_linear import LogLinear
 from smt.lm.neural.networks import FIRST_WORD, STOP, FeedForward, Lstm, Network, Rnn
 from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
-from smt.runtime.threads import thread_count
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter
 from smt.text.vocabulary import Vocabulary
@@ -69,8 +69,8 @@ class NeuralModel(LanguageModel):
         network.check()
         return cls(vocabulary, splitter, architecture, network)
 
-    def token_log_probabilities(self, sentences: Sentences, threads: int | None = None) -> Float32s:
-        torch.set_num_threads(thread_count(threads))
+    def token_log_probabilities(self, sentences: Sentences, job: Job = SERIAL) -> Float32s:
+        torch.set_num_threads(job.threads)
         tokens = network_ids(with_stops(sentences, self.stop), self.unknown)
         offsets = token_offsets(sentences)
         scores = np.empty(len(tokens), np.float32)

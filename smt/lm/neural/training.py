@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from smt.lm.neural.architecture import DEFAULT_EPOCHS, Architecture, require_torch
 from smt.lm.training_text import TrainingText
 from smt.runtime.errors import SmtError
+from smt.runtime.job import Job
 from smt.text.corpus import Corpus
 from smt.text.splitter import WORDS, Splitter
 
@@ -33,7 +34,8 @@ def train_neural(
     `tags` gives a log-linear model each word's part of speech; without it, classes are induced.
     """
     require_torch()
-    from smt.lm.neural.descent import train
+    from smt.lm.neural.descent import descend
+    from smt.lm.neural.model import NeuralModel
 
     if isinstance(architecture, str):
         architecture = Architecture(architecture)
@@ -43,4 +45,5 @@ def train_neural(
         raise SmtError(f"the number of epochs must be at least 1, not {epochs}")
     known = DEFAULT_VOCABULARY if vocabulary is None else vocabulary
     text = TrainingText.of(corpus, dev, splitter, known).by_frequency().with_dev()
-    return train(text, splitter, architecture, epochs, tags, seed, threads)
+    job, tagged = Job.current(threads), None if tags is None else dict(tags)
+    return NeuralModel.from_bundle(descend(text, splitter, architecture, epochs, tagged, seed, job))

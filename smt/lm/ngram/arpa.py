@@ -29,10 +29,10 @@ from smt.lm.ngram.model import NgramModel
 from smt.runtime.arrays import Bytes, Int32s
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import kernel
+from smt.runtime.job import Job
 from smt.runtime.memory import keep_freed_blocks
 from smt.runtime.output import PathLike, open_output
 from smt.runtime.progress import track
-from smt.runtime.threads import map_chunks
 from smt.text.splitter import CHARACTERS, WORDS, is_alphabet
 from smt.text.vocabulary import Vocabulary, WordIndex, find_word
 
@@ -45,13 +45,13 @@ _MOST_CONTINUATIONS = 32  # Of an n-gram, on average, that a header is believed 
 
 
 def read_arpa(
-    path: PathLike, encoding: str | None, threads: int | None, with_splitter: bool = False
+    path: PathLike, encoding: str | None, job: Job, with_splitter: bool = False
 ) -> NgramModel:
     keep_freed_blocks()
     reader = ArpaReader(path, encoding)
-    vocabulary, levels = _read_levels(reader, threads)
+    vocabulary, levels = _read_levels(reader, job)
     splitter = CHARACTERS if is_alphabet(vocabulary) else WORDS
-    model = NgramModel(vocabulary, splitter, *lay_out(levels, threads))
+    model = NgramModel(vocabulary, splitter, *lay_out(levels, job))
     comment = reader.first_line if with_splitter else ""
     if comment == f"{_SPLITS_INTO} characters":
         model.splitter = CHARACTERS
@@ -60,7 +60,7 @@ def read_arpa(
     return model
 
 
-def _read_levels(reader: ArpaReader, threads: int | None) -> tuple[Vocabulary, list[Level]]:
+def _read_levels(reader: ArpaReader, job: Job) -> tuple[Vocabulary, list[Level]]:
     if len(reader.sizes) > MAX_ORDER:
         raise SmtError(f"{reader.name} has order {len(reader.sizes)}; the limit is {MAX_ORDER}")
     chunks = list(reader.section(1))
@@ -79,7 +79,7 @@ def _read_levels(reader: ArpaReader, threads: int | None) -> tuple[Vocabulary, l
             index.add_order(size)
         weights.reserve(order, size)
         size = 0
-        section = map_chunks(locate, chunks if order == 1 else reader.section(order), threads)
+        section = job.map(locate, chunks if order == 1 else reader.section(order))
         for entries, located in track(section, f"Reading {order}-grams"):
             numbers = index.add(located)
             repeats += weights.set(order, numbers, entries.log_probabilities, entries.backoffs)
@@ -138,9 +138,7 @@ def _look_up(written: WordIndex, ids: Int32s, text: Bytes, spans: Int32s, words:
     return len(words)
 
 
-def write_arpa(
-    model: NgramModel, path: PathLike, threads: int | None, with_splitter: bool = False
-) -> None:
+def write_arpa(model: NgramModel, path: PathLike, job: Job, with_splitter: bool = False) -> None:
     formatter = ArpaFormatter(model.vocabulary.words)
 
     def lines(listing: Listing) -> Bytes:
@@ -153,7 +151,7 @@ def write_arpa(
     headings = [heading(order) for order in range(model.order, 0, -1)]
     with open_output(path) as out:
         out.write(header(model.sizes, comment))
-        for order, text in track(map_ngrams(lines, model, threads), "Writing"):
+        for order, text in track(map_ngrams(lines, model, job), "Writing"):
             if len(headings) > model.order - order:
                 out.write(headings.pop())
             out.write(text.data)

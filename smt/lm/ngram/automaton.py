@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from smt.runtime.arrays import Float32s, Int32s
 from smt.runtime.jit.kernel import inlined, kernel
-from smt.runtime.threads import map_chunks
+from smt.runtime.job import Job
 
 States = NDArray[np.uint32]
 
@@ -109,7 +109,7 @@ def check_cells(cells: Int32s, words: int) -> None:
     if (
         not np.array_equal(cells[: words + 1, 0], np.r_[-1, 1 : words + 1])
         or cells[-1, 0] != -1
-        or any(map_chunks(faults, firsts, None if len(firsts) > 1 else 1))
+        or any(Job.current().map(faults, firsts))
     ):
         raise ValueError("the cells are not those of a language model")
 

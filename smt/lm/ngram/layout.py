@@ -23,9 +23,8 @@ from smt.runtime.disk import zeros
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.intrinsics import AHEAD, prefetch
 from smt.runtime.jit.kernel import inlined, kernel
+from smt.runtime.job import Job
 from smt.runtime.progress import track
-from smt.runtime.threads import map_chunks
-from smt.runtime.workspace import require_memory
 
 CELL_BYTES = 4 * CELL
 MAX_CELLS = 2**32 // CELL
@@ -42,7 +41,7 @@ def state_cells(arcs: Int64s) -> Int64s:
     return cells
 
 
-def lay_out(levels: Sequence[Level], threads: int | None) -> tuple[Int32s, list[int]]:
+def lay_out(levels: Sequence[Level], job: Job) -> tuple[Int32s, list[int]]:
     """The cells, and the size of each order. Every n-gram's context and suffix must be listed."""
     unigrams = levels[0].log_probabilities
     end = CELL * (1 + len(unigrams))
@@ -54,7 +53,7 @@ def lay_out(levels: Sequence[Level], threads: int | None) -> tuple[Int32s, list[
         end = _place_states(level, above.ngrams.contexts, states[-2], end, states[-1], buckets[-1])
     if end // CELL >= MAX_CELLS:
         raise SmtError("the model would be over 16 GiB; prune it or lower its order")
-    require_memory(end // CELL * CELL_BYTES, "the language model", "use a pruned one")
+    job.require_memory(end // CELL * CELL_BYTES, "the language model", "use a pruned one")
 
     cells = zeros((end // CELL + 1, CELL), np.int32)
     tables = Tables.of(cells)
@@ -75,7 +74,7 @@ def lay_out(levels: Sequence[Level], threads: int | None) -> tuple[Int32s, list[
             _insert_arcs(tables, states[order][contexts], words, weights, targets)
 
     orders = range(len(levels) - 1, 0, -1)
-    list(track(map_chunks(fill, orders, threads), "Building the model", len(orders)))
+    list(track(job.map(fill, orders), "Building the model", len(orders)))
     return cells, [len(level.backoffs) for level in levels]
 
 

@@ -13,7 +13,7 @@ from smt.runtime.disk import GrowingArray
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.intrinsics import AHEAD, prefetch
 from smt.runtime.jit.kernel import kernel
-from smt.runtime.threads import map_chunks
+from smt.runtime.job import Job
 
 Result = TypeVar("Result")
 
@@ -34,7 +34,7 @@ class _Contexts(NamedTuple):
 
 
 def map_ngrams(
-    function: Callable[[Listing], Result], model: NgramModel, threads: int | None
+    function: Callable[[Listing], Result], model: NgramModel, job: Job
 ) -> Iterator[tuple[int, Result]]:
     """Apply a function to runs of n-grams, from unigrams up; yields each order and result."""
     tables = model.tables
@@ -51,7 +51,7 @@ def map_ngrams(
     for length, remaining in enumerate(model.sizes, 1):
         last_state = int(frontier.states.max(initial=0))
         rows, states = GrowingArray(np.int32), GrowingArray(np.uint32)
-        runs = map_chunks(partial(expand, last_state), _runs(frontier), threads)
+        runs = job.map(partial(expand, last_state), _runs(frontier))
         for result, size, longer in runs:
             if (remaining := remaining - size) < 0:
                 break

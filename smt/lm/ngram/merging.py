@@ -17,9 +17,10 @@ from smt.lm.ngram.listing import Listing, map_ngrams
 from smt.lm.ngram.model import NgramModel
 from smt.lm.training_text import held_out_split
 from smt.runtime.arrays import Float64s
+from smt.runtime.checkpoint import checkpointed
 from smt.runtime.disk import zeros
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.progress import track
-from smt.runtime.workspace import require_memory
 from smt.text.corpus import Corpus
 
 
@@ -27,17 +28,17 @@ def mix_models(
     models: Sequence[LanguageModel], weights: Corpus | Sequence[float], threads: int | None = None
 ) -> LanguageModel:
     """Mix with these weights, or those that suit this held-out text. N-gram models are merged."""
+    job = Job.current(threads)
     if isinstance(weights, Corpus):
-        mixture = Mixture(models).fit(weights, threads)
+        mixture = Mixture(models).fit(weights, job)
     else:
         mixture = Mixture(models, weights)
     backs_off = all(isinstance(model, NgramModel) for model in models)
-    return merged(mixture, threads) if backs_off else mixture
+    return merged(mixture, job) if backs_off else mixture
 
 
-def train_mixed(
-    corpora: Sequence[Corpus], dev: Corpus | None, order: int = 5, *, threads: int | None = None
-) -> NgramModel:
+@checkpointed
+def train_mixed(corpora: Sequence[Corpus], dev: Corpus | None, order: int, job: Job) -> NgramModel:
     """One Kneser-Ney model from corpora of different domains, weighted to suit `dev`.
 
     Without `dev`, the weights suit held-out sentences of the first corpus. Large ones are pruned.
@@ -45,31 +46,31 @@ def train_mixed(
 
     def train(corpus: Corpus) -> NgramModel:
         prune = pruning_for(len(corpus.sentences.words), order)
-        return train_ngram(corpus, order, prune=prune, threads=threads)
+        return train_ngram(corpus, order, prune=prune, threads=job.threads)
 
     models = [train(corpus) for corpus in corpora]
     if len(models) == 1:
         return models[0]
     if dev is not None:
-        return merged(Mixture(models).fit(dev, threads), threads)
+        return merged(Mixture(models).fit(dev, job), job)
     first = corpora[0].sentences.where(corpora[0].sentences.lengths > 0)
     if first.size < 2:
-        return merged(Mixture(models), threads)
+        return merged(Mixture(models), job)
     rest, dev = map(corpora[0].with_sentences, held_out_split(first))
     trial = Mixture([train(rest), *models[1:]])
-    return merged(Mixture(models, trial.fit(dev, threads).weights.tolist()), threads)
+    return merged(Mixture(models, trial.fit(dev, job).weights.tolist()), job)
 
 
-def merged(mixture: Mixture, threads: int | None = None) -> NgramModel:
+def merged(mixture: Mixture, job: Job = SERIAL) -> NgramModel:
     """Exact for the n-grams that any of these n-gram models lists, and close elsewhere."""
     models = cast(list[NgramModel], mixture.models)
     # The models are read at random, and so is the merged one, which may be as large again.
     size = sum(model.cells.nbytes for model in models)
-    require_memory(2 * size, "merging the language models", "mix smaller ones")
+    job.require_memory(2 * size, "merging the language models", "mix smaller ones")
     index = NgramIndex(mixture.start + 1)
     for sizes in zip_longest(*(model.sizes[1:] for model in models), fillvalue=0):
         index.add_order(sum(sizes))
-    weights = [_enter(model, mixture, index, threads) for model in models]
+    weights = [_enter(model, mixture, index, job) for model in models]
     ngrams = index.finish()
     mixed = [zeros(len(each.words), np.float64) for each in ngrams]
     for weight in mixture.weights:
@@ -79,10 +80,10 @@ def merged(mixture: Mixture, threads: int | None = None) -> NgramModel:
                 scores = np.minimum(level.log_probabilities[block], 0)
                 sums[block] += weight * np.exp(scores, dtype=np.float64)
     levels = _normalized(ngrams, mixed)
-    return NgramModel(mixture.vocabulary, mixture.splitter, *lay_out(levels, threads))
+    return NgramModel(mixture.vocabulary, mixture.splitter, *lay_out(levels, job))
 
 
-def _enter(model: NgramModel, mixture: Mixture, index: NgramIndex, threads: int | None) -> Weights:
+def _enter(model: NgramModel, mixture: Mixture, index: NgramIndex, job: Job) -> Weights:
     """Add a model's n-grams to the index, and note its weights for them."""
     markers = np.arange(mixture.unknown, mixture.start + 1, dtype=np.int32)
     ids = np.append(mixture.ids_of(model.vocabulary), markers)
@@ -93,7 +94,7 @@ def _enter(model: NgramModel, mixture: Mixture, index: NgramIndex, threads: int 
         return listing, index.locate(ids[listing.rows])
 
     weights = Weights()
-    for order, (listing, located) in track(map_ngrams(locate, model, threads), "Merging"):
+    for order, (listing, located) in track(map_ngrams(locate, model, job), "Merging"):
         weights.set(order, index.add(located), listing.log_probabilities, listing.backoffs)
         if order == 1:
             lacking = np.setdiff1d(np.arange(mixture.start, dtype=np.int32), ids)

@@ -18,11 +18,11 @@ from smt.lm.ngram.automaton import (
     home,
 )
 from smt.lm.ngram.levels import MAX_ORDER
-from smt.runtime.arrays import Bytes, Float32s, Float64s, Int32s, Int64s
+from smt.runtime.arrays import Bytes, Float32s, Float64s, Int32s, Int64s, split_work
 from smt.runtime.jit.intrinsics import prefetch
 from smt.runtime.jit.kernel import kernel
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
-from smt.runtime.threads import map_chunks, split_work
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter
 from smt.text.vocabulary import Vocabulary, WordIndex, find_word
@@ -69,7 +69,7 @@ class NgramModel(LanguageModel):
         check_cells(cells, sizes[0])
         return cls(vocabulary, splitter, cells, sizes, bool(bundle.settings["normalized"]))
 
-    def token_log_probabilities(self, sentences: Sentences, threads: int | None = None) -> Float32s:
+    def token_log_probabilities(self, sentences: Sentences, job: Job = SERIAL) -> Float32s:
         self._check_ids(sentences.words)
         offsets = token_offsets(sentences)
         scores = np.empty(offsets[-1], np.float32)
@@ -85,7 +85,7 @@ class NgramModel(LanguageModel):
             _score_lanes(self.tables, self.stop, tokens, lanes, scores[offsets[first] :])
 
         chunks = split_work(offsets, CHUNK_TOKENS)
-        list(map_chunks(score, chunks, threads if len(chunks) > 1 else 1))
+        list(job.map(score, chunks))
         return scores
 
     def next_log_probabilities(self, history: Int32s) -> Float64s:

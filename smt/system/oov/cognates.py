@@ -17,6 +17,7 @@ from smt.formats.links.links import Links
 from smt.lm.estimation.training import train_ngram
 from smt.phrases.linked import linked_sides
 from smt.phrases.score import build_table
+from smt.runtime.job import SERIAL
 from smt.runtime.store import Bundle
 from smt.system.oov.dictionary import Dictionary
 from smt.text.corpus import Corpus
@@ -68,13 +69,13 @@ class Cognates:
         alike = Counter(word[-_ENDING:] for word, _ in pairs)
         rates = {ending: round(count / (seen[ending] + 2), 2) for ending, count in alike.items()}
         corpus = ParallelCorpus.from_lines(*(map(_letters, side) for side in zip(*pairs)))
-        table = build_table(*linked_sides(corpus, Links.of(links)), threads=1).pruned(
+        table = build_table(*linked_sides(corpus, Links.of(links), SERIAL), SERIAL).pruned(
             _LONGEST_PIECE, _SPELLINGS_OF_A_PIECE
         )
         words = dict.fromkeys(word.lower() for word in dictionary.target.words if word.isalpha())
         letters = train_ngram(Corpus.from_lines(map(_letters, words)), 6, threads=1)
         language = LanguageModels.of("letters", letters, corpus.target.vocabulary)
-        decoder = Decoder.of(table, language, _WEIGHTS, distortion_limit=0, threads=1)
+        decoder = Decoder.of(table, language, _WEIGHTS, distortion_limit=0)
         return cls(corpus.source.vocabulary, corpus.target.vocabulary, decoder, rates)
 
     def rate(self, word: str) -> float:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from smt.runtime.arrays import Array, Bools, UInt64s, ranges
-from smt.runtime.threads import split_work
+from smt.runtime.arrays import Array, Bools, UInt64s, ranges, split_work
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 
