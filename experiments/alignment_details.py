@@ -124,7 +124,7 @@ def speed() -> None:
         rows.append((f"Load, multiply, add and store, in {label}", each))
     print_table(["Step", "ns a cell"], ((name, f"{1e9 * each:.3f}") for name, each in rows))
     pair = next(
-        (corpus.source.tokens(n), corpus.target.tokens(n))
+        (corpus.source[n], corpus.target[n])
         for n in np.flatnonzero((source.lengths == 20) & (target.lengths == 20))
     )
     seconds = min(timeit.repeat(lambda: aligner.align_pair(*pair), number=1000, repeat=2))

@@ -153,7 +153,7 @@ class Aligner:
         if not _can_align(source, target):
             return []
         chunk = self._chunk_of(source, target)
-        return decode_chunk(chunk, "posterior", self.recipe.threshold).links.pairs(0)
+        return decode_chunk(chunk, "posterior", self.recipe.threshold).links[0]
 
     def posteriors(self, source: Sequence[str], target: Sequence[str]) -> tuple[Float32s, Float32s]:
         """P(link) in the forward and the reverse model, as [source position, target position]."""

@@ -10,7 +10,7 @@ from smt.align.models.batches import Pairs, Side, in_lanes
 from smt.align.models.inference import Chunk, Model
 from smt.align.pieces import Piece, cut_pieces
 from smt.align.symmetrize import merge
-from smt.formats.links.links import Links
+from smt.formats.links.links import LinkArrays, Links
 from smt.runtime.arrays import Float32s, Int64s, offsets_of, ranges
 from smt.runtime.checkpoint import map_groups
 from smt.runtime.disk import GrowingArray
@@ -50,7 +50,7 @@ class Alignment(NamedTuple):
 
 @kernel
 def _list_links(
-    source: Side, target: Side, strengths: Float32s, threshold: float, links: Links
+    source: Side, target: Side, strengths: Float32s, threshold: float, links: LinkArrays
 ) -> None:
     size = 0
     for pair in range(len(links.offsets) - 1):
@@ -121,7 +121,7 @@ def _links_over(chunk: Chunk, strengths: Float32s, threshold: float) -> Links:
     source, target = chunk.sides
     room, pairs = int(np.vdot(source.lengths, target.lengths)) + 1, chunk.size
     links = Links(np.empty(room, np.int32), np.empty(room, np.int32), np.zeros(pairs + 1, np.int64))
-    _list_links(source, target, np.ascontiguousarray(strengths), threshold, links)
+    _list_links(source, target, np.ascontiguousarray(strengths), threshold, links.arrays)
     size = links.offsets[-1]
     return Links(links.source[:size].copy(), links.target[:size].copy(), links.offsets)
 

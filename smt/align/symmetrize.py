@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.formats.links.links import MAX_POSITION, POSITION_BITS, Links, key_of
+from smt.formats.links.links import MAX_POSITION, POSITION_BITS, LinkArrays, Links, key_of
 from smt.runtime.arrays import Bytes, Int64s, split_work
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import helper, inlined, kernel
@@ -52,7 +52,13 @@ def _merged(forward: Links, reverse: Links, method: str) -> Links:
     offsets = np.zeros(forward.size + 1, np.int64)
     linked = np.zeros((2, MAX_POSITION + 1), np.uint8)
     union = _Union(np.empty(room, np.int64), np.empty(room, np.uint8), linked[0], linked[1])
-    _merge(forward, reverse, MERGES.index(method), union, Links(source, target, offsets))
+    _merge(
+        forward.arrays,
+        reverse.arrays,
+        MERGES.index(method),
+        union,
+        LinkArrays(source, target, offsets),
+    )
     return Links(source[: offsets[-1]], target[: offsets[-1]], offsets)
 
 
@@ -83,7 +89,7 @@ def _has_neighbour(union: _Union, size: int, link: int) -> bool:
 
 
 @helper
-def _unite(forward: Links, reverse: Links, pair: int, union: _Union) -> int:
+def _unite(forward: LinkArrays, reverse: LinkArrays, pair: int, union: _Union) -> int:
     """Fill `union`, accept the links that both directions hold, and return its size."""
     left, right, size = forward.offsets[pair], reverse.offsets[pair], 0
     while True:
@@ -123,7 +129,9 @@ def _grow(union: _Union, size: int, method: int) -> None:
 
 
 @kernel
-def _merge(forward: Links, reverse: Links, method: int, union: _Union, out: Links) -> None:
+def _merge(
+    forward: LinkArrays, reverse: LinkArrays, method: int, union: _Union, out: LinkArrays
+) -> None:
     written = 0
     for pair in range(len(out.offsets) - 1):
         size = _unite(forward, reverse, pair, union)

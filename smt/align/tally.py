@@ -21,7 +21,7 @@ class LinkTally:
         linked, unlinked = [], []
         owners, sides = links.owners, (corpus.source, corpus.target)
         tried = alignable(*(side.sentences.lengths for side in sides))
-        for vocabulary, side, positions in zip(self._vocabularies, sides, links[:2]):
+        for vocabulary, side, positions in zip(self._vocabularies, sides, links.arrays[:2]):
             words = vocabulary.ids_of(side.vocabulary, grow=True)[side.sentences.words] + 1
             places = side.sentences.offsets[owners] + positions
             linked.append(words[places])

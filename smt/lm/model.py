@@ -107,7 +107,7 @@ class LanguageModel(ABC):
         sentences = []
         for _ in range(count):
             history = self.ids_of(opening.vocabulary)[opening.sentences.words]
-            tokens = opening.tokens(0)
+            tokens = opening[0]
             for _ in range(max_tokens):
                 word = self._draw(history, temperature, random)
                 if word == self.stop:

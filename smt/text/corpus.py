@@ -7,16 +7,19 @@ from itertools import chain
 import numpy as np
 
 from smt.formats.lines import block_of, read_blocks
-from smt.runtime.arrays import Int64s
+from smt.formats.listlike import ListLike
+from smt.runtime.arrays import Array, Int64s
 from smt.runtime.disk import blocks
 from smt.runtime.output import PathLike
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary
 
 
-@dataclass(frozen=True)
-class Corpus:
-    """Text split at white space, one sentence for each line."""
+@dataclass(frozen=True, repr=False, eq=False)
+class Corpus(ListLike[list[str]]):
+    """Text split at white space. `corpus[n]` lists the tokens of sentence `n`."""
+
+    _unit = "sentence"
 
     vocabulary: Vocabulary
     sentences: Sentences
@@ -50,8 +53,11 @@ class Corpus:
     def __len__(self) -> int:
         return self.sentences.size
 
-    def tokens(self, number: int) -> list[str]:
+    def _item(self, number: int) -> list[str]:
         return self.vocabulary.decode(self.sentences.sentence(number))
+
+    def take(self, numbers: Array) -> "Corpus":
+        return Corpus(self.vocabulary, self.sentences.take(numbers))
 
     def lines(self) -> Iterator[str]:
         parts = (self.vocabulary.spell(part) for _, part in self.sentences.parts())

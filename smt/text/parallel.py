@@ -5,15 +5,18 @@ from dataclasses import dataclass
 
 from smt.formats.in_step import check_same_length
 from smt.formats.lines import name_of
-from smt.runtime.arrays import Bools
+from smt.formats.listlike import ListLike
+from smt.runtime.arrays import Array, Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
 from smt.text.corpus import Corpus
 
 
-@dataclass(frozen=True)
-class ParallelCorpus:
+@dataclass(frozen=True, repr=False, eq=False)
+class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):
+    """`corpus[n]` is the source tokens and the target tokens of pair `n`."""
+
     source: Corpus
     target: Corpus
 
@@ -43,6 +46,12 @@ class ParallelCorpus:
 
     def __len__(self) -> int:
         return len(self.source)
+
+    def _item(self, number: int) -> tuple[list[str], list[str]]:
+        return self.source[number], self.target[number]
+
+    def take(self, numbers: Array) -> "ParallelCorpus":
+        return ParallelCorpus(self.source.take(numbers), self.target.take(numbers))
 
     def where(self, keep: Bools) -> "ParallelCorpus":
         """The pairs for which `keep` is true, with only their words in the vocabularies."""

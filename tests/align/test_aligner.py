@@ -60,7 +60,7 @@ def test_a_pair_is_aligned_the_same_in_any_company(model):
     alone = [aligner.explain(corpus_of([pair]), threshold=0.05) for pair in pairs]
     assert as_bytes(type(together).join(alone))[:2] == as_bytes(together)[:2]
     links = aligner.align(corpus_of(pairs))
-    assert [aligner.align_pair(*pair) for pair in pairs] == [links.pairs(n) for n in range(60)]
+    assert [aligner.align_pair(*pair) for pair in pairs] == links
 
 
 def test_directions_give_a_word_one_link_and_merge_as_usual():
@@ -68,7 +68,7 @@ def test_directions_give_a_word_one_link_and_merge_as_usual():
     aligner = Aligner.train(corpus, "hmm", agreement=False)
     links = {method: aligner.align(corpus, method) for method in METHODS}
     for method, generated in ("forward", 1), ("reverse", 0):
-        words = list(zip(links[method].owners, links[method][generated]))
+        words = list(zip(links[method].owners, links[method].arrays[generated]))
         assert len(set(words)) == len(words)
     assert len(links["intersect"].source) < len(links["union"].source)
     for method in MERGES:
@@ -104,7 +104,7 @@ def test_a_dictionary_settles_what_the_corpus_cannot(model):
     corpus = corpus_of([*PAIRS, (["ett", "två"], ["two", "one"])])
     entries = [("ett", "one"), ("två", "two"), ("tre", "three"), ("", "nothing")]
     aligner = Aligner.train(corpus, model, dictionary=entries)
-    assert aligner.align(corpus).pairs(len(PAIRS)) == [(0, 1), (1, 0)]
+    assert aligner.align(corpus)[len(PAIRS)] == [(0, 1), (1, 0)]
     assert aligner.align_pair(["tre", "ett"], ["one", "three"]) == [(0, 1), (1, 0)]
     assert "tre" not in corpus.source.vocabulary
 
@@ -116,7 +116,7 @@ def test_long_sentences_align_up_to_the_limit(aligner):
     links = aligner.align(corpus_of(pairs))
     assert links.lengths[1] == 0
     translations = {(pair[0][i], pair[1][j]) for pair, gold in zip(PAIRS, GOLD) for i, j in gold}
-    assert sum((source[i], target[j]) in translations for i, j in links.pairs(0)) > 0.99 * length
+    assert sum((source[i], target[j]) in translations for i, j in links[0]) > 0.99 * length
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -40,7 +40,7 @@ def slow_merge(forward, reverse, method):
 def test_equals_the_slow_merge(method, pairs):
     merged = merge(Links.of(f for f, _ in pairs), Links.of(r for _, r in pairs), method)
     expected = [slow_merge(forward, reverse, method) for forward, reverse in pairs]
-    assert [merged.pairs(n) for n in range(merged.size)] == expected
+    assert merged == expected
 
 
 def noisy_diagonals(seed, size):

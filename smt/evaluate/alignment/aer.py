@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.formats.links.links import POSITION_BITS, Links, MarkedLinks, key_of
+from smt.formats.links.links import POSITION_BITS, LinkArrays, Links, MarkedLinks, key_of
 from smt.runtime.arrays import GOLDEN, Array, Bytes, Float64s, Int32s, Int64s, split_work
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import inlined, kernel
@@ -55,7 +55,7 @@ def grade(links: Links, gold: MarkedLinks, job: Job = SERIAL) -> Grading:
     slots = max(_LEAST_SLOTS, 2 << int(np.diff(offsets).max(initial=0)).bit_length())
 
     def grade_span(span: tuple[int, int]) -> None:
-        _grade(links, gold, *span, np.zeros(slots, np.int64), out)
+        _grade(links.arrays, gold.arrays, *span, np.zeros(slots, np.int64), out)
 
     list(job.map(grade_span, split_work(offsets, _LINKS_AT_ONCE)))
     return out
@@ -79,14 +79,14 @@ def _flag(table: Int64s, turn: int, key: int, flags: int) -> int:
 
 @kernel
 def _grade(
-    links: Links, gold: MarkedLinks, start: int, stop: int, table: Int64s, out: Grading
+    links: LinkArrays, gold: LinkArrays, start: int, stop: int, table: Int64s, out: Grading
 ) -> None:
     for pair in range(start, stop):
         turn = pair - start + 1
         given = wanted = allowed = found = 0
-        for link in range(gold.links.offsets[pair], gold.links.offsets[pair + 1]):
+        for link in range(gold.offsets[pair], gold.offsets[pair + 1]):
             flags = POSSIBLE | SURE * gold.sure[np.uint64(link)]
-            wanted += flags & ~_flag(table, turn, key_of(gold.links, link), flags) & SURE != 0
+            wanted += flags & ~_flag(table, turn, key_of(gold, link), flags) & SURE != 0
         for link in range(links.offsets[pair], links.offsets[pair + 1]):
             flags = _flag(table, turn, key_of(links, link), _SEEN)
             out.grades[np.uint64(link)] = min(flags & ~_SEEN, SURE)

@@ -51,7 +51,7 @@ def check_fit(placed: Placed, lengths: Int64s, *, only_file: bool = False) -> No
     fits: np.ufunc = np.less_equal
     if len(misfits := np.flatnonzero((extents > lengths).any(axis=1))):
         source, target = lengths[misfits[0]]
-        i, j = next((i, j) for i, j in links.pairs(misfits[0]) if i >= source or j >= target)
+        i, j = next((i, j) for i, j in links[misfits[0]] if i >= source or j >= target)
         base = int(file.numbers is not None)
         fault = f"the link {i + base}-{j + base} lies outside a pair of {source} and {target} words"
     elif own := Text.inside(file):

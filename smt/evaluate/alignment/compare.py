@@ -145,7 +145,7 @@ def _read_all(
     encoding: str | None,
     job: Job,
 ) -> list[Alignments]:
-    paths = [each for _, each in inputs if not isinstance(each, tuple)]
+    paths = [each for _, each in inputs if not isinstance(each, Links | MarkedLinks)]
     if sum(map(is_standard_stream, paths)) > 1:
         raise SmtError("only one file can come from standard input")
     for path in [*one_based, *reversed]:

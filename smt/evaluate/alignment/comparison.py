@@ -101,12 +101,12 @@ class Comparison:
         """A pair's source and target; empty without text."""
         if self.text is None:
             return "", ""
-        return " ".join(self.text.source.tokens(pair)), " ".join(self.text.target.tokens(pair))
+        return " ".join(self.text.source[pair]), " ".join(self.text.target[pair])
 
     def tokens(self, pair: int) -> tuple[list[str], list[str]]:
         """A pair's words or, without text, its positions."""
         if self.text is not None:
-            return self.text.source.tokens(pair), self.text.target.tokens(pair)
+            return self.text.source[pair], self.text.target[pair]
         source, target = self.lengths[pair].tolist()
         return list(map(str, range(source))), list(map(str, range(target)))
 
@@ -127,8 +127,8 @@ class Comparison:
             raise SmtError(f"there is no pair {number}; they run from {first:,} to {last:,}")
         pair = int(np.argmax(self.numbers == number))
         by_name = {each.name: each.links for each in self.systems}
-        links = by_name[system or self.systems[0].name].pairs(pair)
+        links = by_name[system or self.systems[0].name][pair]
         if self.gold is None:
             return AlignmentGrid(*self.tokens(pair), links)
         sure = [(i, j) for i, j, is_sure in self.gold.marked.triples(pair) if is_sure]
-        return AlignmentGrid(*self.tokens(pair), links, sure, self.gold.links.pairs(pair))
+        return AlignmentGrid(*self.tokens(pair), links, sure, self.gold.links[pair])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.links.alignments import Alignments
-from smt.formats.links.links import MAX_POSITION, MarkedLinks, put_link
+from smt.formats.links.links import MAX_POSITION, LinkArrays, MarkedLinks, put_link
 from smt.formats.links.pharaoh import read_number
 from smt.formats.scan import LINE_FEED, skip_blanks, token_end
 from smt.runtime.arrays import Bytes
@@ -32,7 +32,7 @@ def parse_giza(lines: Iterable[bytes], name: str) -> Alignments:
     pairs = [by_number[number] for number in numbers]
     text = np.frombuffer(b"\n".join([*(pair.linked for pair in pairs), b""]), np.uint8)
     source, out = np.empty_like(text), MarkedLinks.room_for(len(text) // 2, len(pairs))
-    parsed, length = _parse(text, source, out)
+    parsed, length = _parse(text, source, out.arrays)
     if parsed < len(pairs):
         raise _malformed(name, pairs[parsed].line)
     marked = out.filled()
@@ -73,10 +73,10 @@ def _is_at(text: Bytes, place: int, mark: tuple[int, ...]) -> bool:
 
 
 @kernel
-def _parse(text: Bytes, words: Bytes, out: MarkedLinks) -> tuple[int, int]:
+def _parse(text: Bytes, words: Bytes, out: LinkArrays) -> tuple[int, int]:
     """Part the words, less NULL, from their links. Return the lines read and the bytes written."""
     place = written = count = 0
-    for pair in range(len(out.links.offsets) - 1):
+    for pair in range(len(out.offsets) - 1):
         source, place = 0, skip_blanks(text, place)
         while text[place] != LINE_FEED:
             end = token_end(text, place)
@@ -95,6 +95,6 @@ def _parse(text: Bytes, words: Bytes, out: MarkedLinks) -> tuple[int, int]:
                 put_link(out, count, source, target, True)
                 count, place = count + 1, skip_blanks(text, end)
             source, place = source + 1, skip_blanks(text, place + 2)
-        words[written], out.links.offsets[pair + 1] = LINE_FEED, count
+        words[written], out.offsets[pair + 1] = LINE_FEED, count
         written, place = written + 1, place + 1
-    return len(out.links.offsets) - 1, written
+    return len(out.offsets) - 1, written

@@ -1,10 +1,12 @@
 """Word links as flat arrays."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from smt.formats.listlike import ListLike
 from smt.runtime.arrays import Array, Bools, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import inlined, kernel
@@ -13,10 +15,22 @@ POSITION_BITS = 16
 MAX_POSITION = (1 << POSITION_BITS) - 1
 
 
-class Links(NamedTuple):
-    """Pair `n` links `source[k]` to `target[k]` for `k` in `offsets[n]:offsets[n + 1]`.
+class LinkArrays(NamedTuple):
+    """`Links` or `MarkedLinks`, as kernels take them."""
 
-    Positions count from 0.
+    source: Int32s
+    target: Int32s
+    offsets: Int64s
+    sure: Bools = np.zeros(0, np.bool_)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Links(ListLike[list[tuple[int, int]]]):
+    """Word links. `links[n]` lists the (source, target) positions of pair `n`, counted from 0.
+
+    Args:
+        source, target: The positions that each link joins.
+        offsets: The links of pair `n` are those from `offsets[n]` up to `offsets[n + 1]`.
     """
 
     source: Int32s
@@ -41,6 +55,17 @@ class Links(NamedTuple):
             offsets_of(np.concatenate([part.lengths for part in parts])),
         )
 
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def _item(self, number: int) -> list[tuple[int, int]]:
+        span = slice(self.offsets[number], self.offsets[number + 1])
+        return list(zip(self.source[span].tolist(), self.target[span].tolist()))
+
+    @property
+    def arrays(self) -> LinkArrays:
+        return LinkArrays(self.source, self.target, self.offsets)
+
     @property
     def size(self) -> int:
         """The number of sentence pairs."""
@@ -63,11 +88,6 @@ class Links(NamedTuple):
         for side, positions in enumerate((self.source, self.target)):
             extents[linked, side] = np.maximum.reduceat(positions, self.offsets[:-1][linked]) + 1
         return extents
-
-    def pairs(self, number: int) -> list[tuple[int, int]]:
-        """The (source, target) positions that are linked in one sentence pair."""
-        span = slice(self.offsets[number], self.offsets[number + 1])
-        return list(zip(self.source[span].tolist(), self.target[span].tolist()))
 
     def inverted(self) -> "Links":
         """Source and target swapped. The links keep their order."""
@@ -101,7 +121,7 @@ class Links(NamedTuple):
         ends = self.offsets[0], self.offsets[-1], len(self.target)
         if ends != (0, len(self.source), len(self.source)) or (self.lengths < 0).any():
             raise SmtError("the offsets of links must rise from 0 to the number of links")
-        return Links(*map(np.ascontiguousarray, self, (np.int32, np.int32, np.int64)))
+        return Links(*map(np.ascontiguousarray, self.arrays, (np.int32, np.int32, np.int64)))
 
     def ordered(self) -> "Links":
         """Each pair's links by source position and then target position, without repeats."""
@@ -144,6 +164,10 @@ class MarkedLinks(NamedTuple):
     def size(self) -> int:
         return self.links.size
 
+    @property
+    def arrays(self) -> LinkArrays:
+        return self.links.arrays._replace(sure=self.sure)
+
     def take(self, numbers: Array) -> "MarkedLinks":
         links = self.links.take(numbers)
         return MarkedLinks(links, self.sure[ranges(self.links.offsets[numbers], links.lengths)])
@@ -158,27 +182,27 @@ class MarkedLinks(NamedTuple):
     def triples(self, number: int) -> list[tuple[int, int, bool]]:
         """One pair's links as (source position, target position, whether sure)."""
         sure = self.sure[self.links.offsets[number] : self.links.offsets[number + 1]].tolist()
-        return [(i, j, mark) for (i, j), mark in zip(self.links.pairs(number), sure)]
+        return [(i, j, mark) for (i, j), mark in zip(self.links[number], sure)]
 
     def ordered(self) -> "MarkedLinks":
         """As `Links.ordered`. A link given as both sure and possible is sure."""
         out = MarkedLinks.room_for(len(self.sure), self.size)
         keys = np.empty(self.links.lengths.max(initial=0), np.int64)
-        _order(MarkedLinks(self.links.checked(), self.sure), keys, out)
+        _order(MarkedLinks(self.links.checked(), self.sure).arrays, keys, out.arrays)
         return out.filled()
 
 
 @inlined
-def key_of(links: Links, link: int) -> int:
+def key_of(links: LinkArrays, link: int) -> int:
     """One number for a link, which sorts by source position and then target position."""
     index = np.uint64(link)
     return int(links.source[index]) << POSITION_BITS | int(links.target[index])
 
 
 @inlined
-def put_link(out: MarkedLinks, link: int, source: int, target: int, sure: bool) -> None:
+def put_link(out: LinkArrays, link: int, source: int, target: int, sure: bool) -> None:
     index = np.uint64(link)
-    out.links.source[index], out.links.target[index], out.sure[index] = source, target, sure
+    out.source[index], out.target[index], out.sure[index] = source, target, sure
 
 
 @inlined
@@ -202,13 +226,13 @@ def _sort(keys: Int64s, size: int) -> None:
 
 
 @kernel
-def _order(given: MarkedLinks, keys: Int64s, out: MarkedLinks) -> None:
+def _order(given: LinkArrays, keys: Int64s, out: LinkArrays) -> None:
     written = 0
-    for pair in range(len(given.links.offsets) - 1):
-        start, stop = given.links.offsets[pair], given.links.offsets[pair + 1]
+    for pair in range(len(given.offsets) - 1):
+        start, stop = given.offsets[pair], given.offsets[pair + 1]
         for link in range(start, stop):  # The last bit puts a sure link before its possible twin.
             is_possible = not given.sure[np.uint64(link)]
-            keys[np.uint64(link - start)] = key_of(given.links, link) << 1 | is_possible
+            keys[np.uint64(link - start)] = key_of(given, link) << 1 | is_possible
         _sort(keys, stop - start)
         previous = -1
         for index in range(stop - start):
@@ -216,4 +240,4 @@ def _order(given: MarkedLinks, keys: Int64s, out: MarkedLinks) -> None:
             put_link(out, written, key >> POSITION_BITS + 1, key >> 1 & MAX_POSITION, key & 1 == 0)
             written += key >> 1 != previous
             previous = key >> 1
-        out.links.offsets[pair + 1] = written
+        out.offsets[pair + 1] = written

@@ -7,7 +7,7 @@ import numpy as np
 
 from smt.formats.in_step import count_lines
 from smt.formats.links.alignments import Alignments
-from smt.formats.links.links import MAX_POSITION, Links, MarkedLinks, put_link
+from smt.formats.links.links import MAX_POSITION, LinkArrays, Links, MarkedLinks, put_link
 from smt.formats.links.pharaoh import read_number
 from smt.formats.scan import LINE_FEED, is_space, skip_blanks
 from smt.runtime.arrays import Bytes, Int64s, split_work
@@ -27,7 +27,7 @@ def parse_naacl(block: bytes, name: str) -> Alignments:
     """Lines of `sentence source target [S|P] [confidence]`. Confidences are not kept."""
     room = count_lines(block)
     sentences, out = np.empty(room, np.int64), MarkedLinks.room_for(room, 0)
-    count, line = _parse(np.frombuffer(block, np.uint8), sentences, out)
+    count, line = _parse(np.frombuffer(block, np.uint8), sentences, out.arrays)
     if line < room:
         raise SmtError(
             f"{name}, line {line + 1}: expected a NAACL link, `sentence source target [S|P] "
@@ -41,7 +41,7 @@ def parse_naacl(block: bytes, name: str) -> Alignments:
 
 
 @kernel
-def _parse(text: Bytes, sentences: Int64s, out: MarkedLinks) -> tuple[int, int]:
+def _parse(text: Bytes, sentences: Int64s, out: LinkArrays) -> tuple[int, int]:
     """Return the numbers of links and of lines read."""
     place = count = 0
     for line in range(len(sentences)):

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from smt.formats.in_step import count_lines
-from smt.formats.links.links import MAX_POSITION, Links, MarkedLinks, put_link
+from smt.formats.links.links import MAX_POSITION, LinkArrays, Links, MarkedLinks, put_link
 from smt.formats.scan import LINE_FEED
 from smt.runtime.arrays import Bools, Bytes
 from smt.runtime.errors import SmtError
@@ -30,7 +30,7 @@ def read_number(text: Bytes, place: int, most: int) -> tuple[int, int]:
 
 
 @kernel
-def _parse(text: Bytes, out: MarkedLinks) -> int:
+def _parse(text: Bytes, out: LinkArrays) -> int:
     """Return the place of the first fault, or -1."""
     place = count = lines = 0
     while place < len(text):
@@ -47,7 +47,7 @@ def _parse(text: Bytes, out: MarkedLinks) -> int:
             count += 1
         if text[np.uint64(place)] == LINE_FEED:
             lines += 1
-            out.links.offsets[lines] = count
+            out.offsets[lines] = count
         place += 1
     return -1
 
@@ -56,7 +56,7 @@ def _as_written(block: bytes, name: str, first_line: int) -> MarkedLinks:
     if block and not block.endswith(b"\n"):
         block += b"\n"
     out = MarkedLinks.room_for(len(block) // 4, count_lines(block))
-    if (fault := _parse(np.frombuffer(block, np.uint8), out)) >= 0:
+    if (fault := _parse(np.frombuffer(block, np.uint8), out.arrays)) >= 0:
         line = first_line + block.count(b"\n", 0, fault)
         found = block[fault : fault + 40].split()[0].decode(errors="ignore")
         raise SmtError(
@@ -103,13 +103,13 @@ def _write_number(value: int, text: Bytes, place: int) -> int:
 
 
 @kernel
-def _format(links: Links, sure: Bools, text: Bytes) -> int:
+def _format(links: LinkArrays, text: Bytes) -> int:
     place = 0
     for pair in range(len(links.offsets) - 1):
         start, stop = links.offsets[pair], links.offsets[pair + 1]
         for link in range(start, stop):
             place = _write_number(links.source[np.uint64(link)], text, place)
-            text[np.uint64(place)] = _DASH if sure[np.uint64(link)] else _QUERY
+            text[np.uint64(place)] = _DASH if links.sure[np.uint64(link)] else _QUERY
             place = _write_number(links.target[np.uint64(link)], text, place + 1) + 1
             text[np.uint64(place - 1)] = _SPACE
         place += start == stop
@@ -121,4 +121,4 @@ def format_links(links: Links, sure: Bools | None = None) -> bytes:
     """A line for each pair, with its links in the order given: `i-j`, or `i?j` if not `sure`."""
     text = np.empty(12 * len(links.source) + links.size, np.uint8)
     marks = MarkedLinks.all_sure(links).sure if sure is None else sure
-    return text[: _format(links.checked(), marks, text)].tobytes()
+    return text[: _format(MarkedLinks(links.checked(), marks).arrays, text)].tobytes()
