@@ -29,7 +29,7 @@ from smt.evaluate.translation import score_translations
 from smt.formats.lines import read_lines
 from smt.formats.links.files import read_alignments
 from smt.formats.links.links import Links, MarkedLinks
-from smt.system.training import train_translator
+from smt.system.training.pipeline import train_translator
 from smt.text.parallel import ParallelCorpus
 
 ROOT = Path(__file__).parents[1]

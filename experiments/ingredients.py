@@ -21,8 +21,8 @@ from smt.runtime.job import Job
 from smt.system.oov.compounds import Compounds
 from smt.system.oov.inflections import Inflections
 from smt.system.oov.patterns import Patterns
-from smt.system.phrase_based import CLASS_MODEL
-from smt.system.tuning import retuned
+from smt.system.training.phrase_based import CLASS_MODEL
+from smt.system.training.tuning import retuned
 
 SETS = ("dev", "test-europarl", "test-tatoeba", "test-flores")
 

@@ -9,8 +9,8 @@ from .runtime.errors import SmtError as SmtError
 from .runtime.workspace import workspace as workspace
 from .system.options.glossary import Glossary as Glossary
 from .system.settings import Settings as Settings
-from .system.training import train as train
-from .system.training import train_translator as train_translator
+from .system.training.pipeline import train as train
+from .system.training.pipeline import train_translator as train_translator
 from .system.translation import Translation as Translation
 from .system.translator import Translator as Translator
 from .text.corpora.sources import read_pairs as read_pairs

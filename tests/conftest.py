@@ -62,7 +62,7 @@ def sample_corpus():
 @pytest.fixture(scope="session")
 def systems(sample_corpus):
     """A word-based and a phrase-based translator, trained on the shipped sample."""
-    from smt.system.training import train_translator
+    from smt.system.training.pipeline import train_translator
 
     return {
         system: train_translator(sample_corpus, system=system, languages=("sv", "en"))

@@ -26,9 +26,9 @@ from smt.runtime.job import Job
 from smt.runtime.output import PathLike, new_folder, open_output
 from smt.runtime.progress import track
 from smt.system.options.entries import COPIED
-from smt.system.training_data import LANGUAGE_MODEL
+from smt.system.training.data import LANGUAGE_MODEL
+from smt.system.training.tuning import retuned
 from smt.system.translator import Translator
-from smt.system.tuning import retuned
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.vocabulary import Vocabulary

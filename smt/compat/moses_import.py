@@ -38,7 +38,7 @@ from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.system.options.entries import COPIED
 from smt.system.source import SourceReader
-from smt.system.training_data import LANGUAGE_MODEL
+from smt.system.training.data import LANGUAGE_MODEL
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences

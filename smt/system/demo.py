@@ -6,7 +6,7 @@ from importlib.resources import files
 from smt.evaluate.grid import AlignmentGrid
 from smt.evaluate.translation import score_translations
 from smt.system.settings import Settings
-from smt.system.training import train_translator
+from smt.system.training.pipeline import train_translator
 from smt.text.parallel import ParallelCorpus
 
 UNSEEN = "Så varför minskar inte vi våra utsläpp?"

@@ -6,7 +6,7 @@ import re
 import polib
 import pytest
 
-from smt.system.training import train_translator
+from smt.system.training.pipeline import train_translator
 from smt.text.parallel import ParallelCorpus
 
 

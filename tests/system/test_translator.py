@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from smt import Corpus, Glossary, ParallelCorpus, Settings, SmtError, Translator, train_translator
 from smt.evaluate import score_translations
 from smt.lm import train_ngram
-from smt.system import training_data, translator
+from smt.system import translator
 from smt.system.demo import UNSEEN, sample
+from smt.system.training import data as training_data
 
 both = pytest.mark.parametrize("system", ["word", "phrase"])
 TEST = sample("test.sv")

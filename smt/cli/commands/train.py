@@ -65,7 +65,7 @@ def train(
     """Train a translator on parallel text."""
     from smt.runtime.store import check_model_output
     from smt.runtime.workspace import workspace
-    from smt.system.training import train
+    from smt.system.training.pipeline import train
     from smt.system.translator import KIND
 
     check_model_output(output, KIND)

@@ -12,7 +12,7 @@ from smt.runtime.checkpoint import checkpointed
 from smt.runtime.job import Job
 from smt.system.options.entries import OutputWords
 from smt.system.source import Source
-from smt.system.training_data import LANGUAGE_MODEL, Dev, dev_for
+from smt.system.training.data import LANGUAGE_MODEL, Dev, dev_for
 from smt.system.translator import Translator, in_chunks
 from smt.text.parallel import ParallelCorpus
 

@@ -9,7 +9,7 @@ from smt.phrases.words import build_word_table
 from smt.runtime.job import Job
 from smt.system.options.entries import COPIED
 from smt.system.reranker import CHANNEL, Reranker
-from smt.system.training_data import LANGUAGE_MODEL, TrainingData
+from smt.system.training.data import LANGUAGE_MODEL, TrainingData
 from smt.system.translator import Translator
 
 CHANNELS = ("ibm1", "hmm")

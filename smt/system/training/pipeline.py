@@ -18,12 +18,12 @@ from smt.runtime.arrays import Array, Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike
-from smt.system.noisy_channel import CHANNELS, build_word_based
-from smt.system.phrase_based import build_phrase_based
 from smt.system.reranker import Reranker
-from smt.system.training_data import TrainingData, prepare
+from smt.system.training.data import TrainingData, prepare
+from smt.system.training.phrase_based import build_phrase_based
+from smt.system.training.tuning import tuned
+from smt.system.training.word_based import CHANNELS, build_word_based
 from smt.system.translator import Translator
-from smt.system.tuning import tuned
 from smt.text.corpora.cleaning import characters
 from smt.text.corpora.slips import find_slips
 from smt.text.corpora.sources import languages_of, read_corpora, read_monolingual, read_parallel

@@ -23,7 +23,7 @@ from smt.runtime.job import Job
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED
-from smt.system.training_data import LANGUAGE_MODEL, TrainingData
+from smt.system.training.data import LANGUAGE_MODEL, TrainingData
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
 from smt.text.shapes import classes_by_shape, shapes_of

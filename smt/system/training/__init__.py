@@ -1,0 +1,1 @@
+"""Train a translator: `pipeline` gives the order of the steps."""
