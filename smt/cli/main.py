@@ -14,9 +14,7 @@ import typer
 
 from smt.cli.commands import (
     align,
-    atools,
     compare,
-    convert,
     corpora,
     demo,
     fast_align,
@@ -38,8 +36,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-_OWN = demo, train, translate, score, align, compare, convert, lm, corpora
-for module in (*_OWN, moses, fast_align, atools):
+_OWN = demo, train, translate, score, align, compare, lm, corpora
+for module in (*_OWN, moses, fast_align):
     app.add_typer(module.app)
 use_plain_help(app)
 

@@ -53,6 +53,8 @@ class Options:
     mean_srclen_multiplier: float = 1.0
     beam_threshold: float = -4.0
     print_scores: bool = False
+    save_table: PathLike | None = None  # -p
+    load_table: PathLike | None = None  # -f
 
     def recipe(self) -> Recipe:
         tension = 4.0 if self.diagonal_tension is None else self.diagonal_tension
@@ -76,17 +78,9 @@ class Options:
         )
 
 
-def fast_align(
-    corpus: PathLike,
-    options: Options,
-    *,
-    save_table: PathLike | None = None,
-    load_table: PathLike | None = None,
-    encoding: str | None = None,
-    threads: int | None = None,
-) -> None:
+def fast_align(corpus: PathLike, options: Options, encoding: str | None, job: Job) -> None:
     """Train on a corpus and print its links or, given a table, print each pair as it comes."""
-    recipe, job = options.recipe(), Job.current(threads)
+    recipe, save_table, load_table = options.recipe(), options.save_table, options.load_table
     if load_table:
         table = list(read_fast_align(load_table, encoding))
         aligner = _from_table(table, recipe, options.mean_srclen_multiplier)
@@ -110,22 +104,20 @@ def fast_align(
             write_bytes(save_table, format_fast_align(rows))
     with open_output(None) as stream:
         for text in texts:
-            stream.write(_lines(aligner, text, options, bool(load_table), job))
+            stream.write(_lines(aligner, text, options, job))
             stream.flush()
 
 
-def _lines(
-    aligner: Aligner, text: ParallelCorpus, options: Options, forced: bool, job: Job
-) -> bytes:
+def _lines(aligner: Aligner, text: ParallelCorpus, options: Options, job: Job) -> bytes:
     turned = text.reversed() if options.reverse else text
     by_generated = aligner.align(turned, "forward", threads=job.threads).inverted().ordered()
     block = format_links(by_generated if options.reverse else by_generated.inverted())
-    if not (forced or options.print_scores):
+    if not (options.load_table or options.print_scores):
         return block
     sides = turned.source.in_ids_of(aligner.source), turned.target.in_ids_of(aligner.target)
     scores = aligner.log_probabilities(*sides, threads=job.threads).tolist()
     starts = block.decode().split("\n")
-    if forced:
+    if options.load_table:
         starts = [" ||| ".join(both).rstrip(" ") for both in zip(bilingual_lines(text), starts)]
     return "".join(map("{} ||| {:g}\n".format, starts, scores)).encode()
 

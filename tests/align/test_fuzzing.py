@@ -5,6 +5,7 @@ from smt.align import Aligner
 from smt.align.files import align_files
 from smt.align.outputs import Outputs
 from smt.compat.fast_align import Options, fast_align
+from smt.runtime.job import SERIAL
 from tests.align.corpora import cipher
 from tests.fuzzing import fuzz_file, fuzz_folder, fuzz_model
 
@@ -37,11 +38,11 @@ def test_a_damaged_aligner(corpus, tmp_path, model, fuzz):
 
 def test_a_damaged_fast_align_table(corpus, tmp_path, capfd):
     table = tmp_path / "table"
-    fast_align(corpus, Options(favor_diagonal=True), save_table=table, threads=1)
+    fast_align(corpus, Options(favor_diagonal=True, save_table=table), None, SERIAL)
 
     def use(path):
         capfd.readouterr()
-        fast_align(corpus, Options(favor_diagonal=True), load_table=path, threads=1)
+        fast_align(corpus, Options(favor_diagonal=True, load_table=path), None, SERIAL)
         scores = [float(line.split()[-1]) for line in capfd.readouterr().out.splitlines()]
         assert len(scores) == len(PAIRS) and np.isfinite(scores).all()
 

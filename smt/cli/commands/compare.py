@@ -1,85 +1,52 @@
-"""`smt compare` and `smt show`."""
+"""`smt compare`, `smt show` and `smt convert`."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from smt.cli.options import (
-    Encoding,
-    Json,
-    MoreCorpora,
-    Output,
-    SourceLanguage,
-    TargetLanguage,
-    Threads,
-)
+from smt.cli import options as shared
+from smt.cli.options import argument, flag, given, option
 from smt.runtime.errors import SmtError
 
 app = typer.Typer()
 
 _FORMATS = "i-j links, NAACL, GIZA++ A3.final or TSV"
-LinksFile = Annotated[Path, typer.Argument(metavar="LINKS", help=f"{_FORMATS}.")]
-Gold = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="The right links; i?j or ipj marks a possible one."),
-]
-Text = Annotated[
-    tuple[Path, Path] | None,
-    typer.Option(
-        metavar="SRC TGT", help="The tokenised sentences. Links are checked against them."
-    ),
-]
-Start = Annotated[
-    int | None,
-    typer.Option(min=1, metavar="LINE", help="Where the gold's pairs begin in longer files."),
-]
-OneBased = Annotated[
-    list[Path] | None, typer.Option(metavar="FILE", help="This input counts positions from 1.")
-]
-Reversed = Annotated[
-    list[Path] | None, typer.Option(metavar="FILE", help="This input has the target first.")
-]
+_LINKS = argument("LINKS", f"{_FORMATS}.")
+_GOLD = option("FILE", "The right links; i?j or ipj marks a possible one.")
+_TEXT = option("SRC TGT", "The tokenised sentences. Links are checked against them.")
+_START = option("LINE", "Where the gold's pairs begin in longer files.", min=1)
+_ONE_BASED = option("FILE", "This input counts positions from 1.")
+_REVERSED = option("FILE", "This input has the target first.")
 
 
 @app.command()
 def compare(
-    links: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="LINKS...", help=f"A file for each system: {_FORMATS}."),
-    ] = None,
-    gold: Gold = None,
-    text: Text = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a report with a sentence browser.")
-    ] = None,
-    models: Annotated[
-        str | None,
-        typer.Option(metavar="NAME,...", help="Train these models of smt align, or all."),
-    ] = None,
-    train: Annotated[
-        tuple[Path, Path] | None,
-        typer.Option(metavar="SRC TGT", help="A corpus to train on. --text is joined to it."),
-    ] = None,
-    corpus: MoreCorpora = None,
-    source: SourceLanguage = None,
-    target: TargetLanguage = None,
-    start: Start = None,
-    one_based: OneBased = None,
-    reversed: Reversed = None,
-    nulls: Annotated[
-        bool, typer.Option("--nulls", help="Score NAACL and GIZA++ links to NULL like any other.")
-    ] = False,
-    as_json: Json = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
-    by_pair: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write CSV with a row for each pair.")
-    ] = None,
-    output: Output = None,
-    encoding: Encoding = None,
-    threads: Threads = None,
+    links: list[Path] | None = argument("LINKS...", f"A file for each system: {_FORMATS}.", None),
+    gold: Path | None = _GOLD,
+    text: tuple[Path, Path] | None = _TEXT,
+    html: Path | None = option("FILE", "Write a report with a sentence browser."),
+    models: str | None = option("NAME,...", "Train these models of smt align, or all."),
+    train: tuple[Path, Path] | None = option(
+        "SRC TGT", "A corpus to train on. --text is joined to it."
+    ),
+    corpus: list[Path] | None = shared.MORE_CORPORA,
+    source: str | None = shared.SOURCE,
+    target: str | None = shared.TARGET,
+    start: int | None = _START,
+    one_based: list[Path] | None = _ONE_BASED,
+    reversed: list[Path] | None = _REVERSED,
+    nulls: bool = flag("--nulls", "Score NAACL and GIZA++ links to NULL like any other."),
+    as_json: bool = shared.JSON,
+    as_csv: bool = flag("--csv", "Print CSV."),
+    by_pair: Path | None = option("FILE", "Write CSV with a row for each pair."),
+    output: Path | None = shared.OUTPUT,
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
 ) -> None:
     """Score word alignments against gold links, or against each other."""
+    reading = given(
+        locals(), but="links html models train corpus source target as_json as_csv by_pair output"
+    )
     from smt.evaluate.alignment.compare import compare_links, score_files
     from smt.evaluate.report.tables import write_by_pair, write_summary
     from smt.formats.lines import extension_of
@@ -105,19 +72,7 @@ def compare(
         training = read_parallel(
             train or (), more=corpus or (), source=source, target=target, encoding=encoding
         )
-    comparison = compare_links(
-        links,
-        gold=gold,
-        text=text,
-        corpus=training,
-        models=names,
-        start=start,
-        one_based=one_based or [],
-        reversed=reversed or [],
-        nulls=nulls,
-        encoding=encoding,
-        threads=threads,
-    )
+    comparison = compare_links(links, corpus=training, models=names, **reading)
     write_summary(comparison, output, form)
     if by_pair:
         write_by_pair(comparison, by_pair)
@@ -129,32 +84,44 @@ def compare(
 
 @app.command()
 def show(
-    links: LinksFile,
-    pair: Annotated[int, typer.Option(metavar="N", help="The pair's line, from 1.")] = 1,
-    text: Text = None,
-    gold: Gold = None,
-    start: Start = None,
-    one_based: OneBased = None,
-    reversed: Reversed = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write here; as SVG if it ends .svg."),
-    ] = None,
-    encoding: Encoding = None,
+    links: Path = _LINKS,
+    pair: int = option("N", "The pair's line, from 1.", 1),
+    text: tuple[Path, Path] | None = _TEXT,
+    gold: Path | None = _GOLD,
+    start: int | None = _START,
+    one_based: list[Path] | None = _ONE_BASED,
+    reversed: list[Path] | None = _REVERSED,
+    output: Path | None = option("--output -o FILE", "Write here; as SVG if it ends .svg."),
+    encoding: str | None = shared.ENCODING,
 ) -> None:
     """Draw one sentence pair's links as a grid."""
+    reading = given(locals(), but="links pair output")
     from smt.evaluate.alignment.compare import compare_links
     from smt.formats.lines import extension_of
     from smt.runtime.output import open_output
 
     with open_output(output, filter(None, [links, gold, *(text or ())])) as stream:
-        grid = compare_links(
-            [links],
-            gold=gold,
-            text=text,
-            start=start,
-            one_based=one_based or [],
-            reversed=reversed or [],
-            encoding=encoding,
-        ).grid(pair)
+        grid = compare_links([links], **reading).grid(pair)
         stream.write(f"{grid.svg() if extension_of(output or '') == 'svg' else grid}\n".encode())
+
+
+@app.command()
+def convert(
+    links: Path = _LINKS,
+    output: Path | None = shared.OUTPUT,
+    to: str | None = option(
+        "FORMAT", "links, naacl or tsv.  [default: by the output's extension, else links]"
+    ),
+    text: tuple[Path, Path] | None = _TEXT,
+    write_text: tuple[Path, Path] | None = option(
+        "SRC TGT", "Also write the sentences, to these two files."
+    ),
+    one_based: bool = flag("--one-based", "LINKS counts positions from 1."),
+    reversed: bool = flag("--reversed", "LINKS has the target first."),
+    encoding: str | None = shared.ENCODING,
+) -> None:
+    """Rewrite word alignments as i-j links, NAACL or TSV."""
+    options = given(locals(), but="links")
+    from smt.evaluate.alignment.convert import convert_links
+
+    convert_links(links, **options)

@@ -1,11 +1,11 @@
 """`smt corpora`."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from smt.cli.options import Json, show, show_json
+from smt.cli import options as shared
+from smt.cli.options import argument, option, show, show_json
 
 app = typer.Typer()
 corpora = typer.Typer(help="List and download public corpora.", no_args_is_help=True)
@@ -13,7 +13,7 @@ app.add_typer(corpora, name="corpora")
 
 
 @corpora.command("list")
-def list_(json: Json = False) -> None:
+def list_(json: bool = shared.JSON) -> None:
     """Show the catalogue, with each corpus's licence and credit."""
     from smt.text.corpora.catalogue import list_corpora
 
@@ -27,19 +27,11 @@ def list_(json: Json = False) -> None:
 
 @corpora.command()
 def fetch(
-    names: Annotated[
-        list[str],
-        typer.Argument(metavar="NAME...", help="From the list, or from OPUS, such as Books:v1."),
-    ],
-    source: Annotated[str, typer.Option(metavar="LANG", help="One language.")] = "sv",
-    target: Annotated[str, typer.Option(metavar="LANG", help="The other.")] = "en",
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="DIR", help="Keep them here, not in the cache."),
-    ] = None,
-    mirror: Annotated[
-        str | None, typer.Option(metavar="URL", help="A server to use in place of OPUS's.")
-    ] = None,
+    names: list[str] = argument("NAME...", "From the list, or from OPUS, such as Books:v1."),
+    source: str = option("LANG", "One language.", "sv"),
+    target: str = option("LANG", "The other.", "en"),
+    output: Path | None = option("--output -o DIR", "Keep them here, not in the cache."),
+    mirror: str | None = option("URL", "A server to use in place of OPUS's."),
 ) -> None:
     """Download corpora, and print their paths, which `smt train` takes."""
     from smt.text.corpora.catalogue import fetch_corpus, find_corpus

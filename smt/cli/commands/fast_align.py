@@ -1,88 +1,74 @@
-"""`smt fast-align`."""
+"""`smt fast-align` and `smt atools`."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
-from typer import Option
 
-from smt.cli.options import Encoding, Threads
+from smt.cli import options as shared
+from smt.cli.options import flag, given, option
 
 app = typer.Typer()
 
 
 @app.command("fast-align")
 def fast_align(
-    corpus: Annotated[
-        Path, Option("-i", "--input", metavar="FILE", help="Lines of source ||| target.")
-    ],
-    reverse: Annotated[bool, Option("-r", "--reverse", help="Generate the left side.")] = False,
-    diagonal: Annotated[
-        bool, Option("-d", "--favor_diagonal", help="Favour links near the diagonal.")
-    ] = False,
-    optimize: Annotated[
-        bool, Option("-o", "--optimize_tension", help="Learn how much to favour it.")
-    ] = False,
-    bayes: Annotated[
-        bool, Option("-v", "--variational_bayes", help="Use a Dirichlet prior.")
-    ] = False,
-    no_null: Annotated[bool, Option("-N", "--no_null_word", help="Link every word.")] = False,
-    scores: Annotated[bool, Option("-s", help="Print each pair's log probability.")] = False,
-    iterations: Annotated[
-        int, Option("-I", "--iterations", metavar="N", help="Passes over the corpus.")
-    ] = 5,
-    p0: Annotated[float, Option("-q", "--p0", metavar="X", help="The probability of NULL.")] = 0.08,
-    tension: Annotated[
-        float | None,
-        Option("-T", "--diagonal_tension", metavar="X", help="The diagonal's pull.  [default: 4]"),
-    ] = None,
-    alpha: Annotated[
-        float, Option("-a", "--alpha", metavar="X", help="The Dirichlet prior.")
-    ] = 0.01,
-    save_table: Annotated[
-        Path | None,
-        Option("-p", "--conditional_probabilities", metavar="FILE", help="Write the word table."),
-    ] = None,
-    threshold: Annotated[
-        float,
-        Option("-t", "--beam_threshold", metavar="X", help="Write entries down to best ** -t."),
-    ] = -4.0,
-    load_table: Annotated[
-        Path | None,
-        Option("-f", "--force_align", metavar="FILE", help="Align with this table; do not train."),
-    ] = None,
-    ratio: Annotated[
-        float,
-        Option("-m", "--mean_srclen_multiplier", metavar="X", help="The length ratio, for -f."),
-    ] = 1.0,
-    _batch: Annotated[
-        int, Option("-b", "--thread_buffer_size", metavar="N", help="Has no effect.")
-    ] = 10000,
-    encoding: Encoding = None,
-    threads: Threads = None,
+    corpus: Path = option("-i --input FILE", "Lines of source ||| target.", ...),
+    reverse: bool = flag("-r --reverse", "Generate the left side."),
+    favor_diagonal: bool = flag("-d --favor_diagonal", "Favour links near the diagonal."),
+    optimize_tension: bool = flag("-o --optimize_tension", "Learn how much to favour it."),
+    variational_bayes: bool = flag("-v --variational_bayes", "Use a Dirichlet prior."),
+    no_null_word: bool = flag("-N --no_null_word", "Link every word."),
+    print_scores: bool = flag("-s", "Print each pair's log probability."),
+    iterations: int = option("-I --iterations N", "Passes over the corpus.", 5),
+    p0: float = option("-q --p0 X", "The probability of NULL.", 0.08),
+    diagonal_tension: float | None = option(
+        "-T --diagonal_tension X", "The diagonal's pull.  [default: 4]"
+    ),
+    alpha: float = option("-a --alpha X", "The Dirichlet prior.", 0.01),
+    save_table: Path | None = option(
+        "-p --conditional_probabilities FILE", "Write the word table."
+    ),
+    beam_threshold: float = option(
+        "-t --beam_threshold X", "Write entries down to best ** -t.", -4.0
+    ),
+    load_table: Path | None = option(
+        "-f --force_align FILE", "Align with this table; do not train."
+    ),
+    mean_srclen_multiplier: float = option(
+        "-m --mean_srclen_multiplier X", "The length ratio, for -f.", 1.0
+    ),
+    _batch: int = option("-b --thread_buffer_size N", "Has no effect.", 10000),
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
 ) -> None:
     """Align one direction, with the flags, model and output of fast_align."""
+    options = given(locals(), but="corpus _batch encoding threads")
     from smt.compat.fast_align import Options, fast_align
+    from smt.runtime.job import Job
 
-    options = Options(
-        reverse=reverse,
-        iterations=iterations,
-        favor_diagonal=diagonal,
-        diagonal_tension=tension,
-        optimize_tension=optimize,
-        p0=p0,
-        no_null_word=no_null,
-        variational_bayes=bayes,
-        alpha=alpha,
-        mean_srclen_multiplier=ratio,
-        beam_threshold=threshold,
-        print_scores=scores,
-    )
-    fast_align(
-        corpus,
-        options,
-        save_table=save_table,
-        load_table=load_table,
-        encoding=encoding,
-        threads=threads,
-    )
+    fast_align(corpus, Options(**options), encoding, Job.current(threads))
+
+
+@app.command()
+def atools(
+    command: str = option(
+        "-c --command NAME",
+        "For one file: convert, invert, display. For two: intersect, union, grow-diag, "
+        "grow-diag-final, grow-diag-final-and, fmeasure.",
+        ...,
+    ),
+    first: Path = option("-i --input_1 FILE", "The forward links.", ...),
+    second: Path | None = option("-j --input_2 FILE", "The reverse links, or the gold."),
+    output: Path | None = shared.OUTPUT,
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
+) -> None:
+    """Merge, invert or score links, with the flags and output of fast_align's atools."""
+    from smt.compat.atools import atools
+    from smt.runtime.output import open_output
+
+    with open_output(output, filter(None, [first, second])) as stream:
+        for piece in atools(command, first, second, encoding=encoding, threads=threads):
+            stream.write(piece)
+            if output is None:
+                stream.flush()

@@ -3,21 +3,12 @@
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
-from smt.cli.options import (
-    Encoding,
-    Json,
-    Memory,
-    Output,
-    Scheduler,
-    Threads,
-    Tokenize,
-    show,
-    show_json,
-)
+from smt.cli import options as shared
+from smt.cli.options import argument, flag, given, option, show, show_json
 from smt.runtime.errors import SmtError
 
 if TYPE_CHECKING:
@@ -32,66 +23,49 @@ app = typer.Typer()
 app.add_typer(lm, name="lm")
 
 
-def _option(metavar: str, description: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=description, show_default=False)
-
-
-Model = Annotated[Path, typer.Argument(metavar="LM", help="A model folder or an ARPA file.")]
-NewModel = Annotated[
-    Path, _option("LM", "A model folder, or an ARPA file if it ends in .arpa.", "--output", "-o")
-]
-Dev = Annotated[Path | None, _option("TEXT", "Held-out text to tune on.")]
-Language = Annotated[
-    str | None, _option("LANG", "The text's language, for --tokenize and bilingual files.")
-]
-Characters = Annotated[bool, typer.Option("--characters", help="Model characters, not words.")]
-Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The random seed.")]
-Count = Annotated[int, typer.Option("--count", "-n", min=1, metavar="N", help="How many to print.")]
+_MODEL = argument("LM", "A model folder or an ARPA file.")
+_NEW_MODEL = option("--output -o LM", "A model folder, or an ARPA file if it ends in .arpa.", ...)
+_DEV = option("TEXT", "Held-out text to tune on.")
+_LANGUAGE = option("LANG", "The text's language, for --tokenize and bilingual files.")
+_CHARACTERS = flag("--characters", "Model characters, not words.")
+_SEED = option("N", "The random seed.", 0, min=0)
 
 
 @lm.command()
 def train(
-    texts: Annotated[list[Path], typer.Argument(metavar="TEXT...", help="A sentence a line.")],
-    output: NewModel,
-    model: Annotated[
-        str, _option("NAME", "ngram, log-linear, feed-forward, rnn or lstm.")
-    ] = "ngram",
-    order: Annotated[int | None, _option("N", "Words in an n-gram.  [default: 5]")] = None,
-    smoothing: Annotated[
-        str | None,
-        _option(
-            "NAME",
-            "maximum-likelihood, add-alpha, interpolation, witten-bell, stupid-backoff, "
-            "good-turing, katz, absolute, kneser-ney, or the default, modified-kneser-ney.",
-        ),
-    ] = None,
-    alpha: Annotated[
-        float | None, _option("X", "For add-alpha, witten-bell and stupid-backoff.")
-    ] = None,
-    lambda_: Annotated[float | None, _option("X", "For interpolation.", "--lambda")] = None,
-    discount: Annotated[float | None, _option("X", "For absolute and kneser-ney.")] = None,
-    prune: Annotated[
-        str | None, _option("N,N...", "The largest count to drop, from unigrams up, as in 0,0,1.")
-    ] = None,
-    dev: Dev = None,
-    vocabulary: Annotated[Path | None, _option("FILE", "Know exactly these words.")] = None,
-    max_words: Annotated[int | None, _option("N", "Know only the most frequent words.")] = None,
-    hidden: Annotated[int | None, _option("N", "A network's width.  [default: 512]")] = None,
-    epochs: Annotated[int | None, _option("N", "The most passes over the text.")] = None,
-    features: Annotated[
-        str | None, _option("LIST", "Log-linear templates, as in word1,suffix1,tag1+tag2.")
-    ] = None,
-    tags: Annotated[Path | None, _option("FILE", "A word and its part of speech a line.")] = None,
-    seed: Seed = 0,
-    tokenize: Tokenize = False,
-    characters: Characters = False,
-    language: Language = None,
-    encoding: Encoding = None,
-    threads: Threads = None,
-    memory: Memory = None,
-    scheduler: Scheduler = None,
+    texts: list[Path] = argument("TEXT...", "A sentence a line."),
+    output: Path = _NEW_MODEL,
+    model: str = option("NAME", "ngram, log-linear, feed-forward, rnn or lstm.", "ngram"),
+    order: int | None = option("N", "Words in an n-gram.  [default: 5]"),
+    smoothing: str | None = option(
+        "NAME",
+        "maximum-likelihood, add-alpha, interpolation, witten-bell, stupid-backoff, "
+        "good-turing, katz, absolute, kneser-ney, or the default, modified-kneser-ney.",
+    ),
+    alpha: float | None = option("X", "For add-alpha, witten-bell and stupid-backoff."),
+    lambda_: float | None = option("--lambda X", "For interpolation."),
+    discount: float | None = option("X", "For absolute and kneser-ney."),
+    prune: str | None = option(
+        "N,N...", "The largest count to drop, from unigrams up, as in 0,0,1."
+    ),
+    dev: Path | None = _DEV,
+    vocabulary: Path | None = option("FILE", "Know exactly these words."),
+    max_words: int | None = option("N", "Know only the most frequent words."),
+    hidden: int | None = option("N", "A network's width.  [default: 512]"),
+    epochs: int | None = option("N", "The most passes over the text."),
+    features: str | None = option("LIST", "Log-linear templates, as in word1,suffix1,tag1+tag2."),
+    tags: Path | None = option("FILE", "A word and its part of speech a line."),
+    seed: int = _SEED,
+    tokenize: bool = shared.TOKENIZE,
+    characters: bool = _CHARACTERS,
+    language: str | None = _LANGUAGE,
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
+    memory: str | None = shared.MEMORY,
+    scheduler: str | None = shared.SCHEDULER,
 ) -> None:
     """Train an n-gram, log-linear or neural model."""
+    options = given(locals(), but="texts output memory scheduler")
     from smt.lm.estimation.smoothing import STUPID_BACKOFF
     from smt.lm.loading import check_destination, save_language_model
     from smt.lm.training import train
@@ -100,45 +74,25 @@ def train(
     inputs = [*texts, *filter(None, [dev, vocabulary, tags])]
     check_destination(output, inputs, model == "ngram" and smoothing != STUPID_BACKOFF)
     with workspace(output, inputs=inputs, memory=memory, scheduler=scheduler):
-        trained = train(
-            *texts,
-            model=model,
-            order=order,
-            smoothing=smoothing,
-            alpha=alpha,
-            lambda_=lambda_,
-            discount=discount,
-            prune=_numbers("--prune", prune, int) if prune else None,
-            dev=dev,
-            vocabulary=vocabulary,
-            max_words=max_words,
-            hidden=hidden,
-            epochs=epochs,
-            features=features.split(",") if features else None,
-            tags=tags,
-            seed=seed,
-            tokenize=tokenize,
-            characters=characters,
-            language=language,
-            encoding=encoding,
-            threads=threads,
-        )
+        options["prune"] = _numbers("--prune", prune, int) if prune else None
+        options["features"] = features.split(",") if features else None
+        trained = train(*texts, **options)
         save_language_model(trained, output, threads)
     log.info("Saved %s: %s", output, trained)
 
 
 @lm.command()
 def mix(
-    models: Annotated[list[Path], typer.Argument(metavar="LM...", help="The models to mix.")],
-    output: NewModel,
-    dev: Dev = None,
-    weights: Annotated[str | None, _option("X,X...", "Weights to use, without --dev.")] = None,
-    tokenize: Tokenize = False,
-    characters: Characters = False,
-    language: Language = None,
-    encoding: Encoding = None,
-    threads: Threads = None,
-    memory: Memory = None,
+    models: list[Path] = argument("LM...", "The models to mix."),
+    output: Path = _NEW_MODEL,
+    dev: Path | None = _DEV,
+    weights: str | None = option("X,X...", "Weights to use, without --dev."),
+    tokenize: bool = shared.TOKENIZE,
+    characters: bool = _CHARACTERS,
+    language: str | None = _LANGUAGE,
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
+    memory: str | None = shared.MEMORY,
 ) -> None:
     """Mix models into one. N-gram models give one backoff model."""
     from smt.lm.loading import check_destination, save_language_model
@@ -163,11 +117,11 @@ def mix(
 
 @lm.command()
 def convert(
-    model: Model,
-    output: NewModel,
-    encoding: Encoding = None,
-    threads: Threads = None,
-    memory: Memory = None,
+    model: Path = _MODEL,
+    output: Path = _NEW_MODEL,
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
+    memory: str | None = shared.MEMORY,
 ) -> None:
     """Turn an ARPA file into a model folder, which opens at once, or the reverse."""
     from smt.lm.loading import check_destination, load_language_model, save_language_model
@@ -182,15 +136,13 @@ def convert(
 
 @lm.command()
 def perplexity(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="LM... TEXT", help="Models to compare, then the text.")
-    ],
-    as_json: Json = False,
-    tokenize: Tokenize = False,
-    characters: Characters = False,
-    language: Language = None,
-    encoding: Encoding = None,
-    threads: Threads = None,
+    paths: list[Path] = argument("LM... TEXT", "Models to compare, then the text."),
+    as_json: bool = shared.JSON,
+    tokenize: bool = shared.TOKENIZE,
+    characters: bool = _CHARACTERS,
+    language: str | None = _LANGUAGE,
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
 ) -> None:
     """Measure how well models predict a text."""
     from smt.lm.evaluation import perplexities
@@ -210,16 +162,16 @@ def perplexity(
 
 @lm.command()
 def score(
-    model: Model,
-    text: Annotated[Path, typer.Argument(metavar="[TEXT]", help="A sentence a line.")] = Path("-"),
-    output: Output = None,
-    words: Annotated[bool, typer.Option("--words", help="Add each token's score.")] = False,
-    as_json: Json = False,
-    tokenize: Tokenize = False,
-    characters: Characters = False,
-    language: Language = None,
-    encoding: Encoding = None,
-    threads: Threads = None,
+    model: Path = _MODEL,
+    text: Path = argument("[TEXT]", "A sentence a line.", Path("-")),
+    output: Path | None = shared.OUTPUT,
+    words: bool = flag("--words", "Add each token's score."),
+    as_json: bool = shared.JSON,
+    tokenize: bool = shared.TOKENIZE,
+    characters: bool = _CHARACTERS,
+    language: str | None = _LANGUAGE,
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
 ) -> None:
     """Print each line's log10 probability, perplexity, tokens and unknown words."""
     from smt.lm.report import score_text
@@ -240,15 +192,13 @@ def score(
 
 @lm.command()
 def predict(
-    model: Model,
-    prefix: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORD...]", help="How the sentence starts.")
-    ] = None,
-    count: Count = 10,
-    as_json: Json = False,
-    tokenize: Tokenize = False,
-    characters: Characters = False,
-    language: Language = None,
+    model: Path = _MODEL,
+    prefix: list[str] | None = argument("[WORD...]", "How the sentence starts.", None),
+    count: int = option("--count -n N", "How many to print.", 10, min=1),
+    as_json: bool = shared.JSON,
+    tokenize: bool = shared.TOKENIZE,
+    characters: bool = _CHARACTERS,
+    language: str | None = _LANGUAGE,
 ) -> None:
     """Print the likeliest next words, with their probabilities."""
     loaded = _load(model, tokenize, characters, language)
@@ -263,16 +213,14 @@ def predict(
 
 @lm.command()
 def sample(
-    model: Model,
-    count: Count = 5,
-    prefix: Annotated[str, _option("TEXT", "How each sentence starts.")] = "",
-    temperature: Annotated[
-        float, typer.Option(metavar="X", help="Below 1 is more cautious; 0 is greedy.")
-    ] = 1.0,
-    seed: Seed = 0,
-    tokenize: Tokenize = False,
-    characters: Characters = False,
-    language: Language = None,
+    model: Path = _MODEL,
+    count: int = option("--count -n N", "How many to print.", 5, min=1),
+    prefix: str = option("TEXT", "How each sentence starts.", ""),
+    temperature: float = option("X", "Below 1 is more cautious; 0 is greedy.", 1.0),
+    seed: int = _SEED,
+    tokenize: bool = shared.TOKENIZE,
+    characters: bool = _CHARACTERS,
+    language: str | None = _LANGUAGE,
 ) -> None:
     """Draw random sentences."""
     loaded = _load(model, tokenize, characters, language)

@@ -2,11 +2,11 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from smt.cli.options import DevFiles, Encoding, ModelOutput, SourceLanguage, TargetLanguage, Threads
+from smt.cli import options as shared
+from smt.cli.options import argument, option
 
 app = typer.Typer()
 log = logging.getLogger(__name__)
@@ -14,12 +14,12 @@ log = logging.getLogger(__name__)
 
 @app.command("import")
 def import_(
-    ini: Annotated[Path, typer.Argument(metavar="INI", help="A moses.ini, or its folder.")],
-    output: ModelOutput,
-    source: SourceLanguage = None,
-    target: TargetLanguage = None,
-    encoding: Encoding = None,
-    threads: Threads = None,
+    ini: Path = argument("INI", "A moses.ini, or its folder."),
+    output: Path = shared.MODEL_OUTPUT,
+    source: str | None = shared.SOURCE,
+    target: str | None = shared.TARGET,
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
 ) -> None:
     """Turn a phrase-based Moses system into a translator."""
     from smt.compat.moses_import import import_moses
@@ -33,15 +33,12 @@ def import_(
 
 @app.command()
 def export(
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A phrase-based translator.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
-    dev: DevFiles = None,
-    text: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Raw text to tokenise for Moses, as DIR/input.txt."),
-    ] = None,
-    encoding: Encoding = None,
-    threads: Threads = None,
+    model: Path = argument("MODEL", "A phrase-based translator."),
+    output: Path = option("--output -o DIR", "A new folder.", ...),
+    dev: tuple[Path, Path] | None = shared.DEV,
+    text: Path | None = option("FILE", "Raw text to tokenise for Moses, as DIR/input.txt."),
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
 ) -> None:
     """Write a translator as a Moses system: tables, ARPA and moses.ini."""
     from smt.compat.moses_export import export_moses

@@ -1,26 +1,25 @@
 """`smt score`."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from smt.cli.options import Encoding, Json, Threads, show, show_json
+from smt.cli import options as shared
+from smt.cli.options import argument, option, show, show_json
 
 app = typer.Typer()
 
 
 @app.command()
 def score(
-    hypotheses: Annotated[Path, typer.Argument(metavar="HYP", help="Translations, one a line.")],
-    references: Annotated[list[Path], typer.Argument(metavar="REF...", help="References.")],
-    metric: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Only bleu, chrf or ter; repeat for two. TER is slow."),
-    ] = None,
-    encoding: Encoding = None,
-    json: Json = False,
-    threads: Threads = None,
+    hypotheses: Path = argument("HYP", "Translations, one a line."),
+    references: list[Path] = argument("REF...", "References."),
+    metric: list[str] | None = option(
+        "NAME", "Only bleu, chrf or ter; repeat for two. TER is slow."
+    ),
+    encoding: str | None = shared.ENCODING,
+    json: bool = shared.JSON,
+    threads: int | None = shared.THREADS,
 ) -> None:
     """Score translations with sacreBLEU: BLEU, chrF and TER."""
     from smt.evaluate.translation import METRICS, score

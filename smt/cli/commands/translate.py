@@ -3,11 +3,12 @@
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
 import typer
 
-from smt.cli.options import Encoding, Scheduler, Threads
+from smt.cli import options as shared
+from smt.cli.options import argument, flag, option
 from smt.runtime.errors import SmtError
 
 app = typer.Typer()
@@ -16,64 +17,29 @@ log = logging.getLogger(__name__)
 
 @app.command()
 def translate(
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A folder made by `smt train`.")],
-    files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Files or folders.  [default: standard input]"),
-    ] = None,
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder for several."),
-    ] = None,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help="text, srt, vtt, html, markdown, docx, po, xliff, csv or tsv.  "
-            "[default: by extension]",
-        ),
-    ] = None,
-    columns: Annotated[
-        list[str] | None,
-        typer.Option(metavar="A,B", help="A table's columns to translate, by name or number."),
-    ] = None,
-    paragraphs: Annotated[
-        bool, typer.Option("--paragraphs", help="Translate hard-wrapped paragraphs as wholes.")
-    ] = False,
-    glossary: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A bilingual file of terms to translate as it says."),
-    ] = None,
-    tm: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="A translation memory, for exact matches."),
-    ] = None,
-    bilingual: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Also write source and output to this .tsv or .tmx."),
-    ] = None,
-    search: Annotated[
-        Literal["beam", "greedy"], typer.Option(help="Keep several hypotheses, or one.")
-    ] = "beam",
-    beam: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="K", help="Hypotheses to keep.  [default: the model's]"),
-    ] = None,
-    direct: Annotated[
-        bool, typer.Option("--direct", help="Use P(target | source) alone, with no language model.")
-    ] = False,
-    nbest: Annotated[
-        int, typer.Option(min=1, metavar="N", help="List each line's N best translations.")
-    ] = 1,
-    json: Annotated[
-        bool, typer.Option("--json", help="One object a line, with scores, features and links.")
-    ] = False,
-    pretokenized: Annotated[
-        bool, typer.Option("--pretokenized", help="Read and write tokens, split at spaces.")
-    ] = False,
-    encoding: Encoding = None,
-    threads: Threads = None,
-    scheduler: Scheduler = None,
+    model: Path = argument("MODEL", "A folder made by `smt train`."),
+    files: list[Path] | None = argument(
+        "[FILE]...", "Files or folders.  [default: standard input]", None
+    ),
+    output: str | None = option("--output -o PATH", "A file, or a folder for several."),
+    format: str | None = option(
+        "NAME",
+        "text, srt, vtt, html, markdown, docx, po, xliff, csv or tsv.  [default: by extension]",
+    ),
+    columns: list[str] | None = option("A,B", "A table's columns to translate, by name or number."),
+    paragraphs: bool = flag("--paragraphs", "Translate hard-wrapped paragraphs as wholes."),
+    glossary: Path | None = option("FILE", "A bilingual file of terms to translate as it says."),
+    tm: list[Path] | None = option("FILE", "A translation memory, for exact matches."),
+    bilingual: Path | None = option("FILE", "Also write source and output to this .tsv or .tmx."),
+    search: Literal["beam", "greedy"] = option("", "Keep several hypotheses, or one.", "beam"),
+    beam: int | None = option("K", "Hypotheses to keep.  [default: the model's]", min=1),
+    direct: bool = flag("--direct", "Use P(target | source) alone, with no language model."),
+    nbest: int = option("N", "List each line's N best translations.", 1, min=1),
+    json: bool = flag("--json", "One object a line, with scores, features and links."),
+    pretokenized: bool = flag("--pretokenized", "Read and write tokens, split at spaces."),
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
+    scheduler: str | None = shared.SCHEDULER,
 ) -> None:
     """Translate text, subtitles, web pages, documents, message catalogues and tables."""
     from smt.documents.memory import Memory
