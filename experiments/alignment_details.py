@@ -21,9 +21,9 @@ from experiments.alignment import COMMANDS, PROGRAMS, error_rate, lines_of, writ
 from experiments.harness import installed, print_table, run
 from smt.align import MODELS, Aligner
 from smt.align.links import PASSING_SCORE
-from smt.align.models.batches import cut_chunks
 from smt.align.models.inference import Chunk, Model
 from smt.align.statistics import chunk_statistics
+from smt.align.tables.batches import cut_chunks
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.simd import LANES, lane_zeros, load, store
 from smt.text.parallel import ParallelCorpus

@@ -1,7 +1,6 @@
 """Train a word aligner, keep it, and align text with it."""
 
 import logging
-import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -14,12 +13,13 @@ from smt.align import storage
 from smt.align.dictionary import LinkCounts, WordTable, prior_counts, word_table
 from smt.align.em import run_em
 from smt.align.links import Alignment, decode, decode_chunk
-from smt.align.models.batches import LONGEST_SENTENCE, Pairs, alignable, cut_chunks
 from smt.align.models.inference import Chunk, Model, Parameters
-from smt.align.models.lexicon import DIRECTIONS, SIDES
 from smt.align.models.recipes import DEFAULT_MODEL, Recipe, recipe_for
 from smt.align.models.words import Words
+from smt.align.models.zero_order import log_length_probability
 from smt.align.symmetrize import MERGES
+from smt.align.tables.batches import LONGEST_SENTENCE, Pairs, alignable, cut_chunks
+from smt.align.tables.counts import DIRECTIONS, SIDES
 from smt.formats.links.links import Links
 from smt.runtime.arrays import Float32s, Float64s, Int64s
 from smt.runtime.errors import SmtError
@@ -198,8 +198,8 @@ class Aligner:
         for numbers, lifts in zip(chunks, Job.current(threads).map(log_lifts, chunks)):
             totals[numbers] = lifts
         totals += _sums(traits[1 - given].frequencies, generated)
-        means = 0.05 + text[given].lengths * self.length_ratios[given]
-        return totals + _log_poisson(generated.lengths, means)
+        lengths = text[given].lengths, generated.lengths
+        return totals + log_length_probability(*lengths, self.length_ratios[given])
 
     def to_bundle(self) -> Bundle:
         parts = dict(zip(SIDES, map(storage.language_bundle, self.languages)))
@@ -280,9 +280,3 @@ def _sums(values: Float32s, sentences: Sentences) -> Float64s:
     owners = np.repeat(np.arange(sentences.size), sentences.lengths)
     logs = np.log(values, dtype=np.float64)[sentences.words]
     return np.bincount(owners, logs, sentences.size).astype(np.float64)
-
-
-def _log_poisson(lengths: Int64s, means: Float64s) -> Float64s:
-    log_factorials = np.array([math.lgamma(n + 1) for n in range(lengths.max(initial=0) + 1)])
-    logs: Float64s = lengths * np.log(means) - means - log_factorials[lengths]
-    return logs

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.models.batches import LONGEST_SENTENCE
+from smt.align.tables.batches import LONGEST_SENTENCE
 from smt.align.tables.counts import COUNT
 from smt.formats.models.dictionaries import Rendering
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, offsets_of

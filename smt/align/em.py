@@ -1,4 +1,4 @@
-"""The one EM loop: the statistics of the text, and the parameters that they give."""
+"""The EM loop of every model. The plain E-step and M-step are in `models/zero_order.py`."""
 
 import logging
 from collections.abc import Iterator
@@ -10,15 +10,17 @@ import numpy as np
 
 from smt.align.dictionary import LinkCounts
 from smt.align.footprint import forecast_table, require_table
-from smt.align.models.batches import Pairs, cells_in
+from smt.align.models import zero_order
 from smt.align.models.inference import Model, Parameters
 from smt.align.models.jumps import estimate_jumps, initial_jumps
-from smt.align.models.lexicon import DIRECTIONS, SIDES, estimate_form_table, estimate_null
+from smt.align.models.lexicon import estimate_form_table
 from smt.align.models.positions import diagonal_weights, estimate_positions
 from smt.align.models.recipes import Recipe
 from smt.align.models.words import Traits
 from smt.align.pieces import Pieces, cut_pieces
 from smt.align.statistics import Statistics, add_up, piece_statistics
+from smt.align.tables.batches import Pairs, cells_in
+from smt.align.tables.counts import DIRECTIONS, SIDES
 from smt.runtime.arrays import GOLDEN, Array, Float64s
 from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.disk import blocks
@@ -93,7 +95,7 @@ def run_em(
 @checkpointed
 def _iterate(model: Model, reading: _Reading, seed: int | None, label: str, job: Job) -> Pass:
     """An E-step and an M-step. Given a seed, the counts are scaled at random in between."""
-    found = _expect(model, reading, label, job)
+    found = _e_step(model, reading, label, job)
     if seed is not None:
         for name, draws in zip(DIRECTIONS, np.random.default_rng(seed).spawn(2)):
             for block in blocks(found.counts):
@@ -103,17 +105,19 @@ def _iterate(model: Model, reading: _Reading, seed: int | None, label: str, job:
         for lift, words, side in zip(found.log_lifts, reading.seen[::-1], model.traits[::-1])
     )
     return_freed_blocks()
-    parameters = _maximise(found, reading, model, job)
+    parameters = _m_step(found, reading, model, job)
     return Pass(model.parameters.stage, (forward, reverse), parameters, LinkCounts.of(found.counts))
 
 
-def _expect(model: Model, reading: _Reading, label: str, job: Job) -> Statistics:
+def _e_step(model: Model, reading: _Reading, label: str, job: Job) -> Statistics:
+    """Expected counts: the sum over chunks of `zero_order.e_step`, or `hmm.forward_backward`."""
     sections = reading.sections
     sums = map_groups(piece_statistics, (model,), sections, add_up, job, label)
     return add_up(sums, reading.prior) if len(sections) > 1 or len(reading.prior) else next(sums)
 
 
-def _maximise(found: Statistics, reading: _Reading, earlier: Model, job: Job) -> Parameters:
+def _m_step(found: Statistics, reading: _Reading, earlier: Model, job: Job) -> Parameters:
+    """New parameters from the counts. Each word table comes from `zero_order.m_step`."""
     (parameters, recipe, traits), prior = earlier, reading.prior
     estimate = partial(estimate_form_table, found.counts, traits, recipe=recipe)
     levels = list(job.affording(_LEVEL_MEMORY).map(estimate, range(len(recipe.forms))))
@@ -123,7 +127,9 @@ def _maximise(found: Statistics, reading: _Reading, earlier: Model, job: Job) ->
         linked = -np.bincount(prior[side], prior[name], len(words)).astype(np.float64)
         for block in blocks(found.counts):
             linked += np.bincount(block[side], block[name], len(words))
-        null_lifts.append(estimate_null(linked, words, each.frequencies, recipe))
+        null_lifts.append(
+            zero_order.null_m_step(linked, words, each.frequencies, recipe.null_smoothing)
+        )
     positions = [
         estimate_positions(*each, recipe) for each in zip(parameters.positions, found.offsets)
     ]

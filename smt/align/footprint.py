@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from smt.align.models.batches import Pairs, cells_in
 from smt.align.models.recipes import Recipe
+from smt.align.tables.batches import Pairs, cells_in
 from smt.runtime.arrays import Int64s, offsets_of, split_work
 from smt.runtime.counting import KeyCounts
 from smt.runtime.jit.kernel import kernel

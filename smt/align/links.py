@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.models.batches import Pairs, Side, in_lanes
 from smt.align.models.inference import Chunk, Model
 from smt.align.pieces import Piece, cut_pieces
 from smt.align.symmetrize import merge
+from smt.align.tables.batches import Pairs, Side
 from smt.formats.links.links import LinkArrays, Links
 from smt.runtime.arrays import Float32s, Int64s, offsets_of, ranges
 from smt.runtime.checkpoint import map_groups
 from smt.runtime.disk import GrowingArray
 from smt.runtime.jit.kernel import kernel
-from smt.runtime.jit.simd import LANES, add, lane_array, lane_zeros, larger, load, repeat, store
+from smt.runtime.jit.simd import LANES
 from smt.runtime.job import Job
 
 _BLOCK_PAIRS = 1 << 15
@@ -62,51 +62,6 @@ def _list_links(
         links.offsets[pair + 1] = size
 
 
-@kernel
-def _share(
-    given: Side,
-    generated: Side,
-    own: Float32s,
-    other: Float32s,
-    leanings: Float32s,
-    capacities: Float32s,
-    means: Float32s,
-    out: Float32s,
-) -> None:
-    """Half of each mean posterior, plus what a word that has no link takes from its neighbours'."""
-    for batch, m in enumerate(generated.longest):
-        n = given.longest[batch]
-        for j in range(m):
-            for i in range(n):
-                store(means, (j, i), 0.5 * (load(own, (batch, j, i)) + load(other, (batch, i, j))))
-        for j in range(m):
-            free = repeat(1)
-            for i in range(n):
-                free -= load(means, (j, i))
-                store(out, (batch, j, i), 0.5 * load(means, (j, i)))
-            for way, neighbour in enumerate((j - 1, j + 1)):
-                for i in range(n if 0 <= neighbour < m else 0):
-                    odds = load(leanings, (batch, j, way)) * load(capacities, (batch, i))
-                    taken = larger(free, 0) * load(means, (neighbour, i)) * odds / (1 + odds)
-                    add(out, (batch, j, i), taken)
-
-
-def _strengths(chunk: Chunk, forward: Float32s, reverse: Float32s) -> Float32s:
-    """The belief in each link, as [batch, source position, target position, lane]."""
-    if not chunk.recipe.attach:
-        return (forward.swapaxes(1, 2) + reverse) * np.float32(0.5)
-    halves = []
-    for direction, (own, other) in enumerate(((forward, reverse), (reverse, forward))):
-        given, generated = chunk.sides[direction], chunk.sides[1 - direction]
-        leanings = in_lanes(chunk.traits[1 - direction].leanings, generated)
-        capacities = chunk.traits[direction].capacities.take(given.words)
-        halves.append(lane_zeros(*own.shape[:-1]))
-        means = lane_array(*own.shape[1:-1])
-        _share(given, generated, own, other, leanings, capacities, means, halves[-1])
-    halves[1] += halves[0].swapaxes(1, 2)
-    return halves[1]
-
-
 def _best_links(chunk: Chunk, posteriors: Float32s, direction: int) -> Links:
     """Only each word's likeliest link, where it is likelier than NULL."""
     places = posteriors.argmax(axis=2, keepdims=True)
@@ -129,16 +84,16 @@ def _links_over(chunk: Chunk, strengths: Float32s, threshold: float) -> Links:
 def decode_chunk(chunk: Chunk, method: str, threshold: float) -> Alignment:
     """The links whose strength passes `threshold`, one direction's best, or a merge of the two."""
     beliefs = [chunk.infer(0), chunk.infer(1)]
-    forward, reverse = chunk.consult(beliefs)
+    forward, reverse = chunk.consulted(beliefs[0].posteriors, beliefs[1].posteriors)
     if method == "forward":
         strengths, links = forward.swapaxes(1, 2), _best_links(chunk, forward, 0)
     elif method == "reverse":
         strengths, links = reverse, _best_links(chunk, reverse, 1)
     elif method == "posterior":
-        strengths = _strengths(chunk, forward, reverse)
+        strengths = chunk.strengths(forward, reverse)
         links = _links_over(chunk, strengths, threshold)
     else:
-        strengths = _strengths(chunk, forward, reverse)
+        strengths = chunk.strengths(forward, reverse)
         ahead, back = _best_links(chunk, forward, 0), _best_links(chunk, reverse, 1)
         links = merge(ahead, back, method, threads=1)
     batch, lane = np.divmod(links.owners, LANES)

@@ -3,8 +3,8 @@
 import json
 import logging
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -13,8 +13,8 @@ import numpy as np
 
 from smt.align.aligner import KIND
 from smt.align.links import PASSING_SCORE, UNALIGNED_SCORE, Alignment
-from smt.align.models.batches import LONGEST_SENTENCE
-from smt.align.tally import LinkTally
+from smt.align.tables.batches import LONGEST_SENTENCE
+from smt.align.tables.links import LinkedText, dictionary_entries
 from smt.formats.escape import escape
 from smt.formats.links.pharaoh import format_links
 from smt.formats.models.dictionaries import format_moses, format_tsv
@@ -70,7 +70,15 @@ class Outputs:
 
     def write(self, blocks: Iterable[AlignedPairs]) -> None:
         """All that comes of the links, a block at a time."""
-        tally = LinkTally()
+        with closing(self._write_links(blocks)) as written:
+            entries = dictionary_entries(each for each in written if self.tsv or self.moses_lex)
+        if self.tsv:
+            write_bytes(self.tsv, format_tsv(entries))
+        if self.moses_lex:
+            for path, table in zip(self.moses_files, format_moses(entries)):
+                write_bytes(path, table)
+
+    def _write_links(self, blocks: Iterable[AlignedPairs]) -> Generator[LinkedText, None, None]:
         pairs = aligned = kept = 0
         with ExitStack() as stack:
             links = stack.enter_context(open_output(self.links))
@@ -86,8 +94,7 @@ class Outputs:
                     passing = [*compress(bilingual_lines(text), found.scores >= self.min_score)]
                     keep.write("\n".join([*passing, ""]).encode())
                     kept += len(passing)
-                if self.tsv or self.moses_lex:
-                    tally.add(tokens, found.links)
+                yield tokens, found.links
                 pairs += len(tokens)
                 aligned += int(np.count_nonzero(found.scores != UNALIGNED_SCORE))
         log.info(f"Aligned {aligned:,} of {pairs:,} pairs")
@@ -95,12 +102,6 @@ class Outputs:
             log.info(f"A pair with an empty side or over {LONGEST_SENTENCE:,} words has no links")
         if keep:
             log.info(f"Kept {kept:,} pairs, with scores of at least {self.min_score:g}")
-        entries = tally.entries()
-        if self.tsv:
-            write_bytes(self.tsv, format_tsv(entries))
-        if self.moses_lex:
-            for path, table in zip(self.moses_files, format_moses(entries)):
-                write_bytes(path, table)
 
 
 def write_bytes(path: PathLike, content: bytes) -> None:

@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from smt.align.models.batches import Pairs, alignable, cut_chunks
 from smt.align.models.inference import Chunk, Model
+from smt.align.tables.batches import Pairs, alignable, cut_chunks
 from smt.runtime.arrays import Bools, Int64s, offsets_of
 from smt.runtime.cluster import Resident
 

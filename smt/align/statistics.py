@@ -5,17 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.models.batches import Side, length_of
+from smt.align.models.agreement import agreement
 from smt.align.models.inference import Chunk, Model
 from smt.align.models.jumps import Jumps
 from smt.align.pieces import Piece
+from smt.align.tables.batches import Cells, Sides, length_of
 from smt.align.tables.counts import COUNT, PairCounts
-from smt.runtime.arrays import Array, Float32s, Float64s
+from smt.runtime.arrays import Array, Float64s
 from smt.runtime.jit.intrinsics import trailing_zeros
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.simd import lanes_above, larger, load
-
-_AGREEMENT_POWER = np.float32(0.8)  # Below 1, since the two directions are not independent.
 
 
 class Statistics(NamedTuple):
@@ -28,29 +27,22 @@ class Statistics(NamedTuple):
 
 
 @kernel
-def _count_links(
-    source: Side,
-    target: Side,
-    forward: Float32s,
-    reverse: Float32s,
-    agreement: bool,
-    pruning: float,
-    counts: Array,
-) -> int:
-    """Write a COUNT record for each likely enough link, and return how many there are."""
+def _count_links(sides: Sides, posteriors: Cells, agree: bool, pruning: float, out: Array) -> int:
+    """Write a COUNT record for each link that passes `pruning`, and return how many there are."""
+    (source, target), (forward, reverse) = sides, posteriors
     size = 0
     for batch in range(len(forward)):
         least = pruning / larger(length_of(source, batch) * length_of(target, batch), 1)
         for i in range(source.longest[batch]):
             for j in range(target.longest[batch]):
                 ahead, back = load(forward, (batch, j, i)), load(reverse, (batch, i, j))
-                lanes = lanes_above(ahead * back if agreement else ahead + back, least)
+                lanes = lanes_above(ahead * back if agree else ahead + back, least)
                 while lanes:
                     lane, lanes = trailing_zeros(lanes), lanes & (lanes - 1)
                     one, other = forward[batch, j, i, lane], reverse[batch, i, j, lane]
-                    if agreement:
-                        one = other = (one * other) ** _AGREEMENT_POWER
-                    count = counts[size]
+                    if agree:
+                        one = other = agreement(one, other)
+                    count = out[size]
                     count.source = source.words[batch, i, lane]
                     count.target = target.words[batch, j, lane]
                     count.forward, count.reverse = one, other
@@ -63,10 +55,9 @@ def chunk_statistics(chunk: Chunk) -> Statistics:
     """The E-step for one chunk."""
     recipe = chunk.recipe
     beliefs = [chunk.infer(direction, counting=True) for direction in (0, 1)]
-    source, target = chunk.sides
-    forward, reverse = (each.posteriors for each in beliefs)
-    counts = np.empty(np.vdot(source.lengths, target.lengths), COUNT)
-    size = _count_links(source, target, forward, reverse, recipe.agreement, recipe.pruning, counts)
+    posteriors = beliefs[0].posteriors, beliefs[1].posteriors
+    counts = np.empty(np.vdot(chunk.sides[0].lengths, chunk.sides[1].lengths), COUNT)
+    size = _count_links(chunk.sides, posteriors, recipe.agreement, recipe.pruning, counts)
     return Statistics(
         counts[:size],
         np.array([each.log_lifts.sum() for each in beliefs]),

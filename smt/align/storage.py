@@ -12,14 +12,17 @@ from smt.align.dictionary import LinkCounts
 from smt.align.models.hmm import JUMPS
 from smt.align.models.inference import Parameters
 from smt.align.models.jumps import SECOND_ORDER_STATES, Jumps
-from smt.align.models.lexicon import DIRECTIONS, SIDES, FormTable
 from smt.align.models.positions import OFFSETS
 from smt.align.models.recipes import Recipe
-from smt.align.models.words import SIGNATURE_WORDS, Traits, Words
+from smt.align.models.spelling import SIGNATURE_WORDS
+from smt.align.models.words import Traits, Words
+from smt.align.tables.counts import DIRECTIONS, SIDES
+from smt.align.tables.lookup import FormTable
 from smt.align.tables.pairs import PairTable
 from smt.runtime.arrays import Float32s
 from smt.runtime.jit.intrinsics import WINDOW
 from smt.runtime.store import Bundle
+from smt.text.sentences import checked_offsets
 from smt.text.vocabulary import Vocabulary
 
 Languages = tuple[Words, Words]
@@ -111,12 +114,11 @@ def parameters_from(bundle: Bundle, languages: Languages) -> Parameters:
 
 
 def _level_from(bundle: Bundle, source_forms: int, target_forms: int) -> FormTable:
-    rows = bundle.array("rows", np.int64, source_forms + 1)
-    _check(rows[0] == 0 and (rows[1:] > rows[:-1]).all(), "rows")
-    buckets = bundle.array("buckets", np.int64, int(rows[-1]) + 1)
-    _check(buckets[0] == 0 and (buckets[1:] >= buckets[:-1]).all(), "buckets")
-    entries = int(buckets[-1])
-    targets = bundle.array("targets", np.int32, entries + WINDOW, within=range(-1, target_forms))
+    targets = bundle.array("targets", np.int32, within=range(-1, target_forms))
+    entries = len(targets) - WINDOW
+    buckets = checked_offsets(bundle, entries, name="buckets")
+    rows = checked_offsets(bundle, len(buckets) - 1, empty_runs=False, name="rows")
+    _check(len(rows) == source_forms + 1, "rows")
     return FormTable(
         PairTable(rows, buckets, targets, _weights(bundle, "values", entries + 1, 2)),
         _weights(bundle, "source_rest", source_forms),

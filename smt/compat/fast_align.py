@@ -10,12 +10,12 @@ from smt.align.aligner import Aligner
 from smt.align.dictionary import LinkCounts, renderings
 from smt.align.files import corpus_of
 from smt.align.models.inference import Parameters
-from smt.align.models.lexicon import FormTable
 from smt.align.models.positions import diagonal_weights, tension_of
 from smt.align.models.recipes import MODELS, Recipe
 from smt.align.models.words import Words
 from smt.align.outputs import bilingual_lines, write_bytes
-from smt.align.tables.pairs import build_table
+from smt.align.tables.lookup import FormTable
+from smt.align.tables.pairs import table_of
 from smt.formats.escape import unescape
 from smt.formats.links.pharaoh import format_links
 from smt.formats.models.dictionaries import (
@@ -144,7 +144,7 @@ def _from_table(table: list[Columns], recipe: Recipe, ratio: float) -> Aligner:
     last = ~np.unique((source.astype(np.int64) << 32 | target)[::-1], return_index=True)[1]
     counts = LinkCounts(source[last], target[last], chances[last], chances[last])
     lifts = counts.forward - np.float32(_UNLISTED)
-    level = FormTable(build_table(len(floors[0]), *counts[:2], (lifts, lifts)), *floors)
+    level = FormTable(table_of(len(floors[0]), [(*counts[:2], lifts, lifts)]), *floors)
     positions = [diagonal_weights(recipe.tension)] * 2
     parameters = Parameters([level], [null_lifts, floors[0]], positions, [])
     return Aligner(recipe, (languages[0], languages[1]), parameters, counts, (ratio, 1 / ratio))

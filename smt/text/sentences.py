@@ -78,12 +78,14 @@ class Sentences(NamedTuple):
         return Sentences(words, self.offsets)
 
 
-def checked_offsets(bundle: Bundle, total: int, empty_runs: bool = True) -> Int64s:
-    """A bundle's `offsets`, which must cut `total` items into runs."""
-    offsets: Int64s = bundle.array("offsets", np.int64)
+def checked_offsets(
+    bundle: Bundle, total: int, empty_runs: bool = True, name: str = "offsets"
+) -> Int64s:
+    """A bundle's offsets, which must cut `total` items into runs."""
+    offsets: Int64s = bundle.array(name, np.int64)
     rising = offsets[1:] >= offsets[:-1] if empty_runs else offsets[1:] > offsets[:-1]
     if offsets[0] != 0 or offsets[-1] != total or not rising.all():
-        raise ValueError("offsets are out of order")
+        raise ValueError(f"{name} are out of order")
     return offsets
 
 

@@ -2,12 +2,12 @@
 
 import itertools
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
 from smt.align.models.hmm import REACH
-from smt.align.models.words import SENTENCE_START
+from smt.align.models.jumps import SENTENCE_START
 
 
 def model_one(pairs, iterations):
@@ -71,8 +71,11 @@ def hmm_prior(aligner, direction, given, generated, choices):
     return chance
 
 
-def enumerate_alignments(aligner, direction, given, generated):
-    """P(generated | given, length) and the posteriors [given, generated], by trying every way."""
+def enumerate_alignments(aligner, direction, given, generated, factors=None):
+    """P(generated | given, length) and the posteriors [given, generated], by trying every way.
+
+    `factors[choice, j]` multiplies the word table's values.
+    """
     table = dense_table(aligner, ("forward", "reverse")[direction])
     n, m = len(given), len(generated)
     posteriors = np.zeros((n + 1, m))
@@ -83,6 +86,58 @@ def enumerate_alignments(aligner, direction, given, generated):
             chance = zero_order_prior(aligner, direction, n, m, choices)
         for choice, word in zip(choices, generated):
             chance *= table[given[choice - 1] if choice else -1, word]
+        if factors is not None:
+            chance *= factors[choices, range(m)].prod()
         posteriors[choices, range(m)] += chance
     total = posteriors[:, 0].sum()
     return total, posteriors[1:] / total
+
+
+def left_out_table(links, words, forms, smoothing):
+    """P(y | x) by leave-one-out and back-off, from links (x, y, count) and the generated words."""
+    if not forms:
+        frequencies = Counter(words)
+        return lambda x, y: frequencies[y] / len(words)
+    form, lower = forms[0], left_out_table(links, words, forms[1:], smoothing[1:])
+    occurrences = defaultdict(list)
+    for x, y, count in links:
+        occurrences[form(x), form(y)].append(count)
+    # Leave each occurrence out in turn, and average what is left, weighted by its count.
+    left = {
+        pair: np.average([sum(ps[:k] + ps[k + 1 :]) for k in range(len(ps))], weights=ps)
+        for pair, ps in occurrences.items()
+    }
+
+    def chance(x, y):
+        total = smoothing[0] + sum(count for word, _, count in links if form(word) == form(x))
+        listed = sum(count for pair, count in left.items() if pair[0] == form(x))
+        within_form = words.count(y) / sum(form(word) == form(y) for word in words)
+        own = left.get((form(x), form(y)), 0) * within_form
+        return (own + (total - listed) * lower(x, y)) / total
+
+    return chance
+
+
+def consulted(aligner, direction, given, generated):
+    """One direction's posteriors [given, generated] after consultation."""
+    p = enumerate_alignments(aligner, direction, given, generated)[1]
+    q = enumerate_alignments(aligner, 1 - direction, generated, given)[1].T
+    factors = np.full((len(given) + 1, len(generated)), 0.1)
+    for i, j in np.ndindex(p.shape):
+        neighbours = sum(q[i, k] for k in range(len(generated)) if abs(k - j) == 1)
+        fertility = sum(p[i, k] for k in range(len(generated)) if k != j)
+        frequency = aligner.languages[direction].traits.frequencies[given[i]]
+        cost = (4000 * frequency) ** aligner.recipe.crowding / 2
+        factors[i + 1, j] = (0.02 + q[i, j] + neighbours / 2) / (1 + cost * fertility) ** 2
+    return 0.4 * p + 0.6 * enumerate_alignments(aligner, direction, given, generated, factors)[1]
+
+
+def attachment_gains(p, capacities, leanings):
+    """What each link [i, j] gains from word j's neighbours, given the mean posteriors."""
+    gains = np.zeros(p.shape)
+    for i, j in np.ndindex(p.shape):
+        for neighbour, leaning in zip((j - 1, j + 1), leanings[j]):
+            if 0 <= neighbour < p.shape[1]:
+                odds = leaning * capacities[i]
+                gains[i, j] += max(0, 1 - p[:, j].sum()) * p[i, neighbour] * odds / (1 + odds)
+    return gains

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from smt.align import METHODS, MODELS, Aligner, em
-from smt.align.models.batches import LONGEST_SENTENCE
 from smt.align.symmetrize import MERGES, merge
+from smt.align.tables.batches import LONGEST_SENTENCE
 from smt.evaluate.alignment.aer import score_links
 from smt.formats.lines import read_lines
 from smt.formats.links.files import read_alignments
@@ -148,7 +148,9 @@ def test_mistakes_are_named(aligner):
         aligner.align_pair("huset", "house")
 
 
-@pytest.mark.parametrize(("language", "most"), [("da", 14), ("es", 17), ("hu", 34), ("sv", 10.5)])
+@pytest.mark.parametrize(
+    ("language", "most"), [("da", 10.2), ("es", 13.8), ("hu", 27.1), ("sv", 10.4)]
+)
 def test_error_rate_on_real_text(data, language, most):
     folder = data / "align" / f"{language}-en"
     corpus = ParallelCorpus.from_lines(

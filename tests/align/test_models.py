@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.align import MODELS, Aligner
-from smt.align.models.lexicon import _exp_digamma
+from smt.align.models import zero_order
+from smt.align.models.lexicon import variational_bayes
 from smt.align.models.positions import tension_of
 from smt.align.tables.counts import COUNT, PairCounts
-from smt.align.tables.pairs import bucket_of, build_table, find_entry, hash_of
+from smt.align.tables.pairs import bucket_of, find_entry, hash_of, table_of
 from smt.runtime.jit.kernel import kernel
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN
@@ -43,6 +44,25 @@ def test_model_one_learns_the_textbook_table(direction):
     for (one, other), chance in naive.model_one(pairs, 3).items():
         row = -1 if one is None else sides[0].id(one)
         assert table[row, sides[1].id(other)] == pytest.approx(chance, rel=1e-4)
+
+
+def test_ibm1_runs_the_zero_order_steps(monkeypatch):
+    """An E-step that links nothing, or an M-step that learns nothing, takes effect."""
+    corpus, (source, target) = corpus_of(cipher(50)[0]), cipher(1)[0][0]
+    uniform = np.full((len(source), len(target)), 1 / (len(source) + 1))
+
+    def posteriors():
+        return Aligner.train(corpus, "ibm1").posteriors(source, target)[0]
+
+    assert posteriors().max() > 0.5
+    e_step = zero_order.e_step
+    with monkeypatch.context() as patch:
+        patch.setattr(zero_order, "e_step", lambda prior, t, out: e_step(0 * prior, t, out))
+        with np.errstate(all="ignore"):
+            assert not posteriors().any()
+    monkeypatch.setattr(zero_order, "m_step", lambda counts, *_: np.ones(len(counts.given)))
+    monkeypatch.setattr(zero_order, "null_m_step", lambda _, seen, *__: np.ones(len(seen), "f4"))
+    np.testing.assert_allclose(posteriors(), uniform, rtol=1e-4)
 
 
 @pytest.mark.parametrize("model", ["ibm1", "ibm2"])
@@ -125,7 +145,7 @@ def test_tension_follows_the_word_order():
 def test_digamma():
     x = np.array([0.05, 0.5, 1, 7, 1000])
     slopes = [(math.lgamma(each + 1e-6) - math.lgamma(each - 1e-6)) / 2e-6 for each in x]
-    np.testing.assert_allclose(_exp_digamma(x), np.exp(slopes), rtol=2e-4)
+    np.testing.assert_allclose(variational_bayes(x - 0.01, 0.01), np.exp(slopes), rtol=2e-4)
 
 
 @given(st.lists(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), max_size=60)))
@@ -154,7 +174,7 @@ def test_a_table_finds_its_pairs_and_no_others():
         dense[5, [hash_of(word) > 1 << 26 for word in range(3000)]] = 0
     sources, targets = (ids.astype(np.int32) for ids in dense.nonzero())
     values = dense[sources, targets]
-    table = build_table(6, sources, targets, (values, values))
+    table = table_of(6, [(sources, targets, values, values)])
     assert np.diff(table.buckets).max() > 32
     found = np.empty_like(dense)
     _read_all(table, found)

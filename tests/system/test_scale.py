@@ -11,8 +11,7 @@ import pytest
 
 from smt import workspace
 from smt.align import Aligner, em, links, pieces
-from smt.align.models import batches
-from smt.align.tables import counts
+from smt.align.tables import batches, counts
 from smt.runtime import checkpoint, cluster, disk
 from smt.text import sentences
 from smt.text.parallel import ParallelCorpus

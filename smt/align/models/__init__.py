@@ -1,1 +1,1 @@
-"""The alignment models. Start at `zero_order`: the rest add to it."""
+"""The alignment models. Start at `zero_order`; `recipes` lists what the others add to it."""

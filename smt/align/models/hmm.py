@@ -1,4 +1,4 @@
-"""Forward-backward for the hidden Markov models, on LANES sentence pairs at once.
+"""The E-step of the HMM (Vogel, Ney and Tillmann 1996), in which z_j depends on the link before.
 
 Word j of the generated sentence comes from NULL, and leaves the position as it was, or jumps from
 position i (0 at the start, then 1 to n) to position i + d, with probability
@@ -12,9 +12,8 @@ The state s is the kind of the previous jump in the second-order model, and othe
 
 from typing import NamedTuple
 
-import numpy as np
-
-from smt.align.models.batches import Side, length_of
+from smt.align.models.zero_order import Emissions, Posteriors
+from smt.align.tables.batches import Side, length_of
 from smt.runtime.arrays import Float32s, Int64s
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.jit.simd import Lanes, add, lane_array, lane_zeros, load, repeat, store
@@ -22,6 +21,8 @@ from smt.runtime.jit.simd import Lanes, add, lane_array, lane_zeros, load, repea
 REACH = 5
 JUMPS = 2 * REACH + 1  # Jump d is number d + REACH.
 _FADING = 4.0  # A long jump's weight falls by n / (n + _FADING) for each further word.
+
+_Step = tuple[int, int, int]  # Batch, word and state.
 
 
 class Transitions(NamedTuple):
@@ -44,6 +45,7 @@ class _Trellis(NamedTuple):
     landing: Float32s  # [state, position]
     leaving: Float32s  # [position]
     weights: Float32s  # [jump]
+    counts: Transitions  # For the whole chunk.
 
 
 @inlined
@@ -101,22 +103,15 @@ def _depart(moves: Transitions, batch: int, n: int, fade: Lanes, work: _Trellis)
 
 
 @helper
-def _forward(
-    moves: Transitions,
-    given: Side,
-    batch: int,
-    cells: Float32s,
-    null: Float32s,
-    totals: Float32s,
-    work: _Trellis,
-) -> None:
+def _forward(moves: Transitions, t: Emissions, batch: int, out: Posteriors, work: _Trellis) -> None:
     """Fill `alpha` and `shares`, and `totals` with each word's probability given those before."""
-    n, states, fade = given.longest[batch], len(moves.by_state), _fade(given, batch)
+    n, states, fade = t.given.longest[batch], len(moves.by_state), _fade(t.given, batch)
+    cells, null, totals = t.words[batch], t.null[batch], out.totals[batch]
     for state in range(states):
         for position in range(n + 1):
             store(work.alpha, (0, state, position), state == 0 and position == 0)
             store(work.landing, (state, position), 0)
-    for word in range(len(cells)):
+    for word in range(t.generated.longest[batch]):
         for state in range(states):
             _weigh(moves, batch, word, state, work)
             for origin in range(n + 1):
@@ -145,17 +140,10 @@ def _forward(
 
 @inlined
 def _return(
-    moves: Transitions,
-    counts: Transitions,
-    batch: int,
-    word: int,
-    state: int,
-    n: int,
-    fade: Lanes,
-    beta: Float32s,
-    work: _Trellis,
+    moves: Transitions, at: _Step, n: int, fade: Lanes, beta: Float32s, work: _Trellis
 ) -> None:
     """Add to `beta` what every jump finds in `landing`, and count the jumps out of `leaving`."""
+    (batch, word, state), counts = at, work.counts
     factors, by_origin = moves.by_origin[batch], counts.by_origin[batch]
     counting = len(by_origin) > 0
     for jump in range(JUMPS):
@@ -177,22 +165,15 @@ def _return(
 
 @helper
 def _backward(
-    moves: Transitions,
-    counts: Transitions,
-    given: Side,
-    batch: int,
-    cells: Float32s,
-    null: Float32s,
-    totals: Float32s,
-    posteriors: Float32s,
-    work: _Trellis,
+    moves: Transitions, t: Emissions, batch: int, out: Posteriors, work: _Trellis
 ) -> None:
-    n, states, fade = given.longest[batch], len(moves.by_state), _fade(given, batch)
+    n, states, fade = t.given.longest[batch], len(moves.by_state), _fade(t.given, batch)
+    cells, null, totals = t.words[batch], t.null[batch], out.totals[batch]
     after, before = work.beta[0], work.beta[1]
     for state in range(states):
         for position in range(n + 1):
             store(after, (state, position), 1)
-    for word in range(len(cells) - 1, -1, -1):
+    for word in range(t.generated.longest[batch] - 1, -1, -1):
         scale = 1 / load(totals, word)
         for position in range(1, n + 1):
             emission, posterior = load(cells, (word, position - 1)) * scale, repeat(0)
@@ -200,14 +181,14 @@ def _backward(
                 beta = load(after, (state, position))
                 store(work.landing, (state, position), beta * emission)
                 posterior += beta * load(work.linked, (word, state, position))
-            store(posteriors, (word, position - 1), posterior)
+            store(out.links, (batch, word, position - 1), posterior)
         for state in range(states):
             _weigh(moves, batch, word, state, work)
             for origin in range(n + 1):
                 share = load(work.shares, (word, state, origin))
                 store(work.leaving, origin, load(work.alpha, (word, state, origin)) * share)
                 store(before, (state, origin), 0)
-            _return(moves, counts, batch, word, state, n, fade, before[state], work)
+            _return(moves, (batch, word, state), n, fade, before[state], work)
             for origin in range(n + 1):
                 moved = load(before, (state, origin)) * load(work.shares, (word, state, origin))
                 stayed = load(after, (state, origin)) * load(null, word) * scale
@@ -216,36 +197,23 @@ def _backward(
 
 
 @kernel
-def _forward_backward(
-    moves: Transitions,
-    counts: Transitions,
-    given: Side,
-    generated: Side,
-    cells: Float32s,
-    null: Float32s,
-    totals: Float32s,
-    posteriors: Float32s,
-    work: _Trellis,
-) -> None:
-    for batch, m in enumerate(generated.longest):
-        own = cells[batch, :m]
-        _measure_room(moves, given, batch, work)
-        _forward(moves, given, batch, own, null[batch], totals[batch], work)
-        _backward(
-            moves, counts, given, batch, own, null[batch], totals[batch], posteriors[batch], work
-        )
+def _forward_backward(moves: Transitions, t: Emissions, out: Posteriors, work: _Trellis) -> None:
+    for batch in range(len(t.words)):
+        _measure_room(moves, t.given, batch, work)
+        _forward(moves, t, batch, out, work)
+        _backward(moves, t, batch, out, work)
 
 
-def forward_backward(
-    moves: Transitions, given: Side, generated: Side, cells: Float32s, null: Float32s, count: bool
-) -> tuple[Float32s, Float32s, Transitions]:
-    """Posteriors, each word's probability given those before it, and, if we `count`, the jumps.
-
-    `cells[batch, j, i]` and `null[batch, j]` are the probabilities of word j from position i and
-    from NULL, each times the chance of that kind of link. Past a sentence's end, they are 0 and 1.
-    """
-    batches, m, n, _ = cells.shape
+def forward_backward(moves: Transitions, t: Emissions, out: Posteriors, count: bool) -> Transitions:
+    """As `zero_order.e_step`. If asked to `count`, it returns the expected jumps."""
+    batches, m, n, _ = t.words.shape
     states = len(moves.by_state)
+    counts = Transitions(
+        lane_zeros(batches, m, JUMPS),
+        lane_zeros(batches, n + 1 if count else 0, JUMPS),
+        lane_zeros(states, JUMPS),
+        moves.states,
+    )
     work = _Trellis(
         alpha=lane_array(m + 1, states, n + 1),
         linked=lane_array(m, states, n + 1),
@@ -255,13 +223,7 @@ def forward_backward(
         landing=lane_array(states, n + 1),
         leaving=lane_array(n + 1),
         weights=lane_array(JUMPS),
+        counts=counts,
     )
-    counts = Transitions(
-        lane_zeros(batches, m, JUMPS),
-        lane_zeros(batches, n + 1 if count else 0, JUMPS),
-        lane_zeros(states, JUMPS),
-        moves.states,
-    )
-    totals, posteriors = np.ones_like(null), lane_zeros(batches, m, n)
-    _forward_backward(moves, counts, given, generated, cells, null, totals, posteriors, work)
-    return posteriors, totals, counts
+    _forward_backward(moves, t, out, work)
+    return counts

@@ -1,27 +1,24 @@
-"""The posteriors of a chunk's links, in both directions, under a model's parameters."""
+"""Put a recipe's models together, to find the posteriors of a chunk's links in both directions."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.models.batches import Pairs, Side, side_of
+from smt.align.models import zero_order
+from smt.align.models.attachment import attach
+from smt.align.models.consultation import NULL_FACTOR, consult, fertility_costs
 from smt.align.models.hmm import Transitions, forward_backward
 from smt.align.models.jumps import Jumps, classes_in, count_jumps, transitions
-from smt.align.models.lexicon import FormTable
-from smt.align.models.lookup import look_up
-from smt.align.models.positions import infer_positions
+from smt.align.models.lexicon import back_off
+from smt.align.models.positions import OFFSETS, count_offsets, favour_last_words, position_prior
 from smt.align.models.recipes import Recipe
 from smt.align.models.words import Traits
+from smt.align.models.zero_order import Emissions, Posteriors
+from smt.align.tables.batches import Cells, Pairs, side_of
+from smt.align.tables.lookup import FormTable
 from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s
-from smt.runtime.jit.kernel import kernel
-from smt.runtime.jit.simd import load, repeat, store
-
-_DOUBT = 0.02  # The support left for a link that the other direction rules out.
-_NULL_SUPPORT = 0.1
-_NEIGHBOURS = 0.5
-_MIDDLING_FREQUENCY = 1 / 4000
-_REVISION = 0.6  # How far a direction moves from its first belief to its second.
+from smt.runtime.jit.simd import lane_zeros
 
 
 class Parameters(NamedTuple):
@@ -46,36 +43,12 @@ class Model(NamedTuple):
 
 
 class Beliefs(NamedTuple):
-    """What one direction makes of a chunk."""
+    """One direction's E-step on a chunk."""
 
     posteriors: Float32s  # [batch, generated position, given position, lane]
     log_lifts: Float64s  # [pair]: ln P(generated | given, length), less ln P of its words alone.
     jumps: Jumps | None = None
     offsets: Float64s | None = None
-
-
-@kernel
-def _support(
-    given: Side, generated: Side, own: Float32s, other: Float32s, costs: Float32s, cells: Float32s
-) -> None:
-    """Weigh each cell by the other direction's belief in it, and by how free its source still is.
-
-    The other direction can give a word only one link, so its belief in a neighbour counts too.
-    """
-    for batch, m in enumerate(generated.longest):
-        for i in range(given.longest[batch]):
-            fertility = repeat(0)
-            for j in range(m):
-                fertility += load(own, (batch, j, i))
-            for j in range(m):
-                belief = _DOUBT + load(other, (batch, i, j))
-                if j > 0:
-                    belief += _NEIGHBOURS * load(other, (batch, i, j - 1))
-                if j + 1 < m:
-                    belief += _NEIGHBOURS * load(other, (batch, i, j + 1))
-                crowding = 1 + load(costs, (batch, i)) * (fertility - load(own, (batch, j, i)))
-                weighed = load(cells, (batch, j, i)) * belief / (crowding * crowding)
-                store(cells, (batch, j, i), weighed)
 
 
 class Chunk:
@@ -85,66 +58,75 @@ class Chunk:
         self._parameters, self.recipe, self.traits = model
         self.size = len(numbers)
         self.sides = side_of(text[0], numbers), side_of(text[1], numbers)
-        self._cells = dict(
-            enumerate(look_up(self._parameters.levels, self.sides, self.traits, self.recipe))
-        )
+        cells = back_off(self._parameters.levels, self.sides, self.traits, self.recipe)
+        if self.recipe.last_words != 1:
+            favour_last_words(self.sides, cells, self.recipe.last_words)
+        self._cells = dict(enumerate(cells))
         self._moves: dict[int, Transitions] = {}
 
     def infer(self, direction: int, *, counting: bool = False) -> Beliefs:
         """Run one direction on its own; when `counting`, also count its jumps or offsets."""
-        return self._infer(direction, self._cells[direction], 1.0, counting)
+        t = self._emissions(direction, 1.0)
+        found, jumps, offsets = self._e_step(direction, t, counting)
+        log_lifts = np.log(found.totals).sum(axis=1, dtype=np.float64)
+        log_lifts += t.generated.lengths * np.log1p(-self._null_probability(direction))
+        return Beliefs(found.links, log_lifts.ravel()[: self.size], jumps, offsets)
 
-    def consult(self, beliefs: list[Beliefs]) -> list[Float32s]:
-        """Both directions' posteriors, after each has run again in the light of the other's.
-
-        This uses the cells up.
-        """
-        posteriors = [each.posteriors for each in beliefs]
+    def consulted(self, forward: Float32s, reverse: Float32s) -> Cells:
+        """The posteriors after the recipe's consultation, if any. This uses the cells up."""
         if not self.recipe.consult:
-            return posteriors
-        return [self._supported(direction, posteriors) for direction in (0, 1)]
+            return forward, reverse
+        return self._consult(0, (forward, reverse)), self._consult(1, (reverse, forward))
 
-    @cached_property
-    def _classes(self) -> list[Int32s]:
-        return [classes_in(side, traits.classes) for side, traits in zip(self.sides, self.traits)]
+    def strengths(self, forward: Float32s, reverse: Float32s) -> Float32s:
+        """The mean posteriors, after any attachment, as [batch, source, target position, lane]."""
+        if not self.recipe.attach:
+            return (forward.swapaxes(1, 2) + reverse) * np.float32(0.5)
+        leanings = [side.leanings for side in self.traits]
+        capacities = [side.capacities for side in self.traits]
+        return attach(self.sides, (forward, reverse), leanings, capacities)
 
-    def _supported(self, direction: int, posteriors: list[Float32s]) -> Float32s:
-        own, other = posteriors[direction], posteriors[1 - direction]
-        given, generated = self.sides[direction], self.sides[1 - direction]
-        frequencies = self.traits[direction].frequencies.take(given.words)
-        costs = np.power(frequencies / _MIDDLING_FREQUENCY, self.recipe.crowding) / 2
-        cells = self._cells.pop(direction)
-        _support(given, generated, own, other, costs, cells)
-        revised = self._infer(direction, cells, _NULL_SUPPORT, counting=False).posteriors
-        revised -= own
-        revised *= _REVISION
-        revised += own
-        return revised
-
-    def _infer(self, direction: int, cells: Float32s, support: float, counting: bool) -> Beliefs:
-        parameters, recipe = self._parameters, self.recipe
-        given, generated = self.sides[direction], self.sides[1 - direction]
-        one_more = 1 / (np.maximum(given.lengths, 1) + 1)
-        chance = one_more if recipe.null is None else np.full_like(one_more, recipe.null)
-        odds = (support * chance / (1 - chance)).astype(np.float32)[:, None]
-        ids = self.traits[1 - direction].ids.take(generated.words)
-        null = parameters.null_lifts[direction].take(ids) * odds
-        null[generated.inside == 0] = 1
+    def _e_step(
+        self, direction: int, t: Emissions, counting: bool = False
+    ) -> tuple[Posteriors, Jumps | None, Float64s | None]:
+        parameters, learns = self._parameters, self.recipe.learn_positions != "nothing"
+        found = Posteriors(lane_zeros(*t.words.shape[:-1]), np.ones_like(t.null))
         jumps = offsets = None
         if parameters.jumps:
             classes = self._classes[direction], self._classes[1 - direction]
             if direction not in self._moves:
                 self._moves[direction] = transitions(parameters.jumps[direction], *classes)
-            moves = self._moves[direction]
-            posteriors, totals, counts = forward_backward(
-                moves, given, generated, cells, null, counting
-            )
+            counts = forward_backward(self._moves[direction], t, found, counting)
             jumps = count_jumps(counts, *classes) if counting else None
+        elif learns or self.recipe.tension:
+            prior = position_prior(parameters.positions[direction], t)
+            zero_order.e_step(prior.weights, t, found)
+            if learns and counting:
+                count_offsets(prior, t, found.links, offsets := np.zeros((2, len(OFFSETS))))
         else:
-            counting &= recipe.learn_positions != "nothing"
-            posteriors, totals, offsets = infer_positions(
-                parameters.positions[direction], given, generated, cells, null, counting
-            )
-        log_lifts = np.log(totals).sum(axis=1, dtype=np.float64)
-        log_lifts += generated.lengths * np.log1p(-chance)
-        return Beliefs(posteriors, log_lifts.ravel()[: self.size], jumps, offsets)
+            zero_order.e_step(zero_order.uniform_prior(t), t, found)
+        return found, jumps, offsets
+
+    def _consult(self, direction: int, posteriors: Cells) -> Float32s:
+        t = self._emissions(direction, NULL_FACTOR)
+        del self._cells[direction]
+        frequencies = self.traits[direction].frequencies.take(t.given.words)
+        costs = fertility_costs(frequencies, self.recipe.crowding)
+        return consult(lambda t: self._e_step(direction, t)[0].links, t, posteriors, costs)
+
+    def _emissions(self, direction: int, null_factor: float) -> Emissions:
+        given, generated = self.sides[direction], self.sides[1 - direction]
+        chance = self._null_probability(direction)
+        odds = (null_factor * chance / (1 - chance)).astype(np.float32)[:, None]
+        ids = self.traits[1 - direction].ids.take(generated.words)
+        null = self._parameters.null_lifts[direction].take(ids) * odds
+        null[generated.inside == 0] = 1
+        return Emissions(given, generated, self._cells[direction], null)
+
+    def _null_probability(self, direction: int) -> Float64s:
+        n, null = self.sides[direction].lengths, self.recipe.null
+        return 1 / (np.maximum(n, 1) + 1) if null is None else np.full(n.shape, float(null))
+
+    @cached_property
+    def _classes(self) -> list[Int32s]:
+        return [classes_in(side, traits.classes) for side, traits in zip(self.sides, self.traits)]

@@ -1,13 +1,17 @@
-"""The HMMs' jump probabilities: their estimation, and their values for a chunk's words."""
+"""The HMM's jump probabilities, and their M-step.
+
+A lexicalised jump (after He 2007) has a factor for the class k of each of three words:
+
+    ((c(k, d) + 8 P(d)) / ((c(k) + 8) P(d))) ** word_jumps
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.models.batches import Side
 from smt.align.models.hmm import JUMPS, REACH, Transitions
 from smt.align.models.recipes import Recipe
-from smt.align.models.words import JUMP_CLASSES, SENTENCE_START
+from smt.align.tables.batches import Side
 from smt.runtime.arrays import Array, Float32s, Int32s
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.simd import LANES, lane_array
@@ -19,9 +23,10 @@ SECOND_ORDER_STATES = 4
 # A long jump's count is spread over several positions; this is the nearest one's share.
 _NEAREST = np.where(np.abs(_DISTANCES) == REACH, 0.3, 1)
 _WORD_SMOOTHING = 8
-
-# The three words that have a say in a jump.
-_GENERATED, _PREVIOUS, _ORIGIN = range(3)
+JUMP_CLASSES = 1024
+SENTENCE_START, _RARE = 0, 1  # The other classes are frequent words, then kinds of rarer ones.
+_FREQUENT = 10
+_GENERATED, _PREVIOUS, _ORIGIN = range(3)  # y_j, y_{j-1}, and the given word that is jumped from.
 
 
 class Jumps(NamedTuple):
@@ -31,6 +36,21 @@ class Jumps(NamedTuple):
     by_class: Array  # [which word, its class, jump]
 
 
+def jump_classes(words: Int32s, kinds: Array, seen: Array) -> Int32s:
+    """A frequent word has its own jumps. Others share those of their kind: ending and length."""
+    classes = np.full(len(words), _RARE, np.int32)
+    half = JUMP_CLASSES // 2
+    for keys, numbers in (words, np.arange(2, half)), (kinds, np.arange(half, JUMP_CLASSES)):
+        left = classes == _RARE
+        counts = np.bincount(keys, seen * left)
+        commonest = np.argsort(-counts, kind="stable")[: len(numbers)]
+        commonest = commonest[counts[commonest] >= _FREQUENT]
+        by_key = np.full(len(counts), _RARE)
+        by_key[commonest] = numbers[: len(commonest)]
+        classes[left] = by_key[keys[left]]
+    return classes
+
+
 def initial_jumps(recipe: Recipe) -> Jumps:
     states = SECOND_ORDER_STATES if recipe.second_order else 1
     by_state = np.tile(np.exp(-0.5 * np.abs(_DISTANCES - 1)), (states, 1))
@@ -38,7 +58,6 @@ def initial_jumps(recipe: Recipe) -> Jumps:
 
 
 def estimate_jumps(counts: Jumps, recipe: Recipe) -> Jumps:
-    """A class's weight is how much more often than usual it makes a jump, damped."""
     by_state = counts.by_state + 1
     usual = by_state.sum(axis=0) / by_state.sum()
     by_class = counts.by_class + _WORD_SMOOTHING * usual

@@ -1,127 +1,101 @@
-"""The word tables of both directions, and their estimation.
+"""What the word table adds to `zero_order.m_step`: back-off, leave-one-out, variational Bayes."""
 
-A table holds lifts: P(y | x) / P(y), where P(y) is the word's frequency. A lift can be shared by
-all the words of one form, so backing off from each form to the next is
-
-    lift(y | x) = table[form(x), form(y)] + rest[form(x)] * lift of the next form
-
-and after the last form comes 1, plus a bonus for like spellings.
-"""
-
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
+from smt.align.models import zero_order
 from smt.align.models.recipes import Recipe
+from smt.align.models.spelling import spelling_bonus, spellings_in
 from smt.align.models.words import Traits
-from smt.align.tables.counts import COUNT, PairCounts
-from smt.align.tables.pairs import PairTable, build_table
-from smt.runtime.arrays import Array, Float32s, Float64s, Int32s
-from smt.runtime.disk import GrowingArray, blocks
-
-SIDES = "source", "target"
-DIRECTIONS = "forward", "reverse"  # Direction d is given side d, and generates the other.
-
-
-class FormTable(NamedTuple):
-    """The tables over one form of the words."""
-
-    table: PairTable
-    source_rest: Float32s  # [form]: the probability that a source word leaves to the next level.
-    target_rest: Float32s
-
-    @property
-    def nbytes(self) -> int:
-        return sum(array.nbytes for array in self.table)
+from smt.align.tables.batches import Cells, Sides, blank_cells
+from smt.align.tables.counts import DIRECTIONS, SIDES, pooled
+from smt.align.tables.lookup import FormTable, look_up
+from smt.align.tables.pairs import table_of
+from smt.runtime.arrays import Array, Float64s
+from smt.runtime.disk import blocks
 
 
-def estimate_form_table(
-    counts: Array, traits: tuple[Traits, Traits], form: int, recipe: Recipe
-) -> FormTable:
-    """The M-step for one form, from COUNT records of words."""
-    keys = [side.keys[form] for side in traits]
-    if any(each[-1] != len(each) - 1 for each in keys):
-        counts = _pooled(counts, keys)
-    sizes = [int(each[-1]) + 1 for each in keys]
-    totals = [np.full(size, float(recipe.smoothing[form])) for size in sizes]
-    listed, partners = ([np.zeros(size) for size in sizes] for _ in range(2))
-    for block in blocks(counts):
-        kept = _listed_share(block, recipe)
-        for given, size in enumerate(sizes):
-            words, found = block[SIDES[given]].astype(np.intp), block[DIRECTIONS[given]]
-            totals[given] += np.bincount(words, found, size)
-            listed[given] += np.bincount(words, found * kept, size)
-            if recipe.dirichlet is not None:
-                partners[given] += np.bincount(words, minlength=size)
-    rests = [((whole - part) / whole).astype(np.float32) for whole, part in zip(totals, listed)]
-    if recipe.dirichlet is not None:
-        totals = [_exp_digamma(t + recipe.dirichlet * n) for t, n in zip(totals, partners)]
-    frequencies = [np.bincount(each, side.frequencies) for each, side in zip(keys, traits)]
-    return FormTable(_table_of(counts, totals, frequencies, recipe), *rests)
+def back_off(
+    levels: list[FormTable], sides: Sides, traits: tuple[Traits, Traits], recipe: Recipe
+) -> Cells:
+    """Interpolate each form of the words with the next, as in MacKay and Peto (1995):
 
+        lift(y | x) = table[form(x), form(y)] + rest[form(x)] * the next form's lift(y | x)
 
-def _table_of(
-    counts: Array, totals: list[Float64s], frequencies: list[Array], recipe: Recipe
-) -> PairTable:
-    """The lifts of the pairs that are listed, given each side's denominators and frequencies."""
-    words, lifts = ([GrowingArray(kind) for _ in SIDES] for kind in (np.int32, np.float32))
-    for block in blocks(counts):
-        kept = _listed_share(block, recipe)
-        listed = np.flatnonzero(kept)
-        pairs = [block[side][listed] for side in SIDES]
-        for given, direction in enumerate(DIRECTIONS):
-            found = block[direction][listed] * kept[listed]
-            if recipe.dirichlet is not None:
-                found = _exp_digamma(found + recipe.dirichlet)
-            found /= totals[given][pairs[given]] * frequencies[1 - given][pairs[1 - given]]
-            words[given].append(pairs[given])
-            lifts[given].append(found)
-    # Popped, so that a column is not held twice.
-    sources, targets, forward, reverse = (
-        each.pop(0).finish() for each in (words, words, lifts, lifts)
+    All the words of a form share its lift. After the last form comes the `spelling_bonus`.
+    """
+    cells = blank_cells(sides)
+    left, right = (
+        spellings_in(side, each.signatures, each.frequencies, recipe.spelling)
+        for side, each in zip(sides, traits)
     )
-    return build_table(len(totals[0]), sources, targets, (forward, reverse))
+    spelling_bonus(sides, left, right, cells)
+    look_up([*zip(levels, traits[0].keys, traits[1].keys)][::-1], sides, cells)
+    return cells
 
 
-def _pooled(counts: Array, keys: list[Int32s]) -> Array:
-    pool = PairCounts()
-    for block in blocks(counts):
-        renamed = block.view(np.uint8).copy().view(COUNT)  # NumPy copies records field by field.
-        for side, each in zip(SIDES, keys):
-            renamed[side] = each[block[side]]
-        pool.add(renamed)
-    return pool.totals()
+def leave_one_out(counts: Array) -> Float64s:
+    """The share of c(x, y) = Σp that is left without one occurrence's own posterior p.
 
-
-def _listed_share(counts: Array, recipe: Recipe) -> Float64s:
-    """How much of each pair's count goes into the table. The rest is left to the next level."""
-    share = _witnessed_share(counts) if recipe.leave_one_out else np.ones(len(counts))
-    if recipe.least_count:
-        share[counts["forward"] + counts["reverse"] < 2 * recipe.least_count] = 0
-    return share
-
-
-def _witnessed_share(counts: Array) -> Float64s:
-    """The share of a pair's count that one of its occurrences owes to the others.
-
-    An occurrence drawn in proportion to its posterior p has itself given Σp² / Σp of the count Σp.
-    So a pair that met only once has no witness, and cannot vouch for itself.
+    An occurrence drawn in proportion to p gave Σp² / Σp, so the share is 1 - Σp² / (Σp)², and 0
+    for words that met once. Wang and others (2015) subtract each sentence's own counts exactly.
     """
     share = 1 - counts["squares"] / ((counts["forward"] + counts["reverse"]) / 2) ** 2
     return np.where(share > 1e-3, share, 0)
 
 
-def _exp_digamma(x: Array) -> Float64s:
-    """exp ψ(x) to four digits: three steps of ψ's recurrence, then its asymptotic form."""
+def variational_bayes(counts: Array, prior: Array | float) -> Float64s:
+    """exp ψ(count + prior), in place of c(x, y) and of c(x) (Riley and Gildea 2012).
+
+    To four digits: three steps of ψ's recurrence, then its asymptotic form.
+    """
+    x = counts + prior
     values: Float64s = (x + 2.5 + 1 / (24 * x + 60)) * np.exp(-1 / x - 1 / (x + 1) - 1 / (x + 2))
     return values
 
 
-def estimate_null(linked: Array, seen: Float64s, frequencies: Float32s, recipe: Recipe) -> Float32s:
-    """Each word's lift from NULL, from how often it was seen and how often linked."""
-    unlinked = np.maximum(seen - linked, 1e-9 * seen)
-    rate = unlinked.sum() / seen.sum()
-    smoothed = (unlinked + recipe.null_smoothing * rate) / (seen + recipe.null_smoothing)
-    mean = (smoothed * frequencies)[:-1].sum()
-    lifts: Float32s = (smoothed / mean).astype(np.float32)
-    return lifts
+def estimate_form_table(
+    counts: Array, traits: tuple[Traits, Traits], form: int, recipe: Recipe
+) -> FormTable:
+    """Both directions' M-step for one form, from COUNT records of words.
+
+    c(x) gains the form's `smoothing`, and `rest` is the share of c(x) that no listed pair holds.
+    """
+    keys = [side.keys[form] for side in traits]
+    counts = pooled(counts, keys)
+    frequencies = [np.bincount(each, side.frequencies) for each, side in zip(keys, traits)]
+    totals = [np.full(len(each), float(recipe.smoothing[form])) for each in frequencies]
+    listed, partners = ([np.zeros_like(each) for each in totals] for _ in range(2))
+    for block in blocks(counts):
+        share = _listed_share(block, recipe)
+        for given, size in enumerate(map(len, totals)):
+            words, expected = block[SIDES[given]].astype(np.intp), block[DIRECTIONS[given]]
+            totals[given] += np.bincount(words, expected, size)
+            listed[given] += np.bincount(words, expected * share, size)
+            if recipe.dirichlet is not None:
+                partners[given] += np.bincount(words, minlength=size)
+    rests = [((whole - part) / whole).astype(np.float32) for whole, part in zip(totals, listed)]
+    if recipe.dirichlet is not None:
+        totals = [variational_bayes(t, recipe.dirichlet * n) for t, n in zip(totals, partners)]
+
+    def columns(block: Array) -> Iterator[Array]:
+        share = _listed_share(block, recipe)
+        rows = np.flatnonzero(share)
+        yield from (words := [block[side][rows] for side in SIDES])
+        for given, direction in enumerate(DIRECTIONS):
+            expected = block[direction][rows] * share[rows]
+            if recipe.dirichlet is not None:
+                expected = variational_bayes(expected, recipe.dirichlet)
+            found = zero_order.Counts(words[given], words[1 - given], expected)
+            yield zero_order.m_step(found, totals[given], frequencies[1 - given])
+
+    return FormTable(table_of(len(totals[0]), map(columns, blocks(counts))), *rests)
+
+
+def _listed_share(counts: Array, recipe: Recipe) -> Float64s:
+    """How much of each pair's count goes into the table. The rest is left to the next form."""
+    share = leave_one_out(counts) if recipe.leave_one_out else np.ones(len(counts))
+    if recipe.least_count:
+        share[counts["forward"] + counts["reverse"] < 2 * recipe.least_count] = 0
+    return share

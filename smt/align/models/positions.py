@@ -1,21 +1,30 @@
-"""The zero-order models, in which each word picks its source alone.
+"""Position priors, which replace the zero-order model's uniform one.
 
-Word j of m picks position i of n in proportion to a weight for the offset i/n - j/m. The weights
-are equal in IBM Model 1, exp(-tension * |offset|) in the diagonal model, and free in IBM Model 2.
+P(z_j = i) is in proportion to a weight for the offset i/n - j/m. It is exp(-tension * |offset|) in
+the diagonal model (Dyer, Chahuneau and Smith 2013), and is learnt for each band of offsets in our
+IBM Model 2 (after Brown and others 1993).
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.models.batches import Side, length_of
 from smt.align.models.recipes import Recipe
+from smt.align.models.zero_order import Emissions
+from smt.align.tables.batches import Cells, Sides, length_of
 from smt.runtime.arrays import Float32s, Float64s
-from smt.runtime.jit.kernel import helper, kernel
-from smt.runtime.jit.simd import LANES, lane_array, lane_zeros, larger, load, pick, repeat, store
+from smt.runtime.jit.kernel import kernel
+from smt.runtime.jit.simd import LANES, lane_array, larger, load, pick, store
 
 _STEPS = 1024  # Offsets are rounded to multiples of 1 / _STEPS.
 OFFSETS = np.arange(-_STEPS, _STEPS + 1) / _STEPS
 _BANDS = np.rint(OFFSETS * 16).astype(np.int64) + 16  # Model 2 learns one weight for each band.
 _TENSIONS = 0.1, 14.0
+
+
+class Prior(NamedTuple):
+    weights: Float32s  # [batch, j, i, lane]
+    offsets: Float32s  # [batch, j, i, lane]: each cell's place in OFFSETS.
 
 
 def diagonal_weights(tension: float) -> Float32s:
@@ -27,64 +36,49 @@ def tension_of(weights: Float32s) -> float:
     return float(np.log(weights[_STEPS] / weights[0]))
 
 
-@helper
-def _tally(places: Float32s, priors: Float32s, posteriors: Float32s, counts: Float64s) -> None:
-    """Count one word's offsets: as the posterior has them, and as the prior expected them."""
-    for lane in range(LANES):
-        linked = total = 0.0
-        for i in range(len(places)):
-            linked += posteriors[i, lane]
-            total += priors[i, lane]
-        for i in range(len(places) if linked else 0):
-            counts[0, int(places[i, lane])] += posteriors[i, lane]
-            counts[1, int(places[i, lane])] += priors[i, lane] * linked / total
+@kernel
+def _weigh(weights: Float32s, t: Emissions, prior: Prior) -> None:
+    for batch, n in enumerate(t.given.longest):
+        across = _STEPS / larger(length_of(t.given, batch), 1)
+        down = _STEPS / larger(length_of(t.generated, batch), 1)
+        for j in range(t.generated.longest[batch]):
+            centre = _STEPS + 0.5 - (j + 1) * down * load(t.generated.inside, (batch, j))
+            for i in range(n):
+                inside = load(t.given.inside, (batch, i))
+                offset = (centre + (i + 1) * across) * inside
+                store(prior.offsets, (batch, j, i), offset)
+                store(prior.weights, (batch, j, i), pick(weights, offset) * inside)
+
+
+def position_prior(weights: Float32s, t: Emissions) -> Prior:
+    prior = Prior(lane_array(*t.words.shape[:-1]), lane_array(*t.words.shape[:-1]))
+    _weigh(weights, t, prior)
+    return prior
 
 
 @kernel
-def _infer(
-    weights: Float32s,
-    given: Side,
-    generated: Side,
-    cells: Float32s,
-    null: Float32s,
-    totals: Float32s,
-    posteriors: Float32s,
-    counts: Float64s,
-    scratch: Float32s,
-) -> None:
-    for batch, n in enumerate(given.longest):
-        places, priors = scratch[0, :n], scratch[1, :n]
-        across = _STEPS / larger(length_of(given, batch), 1)
-        down = _STEPS / larger(length_of(generated, batch), 1)
-        for j in range(generated.longest[batch]):
-            centre = _STEPS + 0.5 - (j + 1) * down * load(generated.inside, (batch, j))
-            norm, linked = repeat(1e-30), repeat(0)
-            for i in range(n):
-                inside = load(given.inside, (batch, i))
-                store(places, i, (centre + (i + 1) * across) * inside)
-                store(priors, i, pick(weights, load(places, i)) * inside)
-                norm += load(priors, i)
-                linked += load(priors, i) * load(cells, (batch, j, i))
-            total = linked / norm + load(null, (batch, j))
-            store(totals, (batch, j), total)
-            scale = 1 / (norm * total)
-            for i in range(n):
-                store(
-                    posteriors, (batch, j, i), load(priors, i) * load(cells, (batch, j, i)) * scale
-                )
-            if counts.size:
-                _tally(places, priors, posteriors[batch, j], counts)
+def count_offsets(prior: Prior, t: Emissions, posteriors: Float32s, counts: Float64s) -> None:
+    """Add to `counts[0]` the offsets under the posterior, and to `counts[1]` under the prior."""
+    for batch, n in enumerate(t.given.longest):
+        for j in range(t.generated.longest[batch]):
+            links = posteriors[batch, j]
+            weights, offsets = prior.weights[batch, j], prior.offsets[batch, j]
+            for lane in range(LANES):
+                linked = total = 0.0
+                for i in range(n):
+                    linked += links[i, lane]
+                    total += weights[i, lane]
+                for i in range(n if linked else 0):
+                    counts[0, int(offsets[i, lane])] += links[i, lane]
+                    counts[1, int(offsets[i, lane])] += weights[i, lane] * linked / total
 
 
-def infer_positions(
-    weights: Float32s, given: Side, generated: Side, cells: Float32s, null: Float32s, count: bool
-) -> tuple[Float32s, Float32s, Float64s]:
-    """As `hmm.forward_backward`; the counts, if asked for, are [observed or expected, offset]."""
-    totals, posteriors = np.ones_like(null), lane_zeros(*cells.shape[:-1])
-    counts = np.zeros((2, len(OFFSETS) if count else 0))
-    scratch = lane_array(2, cells.shape[2])
-    _infer(weights, given, generated, cells, null, totals, posteriors, counts, scratch)
-    return posteriors, totals, counts
+def favour_last_words(sides: Sides, cells: Cells, factor: float) -> None:
+    """Multiply t(y_m | x_n) by `factor`, in both directions."""
+    batch, lane = sides[0].lengths.nonzero()
+    i, j = (side.lengths[batch, lane] - 1 for side in sides)
+    cells[0][batch, j, i, lane] *= factor
+    cells[1][batch, i, j, lane] *= factor
 
 
 def estimate_positions(weights: Float32s, counts: Float64s, recipe: Recipe) -> Float32s:
@@ -92,7 +86,7 @@ def estimate_positions(weights: Float32s, counts: Float64s, recipe: Recipe) -> F
 
     For the tension, take the one under which the mean distance from the diagonal is as observed.
     """
-    if recipe.learn_positions == "nothing" or not counts.any():
+    if not counts.any():
         return weights
     observed, expected = counts
     if recipe.learn_positions == "offsets":

@@ -10,37 +10,40 @@ WHOLE_WORD = 0
 
 @dataclass(frozen=True)
 class Recipe:
-    """How to train and run a model. The defaults are IBM Model 1's."""
+    """How to train and run a model. The defaults are IBM Model 1's.
+
+    docs/alignment.md has the formulas, as has the file of `smt.align.models` that is named.
+    """
 
     zero_order_passes: int = 5
-    hmm_passes: int = 0
-    agreement: bool = False  # Count a link as far as both directions believe in it.
-    pruning: float = 1e-4  # A link is counted if it is likelier than this over the pair's cells.
+    hmm_passes: int = 0  # These follow the zero-order passes. See `hmm`.
+    agreement: bool = False  # Count the product of both directions' posteriors. See `agreement`.
+    pruning: float = 1e-4  # Count a link if that product, or else the sum, is above pruning / nm.
     samples: tuple[float, ...] = ()  # The share of a large corpus that each early pass reads.
 
-    # Where words come from.
-    null: float | None = None  # P(NULL); None makes NULL one more position.
-    tension: float = 0.0  # The pull of the diagonal in zero-order passes.
+    # P(z_j). See `positions` and `jumps`.
+    null: float | None = None  # P(NULL); None makes it 1 / (n + 1).
+    tension: float = 0.0  # Of the diagonal prior, in zero-order passes.
     learn_positions: Literal["nothing", "tension", "offsets"] = "nothing"
-    second_order: bool = False
-    last_words: float = 1.0  # Multiplies the chance that the two sides' last words are linked.
-    word_jumps: float = 0.0  # The power given to each word's own taste in jumps.
+    second_order: bool = False  # Condition a jump on the kind of the previous jump.
+    last_words: float = 1.0  # The factor on t(y_m | x_n), for the two sides' last words.
+    word_jumps: float = 0.0  # The exponent on the lexicalised jump factors.
 
-    # Which words they are. Each form backs off to the next with the weight given in `smoothing`.
-    forms: tuple[int, ...] = (WHOLE_WORD,)  # The first n letters or, if negative, the last.
-    smoothing: tuple[float, ...] = (1e-6,)
+    # t(y | x). See `lexicon` and `spelling`.
+    forms: tuple[int, ...] = (WHOLE_WORD,)  # Back-off: the first n letters, or the last -n.
+    smoothing: tuple[float, ...] = (1e-6,)  # For each form, the pseudo-count of backing off.
     fold_case: bool = False
     leave_one_out: bool = False
     least_count: float = 0.0  # Pairs with fewer expected links are left out of the tables.
     dirichlet: float | None = None  # Variational Bayes, with this prior.
-    null_smoothing: float = 1e-6
-    spelling: float = 0.0  # The weight of the bonus for like spellings.
+    null_smoothing: float = 1e-6  # The pseudo-count that smooths t(y | NULL).
+    spelling: float = 0.0  # The weight of the spelling bonus.
 
-    # From posteriors to links.
-    consult: bool = False  # Run each direction again, knowing what the other believes.
-    crowding: float = 0.0  # The power of its frequency by which a word resists a second link.
+    # From posteriors to links. See `consultation` and `attachment`.
+    consult: bool = False  # Run each direction again, weighted by the other's posteriors.
+    crowding: float = 0.0  # The exponent on word frequency in consultation's fertility penalty.
     attach: bool = False  # Let a word without a link share its neighbour's.
-    threshold: float = 0.4
+    threshold: float = 0.4  # Link where the mean posterior, after attachment, is above this.
 
     @property
     def is_dense(self) -> bool:

@@ -1,1 +1,1 @@
-"""Hash tables over pairs of words."""
+"""How the data is laid out for speed: sentences in SIMD batches, and tables of word pairs."""

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from smt.runtime.arrays import GOLDEN, Array, Int64s, offsets_of
+from smt.runtime.arrays import GOLDEN, Array, Int32s, Int64s, offsets_of
 from smt.runtime.disk import blocks, joined, temporary_file
 from smt.runtime.jit.intrinsics import AHEAD, prefetch
 from smt.runtime.jit.kernel import inlined, kernel
 
+SIDES = "source", "target"
+DIRECTIONS = "forward", "reverse"  # Direction d is given side d, and generates the other.
 # Expected links between two words, as each direction counts them, and the sum of their squares.
 COUNT = np.dtype(
     [("source", "i4"), ("target", "i4"), ("forward", "f8"), ("reverse", "f8"), ("squares", "f8")]
@@ -131,3 +133,16 @@ class PairCounts:
                 self._runs.readinto(part.data)
                 self._sums.add(part)
             yield self._sums.drain()
+
+
+def pooled(counts: Array, keys: list[Int32s]) -> Array:
+    """COUNT records added up by `keys[side][word]`, which are numbered as they first occur."""
+    if all(each[-1] == len(each) - 1 for each in keys):
+        return counts
+    pool = PairCounts()
+    for block in blocks(counts):
+        renamed = block.view(np.uint8).copy().view(COUNT)  # NumPy copies records field by field.
+        for side, each in zip(SIDES, keys):
+            renamed[side] = each[block[side]]
+        pool.add(renamed)
+    return pool.totals()

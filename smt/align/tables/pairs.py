@@ -1,12 +1,13 @@
 """A table of values for pairs of words, built for reading."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.align.tables.counts import HALF
 from smt.runtime.arrays import GOLDEN, Array, Float32s, Int32s, Int64s, offsets_of
-from smt.runtime.disk import blocks, zeros
+from smt.runtime.disk import GrowingArray, blocks, zeros
 from smt.runtime.jit.intrinsics import WINDOW, first_equal
 from smt.runtime.jit.kernel import inlined, kernel
 
@@ -73,10 +74,14 @@ def _place(
         table.values[entry + 1, 0], table.values[entry + 1, 1] = forward[pair], reverse[pair]
 
 
-def build_table(
-    source_size: int, sources: Int32s, targets: Int32s, values: tuple[Array, Array]
-) -> PairTable:
-    """A table of distinct pairs, with a value for each direction."""
+def table_of(source_size: int, parts: Iterable[Iterable[Array]]) -> PairTable:
+    """A table of distinct pairs, from parts of its columns: source, target, forward and reverse."""
+    columns = [GrowingArray(kind) for kind in (np.int32, np.int32, np.float32, np.float32)]
+    for part in parts:
+        for number, values in enumerate(part):
+            columns[number].append(values)
+    # Popped, so that a column is not held twice.
+    sources, targets, forward, reverse = (columns.pop(0).finish() for _ in range(4))
     sizes = np.zeros(source_size, np.int64)
     for block in blocks(sources):
         sizes += np.bincount(block, minlength=source_size)
@@ -88,6 +93,5 @@ def build_table(
         zeros((len(sources) + 1, 2), np.float32),
     )
     table.targets[len(sources) :] = -1
-    forward, reverse = (np.ascontiguousarray(each, np.float32) for each in values)
     _place(table, sources, targets, forward, reverse)
     return table

@@ -7,7 +7,7 @@ import numpy as np
 
 from smt.runtime.arrays import Bools, Float32s, Int32s, Int64s
 from smt.runtime.jit.kernel import inlined, kernel
-from smt.runtime.jit.simd import LANES, Lanes, load, repeat
+from smt.runtime.jit.simd import LANES, Lanes, lane_array, load, repeat
 from smt.text.sentences import Sentences
 
 Pairs = tuple[Sentences, Sentences]  # Source and target.
@@ -23,6 +23,15 @@ class Side(NamedTuple):
     lengths: Int32s  # [batch, lane]; 0 in an unused lane.
     longest: Int32s  # [batch]
     inside: Float32s  # [batch, position, lane]: 1 where there is a word, else 0.
+
+
+Sides = tuple[Side, Side]
+Cells = tuple[Float32s, Float32s]  # [direction][batch, generated position, given position, lane]
+
+
+def blank_cells(sides: Sides) -> Cells:
+    (batches, n, _), m = sides[0].words.shape, sides[1].words.shape[1]
+    return lane_array(batches, m, n), lane_array(batches, n, m)
 
 
 @inlined
