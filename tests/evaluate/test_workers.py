@@ -1,21 +1,31 @@
+import multiprocessing
 import signal
 
 import pytest
 
 from smt.evaluate import translation
 
+LINES = ["the red fox jumped over it"] * 200
 
-def checked_statistics(kind, part, statistics=translation._statistics):
+
+def checked_statistics(part):
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
-    return statistics(kind, part)
+    return translation._bleu_statistics(part)
 
 
 def test_workers_inherit_no_handler_that_could_keep_them_alive(monkeypatch):
-    monkeypatch.setattr(translation, "_statistics", checked_statistics)
-    lines = ["the red fox jumped over it"] * 200
+    kind, _, score_of = translation.METRICS["bleu"]
+    monkeypatch.setitem(translation.METRICS, "bleu", (kind, checked_statistics, score_of))
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        (bleu,) = translation.score_translations(lines, lines, metrics=["bleu"], processes=2)
+        (bleu,) = translation.score_translations(LINES, LINES, metrics=["bleu"], processes=2)
     finally:
         signal.signal(signal.SIGTERM, earlier)
     assert bleu.score == pytest.approx(100)
+
+
+def test_workers_may_be_spawned_as_on_windows(monkeypatch):
+    monkeypatch.setattr(translation, "Pool", multiprocessing.get_context("spawn").Pool)
+    output = ["the fox jumped over a log"] * 200
+    spawned = translation.score_translations(output, LINES, processes=2)
+    assert spawned == translation.score_translations(output, LINES)
