@@ -1,7 +1,7 @@
 """Write a phrase-based translator as a Moses system.
 
-Moses has no joint model, class model or guesses at unknown words, so those stay behind, and the
-remaining features get weights that suit them alone.
+Moses lacks our NNJM, class language model and OOV handling. They are left out, and the remaining
+features get new weights.
 """
 
 import copy
@@ -15,13 +15,13 @@ from smt.compat.moses_features import LM, PENALTIES, REORDERING, TABLE
 from smt.decode.decoder import DISTORTION, PHRASES, WORDS, Decoder
 from smt.decode.features.language_model import LanguageModels
 from smt.formats.links.pharaoh import format_links
-from smt.formats.models.moses import Feature, Ini, escape, format_ini, format_rows
+from smt.formats.models.moses import Ini, IniFeature, escape, format_ini, format_rows
 from smt.lm.ngram.arpa import write_arpa
 from smt.phrases.score import FEATURES
 from smt.phrases.table import ORIENTATIONS, PhraseTable, links_from_bits
 from smt.phrases.words import FEATURES as WORD_FEATURES
 from smt.runtime.arrays import ranges
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, new_folder, open_output
 from smt.runtime.progress import track
@@ -53,7 +53,18 @@ def export_moses(
     sentences: Sequence[str] | None = None,
     threads: int | None = None,
 ) -> None:
-    """Write `moses.ini` and its files to a new folder, with any `sentences` tokenised to suit."""
+    """Write a phrase-based translator as a Moses system.
+
+    Args:
+        translator: From `smt.train` or `smt.Translator.load`.
+        folder: A new folder, for `moses.ini`, the tables and `lm.arpa`.
+        dev: Held-out pairs to tune the exported weights on. Without them, the weights are fixed.
+        sentences: Raw text to tokenise for Moses, as `input.txt`.
+        threads: The number of threads; all cores by default.
+    """
+    expect(translator, Translator, "a translator, such as smt.Translator.load(folder)")
+    expect(dev, ParallelCorpus | None, "dev as a corpus, such as smt.read_parallel(files)")
+    expect_list(sentences or (), "a list of sentences")
     job = Job.current(threads)
     if translator.decoder.table.names == WORD_FEATURES:
         raise SmtError("only a phrase-based system can be exported")
@@ -129,12 +140,14 @@ def _ini(decoder: Decoder, folder: Path, order: int) -> Ini:
     language = {"factor": "0", "order": str(order), "path": str(where / "lm.arpa")}
     features = [
         *(
-            Feature(kind, f"{kind}0", {}, [weights[name] / worth])
+            IniFeature(kind, f"{kind}0", {}, [weights[name] / worth])
             for kind, (name, worth) in PENALTIES.items()
         ),
-        Feature(TABLE, "TranslationModel0", table, [weights[name] for name in names]),
-        Feature(REORDERING, f"{REORDERING}0", reordering, [weights[name] for name in ORIENTATIONS]),
-        Feature(LM, "LM0", language, [weights[LANGUAGE_MODEL]]),
+        IniFeature(TABLE, "TranslationModel0", table, [weights[name] for name in names]),
+        IniFeature(
+            REORDERING, f"{REORDERING}0", reordering, [weights[name] for name in ORIENTATIONS]
+        ),
+        IniFeature(LM, "LM0", language, [weights[LANGUAGE_MODEL]]),
     ]
     sections = {
         "input-factors": ["0"],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from smt.decode.buffers import MAX_DISTORTION_LIMIT
 from smt.decode.decoder import DISTORTION, PHRASES, WORDS
-from smt.formats.models.moses import Feature, Ini
+from smt.formats.models.moses import Ini, IniFeature
 from smt.runtime.errors import SmtError
 from smt.system.options.entries import COPIED
 
@@ -49,13 +49,13 @@ _FREE_SECTIONS = {
 }
 
 
-def supported(ini: Ini, path: Path) -> dict[str, Feature]:
+def supported(ini: Ini, path: Path) -> dict[str, IniFeature]:
     """The features by kind. Anything that would score differently here is refused by name."""
     for section, lines in ini.sections.items():
         plain = " ".join(" ".join(lines).split())
         if section not in _FREE_SECTIONS and plain not in _SECTIONS.get(section, ()):
             raise SmtError(f"{path}: cannot import [{section}] {plain}".strip())
-    features: dict[str, Feature] = {}
+    features: dict[str, IniFeature] = {}
     for feature in ini.features:
         if feature.kind in features:
             raise SmtError(f"{path}: cannot import a second {feature.kind}, {feature.name}")
@@ -69,7 +69,7 @@ def supported(ini: Ini, path: Path) -> dict[str, Feature]:
     return features
 
 
-def _check(feature: Feature, path: Path) -> None:
+def _check(feature: IniFeature, path: Path) -> None:
     widths = dict.fromkeys([LM, *PENALTIES], 1)
     widths |= {REORDERING: 6, TABLE: number_in(feature, "num-features", 4, path)}
     if feature.kind not in widths:
@@ -82,7 +82,7 @@ def _check(feature: Feature, path: Path) -> None:
         raise SmtError(f"{path}: {feature.name} has {found} weights, not {wanted or 'at least 1'}")
 
 
-def number_in(feature: Feature, key: str, default: int, path: Path) -> int:
+def number_in(feature: IniFeature, key: str, default: int, path: Path) -> int:
     return _number(feature.settings.get(key, str(default)), key, path)
 
 
@@ -104,7 +104,7 @@ def _number(text: str, name: str, path: Path) -> int:
     return int(text)
 
 
-def file_of(feature: Feature, ini: Path) -> Path:
+def file_of(feature: IniFeature, ini: Path) -> Path:
     """Paths are relative to the ini's folder and, as in Moses, may leave out `.gz`."""
     if not feature.settings.get("path"):
         raise SmtError(f"{ini}: {feature.name} has no path")

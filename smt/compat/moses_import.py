@@ -1,5 +1,6 @@
 """Read a standard phrase-based Moses system as a translator."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from smt.compat.moses_features import (
 from smt.decode.decoder import DISTORTION, WORDS, Decoder
 from smt.decode.features.language_model import LanguageModels
 from smt.formats.links.links import Links
-from smt.formats.models.moses import Feature, Rows, read_ini, read_table, unescape
+from smt.formats.models.moses import IniFeature, Rows, read_ini, read_table, unescape
 from smt.lm.ngram.arpa import read_arpa
 from smt.phrases.score import FEATURES
 from smt.phrases.table import (
@@ -32,7 +33,7 @@ from smt.phrases.table import (
     phrase_keys,
 )
 from smt.runtime.arrays import Array, Float32s, Int32s, UInt64s
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
@@ -58,7 +59,15 @@ def import_moses(
     encoding: str | None = None,
     threads: int | None = None,
 ) -> Translator:
-    """Read `moses.ini`, and the text tables and ARPA model that it names."""
+    """Read a phrase-based Moses system as a translator.
+
+    Args:
+        ini: A `moses.ini`, or its folder. It must name text tables and an ARPA model.
+        source, target: The language codes, such as "sv", for tokenising raw text.
+        encoding: That of the files, if it is not UTF-8.
+        threads: The number of threads; all cores by default.
+    """
+    expect(ini, str | os.PathLike, "the path of a moses.ini, or of its folder")
     job = Job.current(threads)
     path = Path(ini) / "moses.ini" if Path(ini).is_dir() else Path(ini)
     parsed = read_ini(path, encoding)
@@ -97,7 +106,7 @@ def import_moses(
     return Translator(reader, target_words, decoder, _BEAM, direct)
 
 
-def _weights(features: dict[str, Feature]) -> tuple[list[str], dict[str, float]]:
+def _weights(features: dict[str, IniFeature]) -> tuple[list[str], dict[str, float]]:
     """Names for the table's scores, and every feature's weight. The first four are standard."""
     width = len(features[TABLE].weights)
     names = [FEATURES[n] if n < 4 <= width else f"score {n + 1}" for n in range(width)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from smt.documents.layout import Layout, Leaf
-from smt.documents.passage import Literal, Wrap
+from smt.documents.nodes import Literal, Wrap
 from smt.documents.projection import Stretch, project
 from smt.system.translation import Span, Translation
 
@@ -27,10 +27,8 @@ def assemble(source: Layout, sentences: Sequence[tuple[Span, Translation]]) -> L
     size = 0
     for start, end, translation in _cover(source.text, sentences):
         text = source.text[start:end]
-        found = {}
-        if positions:
-            own = positions[bisect_left(positions, start) : bisect_left(positions, end)]
-            found = {position - start: source.leaves[position] for position in own}
+        own = positions[bisect_left(positions, start) : bisect_left(positions, end)]
+        found = {position - start: source.leaves[position] for position in own}
         if translation is not None:
             text, found = _carry(text, found, translation) if found else (translation.text, {})
         for position, leaf in found.items():
@@ -95,7 +93,7 @@ def _carry(
 
 
 def _spread(text: str, spaces: list[int], ideals: list[float]) -> Iterator[int]:
-    """For each ideal place in turn, a space near it that leaves enough for the rest."""
+    """Choose a space near each ideal position, in order, leaving enough for the later ones."""
     low = 0
     for done, ideal in enumerate(ideals):
         high = len(spaces) - (len(ideals) - done - 1)

@@ -2,43 +2,33 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from smt.documents.assembly import MisplacedLiteral, assemble
+from smt.documents.document import Passage
 from smt.documents.layout import Layout, lay_out, nodes_of
 from smt.documents.memory import Memory
-from smt.documents.passage import Break, Literal, Passage, has_letters
+from smt.documents.nodes import Break, Literal
+from smt.documents.prose import has_letters
 from smt.documents.sentences import SentenceSplitter
 from smt.system.settings import Settings
 from smt.system.translation import Span, Translation
+from smt.system.translator import Translator
 
 PASSAGES_AT_ONCE = 20_000
 _SENTENCES_REMEMBERED = 20_000
 
-Plan = dict[Span, Translation | None]
-"""A passage's sentences, each with its translation if the memory has one."""
+Plan = dict[Span, Translation | None]  # Each sentence, with its match in the memory if it has one.
 Work = list[tuple[Passage, Layout]]
-
-
-class SentenceTranslator(Protocol):
-    """What documents need of a `smt.system.translator.Translator`."""
-
-    @property
-    def source_language(self) -> str | None: ...
-
-    @property
-    def target_language(self) -> str | None: ...
-
-    def explain(self, sentences: Sequence[str], settings: Settings) -> list[list[Translation]]: ...
 
 
 @dataclass
 class Tally:
+    """Counts of what has been translated."""
+
     languages: tuple[str | None, str | None] = None, None
     sentences: int = 0
     from_memory: int = 0
-    words: int = 0
-    """In the sentences that the model translated."""
+    words: int = 0  # In the sentences that the model translated.
     unknown: int = 0
 
     def add(self, sentence: str, translation: Translation) -> None:
@@ -61,9 +51,7 @@ class Tally:
 
 
 class Engine:
-    def __init__(
-        self, model: SentenceTranslator, settings: Settings, memory: Memory | None = None
-    ) -> None:
+    def __init__(self, model: Translator, settings: Settings, memory: Memory | None) -> None:
         self.model, self.settings = model, settings
         self.tally = Tally((model.source_language, model.target_language))
         self._memory = memory
@@ -76,7 +64,7 @@ class Engine:
             batch = passages[start : start + PASSAGES_AT_ONCE]
             work = [(each, lay_out(each.source)) for each in batch if not self._recall_whole(each)]
             failed = self._finish(work, self._plan)
-            # The text between literals is translated piece by piece, which cannot move them.
+            # Where a literal was lost or reordered, translate the text between the literals.
             self._finish(failed, self._around_literals)
 
     def explain(self, lines: Sequence[str]) -> list[list[Translation]]:
@@ -125,7 +113,7 @@ class Engine:
     def _finish(self, work: Work, make_plan: Callable[[Layout], Plan]) -> Work:
         """Translate and assemble; return the passages whose literals went astray."""
         plans = [make_plan(layout) for _, layout in work]
-        recent = self._learn(
+        recent = self._cached(
             layout.text[start:end]
             for (_, layout), plan in zip(work, plans)
             for (start, end), found in plan.items()
@@ -144,8 +132,8 @@ class Engine:
                 self.tally.add(text[start:end], translation)
         return failed
 
-    def _learn(self, sentences: Iterable[str]) -> dict[str, Translation]:
-        """Translations of at least these. Menus and footers recur, and are translated once."""
+    def _cached(self, sentences: Iterable[str]) -> dict[str, Translation]:
+        """The cache of translations, with these added. Menus and footers are translated once."""
         if len(self._recent) > _SENTENCES_REMEMBERED:
             self._recent = {}
         new = [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._recent]

@@ -6,32 +6,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from smt.documents.formats import FORMATS
 from smt.formats.lines import extension_of, name_of
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, check_output, is_standard_stream
 
 log = logging.getLogger(__name__)
 
-# Each format's module in this package, and its extensions.
-FORMATS = {
-    "text": ("plain", ["txt", "text", ""]),
-    "srt": ("subtitles", ["srt"]),
-    "vtt": ("subtitles", ["vtt"]),
-    "html": ("html", ["html", "htm", "xhtml"]),
-    "markdown": ("markdown", ["md", "markdown"]),
-    "docx": ("docx", ["docx", "dotx"]),
-    "po": ("po", ["po", "pot"]),
-    "xliff": ("xliff", ["xlf", "xliff"]),
-    "csv": ("table", ["csv"]),
-    "tsv": ("table", ["tsv", "tab"]),
-}
 _FORMAT_OF = {extension: name for name, (_, each) in FORMATS.items() for extension in each}
-_PACKED = frozenset(["doc", "odt", "rtf", "pdf", "xls", "xlsx", "ods", "pptx", "epub", "mo", "zip"])
-# Taken for plain text, these would come back broken.
-_UNSUPPORTED = _PACKED | {"xml", "tmx", "json", "jsonl"}
+_BINARY = {"docx", "doc", "odt", "rtf", "pdf", "xls", "xlsx", "ods", "pptx", "epub", "mo", "zip"}
+_NOT_PLAIN = _BINARY | {"xml", "tmx", "json", "jsonl"}  # Read as plain text, these would break.
 
 
-class Job(NamedTuple):
+class Task(NamedTuple):
     source: PathLike
     format: str
     output: PathLike | None
@@ -48,51 +35,53 @@ def format_named(name: str) -> str:
 def _format_of(path: PathLike) -> str:
     """A format or, for a kind of file that cannot be translated, its extension."""
     extension = extension_of(path)
-    return extension if extension in _UNSUPPORTED else _FORMAT_OF.get(extension, "text")
+    return _FORMAT_OF.get(extension, extension if extension in _NOT_PLAIN else "text")
 
 
-def plan_jobs(
+def plan_tasks(
     inputs: Sequence[PathLike],
     output: PathLike | None,
     format: str | None,
     language: str | None,
     also_read: Sequence[PathLike],
-) -> list[Job]:
-    """The jobs, once it is sure that none would write over an input or another's output."""
+) -> list[Task]:
+    """A task for each file. None may write over an input or another's output."""
     chosen = format_named(format) if format else None
     found = [each for path in inputs for each in _expand(path, chosen, language)]
-    jobs = [Job(path, chosen or _format_of(path), output) for path, _ in found]
+    tasks = [Task(path, chosen or _format_of(path), output) for path, _ in found]
     has_folder = any(not is_standard_stream(path) and Path(path).is_dir() for path in inputs)
-    if not jobs:
+    if not tasks:
         raise SmtError(f"found nothing to translate in {', '.join(map(name_of, inputs))}")
     # Lines of several text files can follow each other; documents cannot.
-    one_stream = not has_folder and (len(jobs) == 1 or all(job.format == "text" for job in jobs))
+    one_stream = not has_folder and (
+        len(tasks) == 1 or all(task.format == "text" for task in tasks)
+    )
     if output is None or is_standard_stream(output):
         if not one_stream:
             raise SmtError("name a folder for the translations with -o")
-        return jobs
+        return tasks
     folder = Path(output)
-    is_file = len(jobs) == 1 or folder.suffix or folder.exists()
+    is_file = len(tasks) == 1 or folder.suffix or folder.exists()
     if one_stream and is_file and not folder.is_dir() and not os.fspath(output).endswith(os.sep):
         check_output(output, [*inputs, *also_read])
         if not chosen:
-            _check_same_kind(jobs[0].format, output)
-        return jobs
+            _check_same_kind(tasks[0].format, output)
+        return tasks
     if folder.exists() and not folder.is_dir():
         raise SmtError(f"cannot write several files into {folder}: it is not a folder")
     if any(map(is_standard_stream, inputs)):
         raise SmtError(f"standard input has no name to give its translation in {folder}")
-    jobs = [job._replace(output=folder / name) for job, (_, name) in zip(jobs, found)]
-    _check_apart(jobs, also_read)
-    return jobs
+    tasks = [task._replace(output=folder / name) for task, (_, name) in zip(tasks, found)]
+    _check_apart(tasks, also_read)
+    return tasks
 
 
 def _check_same_kind(format: str, output: PathLike) -> None:
     """Nothing is converted, so a name that promises another format would give a broken file."""
     extension = extension_of(output)
-    named = _FORMAT_OF.get(extension, extension if extension in _PACKED else format)
-    packed = named in ("docx", *_PACKED) or (format == "docx" and extension)
-    if named != format and (packed or "text" not in (named, format)):
+    named = _FORMAT_OF.get(extension, extension if extension in _BINARY else format)
+    binary = named in _BINARY or (format in _BINARY and format in FORMATS and extension)
+    if named != format and (binary or "text" not in (named, format)):
         raise SmtError(f"cannot write {output}: the translation is {format}, like its source")
 
 
@@ -124,11 +113,11 @@ def _refuse(error: OSError) -> None:
     raise SmtError(f"cannot read {error.filename}: {error.strerror}")
 
 
-def _check_apart(jobs: list[Job], also_read: Sequence[PathLike]) -> None:
-    read = {_identity(path) for path in [*(job.source for job in jobs), *also_read]}
+def _check_apart(tasks: list[Task], also_read: Sequence[PathLike]) -> None:
+    read = {_identity(path) for path in [*(task.source for task in tasks), *also_read]}
     models = [path for path in also_read if Path(path).is_dir()]
     writers: dict[object, PathLike] = {}
-    for source, _, output in jobs:
+    for source, _, output in tasks:
         assert output is not None
         identity = _identity(output)
         if identity in read:
@@ -148,12 +137,12 @@ def _identity(path: PathLike) -> object:
     return status.st_dev, status.st_ino
 
 
-def check_extra_output(path: PathLike, jobs: list[Job], also_read: Sequence[PathLike]) -> None:
+def check_extra_output(path: PathLike, tasks: list[Task], also_read: Sequence[PathLike]) -> None:
     folder = Path(path).resolve().parent
     to_be_made = not folder.exists() and any(
-        folder in Path(job.output).resolve().parents for job in jobs if job.output is not None
+        folder in Path(task.output).resolve().parents for task in tasks if task.output is not None
     )
     if not to_be_made:
-        check_output(path, [*(job.source for job in jobs), *also_read])
-    if _identity(path) in {_identity(job.output) for job in jobs if job.output is not None}:
+        check_output(path, [*(task.source for task in tasks), *also_read])
+    if _identity(path) in {_identity(task.output) for task in tasks if task.output is not None}:
         raise SmtError(f"cannot write {path} twice: a translation goes there too")

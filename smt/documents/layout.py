@@ -4,7 +4,7 @@ from itertools import chain, cycle
 from typing import NamedTuple
 from unicodedata import normalize
 
-from smt.documents.passage import Break, Literal, Mark, Node, Wrap
+from smt.documents.nodes import Break, Literal, Mark, Node, Wrap
 
 Leaf = Literal | Break | Wrap
 
@@ -20,8 +20,7 @@ class Placed(NamedTuple):
 
 class Layout(NamedTuple):
     text: str
-    leaves: dict[int, Leaf]
-    """By the position of the one character that stands for each in the text."""
+    leaves: dict[int, Leaf]  # By the position of the character that stands for each in `text`.
     marks: list[Placed]
 
 
@@ -36,7 +35,7 @@ def lay_out(nodes: list[Node]) -> Layout:
     if literals := [position for position, leaf in leaves.items() if type(leaf) is Literal]:
         characters, taken = list(text), set(text)
         free = (each for each in map(chr, _PRIVATE_USE) if each not in taken)
-        # They are used again in a long passage; a sentence with one twice is cut at its literals.
+        # Placeholders recycle. A sentence that gets one twice is translated piece by piece.
         for position, placeholder in zip(literals, chain(cycle(free), cycle("\ue000"))):
             characters[position] = placeholder
         text = "".join(characters)

@@ -1,23 +1,36 @@
-"""A translation memory: sentences whose translations are already settled."""
+"""A translation memory: sentences with approved translations."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from unicodedata import normalize
 
+from smt.runtime.errors import expect, expect_list
 from smt.system.translation import Span, Translation
 
 _TOKEN = re.compile(r"\w+|\S")
 
 
 class Memory:
-    """Matches are exact but for white space. Of two entries for one source, the later counts."""
+    """A translation memory. A match is exact, apart from white space.
+
+    Args:
+        pairs: (source, target) strings, as `smt.read_pairs` gives. A source's last entry counts.
+    """
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
-        self._targets = {_key(source): target for source, target in pairs}
+        expect_list(pairs, wanted := "(source, target) pairs, as smt.read_pairs gives them")
+        self._targets: dict[str, str] = {}
+        for pair in pairs:
+            expect(pair, (tuple, list), wanted)
+            source, target = pair
+            self._targets[_key(source)] = target
+
+    def __repr__(self) -> str:
+        return f"Memory({len(self._targets):,} entries)"
 
     def verbatim(self, text: str) -> str | None:
-        """The translation of a whole text, between the white space that lies around that."""
+        """The translation of the whole `text`, with the same white space around it."""
         target = self._targets.get(_key(normalize("NFC", text)))
         return None if target is None else text.replace(text.strip(), target, 1)
 

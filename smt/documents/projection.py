@@ -1,8 +1,9 @@
-"""Carry marks from a source to its translation, through the word links.
+"""Tag projection: carry inline markup from a source to its translation, through the word links.
 
-The translation is cut into cells: its tokens, and the text that was copied. A mark takes the run of
-cells that agrees best with the words that it covered. It stays in one piece, inside its parent and
-apart from its siblings, so the markup is always well formed and no link or id is doubled.
+The translation is cut into cells: its tokens, and the text that was copied. A cell votes for a mark
+by the share of its links that lead into the mark's source span, or -1 if all lead elsewhere. The
+mark takes the run of cells with the highest sum. It stays in one piece, inside its parent and apart
+from its siblings, so the markup is always well formed and no link or id is doubled.
 """
 
 from bisect import bisect_left, bisect_right
@@ -13,8 +14,8 @@ from typing import NamedTuple
 from smt.documents.layout import Placed
 from smt.system.translation import Span, Translation
 
-_SPACE = 0.001
-_ADDED_WORD = -0.01  # It joins a mark only between two of the mark's own words.
+_SPACE = 0.001  # The vote of white space.
+_ADDED_WORD = -0.01  # The vote of an unlinked word, so a mark takes it only between its own words.
 
 
 class Stretch(NamedTuple):
@@ -94,7 +95,7 @@ class _Projection:
         """Place siblings in the cells of `room`, which run from character `start` to `end`."""
         runs: dict[int, range] = {}
         taken: set[int] = set()
-        # A short mark has the least to spare, so it chooses first.
+        # Short marks choose first, since they have the fewest candidate cells.
         for search in (self._best_run, self._nearest_cell):
             for number in sorted(range(len(marks)), key=lambda n: marks[n].end - marks[n].start):
                 mark = marks[number]
@@ -162,7 +163,7 @@ class _Projection:
         return range(0)
 
     def _position(self, position: int) -> int:
-        """A point follows the word that it touches, or else precedes the next."""
+        """Where an empty mark goes: after the word that it touched, or else before the next."""
         following = bisect_left(self._starts, position)
         if position == 0 or following == len(self._starts):
             return len(self._target) if position else 0

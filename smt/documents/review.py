@@ -1,10 +1,10 @@
-"""Translations set out for people and programs to check."""
+"""Output for review: bilingual TSV and TMX, JSON, and n-best lists."""
 
 import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from smt.documents.passage import one_line
+from smt.documents.prose import one_line
 from smt.formats.bitext.units import SOURCE, TARGET
 from smt.formats.escape import escape
 from smt.formats.lines import extension_of
@@ -22,7 +22,7 @@ def check_bilingual(path: PathLike) -> None:
 def write_bilingual(
     path: PathLike, pairs: Iterable[tuple[str, str]], source: str | None, target: str | None
 ) -> None:
-    """Either kind can be corrected, and read again as a memory or a corpus."""
+    """Write TSV or TMX, which can be corrected and read again as a memory or a corpus."""
     source, target = source or SOURCE, target or TARGET
     with open_output(path) as stream:
         if extension_of(path) == "tmx":

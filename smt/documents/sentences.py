@@ -20,7 +20,7 @@ _LONGEST_ADDRESS = 8  # Words in "Herr talman, mina damer och herrar!"
 
 
 class SentenceSplitter:
-    """Cuts only where it is sure: the translator copes with two sentences better than with half."""
+    """Splits only at sure boundaries: two sentences together translate better than half of one."""
 
     def __init__(self, language: str | None = None) -> None:
         self._tokenizer = Tokenizer(language)

@@ -7,22 +7,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib import import_module
-from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from smt.documents.engine import PASSAGES_AT_ONCE, Engine, SentenceTranslator, Tally
-from smt.documents.files import FORMATS, Job, check_extra_output, format_named, plan_jobs
+from smt.documents.document import Document, Reading
+from smt.documents.engine import PASSAGES_AT_ONCE, Engine, Tally
+from smt.documents.files import Task, check_extra_output, format_named, plan_tasks
+from smt.documents.formats import FORMATS
 from smt.documents.formats.plain import stream_plain
 from smt.documents.memory import Memory
-from smt.documents.passage import Document, Unreadable, has_letters, one_line, plain_text
-from smt.documents.reading import Reading
+from smt.documents.nodes import Unreadable
+from smt.documents.prose import has_letters, one_line, plain_text
 from smt.documents.review import as_json, as_nbest, check_bilingual, write_bilingual
 from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.output import PathLike, is_standard_stream, open_output
 from smt.runtime.progress import track
 from smt.system.settings import Settings
+from smt.system.translator import Translator
 
 log = logging.getLogger(__name__)
 
@@ -32,13 +34,19 @@ _TRANSLATIONS_AT_ONCE = 20_000
 class DocumentTranslator:
     """A model, its settings and perhaps a translation memory, ready for documents.
 
-    `columns` are those to translate in a table. `paragraphs` joins the hard-wrapped lines of plain
-    text. With `json`, or settings for n-best or pretokenised text, each line is one sentence.
+    Args:
+        model: A translator, from `smt.train` or `smt.Translator.load`.
+        settings: How to search. With `nbest` or `pretokenized`, each line is one sentence.
+        memory: A `Memory`, whose matches bypass the model.
+        encoding: That of input that is not UTF-8, as for `--encoding`.
+        columns: The columns to translate in a table, by heading or by number from 1.
+        paragraphs: Join the hard-wrapped lines of plain text.
+        json: Write a JSON object for each line of plain text.
     """
 
     def __init__(
         self,
-        model: SentenceTranslator,
+        model: Translator,
         settings: Settings | None = None,
         *,
         memory: Memory | None = None,
@@ -47,17 +55,25 @@ class DocumentTranslator:
         paragraphs: bool = False,
         json: bool = False,
     ) -> None:
-        self._engine = Engine(model, settings or Settings(), memory)
+        if not hasattr(model, "explain"):
+            expect(model, Translator, "a translator, such as smt.Translator.load(folder)")
+        expect(settings := settings or Settings(), Settings, "smt.Settings")
+        expect(memory, Memory | None, "a Memory, such as Memory(smt.read_pairs(...))")
+        expect_list(columns, "a list of columns")
+        columns = list(map(str, columns))
+        self._engine = Engine(model, settings, memory)
         languages = model.source_language, model.target_language
         self._reading = Reading("the text", "text", *languages, encoding, columns, paragraphs)
         self._json = json
-        self._by_line = (
-            json or self._engine.settings.nbest > 1 or self._engine.settings.pretokenized
-        )
-        self._line_numbers = count()
+        self._by_line = json or settings.nbest > 1 or settings.pretokenized
+        self._lines_done = 0  # N-best lists number their lines on from file to file.
         self._pairs: list[tuple[str, str]] | None = None
         if paragraphs and self._by_line:
             raise SmtError("--paragraphs does not go with --json, --nbest or --pretokenized")
+
+    def __repr__(self) -> str:
+        source, target = self.tally.languages
+        return f"DocumentTranslator({source=}, {target=}, {self.tally.sentences:,} sentences done)"
 
     @property
     def tally(self) -> Tally:
@@ -65,7 +81,13 @@ class DocumentTranslator:
         return self._engine.tally
 
     def translate_bytes(self, data: bytes, format: str = "text") -> bytes:
-        """Translate a file's content."""
+        """Translate a file's content.
+
+        Args:
+            data: The content.
+            format: A format's name or extension, such as "html" or "md".
+        """
+        expect(data, bytes | bytearray, "a file's content as bytes, such as text.encode()")
         reading = replace(self._reading, format=format_named(format))
         if reading.format == "text" and self._by_line:
             self._stream(iter([reading.text(data)]), reading.name, out := io.BytesIO())
@@ -81,71 +103,79 @@ class DocumentTranslator:
         bilingual: PathLike | None = None,
         protect: Sequence[PathLike] = (),
     ) -> dict[str, str]:
-        """Translate files and folders into a file, a folder or, given None, standard output.
+        """Translate files and folders, and return the reason for each file that failed.
 
-        A file that fails on its way into a folder does not stop the others: the result gives the
-        reason for each such file. No input is written over, nor anything in `protect`.
+        Args:
+            inputs: A list of files and folders; "-" is standard input.
+            output: A file, a folder, or None for standard output. Only with a folder does a
+                failure leave the other files to be translated; otherwise it is raised.
+            format: A format's name. By default each file's extension decides.
+            bilingual: A .tsv or .tmx file for source and output side by side.
+            protect: Files and models that, like the inputs, must not be written over.
         """
-        jobs = plan_jobs(inputs, output, format, self._reading.source_language, protect)
+        expect_list(inputs, "a list of files or folders")
+        expect_list(protect, "a list of files to protect")
+        inputs = list(inputs)
+        tasks = plan_tasks(inputs, output, format, self._reading.source_language, protect)
         self._pairs = None if bilingual is None else []
         if bilingual is not None:
             check_bilingual(bilingual)
-            check_extra_output(bilingual, jobs, protect)
+            check_extra_output(bilingual, tasks, protect)
         failures: dict[str, str] = {}
-        if jobs[0].output is output:
-            self._to_one_output(jobs, output)
+        if tasks[0].output is output:
+            self._to_one_output(tasks, output)
         else:
-            self._to_folder(jobs, failures)
+            self._to_folder(tasks, failures)
         if bilingual is not None:
             languages = self._reading.source_language, self._reading.target_language
             write_bilingual(bilingual, self._pairs or [], *languages)
         return failures
 
-    def _to_one_output(self, jobs: list[Job], output: PathLike | None) -> None:
-        if jobs[0].format == "docx" and is_standard_stream(output) and sys.stdout.isatty():
+    def _to_one_output(self, tasks: list[Task], output: PathLike | None) -> None:
+        if tasks[0].format == "docx" and is_standard_stream(output) and sys.stdout.isatty():
             raise SmtError("name a file for the translated document with -o")
         with open_output(output) as stream:
-            for job in jobs:
-                if job.format == "text":
-                    pieces = read_text(job.source, self._reading.encoding)
-                    self._stream(pieces, name_of(job.source), stream)
+            for task in tasks:
+                if task.format == "text":
+                    pieces = read_text(task.source, self._reading.encoding)
+                    self._stream(pieces, name_of(task.source), stream)
                 else:
-                    stream.write(self._translated(self._read(job)))
+                    stream.write(self._translated(self._read(task)))
 
-    def _to_folder(self, jobs: list[Job], failures: dict[str, str]) -> None:
+    def _to_folder(self, tasks: list[Task], failures: dict[str, str]) -> None:
         """Small documents are translated together, which keeps every thread busy."""
-        waiting: list[tuple[Job, Document]] = []
+        waiting: list[tuple[Task, Document]] = []
         passages = 0
-        for number, job in enumerate(track(jobs, "Translating files", len(jobs)), 1):
-            with _noting_failure(job, failures):
-                if job.format == "text" and (self._by_line or not _is_small(job.source)):
-                    self._to_one_output([job], _prepared(job))
+        for number, task in enumerate(track(tasks, "Translating files", len(tasks)), 1):
+            with _noting_failure(task, failures):
+                if task.format == "text" and (self._by_line or not _is_small(task.source)):
+                    self._to_one_output([task], _prepared(task))
                 else:
-                    waiting.append((job, self._read(job)))
+                    waiting.append((task, self._read(task)))
                     passages += len(waiting[-1][1].passages) + 1
-            if passages > PASSAGES_AT_ONCE or number == len(jobs):
+            if passages > PASSAGES_AT_ONCE or number == len(tasks):
                 self._finish(waiting, failures)
                 waiting, passages = [], 0
 
-    def _finish(self, waiting: list[tuple[Job, Document]], failures: dict[str, str]) -> None:
-        # If the model refuses one of them, taking each on its own shows which.
+    def _finish(self, waiting: list[tuple[Task, Document]], failures: dict[str, str]) -> None:
+        # If the batch fails, each document is translated alone, to find the one at fault.
         done = False
         with suppress(SmtError):
             self._translate([document for _, document in waiting])
             done = True
-        for job, document in waiting:
-            with _noting_failure(job, failures), open_output(_prepared(job)) as stream:
+        for task, document in waiting:
+            with _noting_failure(task, failures), open_output(_prepared(task)) as stream:
                 stream.write(document.render() if done else self._translated(document))
 
-    def _read(self, job: Job) -> Document:
-        name = name_of(job.source)
-        if job.format not in FORMATS:
+    def _read(self, task: Task) -> Document:
+        name = name_of(task.source)
+        if task.format not in FORMATS:
             raise SmtError(
-                f"{name}: .{job.format} files cannot be translated; "
+                f"{name}: .{task.format} files cannot be translated; "
                 f"save it as one of {', '.join(FORMATS)}, or give --format"
             )
-        reading = replace(self._reading, name=name, format=job.format)
-        return self._parse(read_whole(job.source), reading)
+        reading = replace(self._reading, name=name, format=task.format)
+        return self._parse(read_whole(task.source), reading)
 
     def _parse(self, data: bytes, reading: Reading) -> Document:
         if self._by_line:
@@ -192,7 +222,8 @@ class DocumentTranslator:
         if self._json:
             return "".join(map(as_json, lines, results)).encode()
         if self._engine.settings.nbest > 1:
-            return "".join(as_nbest(next(self._line_numbers), each) for each in results).encode()
+            first, self._lines_done = self._lines_done, self._lines_done + len(lines)
+            return "".join(map(as_nbest, range(first, self._lines_done), results)).encode()
         return "".join(one_line(best[0].text) + "\n" for best in results).encode()
 
     def _translate(self, documents: list[Document]) -> None:
@@ -207,17 +238,17 @@ def _is_small(path: PathLike) -> bool:
     return Path(path).is_file() and Path(path).stat().st_size < BLOCK_BYTES
 
 
-def _prepared(job: Job) -> Path:
-    assert job.output is not None
-    Path(job.output).parent.mkdir(parents=True, exist_ok=True)
-    return Path(job.output)
+def _prepared(task: Task) -> Path:
+    assert task.output is not None
+    Path(task.output).parent.mkdir(parents=True, exist_ok=True)
+    return Path(task.output)
 
 
 @contextmanager
-def _noting_failure(job: Job, failures: dict[str, str]) -> Iterator[None]:
+def _noting_failure(task: Task, failures: dict[str, str]) -> Iterator[None]:
     try:
         yield
     except (SmtError, OSError) as error:
-        name = name_of(job.source)
+        name = name_of(task.source)
         failures[name] = str(error) if name in str(error) else f"{name}: {error}"
         log.warning("Not translated: %s", failures[name])

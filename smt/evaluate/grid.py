@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect_list
 
 Link = tuple[int, int]
 
@@ -38,7 +38,12 @@ def check_drawable(rows: int, columns: int) -> None:
 class AlignmentGrid:
     """A row for each source word and a column for each target word.
 
-    `print(grid)` draws it as text. Given gold links, `sure` and `possible`, it marks the errors.
+    `print(grid)` draws it as text, and `svg()` as a picture.
+
+    Args:
+        source, target: The words, as lists or as strings with spaces between them.
+        links: (source position, target position) pairs, from 0.
+        sure, possible: The gold links, likewise. With them, errors are marked.
     """
 
     def __init__(
@@ -54,6 +59,7 @@ class AlignmentGrid:
             for side in (source, target)
         )
         check_drawable(len(self.source), len(self.target))
+        expect_list(links, "links as pairs of positions, such as [(0, 0), (1, 2)]")
         self.links = set(links)
         self.has_gold = sure is not None
         self.sure = set(sure or ())
@@ -71,6 +77,10 @@ class AlignmentGrid:
         if link in self.possible:
             return _MISSED if link in self.sure else _POSSIBLE
         return _EMPTY
+
+    def __repr__(self) -> str:
+        shape = f"{len(self.source)} × {len(self.target)} words"
+        return f"AlignmentGrid({shape}, {len(self.links)} links)"
 
     def __str__(self) -> str:
         margin = max(map(cell_len, self.source), default=0)

@@ -1,4 +1,4 @@
-"""Bytes to text. No encoding is guessed: a mark, the user or the file names it, or it is UTF-8."""
+"""Bytes to text: UTF-8, unless a byte-order mark, the user or the file names another encoding."""
 
 import codecs
 import shlex
@@ -88,7 +88,7 @@ def _is_wide(label: str) -> bool:
 
 
 def _unless_utf8(chunks: Iterable[bytes], name: str, label: str) -> Iterator[bytes]:
-    """Most encodings accept any bytes, so in a UTF-8 file every å would silently become Ã¥."""
+    """Refuse UTF-8 that is about to be read as something else, which would turn å into Ã¥."""
     doubt = 0
     for chunk in chunks:
         if _is_wide(label):

@@ -11,7 +11,7 @@ _STRIDE = 1 << 16
 
 
 def count_lines(block: bytes) -> int:
-    """Several times as quick as `block.count`."""
+    """The number of line feeds. Several times as quick as `block.count`."""
     return int(np.count_nonzero(_line_ends(block)))
 
 

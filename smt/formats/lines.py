@@ -111,7 +111,7 @@ def whole_lines(pieces: Iterable[str], name: str, normalize: bool = True) -> Ite
 def _clean(block: str, normalize: bool = True) -> str:
     if "\r" in block:
         block = block.replace("\r\n", "\n")
-    if "\ufeff" in block:  # Files joined by cat keep their marks.
+    if "\ufeff" in block:  # Files joined by cat keep their byte-order marks.
         block = block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
     return unicodedata.normalize("NFC", block) if normalize else block
 

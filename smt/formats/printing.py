@@ -35,7 +35,7 @@ class Spellings(NamedTuple):
 def write_text(spellings: Spellings, text: int, out: Bytes, place: int) -> int:
     start = spellings.starts[text]
     length: int = spellings.starts[text + 1] - start - 1
-    for done in range(0, length, 8):  # Whole eights: what overshoots is written over.
+    for done in range(0, length, 8):  # Eight bytes at a time; later writes cover the excess.
         chunk = eight_bytes(spellings.letters, start + done)
         for offset in range(8):
             out[np.uint64(place + done + offset)] = chunk >> np.uint64(8 * offset)

@@ -25,12 +25,9 @@ csv.field_size_limit(MAX_LINE_CHARACTERS)
 
 class Dialect(NamedTuple):
     separator: str
-    quoted: bool
-    """False for a TSV in which a quotation mark is an ordinary character."""
-    declaration: str = ""
-    """Excel's `sep=;` line, if the file has one."""
-    spaced: bool = False
-    """Whether a space follows each separator, and so stands before a field's opening quote."""
+    quoted: bool  # False for a TSV in which a quotation mark is an ordinary character.
+    declaration: str = ""  # Excel's `sep=;` line, if the file has one.
+    spaced: bool = False  # Whether a space follows each separator, before a field's opening quote.
 
     def rows(self, blocks: Iterable[str], name: str) -> Iterator[Row]:
         """The rows in blocks of whole lines."""
@@ -121,7 +118,7 @@ def _quotes_its_fields(sample: str) -> bool:
 
 
 def as_text(cell: str) -> str:
-    """The cell with the apostrophe that stops a spreadsheet from running it, if it needs one."""
+    """Guard against CSV injection: a cell that would run as a formula gains an apostrophe."""
     return "'" + cell if _FORMULA.match(cell) else cell
 
 

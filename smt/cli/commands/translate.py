@@ -9,10 +9,13 @@ import typer
 
 from smt.cli import options as shared
 from smt.cli.options import argument, flag, option
+from smt.documents.formats import FORMATS
 from smt.runtime.errors import SmtError
 
 app = typer.Typer()
 log = logging.getLogger(__name__)
+
+_FORMAT_NAMES = " or ".join(", ".join(FORMATS).rsplit(", ", 1))
 
 
 @app.command()
@@ -22,10 +25,7 @@ def translate(
         "[FILE]...", "Files or folders.  [default: standard input]", None
     ),
     output: str | None = option("--output -o PATH", "A file, or a folder for several."),
-    format: str | None = option(
-        "NAME",
-        "text, srt, vtt, html, markdown, docx, po, xliff, csv or tsv.  [default: by extension]",
-    ),
+    format: str | None = option("NAME", f"{_FORMAT_NAMES}.  [default: by extension]"),
     columns: list[str] | None = option("A,B", "A table's columns to translate, by name or number."),
     paragraphs: bool = flag("--paragraphs", "Translate hard-wrapped paragraphs as wholes."),
     glossary: Path | None = option("FILE", "A bilingual file of terms to translate as it says."),

@@ -12,21 +12,9 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from smt.documents.passage import (
-    Break,
-    Close,
-    Document,
-    Event,
-    Literal,
-    Mark,
-    Node,
-    Open,
-    Passage,
-    has_letters,
-    nest,
-    prose,
-)
-from smt.documents.reading import Reading
+from smt.documents.document import Document, Passage, Reading
+from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, nest
+from smt.documents.prose import has_letters, prose
 from smt.formats.archive import open_archive, unpacked_size
 from smt.formats.xml import Element, local_name, parse_xml, serialize_xml, xml_text
 from smt.runtime.errors import SmtError
@@ -40,7 +28,7 @@ _CONTAINERS = frozenset(
 )
 _WORDS = frozenset(["drawing", "pict", "object", "sym", "fldSimple", "oMath", "ruby", "pgNum"])
 _BREAKS = frozenset(["br", "cr", "tab", "ptab", "fldChar", "instrText", "oMathPara"])
-# Word's notes to itself about the old text.
+# Spelling marks and cached page breaks, which hold only for the old text.
 _STALE = frozenset(["proofErr", "lastRenderedPageBreak"])
 _HYPHENS = {"noBreakHyphen": "\u2011", "softHyphen": "\u00ad"}
 _HYPHEN = re.compile("([\u2011\u00ad])")
@@ -61,8 +49,7 @@ class _Item(NamedTuple):
 
 class _Container(NamedTuple):
     element: Element
-    holder: Element
-    """The element whose children are the runs."""
+    holder: Element  # The element whose children are the runs.
 
 
 def read_docx(data: bytes, reading: Reading) -> Document:
@@ -102,7 +89,7 @@ def _text_of(items: list[_Item]) -> str:
 
 
 def _plainness(style: _Style) -> float:
-    """Added words and spaces take the usual style, so it had better not be a striking one."""
+    """A style's weight in the vote for the base style, which added words and spaces take."""
     names = set() if style.properties is None else set(map(local_name, style.properties))
     return 0.01 if names & {"u", "strike", "highlight"} else 0.3 if names & {"b", "i"} else 1.0
 
@@ -118,7 +105,7 @@ class _Word:
         return self._prefix + name
 
     def change_language(self, root: Element, reading: Reading) -> None:
-        """Otherwise the spelling checker would underline every word."""
+        """Set the proofing language, or the spelling checker would underline every word."""
         if reading.target_language:
             code = locale.normalize(reading.target_language).partition(".")[0].replace("_", "-")
             for language in root.iter(self.tag("lang")):
@@ -180,7 +167,7 @@ class _Word:
     def _styled(self, items: list[_Item | Event]) -> list[Event]:
         """The commonest style marks the whole, and each stretch in another is a mark inside it."""
         stretches: list[tuple[object, list[Any]]]
-        stretches = [(key, list(run)) for key, run in groupby(items, self._look)]
+        stretches = [(key, list(run)) for key, run in groupby(items, self._style_key)]
         sizes: defaultdict[object, float] = defaultdict(float)
         for key, run in stretches:
             if key is not None:
@@ -202,8 +189,8 @@ class _Word:
                 events.append(Mark(style, None, words))
         return [Open(usual, base), *events, Close(usual, None)] if base else events
 
-    def _look(self, item: _Item | Event) -> object:
-        """Equal for texts that differ at most in their proofing language; None for all else."""
+    def _style_key(self, item: _Item | Event) -> object:
+        """A key for a text's formatting, less its proofing language. None if it is no text."""
         if not (isinstance(item, _Item) and item.style and item.name in ("t", *_HYPHENS)):
             return None
         properties = item.style.properties

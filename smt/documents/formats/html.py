@@ -6,21 +6,11 @@ from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from smt.documents.document import Document, Passage, Reading
 from smt.documents.formats.html_source import read_source, shown, tags_of, unescape
 from smt.documents.formats.html_text import Code, joined_literals, separated, text_events
-from smt.documents.passage import (
-    Break,
-    Close,
-    Document,
-    Event,
-    Literal,
-    Mark,
-    Open,
-    Passage,
-    has_letters,
-    nest,
-)
-from smt.documents.reading import Reading
+from smt.documents.nodes import Break, Close, Event, Literal, Mark, Open, nest
+from smt.documents.prose import has_letters
 
 if TYPE_CHECKING:
     from turbohtml import Token
@@ -57,10 +47,8 @@ class Markup:
 
     def __init__(self, reading: Reading, passages: list[Passage]) -> None:
         self._reading, self._passages = reading, passages
-        self.frozen = False
-        """Whether text at this point is to stay as it is."""
-        self._open = [("", False)]
-        """Each element's name, and whether the text around it is frozen."""
+        self.frozen = False  # Whether text at this point is left untranslated.
+        self._open = [("", False)]  # Each open element's name, and `frozen` outside it.
         self._counts: defaultdict[str, int] = defaultdict(int)
 
     def blocks(self, text: str) -> Code:
@@ -102,7 +90,7 @@ class Markup:
         return self._passages[-1:]
 
     def _tag(self, tag: str, token: "Token | None") -> tuple[Any, Event | None]:
-        """What to write for a tag, and what it is in a sentence, unless it is a block's."""
+        """What to write for a tag, and its event in the sentence: None for a block's tag."""
         if token is None:
             return tag, None
         name, frozen = token.tag, self.frozen
@@ -153,7 +141,7 @@ class Markup:
         return self.frozen or refused or bool(foreign) or name in _UNTRANSLATED
 
     def _with_attributes(self, name: str, tag: str, attributes: dict[str, str]) -> tuple[Any, bool]:
-        """A start tag with its texts as passages and its language changed, and if it freezes."""
+        """A start tag with passages for its texts and a new `lang`, and `frozen` inside it."""
         frozen = self._is_frozen(name, attributes)
         # A text area's content is the visitor's, but its hint is the page's.
         if self._is_frozen("", attributes) if name == "textarea" else frozen:

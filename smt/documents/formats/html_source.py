@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import webencodings
 
-from smt.documents.passage import Unreadable
-from smt.documents.reading import Reading
+from smt.documents.document import Reading
+from smt.documents.nodes import Unreadable
 from smt.formats.encoding import encoding_of, has_byte_order_mark
 
 if TYPE_CHECKING:
@@ -55,10 +55,7 @@ def tags_of(text: str) -> Iterator[tuple[str, str, "Token | None"]]:
 
 
 def read_source(data: bytes, reading: Reading) -> tuple[str, str]:
-    """The page with its templates' signs hidden, and the encoding to write it in.
-
-    That is the one that it came in, so that what the page says of it stays true.
-    """
+    """The page with its template code masked, and its encoding, which the output keeps."""
     declared = _declared(data)
     written = encoding_of(reading.name, reading.encoding) or declared
     if has_byte_order_mark(data) or "utf-16" in (written or "").lower():
@@ -76,7 +73,7 @@ def unescape(text: str) -> str:
 
 
 def shown(text: str) -> str:
-    """The text with its templates as they were written."""
+    """Undo the masking of template code."""
     return text.translate(_SHOW) if _HIDDEN.search(text) else text
 
 

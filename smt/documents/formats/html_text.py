@@ -7,22 +7,10 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
+from smt.documents.document import Passage
 from smt.documents.formats.html_source import HIDDEN_TEMPLATE, shown, unescape
-from smt.documents.passage import (
-    ADDRESS,
-    PLACEHOLDER,
-    Break,
-    Event,
-    Literal,
-    Mark,
-    Node,
-    Passage,
-    Wrap,
-    has_letters,
-    plain_text,
-    render,
-    split_out,
-)
+from smt.documents.nodes import Break, Event, Literal, Mark, Node, Wrap
+from smt.documents.prose import ADDRESS, PLACEHOLDER, has_letters, plain_text, render, split_out
 
 _SPECIAL = re.compile(
     rf"(?P<wrap>(?<![ ])[ ]*+[\t\r\n][ \t\r\n]*)|{HIDDEN_TEMPLATE}|{ADDRESS}|{PLACEHOLDER}"
@@ -38,7 +26,7 @@ _TEMPLATE_START = re.compile(r"\{(?=[{%#])|(?<=\$)\{")
 
 @dataclass
 class Code:
-    """Code code with passages in it. As a string, it holds their translations."""
+    """HTML source with passages in it. As a string, it holds their translations."""
 
     parts: list[Any]
     in_attribute: bool = False

@@ -8,30 +8,12 @@ from typing import Any
 
 from markdown_it.token import Token
 
+from smt.documents.document import Document, Passage, Reading
 from smt.documents.formats.html import Markup
 from smt.documents.formats.html_text import Code, joined_literals
-from smt.documents.formats.markdown_syntax import markdown_parser
-from smt.documents.passage import (
-    MAX_DEPTH,
-    Break,
-    Close,
-    Document,
-    Event,
-    Literal,
-    Mark,
-    Node,
-    Open,
-    Passage,
-    Unreadable,
-    Wrap,
-    has_letters,
-    nest,
-    one_line,
-    plain_text,
-    prose,
-    render,
-)
-from smt.documents.reading import Reading
+from smt.documents.formats.markdown_syntax import parse_blocks, parse_inline
+from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
+from smt.documents.prose import has_letters, one_line, plain_text, prose, render
 
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>&~$!{:]")
 _BLOCK_START = re.compile(
@@ -50,8 +32,7 @@ class _Inline:
 
     passage: Passage
     references: dict[str, Any]
-    escapes: dict[str, str]
-    """How the source wrote the characters that it escaped."""
+    escapes: dict[str, str]  # How the source wrote each character that it escaped.
     before: str = ""
     after: str = ""
 
@@ -109,9 +90,7 @@ class _Reader:
         self._reading, self._references = reading, references
 
     def inline(self, text: str) -> _Inline:
-        tokens: list[Token] = []
-        markdown_parser().inline.parse(text, markdown_parser(), self._references, tokens)
-        return self._inline_of(tokens)
+        return self._inline_of(parse_inline(text, self._references))
 
     def _inline_of(self, tokens: list[Token], before: str = "", after: str = "") -> _Inline:
         special = (token for token in tokens if token.type == "text_special")
@@ -168,8 +147,8 @@ class _Reader:
 
 
 @dataclass
-class _Text:
-    """A block's text in its place: the gaps are the line ends and indents inside it."""
+class _Block:
+    """A paragraph, heading or cell. `gaps` are the line ends and indents between its lines."""
 
     inline: _Inline
     gaps: list[str]
@@ -190,8 +169,7 @@ class _Text:
 @dataclass
 class _HtmlBlock:
     source: Code
-    margin: str
-    """What the list or quotation around it puts before each later line."""
+    margin: str  # What the list or quotation around it puts before each later line.
 
     def __str__(self) -> str:
         first, *rest = re.split(r"(?<=\n)(?!\Z)", str(self.source))
@@ -203,15 +181,13 @@ class _HtmlBlock:
 def read_markdown(data: bytes, reading: Reading) -> Document:
     text, newline = reading.lines(data)
     references: dict[str, Any] = {}
-    tokens = markdown_parser().parse(text, references)
+    tokens = parse_blocks(text, references)
     reader = _Reader(reading, references)
     html = Markup(reading, reader.passages)
     lines = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     parts: list[Any] = []
     done = 0
     for previous, token in pairwise([Token("", "", 0), *tokens]):
-        if token.level >= MAX_DEPTH - 1:
-            raise Unreadable(f"blocks are nested over {MAX_DEPTH} deep")
         if token.type == "html_block" and token.map:
             content = token.content.lstrip(" \t")
             first = lines[token.map[0]]
@@ -235,7 +211,7 @@ def read_markdown(data: bytes, reading: Reading) -> Document:
             parts += [text[done : spans[0][0]]]
             done = spans[-1][1]
             if has_letters(content):
-                parts.append(_Text(reader.inline(content), gaps, kind))
+                parts.append(_Block(reader.inline(content), gaps, kind))
             else:
                 parts.append(text[spans[0][0] : done])
     parts.append(text[done:])

@@ -3,16 +3,19 @@
 import functools
 import re
 from collections.abc import Callable
+from typing import Any
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from smt.documents.passage import ADDRESS, MAX_DEPTH
+from smt.documents.nodes import MAX_DEPTH, Unreadable
+from smt.documents.prose import ADDRESS
 
 Rule = Callable[[StateInline, bool], bool]
 
@@ -39,7 +42,7 @@ def _kept_lines(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _recording(rule: Rule) -> Rule:
-    """The rule, leaving on its last token the source that it read."""
+    """Wrap a rule, so that its last token keeps the source text in `meta`."""
 
     def recorded(state: StateInline, silent: bool) -> bool:
         start, count = state.pos, len(state.tokens)
@@ -76,8 +79,20 @@ def _extra(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def parse_blocks(text: str, references: dict[str, Any]) -> list[Token]:
+    """The block tokens. Link definitions are added to `references`."""
+    tokens = _parser().parse(text, references)
+    if any(token.level >= MAX_DEPTH - 1 for token in tokens):
+        raise Unreadable(f"blocks are nested over {MAX_DEPTH} deep")
+    return tokens
+
+
+def parse_inline(text: str, references: dict[str, Any]) -> list[Token]:
+    return _parser().inline.parse(text, _parser(), references, [])
+
+
 @functools.cache
-def markdown_parser() -> MarkdownIt:
+def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(footnote_plugin, inline=False, move_to_end=False)
     parser.use(admon_plugin).use(deflist_plugin)

@@ -4,22 +4,9 @@ import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from smt.documents.passage import (
-    ADDRESS,
-    Break,
-    Close,
-    Event,
-    Literal,
-    Mark,
-    Node,
-    Open,
-    Passage,
-    Wrap,
-    nest,
-    plain_text,
-    render,
-    split_out,
-)
+from smt.documents.document import Passage
+from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
+from smt.documents.prose import ADDRESS, plain_text, render, split_out
 
 _PRINTF = (
     r"%(?:\d+\$|\([^()\s]*\))?[-+#0'I_^]*+(?:\*(?:\d+\$)?|\d+)?(?:\.(?:\*(?:\d+\$)?|\d+)?)?"
@@ -27,7 +14,7 @@ _PRINTF = (
 )
 _BRACES = r"[$%]?\{(?:[^{}]|\{[^{}]*\}){0,300}\}"
 _VARIABLE = rf"{_PRINTF}|{_BRACES}|\$\([\w.-]+\)|\$\w+\$?|&#?\w+;"
-# What touches a variable belongs to it (`--size=%dk`, `%s/%s.conf`), but for quotes and stops.
+# A variable and the text joined to it (`--size=%dk`, `%s/%s.conf`), less quotes and full stops.
 _JOINED = rf"(?<![\w/=.-])[\w/=.-]*+(?:{_VARIABLE})(?:[\w/=:.,#+-]*?(?:{_VARIABLE})|[/=.]?\w+)*"
 _OPTION = r"(?<![\w-])--?[a-zA-Z][\w-]*(?:\[?=[\w.,-]*\w\]?)?"
 # A path, `snake_case`, `Some::Name`, `call()`, `manual(5)`, `Ctrl+S` or `^C`.
@@ -58,7 +45,7 @@ _SIGNS = re.compile("[%{}<&]")
 
 
 class Message:
-    """A message that is all text, as its program reads it."""
+    """A message without XML inline codes: a PO entry, or a plain XLIFF source."""
 
     def __init__(self, text: str) -> None:
         self._shortcut = _Shortcut(text)
@@ -70,7 +57,7 @@ class Message:
 
 
 def escaper(message: str, flags: Sequence[str] = ()) -> Callable[[str], str]:
-    """Keeps a sign that the translation added from becoming a placeholder or a tag.
+    """Escapes any %, brace, < or & that translation adds, lest it become a placeholder or tag.
 
     `flags` are gettext's, such as `c-format`.
     """
@@ -127,7 +114,7 @@ def _event(match: re.Match[str]) -> Event:
 
 
 class _Shortcut:
-    """A menu label's shortcut key. It is taken out of its word, and put back on a like letter."""
+    """A menu label's access key: taken out, and put back on the same letter or else the first."""
 
     def __init__(self, message: str) -> None:
         found = list(_SHORTCUT.finditer(message)) if len(message) <= _LONGEST_LABEL else []

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from smt.documents.passage import Break, Document, Node, Passage, Wrap, one_line, render
-from smt.documents.reading import Reading
+from smt.documents.document import Document, Passage, Reading
+from smt.documents.nodes import Break, Node, Wrap
+from smt.documents.prose import one_line, render
 from smt.formats.lines import whole_lines
 
 _LINE_END = re.compile(r"(\r?\n)")

@@ -2,9 +2,8 @@
 
 import re
 
+from smt.documents.document import Document, Reading
 from smt.documents.formats.messages import Message
-from smt.documents.passage import Document
-from smt.documents.reading import Reading
 from smt.formats.bitext.po import Catalogue, sources_of, targets_of
 from smt.text.labels import code_of
 

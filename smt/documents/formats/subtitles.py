@@ -6,26 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from smt.documents.document import Document, Passage, Reading
 from smt.documents.formats.html_source import unescape
-from smt.documents.passage import (
-    Break,
-    Close,
-    Document,
-    Event,
-    Mark,
-    Node,
-    Open,
-    Passage,
-    Wrap,
-    has_letters,
-    nest,
-    one_line,
-    plain_text,
-    prose,
-    render,
-    split_out,
-)
-from smt.documents.reading import Reading
+from smt.documents.nodes import Break, Close, Event, Mark, Node, Open, Wrap, nest
+from smt.documents.prose import has_letters, one_line, plain_text, prose, render, split_out
 from smt.formats.encoding import has_byte_order_mark
 from smt.runtime.errors import SmtError
 
@@ -87,7 +71,7 @@ def read_subtitles(data: bytes, reading: Reading) -> Document:
                 parts += [text[done : cue.span[0]], cue.before, shown or cue.text, cue.after]
                 done = cue.span[1]
         whole = ("".join(parts) + text[done:]).removesuffix(ending).replace("\n", newline)
-        # Some players take a file without the mark to be in the system's old code page.
+        # Some players read a file with no byte-order mark in the system's code page.
         return whole.encode("utf-8-sig" if has_byte_order_mark(data) else "utf-8")
 
     return Document(passages, write)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
+from smt.documents.document import Document, Passage, Reading
 from smt.documents.formats.html import Markup
-from smt.documents.passage import Document, Passage, has_letters, one_line, prose, render
-from smt.documents.reading import Reading
+from smt.documents.prose import has_letters, one_line, prose, render
 from smt.formats.encoding import encoding_of, has_byte_order_mark
 from smt.formats.table import HEADER_ROWS, Row, as_text, dialect_of, usual_width
 from smt.runtime.errors import SmtError
@@ -41,7 +41,7 @@ def read_table(data: bytes, reading: Reading) -> Document:
             # A leading sign that the source had too, such as a list's dash, is the author's own.
             own = _opening(cell) == _opening(row[column])
             row[column] = cell if own else as_text(cell)
-        # Excel takes a file without the mark to be in the system's old code page.
+        # Excel reads a file with no byte-order mark in the system's code page.
         marked = has_byte_order_mark(data) or encoding_of(reading.name, reading.encoding)
         return dialect.format(rows, newline).encode("utf-8-sig" if marked else "utf-8")
 

@@ -5,20 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
+from smt.documents.document import Document, Passage, Reading
 from smt.documents.formats.messages import Message, escaper, has_choices, message_events
-from smt.documents.passage import (
-    Break,
-    Close,
-    Document,
-    Event,
-    Literal,
-    Mark,
-    Node,
-    Open,
-    Passage,
-    nest,
-)
-from smt.documents.reading import Reading
+from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, nest
 from smt.formats.bitext.xliff import CODES, Segment, segments_of
 from smt.formats.xml import Element, local_name, parse_xml, prose_of, serialize_xml, xml_text
 from smt.runtime.errors import SmtError
@@ -32,7 +21,7 @@ def read_xliff(data: bytes, reading: Reading) -> Document:
     root = parse_xml(data, reading.name, reading.encoding)
     if local_name(root) != "xliff":
         raise SmtError(f"{reading.name} is not XLIFF: it starts with <{local_name(root)}>")
-    work: list[tuple[Segment, _Text]] = []
+    work: list[tuple[Segment, Passage, Callable[[Element], None]]] = []
     for segment in segments_of(root):
         source, target = segment.side("source"), segment.side("target")
         if source is None or _is_empty(source) or segment.inherited("translate") == "no":
@@ -42,32 +31,24 @@ def read_xliff(data: bytes, reading: Reading) -> Document:
             source = cut
         if target is None or _is_empty(target):
             reading.check_target(segment.languages()[1])
-            work.append((segment, _Text(source)))
+            work.append((segment, *_read_source(source)))
 
     def write() -> bytes:
-        for segment, text in work:
-            text.write(segment.start_target(reading.target_language))
+        for segment, _, fill in work:
+            fill(segment.start_target(reading.target_language))
         return serialize_xml(root)
 
-    return Document([text.passage for _, text in work], write)
+    return Document([passage for _, passage, _ in work], write)
 
 
-class _Text:
-    """A source: a plain message, or one with inline codes."""
-
-    def __init__(self, source: Element) -> None:
-        self._text = prose_of(source, CODES)
-        self._message = None if len(source) else Message(self._text)
-        if self._message:
-            self.passage = self._message.passage
-        else:
-            self.passage = Passage(nest(_events(source, has_choices(self._text))))
-
-    def write(self, target: Element) -> None:
-        if self._message:
-            target.text = xml_text(self._message.translated())
-        else:
-            _fill(target, self.passage.target, escaper(self._text))
+def _read_source(source: Element) -> tuple[Passage, Callable[[Element], None]]:
+    """Its passage, and what writes the translation into a target element."""
+    text = prose_of(source, CODES)
+    if len(source):  # It has inline codes.
+        passage = Passage(nest(_events(source, has_choices(text))))
+        return passage, lambda target: _fill(target, passage.target, escaper(text))
+    message = Message(text)
+    return message.passage, lambda target: _fill(target, [message.translated()], str)
 
 
 def _is_empty(element: Element) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from smt.formats.links.links import POSITION_BITS, LinkArrays, Links, MarkedLinks, key_of
 from smt.runtime.arrays import GOLDEN, Array, Bytes, Float64s, Int32s, Int64s, split_work
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.job import SERIAL, Job
 
@@ -27,7 +27,7 @@ _LINKS_AT_ONCE = 1 << 21
 
 
 class LinkScore(NamedTuple):
-    """Percentages."""
+    """Precision, recall, F1 and alignment error rate, as percentages."""
 
     precision: float
     recall: float
@@ -40,8 +40,16 @@ class Grading(NamedTuple):
     counts: Int32s  # A row for each pair.
 
 
-def score_links(links: Links, gold: MarkedLinks) -> LinkScore:
-    """Score links against the gold of the same pairs."""
+def score_links(links: Links, gold: Links | MarkedLinks) -> LinkScore:
+    """Score links in memory. For files, see `score_files`.
+
+    Args:
+        links: As `Aligner.align` gives them.
+        gold: The right links of the same pairs. Plain `Links` all count as sure.
+    """
+    gold = MarkedLinks.all_sure(gold) if isinstance(gold, Links) else gold
+    expect(links, Links, "Links, as Aligner.align gives them (score_files takes files)")
+    expect(gold, MarkedLinks, "the gold as Links or MarkedLinks (score_files takes files)")
     counts = grade(links.checked(), MarkedLinks(gold.links.checked(), gold.sure)).counts
     return LinkScore(*measures(counts.sum(axis=0)).tolist())
 
@@ -65,7 +73,8 @@ def grade(links: Links, gold: MarkedLinks, job: Job = SERIAL) -> Grading:
 def _flag(table: Int64s, turn: int, key: int, flags: int) -> int:
     """Add flags to a link's entry in a hash table, and return those that it had.
 
-    An entry is a turn, a key and flags. Each pair has a later turn, which frees every older entry.
+    An entry packs a generation (`turn`), a key and flags. Each pair has a new generation, and older
+    entries count as empty, so the table is never cleared.
     """
     entry, mask = turn << _TURN_SHIFT | key << _FLAG_BITS, np.uint64(len(table) - 1)
     slot = np.uint64(key) * GOLDEN >> np.uint64(32) & mask

@@ -17,7 +17,7 @@ from smt.runtime.errors import SmtError
 Placed = tuple[Alignments, Int64s]  # A file, and where each pair lies in it.
 
 _PAIRS_SAMPLED = 2000
-# So many pairs' lengths tell one stretch of a corpus from any other; fewer than the least do not.
+# The lengths of 48 pairs identify a place in a corpus. Those of under 12 do not.
 _PAIRS_SOUGHT, _LEAST_SOUGHT = 48, 12
 
 
@@ -81,7 +81,7 @@ def number_of(file: Alignments | Text, row: int) -> int:
 
 
 def check_place(found: tuple[Alignments | Text, Int64s], gold: Placed, has_text: bool) -> None:
-    """Refuse to take these lines for the gold's if their lengths do not follow the gold's.
+    """Refuse the lines chosen from a longer file if their sentence lengths differ from the gold's.
 
     The right lines' lengths differ by a few per cent, and other lines' by a third or more.
     """
@@ -110,7 +110,7 @@ def check_place(found: tuple[Alignments | Text, Int64s], gold: Placed, has_text:
 def check_conventions(system: Placed, reference: Placed, doubt_both: bool) -> None:
     """Refuse links that agree with the reference far better once shifted or reversed.
 
-    With `doubt_both`, no text has vouched for the direction of the reference.
+    `doubt_both` means that there is no text, so the reference may be the reversed one.
     """
     found = [*_cures(system, reference, doubt_both), *_cures(reference, system, doubt_both)]
     if found:
@@ -118,7 +118,7 @@ def check_conventions(system: Placed, reference: Placed, doubt_both: bool) -> No
 
 
 def _cures(suspect: Placed, witness: Placed, doubt_both: bool) -> Iterator[tuple[int, str]]:
-    """For each mending that clearly helps, the number of links then shared, and a message."""
+    """For each shift or reversal that clearly helps: the links then shared, and a message."""
     (file, rows), (other, other_rows) = suspect, witness
     sample = np.linspace(0, len(rows) - 1, min(len(rows), _PAIRS_SAMPLED)).round().astype(np.int64)
     marked, sought = file.take(rows[sample]).marked, other.take(other_rows[sample]).links

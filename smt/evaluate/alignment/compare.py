@@ -22,7 +22,7 @@ from smt.formats.links.files import read_alignments
 from smt.formats.links.links import Links, MarkedLinks
 from smt.formats.links.pharaoh import map_parsed, parse_links
 from smt.runtime.arrays import Int32s
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
 from smt.text.parallel import ParallelCorpus
@@ -48,10 +48,22 @@ def compare_links(
 ) -> Comparison:
     """Compare systems' links with the gold or, without it, with each other.
 
-    `systems` are files, or a name for each file or `Links`. Each of `models` is trained on `text`
-    joined to `corpus`. Files longer than the gold hold its pairs from line `start`. `one_based` and
-    `reversed` name the files to mend. With `nulls`, links to NULL are scored like any other.
+    Args:
+        systems: A list of files, or a mapping from names to files or `Links`.
+        gold: The right links: a file, `Links` or `MarkedLinks`.
+        text: The tokenised sentences: a source and a target file, or a `ParallelCorpus`.
+        corpus: More text, to train `models` on and to count word frequencies in.
+        models: Models of `smt align`, or "all", to train on `text` and `corpus` and compare too.
+        start: The line, from 1, at which the gold's pairs begin in longer files.
+        one_based, reversed: The files that count from 1, and those that have the target first.
+        nulls: Score links to NULL like any other.
+        encoding: That of input that is not UTF-8, as for `--encoding`.
+        threads: The number of threads; all cores by default.
     """
+    expect_list(models, 'a list of models, such as ["hmm"]')
+    expect(corpus, ParallelCorpus | None, "a corpus, such as smt.read_parallel(files)")
+    for mended in one_based, reversed:
+        expect_list(mended, "a list of files for one_based and reversed")
     job = Job.current(threads)
     named = systems if isinstance(systems, Mapping) else _named(systems)
     models = [name for model in models for name in (MODELS if model == "all" else [model])]
@@ -98,8 +110,14 @@ def score_files(
     encoding: str | None = None,
     threads: int | None = None,
 ) -> Scores:
-    """The `scores` of `compare_links`. Files of `i-j` links of equal length are only streamed."""
-    if systems and all(Path(path).is_file() for path in [gold, *systems]):
+    """The `scores` of `compare_links`. Files of `i-j` links of equal length are streamed.
+
+    Args:
+        systems: A list of files of links.
+        gold: The file of the right links.
+        encoding, threads: As for `compare_links`.
+    """
+    if _named(systems) and all(Path(path).is_file() for path in [gold, *systems]):
         # Any other files are read again by `compare_links`, which copes or says what is wrong.
         with suppress(SmtError):
             return _score_streams(systems, gold, encoding, Job.current(threads))
@@ -130,8 +148,9 @@ def _score_streams(
 
 def _named(paths: Sequence[PathLike]) -> dict[str, LinksInput]:
     """Each file by its own name or, if two share one, by its path."""
-    if isinstance(paths, str):
-        raise TypeError("expected a list of files, not one string")
+    expect_list(paths, "a list of files")
+    for path in paths:
+        expect(path, str | os.PathLike, "files, or a mapping from names to Links")
     for names in [Path(path).name for path in paths], [os.fspath(path) for path in paths]:
         if len(set(names)) == len(paths):
             return dict(zip(names, paths))
@@ -146,6 +165,8 @@ def _read_all(
     job: Job,
 ) -> list[Alignments]:
     paths = [each for _, each in inputs if not isinstance(each, Links | MarkedLinks)]
+    for path in paths:
+        expect(path, str | os.PathLike, "a file of links, or Links")
     if sum(map(is_standard_stream, paths)) > 1:
         raise SmtError("only one file can come from standard input")
     for path in [*one_based, *reversed]:

@@ -36,7 +36,7 @@ class System(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    """What `compare_links` returns."""
+    """What `compare_links` returns: `scores` against the gold, `agreement`, and each `grid`."""
 
     systems: list[System]
     numbers: Int64s  # Each pair's line, or its number in a NAACL or GIZA++ file.
@@ -45,6 +45,10 @@ class Comparison:
     corpus: ParallelCorpus | None = None  # All the text at hand, in which words are counted.
     nulls: bool = False
     job: Job = SERIAL
+
+    def __repr__(self) -> str:
+        names, gold = [system.name for system in self.systems], "with" if self.gold else "no"
+        return f"Comparison({names}, {len(self.numbers):,} pairs, {gold} gold)"
 
     @cached_property
     def gradings(self) -> list[Grading]:
@@ -93,7 +97,7 @@ class Comparison:
         return merged("union").lengths - merged("intersect").lengths
 
     def most_disputed(self, count: int = 10) -> list[int]:
-        """The pairs on which the systems differ most, counted from 0."""
+        """The `count` pairs on which the systems differ most, as indices from 0."""
         pairs = np.argsort(-self.disputed, kind="stable")[:count].tolist()
         return [pair for pair in pairs if self.disputed[pair]]
 
@@ -112,7 +116,7 @@ class Comparison:
 
     @cached_property
     def lengths(self) -> Int64s:
-        """A row for each pair: its numbers of words or, without text, the least they can be."""
+        """Each pair's numbers of words or, without text, the least that hold its links."""
         if self.text is not None:
             return lengths_of(self.text)
         extents = [system.links.extents() for system in self.systems]
@@ -121,12 +125,19 @@ class Comparison:
         return lengths
 
     def grid(self, number: int, system: str | None = None) -> AlignmentGrid:
-        """One system's links (by default the first's) for the pair on this line, from 1."""
+        """Draw one pair's links, beside the gold if there is any.
+
+        Args:
+            number: The pair's line, from 1, or its number in a NAACL or GIZA++ file.
+            system: A system's name; by default the first.
+        """
         if number not in self.numbers:
             first, last = self.numbers[[0, -1]]
             raise SmtError(f"there is no pair {number}; they run from {first:,} to {last:,}")
         pair = int(np.argmax(self.numbers == number))
         by_name = {each.name: each.links for each in self.systems}
+        if system and system not in by_name:
+            raise SmtError(f"there is no system {system!r}; choose from {', '.join(by_name)}")
         links = by_name[system or self.systems[0].name][pair]
         if self.gold is None:
             return AlignmentGrid(*self.tokens(pair), links)

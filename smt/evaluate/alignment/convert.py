@@ -15,7 +15,7 @@ from smt.formats.links.files import format_columns, read_alignments
 from smt.formats.links.naacl import format_naacl, format_naacl_text
 from smt.formats.links.pharaoh import format_links
 from smt.runtime.arrays import Int64s
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect_list
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, check_outputs, open_output
 from smt.text.corpus import Corpus
@@ -37,10 +37,18 @@ def convert_links(
     reversed: bool = False,
     encoding: str | None = None,
 ) -> None:
-    """Write the links at `path` in one of `FORMATS`, by default the one that `output` is named for.
+    """Rewrite a file of links in another format.
 
-    `write_text` names two files for the sentences.
+    Args:
+        path: The file: `i-j` links, NAACL, GIZA++ A3.final or TSV.
+        output: The file to write, or None for standard output.
+        to: "links", "naacl" or "tsv". By default the output's extension decides.
+        text: The tokenised sentences: a source and a target file, or a `ParallelCorpus`.
+        write_text: Two files to write the sentences to.
+        one_based, reversed: Whether the input counts from 1, and whether it has the target first.
+        encoding: That of input that is not UTF-8, as for `--encoding`.
     """
+    expect_list(write_text or (), "two files for write_text")
     to = to or _BY_EXTENSION.get(extension_of(output or ""), "links")
     if to not in FORMATS:
         raise SmtError(f"unknown format {to!r}; choose from {', '.join(FORMATS)}")
@@ -83,7 +91,7 @@ def _contents(
 
 
 def _every_number(file: Alignments) -> Int64s:
-    """Without text, a gap is a pair that has no links only where sentences count from 1."""
+    """The pairs to write without text. If numbers count from 1, gaps are pairs with no links."""
     if file.numbers is None:
         return np.arange(1, file.size + 1)
     if file.numbers[0] >= 1 and file.numbers[-1] < 2 * file.size + 2:

@@ -30,6 +30,8 @@ class Text:
         """Two files of tokens, with a sentence a line, bare or in `<s snum=N> ... </s>`."""
         if isinstance(text, ParallelCorpus):
             return cls("the text", text)
+        if not isinstance(text, tuple | list) or len(text) != 2:
+            raise TypeError("expected text as two files, source and target, or a ParallelCorpus")
         if all(map(is_standard_stream, text)):
             raise SmtError("only one file can come from standard input")
         (numbers, source), (others, target) = Job.current().map(

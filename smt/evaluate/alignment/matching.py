@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 class Matched(NamedTuple):
     """Links and text of the same pairs."""
 
-    numbers: Int64s  # What the gold, or else the first file, calls each pair.
+    numbers: Int64s  # Each pair's number in the gold, or else in the first file.
     gold: Alignments | None
     systems: list[Alignments]
     text: ParallelCorpus | None
@@ -63,7 +63,7 @@ def match(
 
 
 def _gold_numbers(file: Alignments, others: Sequence[Alignments | Text]) -> Int64s:
-    """The numbers of the pairs that a file speaks of, which other files' sizes help to tell.
+    """The numbers of the gold's pairs, inferred with the help of the other files' sizes.
 
     A NAACL file leaves out a pair that has no links, and blank lines may trail after any other.
     """

@@ -33,10 +33,16 @@ class Result(NamedTuple):
 
 
 class Scores(NamedTuple):
+    """The score table of `compare_links` or `score_files`."""
+
     results: list[Result]  # Lowest AER first.
     pairs: int
     sure: int  # The gold's links.
     possible: int
+
+    def __repr__(self) -> str:
+        rates = ", ".join(f"{result.name} {result.score.aer:.2f}" for result in self.results)
+        return f"Scores({self.pairs:,} pairs; AER: {rates})"
 
 
 def rank(counts: dict[str, Int32s]) -> list[Result]:
@@ -55,7 +61,8 @@ def rank(counts: dict[str, Int32s]) -> list[Result]:
 
 
 def _grouped(counts: Sequence[Int32s]) -> Float64s:
-    """[system, group, count]. Many pairs are dealt into groups, whose sums vary as theirs do."""
+    """Counts as [system, group, count]. Resampling costs time per group, so pairs beyond
+    `_MOST_GROUPS` are summed in random groups, which keeps the variance of the total."""
     pairs = len(counts[0])
     groups = min(pairs, _MOST_GROUPS)
     deal = np.random.default_rng(0).integers(groups, size=pairs, dtype=np.int32)
@@ -85,8 +92,11 @@ def _intervals(grouped: Float64s) -> Float64s:
 
 
 def _p_value(first: Float64s, second: Float64s) -> float:
-    """Paired approximate randomisation: how often swapping the two systems' links on a random half
-    of the pairs leaves their AERs at least as far apart."""
+    """Paired approximate randomisation test (Noreen 1989): p = (c + 1) / (RESAMPLES + 1).
+
+    A trial swaps the systems' counts in each group with probability 1/2, and c is the number of
+    trials whose absolute difference in AER is at least the observed one.
+    """
     swaps = np.random.default_rng(2).integers(2, size=(RESAMPLES, len(first)), dtype=np.bool_)
     batches = np.split(swaps, RESAMPLES // _RESAMPLES_AT_ONCE)
     moved = np.vstack([batch @ (second - first) for batch in batches])

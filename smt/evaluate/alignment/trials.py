@@ -26,7 +26,7 @@ class Trial(NamedTuple):
     iterations: list[Iteration]
 
     def posteriors(self, text: ParallelCorpus, pairs: Int64s) -> tuple[Links, Float32s]:
-        """The links that the model thinks at all likely in these pairs, and how likely."""
+        """These pairs' links whose posterior is above `LEAST_POSTERIOR`, and their posteriors."""
         chosen = text.where(np.isin(np.arange(len(text)), pairs))
         explained = self.aligner.explain(chosen, threshold=LEAST_POSTERIOR)
         return explained.links, explained.confidences

@@ -66,9 +66,9 @@ class Errors:
         return self._split(_range_labels(_LENGTHS), lambda links: bins[links.owners])
 
     def by_jump(self) -> Breakdown:
-        """By how far the gold moves along the source to reach a link's target word.
+        """By the gold's jump at a link's target word j: z(j) - z(j'), where z is the lowest source
+        position among a word's sure links, and j' is the previous target word that has one.
 
-        The jump runs between the first sure links of that word and of the last one to have any.
         Links to a target word without sure links are in no bin.
         """
         by_target = self._sure.inverted().ordered().inverted()

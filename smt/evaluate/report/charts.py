@@ -1,15 +1,19 @@
 """Line charts as SVG, with a colour and a marker for each system."""
 
+import base64
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes say the same again.
+from smt.evaluate.report.breakdown import Breakdown
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Each has a shape too.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#666666")
 # A Matplotlib marker, and its outline as an SVG path about the origin.
 _SHAPES = (
@@ -57,18 +61,20 @@ class Style(NamedTuple):
         return {"color": self.colour, "marker": self.marker, "clip_on": False}
 
 
+@dataclass
 class Chart:
-    """Draw on the axes inside `with chart.draw(...) as axes:`, and then take `chart.svg`."""
+    """Draw on the axes inside `with chart.draw(...) as axes:`, which then sets `address`."""
 
-    svg = ""
+    title: str
+    caption: str
+    breakdown: Breakdown | None = None  # The numbers, to list under it.
+    address: str = ""  # The picture, as a data URL.
 
     @contextmanager
-    def draw(
-        self, x_label: str, y_label: str, inches: tuple[float, float] = (3.9, 2.8)
-    ) -> Iterator[Axes]:
+    def draw(self, x_label: str, y_label: str) -> Iterator[Axes]:
         with matplotlib.rc_context(matplotlib.rcParamsDefault | _SETTINGS):
-            figure = Figure(inches, layout="constrained")
+            figure, svg = Figure((3.9, 2.8), layout="constrained"), io.StringIO()
             yield figure.add_subplot(xlabel=x_label, ylabel=y_label)
-            text = io.StringIO()
-            figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
-        self.svg = text.getvalue()
+            figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+        encoded = base64.b64encode(svg.getvalue().encode()).decode()
+        self.address = f"data:image/svg+xml;base64,{encoded}"

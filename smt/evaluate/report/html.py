@@ -1,9 +1,8 @@
 """A comparison as one HTML file that works offline."""
 
-import base64
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import jinja2
 import numpy as np
@@ -17,24 +16,20 @@ from smt.evaluate.report.charts import Chart, Style
 from smt.evaluate.report.tables import format_p_value
 from smt.formats.links.links import Links, MarkedLinks
 from smt.runtime.arrays import Array, Int64s
+from smt.runtime.errors import expect
 from smt.runtime.output import PathLike, open_output
 
 MOST_PAIRS_SHOWN = 5000
 
 
-class _Figure(NamedTuple):
-    title: str
-    caption: str
-    chart: Chart
-    breakdown: Breakdown | None = None
-
-    @property
-    def address(self) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(self.chart.svg.encode()).decode()
-
-
 def write_report(comparison: Comparison, path: PathLike) -> None:
-    """Write the scores, charts of the errors, and a browser of the sentence pairs."""
+    """Write the scores, charts of the errors, and a browser of the sentence pairs.
+
+    Args:
+        comparison: What `compare_links` returned.
+        path: The HTML file to write.
+    """
+    expect(comparison, Comparison, "a Comparison, as compare_links returns")
     if comparison.scores:  # The best comes first in every legend, as in the table.
         by_name = {system.name: system for system in comparison.systems}
         ranked = [by_name[result.name] for result in comparison.scores.results]
@@ -63,14 +58,14 @@ def write_report(comparison: Comparison, path: PathLike) -> None:
         stream.write(page.encode(errors="replace"))
 
 
-def _error_figures(comparison: Comparison, errors: Errors) -> Iterator[_Figure]:
-    def figure(title: str, caption: str, x_label: str, breakdown: Breakdown) -> _Figure:
-        chart = Chart()
+def _error_figures(comparison: Comparison, errors: Errors) -> Iterator[Chart]:
+    def figure(title: str, caption: str, x_label: str, breakdown: Breakdown) -> Chart:
+        chart = Chart(title, caption, breakdown)
         with chart.draw(x_label, "AER (%)") as axes:
             for system, rates in enumerate(breakdown.aer):
                 axes.plot(breakdown.labels, rates, **Style.of(system).line)
             axes.set_ylim(bottom=0)
-        return _Figure(title, caption, chart, breakdown)
+        return chart
 
     if comparison.text and comparison.corpus:
         caption = f"Words are counted in {len(comparison.corpus):,} sentence pairs."
@@ -82,13 +77,12 @@ def _error_figures(comparison: Comparison, errors: Errors) -> Iterator[_Figure]:
     yield figure("Jump distance", caption, "Jump in the gold alignment", errors.by_jump())
 
 
-def _training_figures(comparison: Comparison) -> Iterator[_Figure]:
+def _training_figures(comparison: Comparison) -> Iterator[Chart]:
     trials = {n: system.trial for n, system in enumerate(comparison.systems) if system.trial}
     if not trials:
         return
 
-    def by_iteration(field: str, y_label: str) -> Chart:
-        chart = Chart()
+    def by_iteration(chart: Chart, field: str, y_label: str) -> Chart:
         with chart.draw("Iteration", y_label) as axes:
             for system, trial in trials.items():
                 values = [getattr(iteration, field) for iteration in trial.iterations]
@@ -97,20 +91,18 @@ def _training_figures(comparison: Comparison) -> Iterator[_Figure]:
         return chart
 
     caption = "Of the training text, both ways. Smoothing lowers it, so it does not rank models."
-    yield _Figure("Likelihood", caption, by_iteration("log_likelihood", "Log-likelihood per word"))
+    yield by_iteration(Chart("Likelihood", caption), "log_likelihood", "Log-likelihood per word")
     if comparison.gold:
         caption = "Models begin with simpler ones, so a drop often marks a new stage."
-        yield _Figure("AER by iteration", caption, by_iteration("aer", "AER (%)"))
-        caption = "Lines vary the threshold on the posterior. Points are the links as given."
-        yield _Figure(
-            "Precision and recall", caption, _trade_off(comparison, comparison.gold.marked)
-        )
+        yield by_iteration(Chart("AER by iteration", caption), "aer", "AER (%)")
+        yield _trade_off(comparison, comparison.gold.marked)
 
 
 def _trade_off(comparison: Comparison, gold: MarkedLinks) -> Chart:
     pairs = np.arange(min(gold.size, MOST_PAIRS_SHOWN))
     scores = [LinkScore(*measures(each.counts.sum(axis=0))) for each in comparison.gradings]
-    chart = Chart()
+    caption = "Lines vary the threshold on the posterior. Points are the links as given."
+    chart = Chart("Precision and recall", caption)
     with chart.draw("Recall (%)", "Precision (%)") as axes:
         for number, system in enumerate(comparison.systems):
             style, score = Style.of(number), scores[number]

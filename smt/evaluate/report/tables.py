@@ -12,6 +12,7 @@ from smt.evaluate.alignment.comparison import Comparison
 from smt.evaluate.alignment.scores import Iteration, Result, Scores
 from smt.evaluate.grid import printable
 from smt.formats.table import Dialect, as_text
+from smt.runtime.errors import expect
 from smt.runtime.output import PathLike, open_output
 
 
@@ -23,21 +24,23 @@ def format_p_value(p_value: float | None) -> str:
 
 def _subject(outcome: Scores | Comparison) -> Scores | Comparison:
     """The scores where there are any. Otherwise the summary is of agreement."""
+    expect(outcome, Scores | Comparison, "what compare_links or score_files returns")
     return outcome if isinstance(outcome, Scores) else outcome.scores or outcome
 
 
 def write_summary(outcome: Scores | Comparison, path: PathLike | None, form: str) -> None:
     """Write the summary as "json", as "csv", or else as text."""
-    if form == "json":
-        summary = json.dumps(json_summary(outcome), ensure_ascii=False)
-    else:
-        summary = csv_summary(outcome) if form == "csv" else text_summary(outcome)
+    summary = {"json": _json_summary, "csv": _csv_summary}.get(form, text_summary)(outcome)
     with open_output(path) as stream:
         stream.write(f"{summary.rstrip()}\n".encode(errors="replace"))
 
 
 def text_summary(outcome: Scores | Comparison) -> str:
-    """The tables that `smt compare` prints."""
+    """The table that `smt compare` prints.
+
+    Args:
+        outcome: What `compare_links` or `score_files` returned.
+    """
     subject = _subject(outcome)
     lines = _scores(subject) if isinstance(subject, Scores) else _agreement(subject)
     return "\n".join(map(printable, lines))
@@ -85,27 +88,40 @@ def _aligned(rows: list[list[str]]) -> Iterator[str]:
         yield "  ".join([name + " " * (widths[0] - cell_len(name)), *cells]).rstrip()
 
 
-def json_summary(outcome: Scores | Comparison) -> dict[str, Any]:
-    """The figures of `smt compare --json`."""
-    comparison = _subject(outcome)
-    if isinstance(comparison, Scores):
-        results, pairs, sure, possible = comparison
-        records = [_score_record(result) | _iterations(result.iterations) for result in results]
-        return {"pairs": pairs, "gold": {"sure": sure, "possible": possible}, "systems": records}
-    summary: dict[str, Any] = {"pairs": len(comparison.numbers)}
-    systems = {system.name: system for system in comparison.systems}
-    summary["systems"] = [
-        {"name": name, "links": len(system.links.source), "seconds": system.seconds}
-        | {"agreement": dict(zip(systems, shares))}
+def _json_summary(outcome: Scores | Comparison) -> str:
+    subject = _subject(outcome)
+    summary: dict[str, Any]
+    if isinstance(subject, Scores):
+        gold = {"sure": subject.sure, "possible": subject.possible}
+        summary = {"pairs": subject.pairs, "gold": gold, "systems": _records(subject)}
+    else:
+        summary = {"pairs": len(subject.numbers), "systems": _records(subject)}
+        summary["most_disputed"] = [
+            {"pair": int(subject.numbers[pair]), "disputed": int(subject.disputed[pair])}
+            | (dict(zip(("source", "target"), subject.sentences(pair))) if subject.text else {})
+            for pair in subject.most_disputed()
+        ]
+    return json.dumps(summary, ensure_ascii=False)
+
+
+def _csv_summary(outcome: Scores | Comparison) -> str:
+    records = _records(_subject(outcome))
+    fields = [key for key in records[0] if key not in ("agreement", "iterations")]
+    rows = ([*map(each.get, fields), *each.get("agreement", {}).values()] for each in records)
+    return _csv([[*fields, *records[0].get("agreement", {})], *rows])
+
+
+def _records(subject: Scores | Comparison) -> list[dict[str, Any]]:
+    """For each system: its scores or, without gold, its agreement with each other one."""
+    if isinstance(subject, Scores):
+        return [_score_record(each) | _iterations(each.iterations) for each in subject.results]
+    names = [system.name for system in subject.systems]
+    return [
+        {"name": system.name, "links": len(system.links.source), "seconds": system.seconds}
+        | {"agreement": dict(zip(names, shares))}
         | _iterations(system.trial.iterations if system.trial else ())
-        for (name, system), shares in zip(systems.items(), comparison.agreement.tolist())
+        for system, shares in zip(subject.systems, subject.agreement.tolist())
     ]
-    summary["most_disputed"] = [
-        {"pair": int(comparison.numbers[pair]), "disputed": int(comparison.disputed[pair])}
-        | (dict(zip(("source", "target"), comparison.sentences(pair))) if comparison.text else {})
-        for pair in comparison.most_disputed()
-    ]
-    return summary
 
 
 def _score_record(result: Result) -> dict[str, Any]:
@@ -117,20 +133,6 @@ def _score_record(result: Result) -> dict[str, Any]:
 
 def _iterations(iterations: Sequence[Iteration]) -> dict[str, Any]:
     return {"iterations": [each._asdict() for each in iterations]} if iterations else {}
-
-
-def csv_summary(outcome: Scores | Comparison) -> str:
-    """A row for each system: its scores or, without gold, its agreement with each other one."""
-    comparison = _subject(outcome)
-    if isinstance(comparison, Scores):
-        records = [_score_record(result) for result in comparison.results]
-        return _csv([records[0], *(record.values() for record in records)])
-    header = ["name", "links", "seconds", *(system.name for system in comparison.systems)]
-    rows = (
-        [system.name, len(system.links.source), system.seconds, *shares]
-        for system, shares in zip(comparison.systems, comparison.agreement.tolist())
-    )
-    return _csv([header, *rows])
 
 
 def write_by_pair(comparison: Comparison, path: PathLike) -> None:

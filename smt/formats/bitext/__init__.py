@@ -1,1 +1,1 @@
-"""Files that hold sentences and their translations."""
+"""Bilingual files. A parser `m` has `read_m(path, encoding) -> Units`; see `text.corpora`."""

@@ -11,7 +11,7 @@ from smt.formats.lines import name_of, read_whole
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
 
-# polib would start a new line at each of these, so it sees surrogates, which no text holds.
+# polib would split lines at these, so they are masked as surrogates, which no text holds.
 _HIDE = {mark: chr(0xD800 + n) for n, mark in enumerate("\v\f\x1c\x1d\x1e\x85\u2028\u2029")}
 _SHOW = {hidden: mark for mark, hidden in _HIDE.items()}
 _SWAPPED = re.compile(f"[{''.join(_HIDE | _SHOW)}]")
@@ -46,7 +46,7 @@ class Catalogue:
 
     def fill(self, entry: polib.POEntry, forms: Sequence[str]) -> None:
         """Give an entry its translation, or one for each plural form, and flag it as fuzzy."""
-        # Entries find their lines by number, so new text joins an old line's slot.
+        # Later entries are found by line number, so the list of lines must keep its length.
         first = self._find(_AFTER_FLAGS, max((entry.linenum or 1) - 1, 0))
         start = self._find(_MSGSTR, first)
         for number in range(start, len(self._lines)):

@@ -8,9 +8,6 @@ SOURCE, TARGET = "source", "target"
 
 
 class Units(NamedTuple):
-    rows: Iterator[dict[str, str]]
-    """One sentence in each of its languages, by the file's own label for the language."""
-    source: str | None = None
-    """The label that the file calls its source."""
-    at_hand: int = 0
-    """Rows already read, which can be taken from a pipe without waiting."""
+    rows: Iterator[dict[str, str]]  # A sentence in each language, keyed by the file's own labels.
+    source: str | None = None  # The label of the source language, if the file says which that is.
+    at_hand: int = 0  # Rows already read, which can be taken from a pipe without waiting.

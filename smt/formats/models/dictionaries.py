@@ -1,7 +1,5 @@
 """Tables of word translations: our TSV, Moses's `lex.*` and fast_align's `-p`."""
 
-import csv
-import io
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +9,7 @@ import numpy as np
 
 from smt.formats.escape import escape
 from smt.formats.lines import name_of, read_blocks
-from smt.formats.table import as_text
+from smt.formats.table import Dialect, as_text
 from smt.runtime.arrays import Float64s
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
@@ -49,14 +47,13 @@ class Columns(NamedTuple):
 
 def format_tsv(entries: Iterable[Entry]) -> bytes:
     """A header, and a row for each pair of words. A word like a formula gains an apostrophe."""
-    text = io.StringIO()
-    table = csv.writer(text, "excel-tab", lineterminator="\n")
-    table.writerow(["source", "target", "p(target|source)", "p(source|target)", "count"])
-    for source, target, forward, reverse, links in entries:
-        if source is not None and target is not None:
-            words = map(as_text, (source, target))
-            table.writerow([*words, f"{forward:.6g}", f"{reverse:.6g}", links])
-    return text.getvalue().encode()
+    rows = [["source", "target", "p(target|source)", "p(source|target)", "count"]]
+    rows += (
+        [as_text(source), as_text(target), f"{forward:.6g}", f"{reverse:.6g}", str(links)]
+        for source, target, forward, reverse, links in entries
+        if source is not None and target is not None
+    )
+    return Dialect("\t", quoted=True).format(rows).encode()
 
 
 def format_moses(entries: Iterable[Entry]) -> tuple[bytes, bytes]:

@@ -49,7 +49,9 @@ def unescape(text: str) -> str:
 
 
 @dataclass
-class Feature:
+class IniFeature:
+    """A line of [feature], with its line of [weight]."""
+
     kind: str
     name: str
     settings: dict[str, str] = field(default_factory=dict)
@@ -57,9 +59,8 @@ class Feature:
 
 
 class Ini(NamedTuple):
-    features: list[Feature]
-    sections: dict[str, list[str]]
-    """The lines of every section but [feature] and [weight]."""
+    features: list[IniFeature]
+    sections: dict[str, list[str]]  # The lines of every section but [feature] and [weight].
 
 
 def read_ini(path: PathLike, encoding: str | None = None) -> Ini:
@@ -89,16 +90,16 @@ def read_ini(path: PathLike, encoding: str | None = None) -> Ini:
     return Ini(list(features.values()), sections)
 
 
-def _features(lines: list[str], file: str) -> dict[str, Feature]:
+def _features(lines: list[str], file: str) -> dict[str, IniFeature]:
     """By name. One that has none is numbered among its kind."""
-    features: dict[str, Feature] = {}
+    features: dict[str, IniFeature] = {}
     earlier: Counter[str] = Counter()
     for kind, *pairs in map(str.split, lines):
         settings = {key: value for key, _, value in (pair.partition("=") for pair in pairs)}
         name = settings.pop("name", f"{kind}{earlier[kind]}")
         if name in features:
             raise SmtError(f"{file} has two features called {name}")
-        features[name] = Feature(kind, name, settings)
+        features[name] = IniFeature(kind, name, settings)
         earlier[kind] += 1
     return features
 

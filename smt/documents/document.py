@@ -1,16 +1,34 @@
-"""What a format's reader is told besides the bytes."""
+"""A format's reader takes bytes and a `Reading`, and returns a `Document` of passages."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from smt.documents.nodes import Node
 from smt.formats.encoding import decode
 from smt.runtime.errors import SmtError
 from smt.text.labels import code_of
 
 
+@dataclass(slots=True)
+class Passage:
+    """A paragraph, cell or message. The engine fills in its `target`."""
+
+    source: list[Node]
+    target: list[Node] = field(default_factory=list)
+    spelling: str = ""  # The source with its markup, for formats whose memories keep that.
+
+
+class Document(NamedTuple):
+    passages: list[Passage]
+    render: Callable[[], bytes]  # The whole file, once each passage has its target.
+
+
 @dataclass(frozen=True)
 class Reading:
+    """The file's name and format, and the user's options."""
+
     name: str
     format: str
     source_language: str | None = None
@@ -28,16 +46,16 @@ class Reading:
         return re.sub(r"\r\r\n|\r\n?", "\n", text), "\r\n" if "\r\n" in text else "\n"
 
     def is_source(self, language: str) -> bool:
-        return self.source_language is not None and same_language(language, self.source_language)
+        return self.source_language is not None and _same_language(language, self.source_language)
 
     def check_target(self, language: str | None) -> None:
-        """Refuse to fill a file with a language other than the one that it says it wants."""
-        if self.target_language and language and not same_language(language, self.target_language):
+        """Refuse a file that declares another target language than the model's."""
+        if self.target_language and language and not _same_language(language, self.target_language):
             raise SmtError(
                 f"{self.name} is a translation into {language}, "
                 f"but the model translates into {self.target_language}"
             )
 
 
-def same_language(first: str, second: str) -> bool:
+def _same_language(first: str, second: str) -> bool:
     return (code_of(first) or first) == (code_of(second) or second)
