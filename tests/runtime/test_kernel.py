@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import smt
 
 HELPER = """
@@ -31,8 +33,11 @@ print(call({name}(7)))
 """
 
 
-def test_a_cached_kernel_follows_changes_to_what_it_imports(tmp_path):
-    package = shutil.copytree(Path(smt.__file__).parent, tmp_path / "smt")
+@pytest.fixture
+def run(tmp_path):
+    """Call a kernel in a new process: its result, and whether it was compiled."""
+    source, ignore = Path(smt.__file__).parent, shutil.ignore_patterns("__pycache__")
+    package = shutil.copytree(source, tmp_path / "smt", ignore=ignore)
     variables = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
 
     def run(name, factor):
@@ -48,7 +53,22 @@ def test_a_cached_kernel_follows_changes_to_what_it_imports(tmp_path):
         )
         return int(done.stdout), "Compiling" in done.stderr
 
+    return run
+
+
+def test_a_cached_kernel_follows_changes_to_what_it_imports(run):
     assert run("Box", 2) == (14, True)
     assert run("Box", 2) == (14, False)
     assert run("Box", 3) == (21, True)
     assert run("Crate", 3) == (21, True)
+
+
+def test_a_damaged_cache_is_compiled_again_and_mended(run, tmp_path):
+    assert run("Box", 2) == (14, True)
+    (file,) = (tmp_path / "cache").glob("*/*")
+    whole = file.read_bytes()
+    half = len(whole) // 2
+    for damaged in b"", whole[:half], whole[:half] + bytes(512) + whole[half + 512 :]:
+        file.write_bytes(damaged)
+        assert run("Box", 2) == (14, True)
+    assert run("Box", 2) == (14, False)

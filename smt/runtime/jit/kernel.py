@@ -6,22 +6,24 @@ run without reference counts, so a named tuple of arrays costs a helper nothing 
 
 import contextlib
 import functools
-import hashlib
 import logging
+import pickle
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache, NullCache
+import xxhash
+from numba.core import serialize
+from numba.core.caching import CompileResultCacheImpl, NullCache
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 log = logging.getLogger(__name__)
 
-_ROOT = Path(__file__).parents[2]
+_ROOT = Path(__file__).parents[3]  # The folder that holds the package.
 _IMPORT = re.compile(rb"^from (smt[\w.]+) import", re.MULTILINE)
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
 
@@ -29,10 +31,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
-    try:
-        dispatcher._cache = _KernelCache(function)
-    except RuntimeError:  # No folder is writable.
-        dispatcher._cache = _NoCache()
+    dispatcher._cache = _KernelCache(function)
     return cast(Function, dispatcher)
 
 
@@ -55,35 +54,45 @@ def summing(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **options)(function))
 
 
-class _KernelCache(FunctionCache):  # type: ignore[misc]
-    """Numba's cache, made stale by a change to any module that the kernel's module imports."""
+class _KernelCache(NullCache):  # type: ignore[misc]
+    """One file for each signature: a checksum, and then Numba's pickle of the machine code.
+
+    The checksum also covers the source of the kernel's module and of all that it imports. So a file
+    that is stale, empty or half-written is never unpickled, and the kernel is compiled again.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        # As the version, it is compared before unpickling, which fails if a class has moved.
-        self._cache_file._version += _fingerprint(Path(function.__code__.co_filename))
-        self._cache_file._source_stamp = None
-
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return *super()._index_key(signature, codegen), numba.config.BOUNDSCHECK
+        self._function = function
+        self._codec: Any = None  # Finding its folder takes time, so that waits for the first call.
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        # The base class first imports the whole compiler, which a cached kernel does not need.
-        compiled = self._load_overload(signature, context)
-        if compiled is None:
-            _say_once(
-                "Compiling this command's kernels, once for this machine; allow half a minute"
-            )
-        return compiled
+        try:
+            self._codec = CompileResultCacheImpl(self._function)
+        except RuntimeError:  # No folder is writable.
+            _say_once("Compiling kernels; to keep them, set NUMBA_CACHE_DIR to a writable folder")
+            return None
+        with contextlib.suppress(OSError):
+            checksum, _, code = self._file(signature, context).read_bytes().partition(b"\n")
+            if checksum == self._checksum(code):
+                return self._codec.rebuild(context, pickle.loads(code))
+        _say_once("Compiling this command's kernels, once for this machine; allow half a minute")
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError):  # A full disk costs only the next run's start.
-            super().save_overload(signature, compiled)
+        if self._codec and self._codec.check_cachable(compiled):
+            code = serialize.dumps(self._codec.reduce(compiled))
+            file = self._file(signature, compiled.target_context)
+            with contextlib.suppress(OSError):  # A full disk costs only the next run's start.
+                file.write_bytes(self._checksum(code) + b"\n" + code)
 
+    def _file(self, signature: Any, context: Any) -> Path:
+        key = signature, context.codegen().magic_tuple(), numba.config.BOUNDSCHECK
+        name = f"{self._codec.filename_base}.{xxhash.xxh3_64_hexdigest(repr(key).encode())}.nbc"
+        return Path(self._codec.locator.get_cache_path(), name)
 
-class _NoCache(NullCache):  # type: ignore[misc]
-    def load_overload(self, signature: Any, context: Any) -> None:
-        _say_once("Compiling kernels; to keep them, set NUMBA_CACHE_DIR to a writable folder")
+    def _checksum(self, code: bytes) -> bytes:
+        source = _fingerprint(Path(self._function.__code__.co_filename))
+        return xxhash.xxh3_128_hexdigest(f"{numba.__version__}{source}".encode() + code).encode()
 
 
 @functools.cache
@@ -104,4 +113,4 @@ def _fingerprint(module: Path) -> str:
     modules = [module]
     for visited in modules:
         modules += [path for path in _source(visited)[1] if path not in modules]
-    return hashlib.sha256(b"".join(_source(path)[0] for path in modules)).hexdigest()
+    return xxhash.xxh3_128_hexdigest(b"".join(_source(path)[0] for path in modules))
