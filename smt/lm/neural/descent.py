@@ -15,7 +15,7 @@ from torch import Tensor
 from smt.lm.neural.architecture import Architecture
 from smt.lm.neural.batches import PADDING, WINDOW, Batches
 from smt.lm.neural.log_linear import LogLinear
-from smt.lm.neural.model import NeuralModel, best_device, new_network
+from smt.lm.neural.model import NeuralModel, best_device, new_network, use_threads
 from smt.lm.neural.networks import Network
 from smt.lm.training_text import TrainingText
 from smt.runtime.arrays import Bytes, Int64s
@@ -101,14 +101,14 @@ class _Descent:
 
     def state(self) -> tuple[_Progress, Bytes]:
         parts = [part.state_dict() for part in (self.network, self.average, self.optimizer)]
-        torch.save([parts, self.best, torch.get_rng_state()], tensors := io.BytesIO())
+        torch.save([parts, self.best, self.network.random.get_state()], tensors := io.BytesIO())
         return self.progress, np.frombuffer(tensors.getbuffer(), np.uint8)
 
     def restore(self, progress: _Progress, tensors: Bytes) -> None:
         parts, self.best, random = torch.load(io.BytesIO(tensors.data), "cpu", weights_only=True)
         for part, state in zip((self.network, self.average, self.optimizer), parts):
             part.load_state_dict(state)  # type: ignore[attr-defined]
-        torch.set_rng_state(random)
+        self.network.random.set_state(random)
         self.progress = progress
 
 
@@ -123,10 +123,9 @@ def descend(
     job: Job,
 ) -> Bundle:
     """The trained model, as plain data that a checkpoint can hold."""
-    torch.set_num_threads(job.threads)
-    torch.manual_seed(seed % 2**64)
+    use_threads(job.threads)
     batches, random = Batches(text), np.random.default_rng(seed)
-    network = new_network(architecture, len(text.vocabulary))
+    network = new_network(architecture, len(text.vocabulary), seed=seed)
     if isinstance(network, LogLinear):
         network.describe_words(text, tags)
         words = (batches.words(batch, random) for batch in batches.shuffled(random))

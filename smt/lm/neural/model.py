@@ -1,6 +1,7 @@
 """A trained network as a language model."""
 
 import dataclasses
+import threading
 
 import numpy as np
 import safetensors.torch
@@ -21,13 +22,31 @@ from smt.text.vocabulary import Vocabulary
 AT_ONCE = 4096  # Words that are scored in one step.
 WEIGHTS = "weights.safetensors"
 
+_default_generator_lock = threading.Lock()
+
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def new_network(architecture: Architecture, words: int, features: int = 0) -> Network:
-    outcomes = FIRST_WORD + words
+def use_threads(threads: int) -> None:
+    """For the calling thread. Ask first, or its first operation takes the number any set last."""
+    torch.get_num_threads()
+    torch.set_num_threads(threads)
+
+
+def new_network(
+    architecture: Architecture, words: int, features: int = 0, seed: int = 0
+) -> Network:
+    """PyTorch's layers draw their weights from the default generator, which this borrows."""
+    with _default_generator_lock, torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed % 2**64)
+        network = _network(architecture, FIRST_WORD + words, features)
+        network.random = torch.Generator().set_state(torch.get_rng_state())
+    return network
+
+
+def _network(architecture: Architecture, outcomes: int, features: int) -> Network:
     if architecture.model == "log-linear":
         return LogLinear(outcomes, architecture.features, features)
     if architecture.model == "feed-forward":
@@ -70,7 +89,7 @@ class NeuralModel(LanguageModel):
         return cls(vocabulary, splitter, architecture, network)
 
     def token_log_probabilities(self, sentences: Sentences, job: Job = SERIAL) -> Float32s:
-        torch.set_num_threads(job.threads)
+        use_threads(job.threads)
         tokens = network_ids(with_stops(sentences, self.stop), self.unknown)
         offsets = token_offsets(sentences)
         scores = np.empty(len(tokens), np.float32)

@@ -22,6 +22,8 @@ MAX_WEIGHT = 1e5  # Far above any trained one, and no layer's output overflows.
 class Network(nn.Module, ABC):
     """Tensors are [time, sentence, ...]; a state is one row for each sentence."""
 
+    random: torch.Generator  # For dropout. PyTorch's own is shared by all threads.
+
     @abstractmethod
     def first_state(self, sentences: int) -> Tensor: ...
 
@@ -82,7 +84,10 @@ class _Embedded(Network):
         return values * self._mask(values, values.shape[1:], self.dropout)
 
     def _mask(self, like: Tensor, shape: tuple[int, ...], rate: float) -> Tensor:
-        return functional.dropout(like.new_ones(shape), rate, self.training)
+        if not self.training:
+            return like.new_ones(shape)
+        kept = torch.empty(shape, dtype=like.dtype).bernoulli_(1 - rate, generator=self.random)
+        return kept.div_(1 - rate).to(like.device)
 
     def _bands(self) -> list[tuple[Tensor, Tensor]]:
         sizes = self.band_sizes
