@@ -10,6 +10,9 @@ from hypothesis import HealthCheck, settings
 
 from smt.cli.main import run
 
+# Kernels check no bounds in use, so the tests compile them with the checks on.
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

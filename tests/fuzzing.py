@@ -1,7 +1,8 @@
 """Damage a good file or model in many seeded ways: each must end in success or an SmtError.
 
 `use` takes the damaged path, and may assert that what it gets is sound. The cases run in a child
-process with capped memory and time. SMT_FUZZ=100 runs a hundred times as many.
+process with capped memory and time, except on Windows, which cannot fork. SMT_FUZZ=100 runs a
+hundred times as many.
 """
 
 import json
@@ -9,11 +10,12 @@ import multiprocessing
 import os
 import random
 import re
-import resource
 import shutil
 import signal
+import sys
 import traceback
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -171,33 +173,46 @@ def _forge_manifest(file, rng):
 
 def _fuzz(use, sample, write, tmp_path, cases):
     use(Path(sample))  # The good one must pass, and it compiles the kernels for the child.
-    total, fork = cases * int(os.environ.get("SMT_FUZZ", 1)), multiprocessing.get_context("fork")
     folder = tmp_path / f"fuzz-{Path(sample).name}"
     folder.mkdir()
-    running = fork.RawValue("q", 0)
-    child = fork.Process(target=_try_cases, args=(use, sample, write, folder, total, running))
-    child.start()
-    child.join()
-    faults = [report.read_text(errors="replace") for report in sorted(folder.glob("*.fault"))]
-    if child.exitcode:
-        cause = signal.strsignal(-child.exitcode) if child.exitcode < 0 else "Exited"
-        faults.append(f"{cause}: {folder / str(running.value)}")
+    try_cases = partial(_try_cases, use, sample, write, folder)
+    numbers, faults = range(cases * int(os.environ.get("SMT_FUZZ", 1))), []
+    if sys.platform == "win32":
+        try_cases(numbers)
+    else:
+        fork = multiprocessing.get_context("fork")
+        running = fork.RawValue("q", 0)
+        child = fork.Process(target=try_cases, args=[_capped(numbers, running)])
+        child.start()
+        child.join()
+        if child.exitcode:
+            cause = signal.strsignal(-child.exitcode) if child.exitcode < 0 else "Exited"
+            faults.append(f"{cause}: {folder / str(running.value)}")
+    faults += [report.read_text("utf-8") for report in sorted(folder.glob("*.fault"))]
     if faults:
         pytest.fail("\n\n".join(faults), pytrace=False)
 
 
-def _try_cases(use, sample, write, folder, total, running):
-    """Keep the input and traceback of the first case to fail at each place in the code."""
+def _capped(numbers, running):
+    """The numbers, each with its own limits of time."""
+    import resource
+
     with suppress(ValueError):  # A lower cap is in force already.
         limit = psutil.Process().memory_info().vms + MEMORY
         resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-    places = set()
-    for running.value in range(total):
-        path = folder / str(running.value) / Path(sample).name
-        path.parent.mkdir()
-        change = write(path, random.Random(running.value))
+    for running.value in numbers:
         signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)  # Either signal ends the process.
         signal.alarm(WAITING_SECONDS)
+        yield running.value
+
+
+def _try_cases(use, sample, write, folder, numbers):
+    """Keep the input and traceback of the first case to fail at each place in the code."""
+    places = set()
+    for number in numbers:
+        path = folder / str(number) / Path(sample).name
+        path.parent.mkdir()
+        change = write(path, random.Random(number))
         try:
             with suppress(SmtError):
                 use(path)
@@ -206,6 +221,6 @@ def _try_cases(use, sample, write, folder, total, running):
             if (place := (type(error), frame.filename, frame.lineno)) not in places:
                 places.add(place)
                 report = f"{path} ({change})\n{traceback.format_exc(limit=-4):.3000}"
-                path.parent.with_suffix(".fault").write_text(report, errors="replace")
+                path.parent.with_suffix(".fault").write_text(report, "utf-8", "replace")
                 continue
-        shutil.rmtree(path.parent)
+        shutil.rmtree(path.parent, ignore_errors=True)  # On Windows, `use` may still map it.

@@ -8,7 +8,8 @@ import logging
 import os
 import signal
 import sys
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, cast
 
 import typer
 
@@ -65,7 +66,8 @@ def run(arguments: list[str] | None = None) -> None:
     except SmtError as error:
         message = str(error)
     except OSError as error:
-        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        file = error.filename2 or error.filename  # Of a rename, the name that the user gave.
+        message = f"{file}: {error.strerror}" if file else str(error)
     except MemoryError:
         message = "out of memory"
     print(f"smt: {message}", file=sys.stderr)
@@ -82,6 +84,9 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # In such a locale, Python cannot spell the words and file names among the arguments.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if sys.platform == "win32":  # Its pipes would be in a code page that lacks most letters.
+        for stream in sys.stdout, sys.stderr:
+            cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("smt")
     log.addHandler(_Messages())
     log.setLevel(logging.INFO)
@@ -91,9 +96,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing Numba makes many objects and no garbage; collecting them costs a tenth of a second.
     gc.set_threshold(1_000_000)
-    # Python maps and unmaps memory on each call that crosses the end of a 16 KB block of frames,
-    # which can double the time of importing Numba. One huge frame gets a block with room to spare.
-    run.__code__ = run.__code__.replace(co_stacksize=70_000)
     try:
         run()
     finally:

@@ -79,7 +79,7 @@ def export_moses(
             model.vocabulary = _escaped(model.vocabulary.words)
         write_arpa(model, partial / "lm.arpa", job)
         ini = _ini(plain.decoder, Path(folder).resolve(), model.order)
-        (partial / "moses.ini").write_text(format_ini(ini), "utf-8")
+        (partial / "moses.ini").write_bytes(format_ini(ini).encode())
         if sentences is not None:
             read = plain.reader.read(sentences, pretokenized=model.splitter.unit == "words")
             lines = Corpus(_escaped(read.corpus.vocabulary.words), read.corpus.sentences).lines()

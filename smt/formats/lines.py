@@ -73,7 +73,7 @@ def read_text(path: PathLike, encoding: str | None = None) -> Iterator[str]:
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     # A decompressor's read1 gives only a few kilobytes; a plain pipe's read would wait for more.
-    if isinstance(stream, BufferedReader) and isinstance(stream.raw, FileIO):
+    if isinstance(stream, BufferedReader) and (isinstance(stream.raw, FileIO) or stream.isatty()):
         return iter(partial(stream.read1, BLOCK_BYTES), b"")
     return iter(partial(stream.read, BLOCK_BYTES), b"")
 

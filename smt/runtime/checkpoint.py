@@ -9,6 +9,7 @@ import io
 import logging
 import pickle
 import struct
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
@@ -21,9 +22,10 @@ import xxhash
 
 from smt.runtime.arrays import Array, bytes_of
 from smt.runtime.cluster import parallel_map
-from smt.runtime.disk import blocks, is_large, map_file
+from smt.runtime.disk import blocks, is_large, joined, map_file
 from smt.runtime.fingerprint import Fingerprints
 from smt.runtime.job import Job
+from smt.runtime.output import move, patiently
 from smt.runtime.progress import track
 
 Inputs = ParamSpec("Inputs")
@@ -96,7 +98,7 @@ def _restored_or_computed(path: Path | None, compute: Callable[[], Result], job:
         return result
     _save(path, result)
     for each in inner[1:]:
-        each.unlink(missing_ok=True)
+        patiently(functools.partial(each.unlink, missing_ok=True))
     return cast(Result, _load(path)) if is_large(path.stat().st_size) else result
 
 
@@ -156,7 +158,7 @@ def _save(path: Path, value: object) -> None:
             _Pickler(rest, write).dump(value)
             place = write(np.frombuffer(rest.getvalue(), np.uint8))
             file.write(_FOOTER.pack(place, digest.intdigest()))
-        partial.replace(path)
+        move(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 
@@ -177,6 +179,8 @@ def _is_whole(path: Path | None) -> bool:
 
 def _load(path: Path) -> object:
     content = _mapped(path)
+    if sys.platform == "win32":  # It could not delete the stage while a result mapped it.
+        content = joined(blocks(content), np.uint8)
     place, _ = _FOOTER.unpack(content[-_FOOTER.size :].data)
     return _Unpickler(content, place).load()
 

@@ -6,9 +6,11 @@ their pages, which are read again on their next use. So work through them in ord
 random must fit, as `Job.require_memory` checks.
 """
 
+import ctypes
 import functools
 import mmap
 import os
+import sys
 import tempfile
 import threading
 import time
@@ -42,7 +44,8 @@ def is_large(size: int) -> bool:
 
 
 def temporary_file() -> BufferedRandom:
-    return tempfile.TemporaryFile(dir=Job.current().folder)
+    """On Windows it keeps a name while it is in use, and so would keep the job's folder alive."""
+    return tempfile.TemporaryFile(dir=None if sys.platform == "win32" else Job.current().folder)
 
 
 def zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
@@ -114,7 +117,11 @@ def release_pages() -> None:
     with _mappings_lock:
         mappings = list(_mappings)
     for mapping in mappings:
-        mapping.madvise(mmap.MADV_DONTNEED)
+        if sys.platform == "win32":  # Unlocking pages that are not locked releases them.
+            start = np.frombuffer(mapping, np.uint8).ctypes.data_as(ctypes.c_void_p)
+            ctypes.windll.kernel32.VirtualUnlock(start, ctypes.c_size_t(len(mapping)))
+        else:
+            mapping.madvise(mmap.MADV_DONTNEED)
 
 
 @functools.cache

@@ -8,7 +8,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -55,9 +55,9 @@ class Job:
             for chunk in chunks:
                 pending.append(pool.submit(function, chunk))
                 if len(pending) > 4 * self.threads:
-                    yield pending.popleft().result()
+                    yield _result(pending.popleft())
             while pending:
-                yield pending.popleft().result()
+                yield _result(pending.popleft())
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -76,7 +76,7 @@ class Job:
                 future.set_exception(error)
 
         Thread(target=copy_context().run, args=(work,), daemon=True).start()
-        return main(), future.result()
+        return main(), _result(future)
 
     @property
     def allowance(self) -> int:
@@ -103,6 +103,12 @@ class Job:
 
 SERIAL = Job(threads=1)  # For small work, and work that is one chunk of a larger job.
 running: ContextVar[Job | None] = ContextVar("the workspace's job", default=None)
+
+
+def _result(future: Future[Result]) -> Result:
+    while not future.done():
+        wait([future], 0.1)  # Windows hears Ctrl-C only between waits.
+    return future.result()
 
 
 def _cores() -> int:

@@ -5,6 +5,7 @@ import ctypes
 import functools
 import os
 import re
+import sys
 import weakref
 from pathlib import Path
 
@@ -38,7 +39,12 @@ def format_size(size: int) -> str:
 @functools.cache
 def installed_memory(root: Path = Path("/")) -> int:
     """The machine's memory, or less where a container or a batch system sets a limit."""
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    if sys.platform == "linux":  # Every command asks, and importing psutil takes 10 ms.
+        limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    else:
+        import psutil
+
+        limits = [psutil.virtual_memory().total]
     membership = root / "proc/self/cgroup"
     for line in membership.read_text().splitlines() if membership.exists() else []:
         _, controllers, group = line.split(":", 2)
@@ -55,8 +61,7 @@ def resident_memory() -> int:
     """This process's resident size, mapped pages included."""
     import psutil
 
-    size: int = psutil.Process().memory_info().rss
-    return size
+    return int(psutil.Process().memory_info().rss)
 
 
 def hold(*arrays: Array) -> None:
@@ -82,5 +87,5 @@ def keep_freed_blocks() -> None:
 
 def return_freed_blocks() -> None:
     """Make glibc hand back the memory that it keeps for reuse."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

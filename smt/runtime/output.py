@@ -1,61 +1,44 @@
 """Write a file so that it is either complete or as it was before."""
 
 import errno
-import fcntl
 import os
 import shutil
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from xopen import xopen
 
 from smt.runtime.errors import SmtError
+from smt.runtime.locks import claim, clear
 
 PathLike = str | os.PathLike[str]
+Result = TypeVar("Result")
 
 
 def is_standard_stream(path: PathLike | None) -> bool:
     return path is None or os.fspath(path) == "-"
 
 
-@contextmanager
-def locked(path: Path, *, wait: bool = True) -> Iterator[bool]:
-    """Lock a file or folder against other runs, and say if that worked. A kill unlocks it.
-
-    Locking libraries need a separate file, which would be left beside every output.
-    """
-    try:
-        descriptor = _open_to_lock(path)
-    except (FileNotFoundError, PermissionError):
-        descriptor = None
-    try:
-        yield descriptor is not None and _lock(descriptor, path, wait)
-    finally:
-        if descriptor is not None:
-            os.close(descriptor)
+def patiently(action: Callable[..., Result], *arguments: object) -> Result:
+    """Windows refuses to replace a file that a reader or a virus scanner has open, so retry."""
+    for _ in range(100 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return action(*arguments)
+        time.sleep(0.02)
+    return action(*arguments)
 
 
-def _open_to_lock(path: Path) -> int:
-    """Asking first whether it is a folder would race with another run's renames."""
-    try:
-        return os.open(path, os.O_RDWR)  # NFS locks only files that are open for writing.
-    except IsADirectoryError:
-        return os.open(path, os.O_RDONLY)
-
-
-def _lock(descriptor: int, path: Path, wait: bool) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        return os.path.samestat(os.fstat(descriptor), path.stat())
-    except (BlockingIOError, FileNotFoundError):
-        return False
-    except OSError:  # This file system has no locks.
-        return True
+def move(partial: Path, final: Path) -> None:
+    """Rename over a file or an empty folder. Windows cannot do the latter in one step."""
+    if sys.platform == "win32" and is_empty_folder(final):
+        final.rmdir()
+    patiently(partial.replace, final)
 
 
 @contextmanager
@@ -70,34 +53,20 @@ def writing_to(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def beside(path: Path, create: Callable[[Path], object]) -> Iterator[Path]:
-    """A new hidden file or folder, with the same extension, to be filled and renamed to `path`.
+def beside(path: Path, *, wait: bool = False) -> Iterator[Path]:
+    """A free name in a hidden folder, with the same extension, to be filled and moved to `path`.
 
-    It is removed at the end of the block or, after a kill, by the next run.
+    It is removed at the end of the block or, after a kill, by the next run. With `wait`, runs that
+    write the same path take turns.
     """
-    for slot in count():
-        name = f".partial-{zlib.crc32(os.fsencode(path.name)):08x}-{slot}{path.suffix}"
-        partial = path.with_name(name)
-        _remove_if_abandoned(partial)
+    name = f".smt-partial-{zlib.crc32(os.fsencode(os.path.normcase(path.name))):08x}"
+    folders = (path.with_name(f"{name}-{slot}") for slot in count())
+    with claim(folders, path, wait=wait) as folder, writing_to(path):
+        clear(folder)
         try:
-            create(partial)
-        except FileExistsError:
-            continue
-        try:
-            with locked(partial, wait=False) as ours, writing_to(path):
-                if ours:
-                    yield partial
-                    return
+            yield folder / f"new{path.suffix}"
         finally:
-            _remove_if_abandoned(partial)
-
-
-def _remove_if_abandoned(partial: Path) -> None:
-    with locked(partial, wait=False) as abandoned, suppress(OSError):
-        if abandoned and partial.is_dir():
-            shutil.rmtree(partial)
-        elif abandoned:
-            partial.unlink()
+            clear(folder)
 
 
 def check_parent(path: Path) -> None:
@@ -142,13 +111,15 @@ def check_outputs(paths: Sequence[PathLike | None], inputs: Sequence[PathLike] =
 def check_distinct(paths: Iterable[PathLike | None]) -> None:
     names = ["standard output" if is_standard_stream(p) else Path(p or "").resolve() for p in paths]
     for name in names:
-        if names.count(name) > 1 and name != Path(os.devnull):
+        if names.count(name) > 1 and name != Path(os.devnull).resolve():
             raise SmtError(f"two outputs would both go to {name}")
 
 
 def _is_same(source: PathLike, output: Path) -> bool:
-    path = Path("/dev/stdin" if is_standard_stream(source) else source)
-    return path.exists() and path.samefile(output)
+    with suppress(OSError):
+        status = os.fstat(0) if is_standard_stream(source) else Path(source).stat()
+        return os.path.samestat(status, output.stat())
+    return False
 
 
 def _is_in_model(file: Path) -> bool:
@@ -165,19 +136,24 @@ def open_output(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> Itera
     """
     check_output(path, inputs)
     if path is None or is_standard_stream(path):
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        try:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        except OSError as error:
+            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+                raise BrokenPipeError(errno.EPIPE, "the reader closed the pipe") from None
+            raise
     elif Path(path).exists() and not Path(path).is_file():
         with writing_to(Path(path)), Path(path).open("wb") as device:
             yield device
     else:
         final = Path(path).resolve()
-        with beside(final, lambda new: new.touch(exist_ok=False)) as partial:
+        with beside(final) as partial:
             with xopen(partial, "wb", threads=0) as stream:
                 if final.exists():
                     shutil.copymode(final, partial)
                 yield stream
-            partial.replace(final)
+            move(partial, final)
 
 
 @contextmanager
@@ -187,9 +163,10 @@ def new_folder(path: PathLike) -> Iterator[Path]:
     final = Path(path).resolve()
     if final.exists() and not is_empty_folder(final):
         raise SmtError(f"cannot write {path}: it exists already; choose another name")
-    with beside(final, Path.mkdir) as partial:
+    with beside(final) as partial:
+        partial.mkdir()
         yield partial
-        partial.replace(final)
+        move(partial, final)
 
 
 def is_empty_folder(path: Path) -> bool:

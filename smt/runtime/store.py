@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,12 +17,12 @@ from smt.runtime.arrays import Array, bytes_of
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.runtime.memory import hold
-from smt.runtime.output import PathLike, beside, check_folder, is_empty_folder, locked
+from smt.runtime.output import PathLike, beside, check_folder, is_empty_folder, move, patiently
 
 FORMAT = "smt-model"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-_ARRAY_FILE = re.compile(r".+\.[0-9a-f]{16}\.npy")  # A killed run may leave some unlisted.
+_ARRAY_FILE = re.compile(r".+\.[0-9a-f]{16}\.npy")  # An earlier save may have left some unlisted.
 _UNFIT = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError
 
 
@@ -33,8 +33,7 @@ class Bundle:
     settings: dict[str, Any] = field(default_factory=dict)
     arrays: dict[str, Array] = field(default_factory=dict)
     parts: dict[str, "Bundle"] = field(default_factory=dict)
-    files: dict[str, bytes] = field(default_factory=dict)
-    """Contents in another library's format, by a name with its extension."""
+    files: dict[str, bytes] = field(default_factory=dict)  # In another library's format.
 
     def array(
         self, name: str, dtype: DTypeLike, *shape: int | None, within: range | None = None
@@ -73,21 +72,39 @@ def save_model(path: PathLike, kind: str, bundle: Bundle) -> None:
     """Write a model. An earlier one at `path` stays whole until the new one is."""
     check_model_output(path, kind)
     folder = Path(path).resolve()
-    with beside(folder, Path.mkdir) as partial:
+    with beside(folder, wait=True) as partial:
+        partial.mkdir()
         model = _write_bundle(bundle, partial, "")
         manifest = {"format": FORMAT, "version": FORMAT_VERSION, "kind": kind, "model": model}
         manifest["checksum"] = _manifest_checksum(manifest)
-        (partial / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", "utf-8")
-        with locked(folder.parent):  # Of two runs that finish together, one goes first.
-            if (folder / MANIFEST).exists():
-                _move_over(partial, folder)
-            else:
-                partial.replace(folder)
+        (partial / MANIFEST).write_bytes(f"{json.dumps(manifest, indent=1)}\n".encode())
+        if (folder / MANIFEST).exists():
+            _move_over(partial, folder)
+        else:
+            move(partial, folder)
 
 
 def load_model(path: PathLike, kind: str) -> Bundle:
-    """Map a model into memory. Kernels check no bounds, so every byte is verified first."""
-    folder = Path(path)
+    """Map a model into memory. Kernels check no bounds, so every byte is verified first.
+
+    A save deletes the earlier model's files, perhaps in the middle of this. So a failure counts
+    only if the manifest stayed in place throughout. Readers need no lock, nor the right to write.
+    """
+    failed = None
+    while True:
+        stamp = 0, 0
+        with suppress(OSError):
+            status = Path(path, MANIFEST).stat()
+            stamp = status.st_ino, status.st_mtime_ns
+        try:
+            return _load(Path(path), kind)
+        except (SmtError, OSError):
+            if stamp == failed:
+                raise
+            failed = stamp
+
+
+def _load(folder: Path, kind: str) -> Bundle:
     manifest = _read_manifest(folder)
     version = manifest.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
@@ -99,11 +116,16 @@ def load_model(path: PathLike, kind: str) -> Bundle:
         raise SmtError(f"{folder} is damaged: {MANIFEST} was changed after it was written")
     if (there := manifest.get("kind")) != kind:
         raise SmtError(f"{folder} holds the wrong kind of model: {there}, not {kind}")
-    if (job := Job.current()).memory:
-        size = sum(file.stat().st_size for file in folder.glob("*.npy") if file.is_file())
-        job.require_memory(size, f"the model {folder}", "use a smaller model")
     with unpacking(folder):
-        return _read_bundle(manifest["model"], folder)
+        model = manifest["model"]
+        if (job := Job.current()).memory:
+            job.require_memory(_size(model), f"the model {folder}", "use a smaller model")
+        return _read_bundle(model, folder)
+
+
+def _size(entry: dict[str, Any]) -> int:
+    own = sum(array["bytes"] for array in entry["arrays"].values())
+    return int(own + sum(map(_size, entry["parts"].values())))
 
 
 @contextmanager
@@ -123,7 +145,7 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
         raise SmtError(f"{folder} is not a model: a model is a folder with a {MANIFEST}")
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = json.loads(patiently((folder / MANIFEST).read_bytes))
     except (ValueError, RecursionError):
         raise SmtError(f"{folder} is damaged or truncated: {MANIFEST} is not JSON") from None
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
@@ -212,11 +234,21 @@ def _read_array(entry: dict[str, Any], folder: Path) -> Array:
 
 
 def _move_over(partial: Path, folder: Path) -> None:
-    """Files are named by content, so swapping the manifest swaps the model in one step."""
+    """Files are named by content, so swapping the manifest swaps the model in one step.
+
+    Windows neither replaces nor deletes a file that a loaded model maps. One that the new model
+    shares is already right, and the others are left to a later save.
+    """
     earlier = (folder / MANIFEST).read_text("utf-8")
-    contents = set(partial.iterdir()) - {partial / MANIFEST}
-    current = {file.replace(folder / file.name) for file in contents}
-    (partial / MANIFEST).replace(folder / MANIFEST)
-    for file in set(folder.iterdir()) - current:
-        if f'"file": "{file.name}"' in earlier or _ARRAY_FILE.fullmatch(file.name):
-            file.unlink()
+    names = {file.name for file in partial.iterdir()}
+    for name in names - {MANIFEST}:
+        if (folder / name).exists():
+            with suppress(PermissionError):
+                (partial / name).replace(folder / name)
+        else:
+            move(partial / name, folder / name)
+    move(partial / MANIFEST, folder / MANIFEST)
+    for name in {file.name for file in folder.iterdir()} - names:
+        if f'"file": "{name}"' in earlier or _ARRAY_FILE.fullmatch(name):
+            with suppress(PermissionError):
+                (folder / name).unlink()

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 import tempfile
 import time
 import zlib
@@ -15,8 +14,9 @@ from typing import TYPE_CHECKING
 
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job, running
+from smt.runtime.locks import claim, clear
 from smt.runtime.memory import format_size, parse_size
-from smt.runtime.output import PathLike, check_parent, is_standard_stream, locked, writing_to
+from smt.runtime.output import PathLike, check_parent, is_standard_stream, writing_to
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 LEAST_MEMORY = 512 << 20
+_KEPT = "Finished work is kept in %s. Run the command again, or delete that"
 
 
 @contextmanager
@@ -69,28 +70,17 @@ def _checked_size(memory: int | str) -> int:
 
 @contextmanager
 def _work_folder(output: PathLike, inputs: Sequence[PathLike]) -> Iterator[Path]:
-    for folder in _places(output, inputs):
-        folder.mkdir(mode=0o700, exist_ok=True)
-        with locked(folder, wait=False) as ours:
-            if ours and folder.lstat().st_uid == os.getuid():
-                with _removed_when_done(folder), writing_to(folder):
-                    yield folder
-                return
-    raise SmtError(f"cannot write {output}: another run is making it, in {folder}")
-
-
-@contextmanager
-def _removed_when_done(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except BaseException as error:
-        # A reader that closes the pipe has had all that it wanted.
-        if isinstance(error, BrokenPipeError) or not any(folder.glob("*.stage")):
-            shutil.rmtree(folder, ignore_errors=True)
-        else:
-            log.info(f"Finished work is kept in {folder}. Run the command again, or delete that")
-        raise
-    shutil.rmtree(folder)
+    with claim(_places(output, inputs), output, mode=0o700) as folder, writing_to(folder):
+        try:
+            yield folder
+        except BaseException as error:
+            # A reader that closes the pipe has had all that it wanted.
+            if isinstance(error, BrokenPipeError) or not any(folder.glob("*.stage")):
+                clear(folder)
+            else:
+                log.info(_KEPT, folder)
+            raise
+        clear(folder)
 
 
 def _places(output: PathLike, inputs: Sequence[PathLike]) -> Iterator[Path]:

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import os
+import sys
 import threading
 import unicodedata
 
@@ -41,9 +42,19 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, form):
 
 
 @pytest.mark.parametrize("form", ["clean", "gzip", "utf-16"])
-def test_a_pipe(tmp_path, form):
+def test_a_pipe(monkeypatch, form):
+    reading, writing = os.pipe()
+    os.write(writing, SAVED_AS[form])
+    os.close(writing)
+    with os.fdopen(reading) as pipe:
+        monkeypatch.setattr(sys, "stdin", pipe)
+        assert list(read_lines("-")) == LINES
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pipes among its files")
+def test_a_named_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    threading.Thread(target=(tmp_path / "pipe").write_bytes, args=[SAVED_AS[form]]).start()
+    threading.Thread(target=(tmp_path / "pipe").write_bytes, args=[SAVED_AS["gzip"]]).start()
     assert list(read_lines(tmp_path / "pipe")) == LINES
 
 

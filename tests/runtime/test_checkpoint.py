@@ -75,6 +75,21 @@ def test_a_damaged_stage_is_run_again(tmp_path, damage):
 
 
 @checkpointed
+def doubled(job):
+    return 2 * echo(np.arange(1000), job), echo(np.arange(9), job)
+
+
+def test_large_results_outlive_their_stages_and_the_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("smt.runtime.disk._LARGE", 0)
+    folder = interrupted(tmp_path / "out", doubled)
+    assert len(list(folder.iterdir())) == 1
+    with workspace(tmp_path / "out") as job:
+        large, _ = doubled(job)
+    assert (large.sum(), len(calls)) == (999_000, 2)
+    assert not list(tmp_path.iterdir())
+
+
+@checkpointed
 def a_function(job):
     return os.getcwd
 

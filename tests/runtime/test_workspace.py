@@ -1,8 +1,8 @@
-import resource
-import signal
-import subprocess
+import _thread
+import errno
+import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import threading
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ from smt import SmtError, workspace
 from smt.runtime import disk
 from smt.runtime.cluster import parallel_map
 from smt.runtime.job import Job
-from smt.runtime.memory import format_size, installed_memory, parse_size
+from smt.runtime.memory import format_size, installed_memory, parse_size, resident_memory
 from smt.runtime.output import open_output
 from smt.runtime.store import Bundle, load_model, save_model
 from smt.text.vocabulary import Vocabulary
@@ -100,47 +100,34 @@ def test_arrays_on_disk_outlast_their_pages_and_leave_no_files(tmp_path, monkeyp
         disk.release_pages()
         assert filled.sum(axis=0).tolist() == [0, 700, 0]
         assert whole.tolist() == [0, 1, 2, 0, 1]
-        assert not list(Job.current().folder.iterdir())
+        assert [file.name for file in Job.current().folder.iterdir()] == ["lock"]
     assert not list(tmp_path.iterdir())
 
 
-def test_a_second_run_for_one_output_is_refused_but_not_for_standard_output(tmp_path):
-    with workspace(tmp_path / "out"), pytest.raises(SmtError, match="another run"):  # noqa: SIM117
-        with workspace(tmp_path / "out"):
-            pass
-    with workspace("-"):
-        first = Job.current().folder
-        with workspace("-"):
-            assert Job.current().folder != first
-    assert not first.exists()
+def test_released_pages_leave_the_resident_size(monkeypatch):
+    monkeypatch.setattr(disk, "_LARGE", 0)
+    array = disk.zeros(64 << 20, np.uint8)
+    array.fill(1)
+    before = resident_memory()
+    disk.release_pages()
+    if sys.platform == "linux":  # macOS takes it as a hint, and Wine ignores it.
+        assert resident_memory() < before - (48 << 20)
+    assert array.all()
 
 
-def test_saves_at_one_time_leave_a_whole_model(tmp_path):
-    def save(number):
-        arrays = {"shared": np.arange(number % 2), "own": np.arange(number)}
-        save_model(tmp_path / "model", "test", Bundle(arrays=arrays))
+def test_ctrl_c_is_heard_while_waiting_for_another_thread():
+    """Like Ctrl-C on Windows, `interrupt_main` does not wake a thread that waits on a lock."""
+    heard, timed_out = threading.Event(), threading.Event()
 
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(save, range(60)))
-    assert set(load_model(tmp_path / "model", "test").arrays) == {"shared", "own"}
-    assert len(list(tmp_path.rglob("*"))) == 4
+    def other():
+        threading.Timer(0.2, _thread.interrupt_main).start()
+        if not heard.wait(60):
+            timed_out.set()
 
-
-def test_the_next_run_removes_what_a_killed_one_was_writing(tmp_path):
-    script = """
-import os, signal, sys
-from smt.runtime.output import open_output
-with open_output(sys.argv[1]):
-    os.kill(os.getpid(), signal.SIGKILL)
-"""
-    killed = subprocess.run([sys.executable, "-c", script, tmp_path / "out"])
-    assert killed.returncode == -signal.SIGKILL
-    assert len(list(tmp_path.iterdir())) == 1
-    with open_output(tmp_path / "out") as outer:
-        with open_output(tmp_path / "out") as inner:
-            inner.write(b"first")
-        outer.write(b"last")
-    assert [(f.name, f.read_bytes()) for f in tmp_path.iterdir()] == [("out", b"last")]
+    with pytest.raises(KeyboardInterrupt):
+        Job(2).alongside(list, other)
+    heard.set()
+    assert not timed_out.is_set()
 
 
 def test_no_output_replaces_part_of_a_model_and_no_model_is_named_dash(tmp_path):
@@ -152,15 +139,14 @@ def test_no_output_replaces_part_of_a_model_and_no_model_is_named_dash(tmp_path)
         save_model("-", "test", Bundle())
 
 
-def test_a_full_disk_is_named_and_leaves_the_earlier_model(tmp_path):
+def test_a_full_disk_is_named_and_leaves_the_earlier_model(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
     model = tmp_path / "model"
     save_model(model, "test", Bundle(arrays={"a": np.arange(3)}))
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, limits[1]))
-    try:
-        with pytest.raises(OSError, match=r"too large: .*model"):
-            save_model(model, "test", Bundle(arrays={"a": np.arange(1 << 20)}))
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    monkeypatch.setattr("smt.runtime.store.write_array_header_1_0", full)
+    with pytest.raises(OSError, match=r"No space left.*model"):
+        save_model(model, "test", Bundle(arrays={"a": np.arange(4)}))
     assert load_model(model, "test").arrays["a"].tolist() == [0, 1, 2]
     assert list(tmp_path.iterdir()) == [model]
