@@ -5,6 +5,8 @@ from . import lm as lm
 from .compat.moses_export import export_moses as export_moses
 from .compat.moses_import import import_moses as import_moses
 from .evaluate.translation import score as score
+from .formats.links.links import Links as Links
+from .formats.links.links import MarkedLinks as MarkedLinks
 from .runtime.errors import SmtError as SmtError
 from .runtime.workspace import workspace as workspace
 from .system.options.glossary import Glossary as Glossary
@@ -17,3 +19,7 @@ from .text.corpora.sources import read_pairs as read_pairs
 from .text.corpora.sources import read_parallel as read_parallel
 from .text.corpus import Corpus as Corpus
 from .text.parallel import ParallelCorpus as ParallelCorpus
+from .text.splitter import Splitter as Splitter
+from .text.tokenizer import tokenize as tokenize
+
+__version__: str

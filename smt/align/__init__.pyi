@@ -1,3 +1,4 @@
+from . import merge as merge
 from .aligner import METHODS as METHODS
 from .aligner import Aligner as Aligner
 from .aligner import Step as Step

@@ -2,19 +2,19 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 from unicodedata import normalize
 
 import numpy as np
 
 from smt.align import storage
-from smt.align.dictionary import LinkCounts, WordTable, prior_counts, word_table
+from smt.align.dictionary import LinkCounts, WordTable, prior_counts, table_arrays
 from smt.align.em import run_em
 from smt.align.links import Alignment, decode, decode_chunk
 from smt.align.models.inference import Chunk, Model, Parameters
-from smt.align.models.recipes import DEFAULT_MODEL, Recipe, recipe_for
+from smt.align.models.recipes import DEFAULT_MODEL, MODELS, Recipe, recipe_for
 from smt.align.models.words import Words
 from smt.align.models.zero_order import log_length_probability
 from smt.align.symmetrize import MERGES
@@ -26,7 +26,9 @@ from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
+from smt.text.corpora.sources import Languages, files_or_corpus, languages_of, read_parallel
 from smt.text.corpus import Corpus
+from smt.text.given import Bitext, Sentence, Text, line_of, listed, sides_of
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
@@ -34,7 +36,7 @@ from smt.text.vocabulary import UNKNOWN, Vocabulary
 log = logging.getLogger(__name__)
 
 Direction = Literal["forward", "reverse"]
-Entries = Iterable[tuple[str, str]]
+Choice = TypeVar("Choice")
 
 KIND = "aligner"
 METHODS = ("posterior", *DIRECTIONS, *MERGES)
@@ -58,55 +60,96 @@ class Aligner:
     parameters: Parameters
     counts: LinkCounts
     length_ratios: tuple[float, float]  # Generated words for each given word, by direction.
-    tokenized_as: tuple[str | None, str | None] | None = None  # The languages, if the text was raw.
+    tokenized_as: Languages | None = None  # The languages, if the text was raw.
+
+    def __repr__(self) -> str:
+        name = next((name for name, each in MODELS.items() if each == self.recipe), "custom")
+        text = "raw text" if self.tokenized_as else "tokens"
+        return f"<Aligner {name}, for {text}: {len(self.source):,} and {len(self.target):,} words>"
 
     @classmethod
     def train(
         cls,
-        corpus: ParallelCorpus,
+        source: Bitext,
+        target: Text | Recipe | None = None,
         model: str | Recipe = DEFAULT_MODEL,
         *,
+        tokenize: bool = False,
+        languages: Languages = (None, None),
         agreement: bool | None = None,
         iterations: int | None = None,
         seed: int | None = None,
-        dictionary: Entries = (),
+        dictionary: Iterable[tuple[str, str]] | Mapping[str, str] = (),
         threads: int | None = None,
     ) -> "Aligner":
-        """Train one of `MODELS`, from uniform word tables or, given a seed, from random ones.
+        """Train by EM.
 
-        `dictionary` holds (source, target) translations, to be taken as a prior.
+        Args:
+            source, target: A parallel corpus, as its two sides or all in `source`.
+            model: One of `MODELS`, or a `Recipe`. It may come straight after a whole corpus.
+            tokenize: Split punctuation from words, now and in all strings that are aligned later.
+            languages: Source and target codes, for the tokeniser and for a bilingual file.
+            agreement: Turn training by agreement on or off.
+            iterations: The number of EM passes in the model's last stage.
+            seed: Start from random word tables, not uniform ones.
+            dictionary: Known (source, target) translations, as a prior.
+            threads: How many to use.
         """
-        recipe = recipe_for(model, agreement, iterations)
-        steps = cls.steps(corpus, recipe, seed=seed, dictionary=dictionary, threads=threads)
+        steps = cls.steps(
+            source,
+            target,
+            model,
+            tokenize=tokenize,
+            languages=languages,
+            agreement=agreement,
+            iterations=iterations,
+            seed=seed,
+            dictionary=dictionary,
+            threads=threads,
+        )
         return deque(steps, maxlen=1)[0].aligner
 
     @classmethod
     def steps(
         cls,
-        corpus: ParallelCorpus,
+        source: Bitext,
+        target: Text | Recipe | None = None,
         model: str | Recipe = DEFAULT_MODEL,
         *,
+        tokenize: bool = False,
+        languages: Languages = (None, None),
         agreement: bool | None = None,
         iterations: int | None = None,
         seed: int | None = None,
-        dictionary: Entries = (),
+        dictionary: Iterable[tuple[str, str]] | Mapping[str, str] = (),
         threads: int | None = None,
     ) -> Iterator[Step]:
-        """`train`, an iteration at a time."""
+        """Train, and yield each iteration.
+
+        Args:
+            source, target, model, tokenize, languages: Those of `train`.
+            agreement, iterations, seed, dictionary, threads: Those of `train`.
+        """
+        given, model = _text_and_choice(source, target, model, MODELS)
         recipe = recipe_for(model, agreement, iterations)
+        if len(languages := tuple(listed(languages, "two language codes"))) != 2:
+            raise TypeError(f"expected two language codes, not {languages}")
+        text, named = files_or_corpus(given), dict(zip(("source", "target"), languages))
+        tokenized_as = languages_of(text, more=(), **named) if tokenize else None
+        corpus = tokens_of(read_parallel(text, more=(), **named), tokenized_as)
+        entries = tokens_of(ParallelCorpus.from_lines(*sides_of(dictionary)), tokenized_as)
         sides = _trainable(corpus)
         stretch = sides[1].lengths / sides[0].lengths
         ratios = float(stretch.mean()), float((1 / stretch).mean())
         vocabularies = corpus.source.vocabulary.copy(), corpus.target.vocabulary.copy()
-        prior = prior_counts(dictionary, *vocabularies)
-        source, target = (
+        prior = prior_counts(entries, *vocabularies)
+        left, right = (
             Words.of(Corpus(words, side), recipe) for words, side in zip(vocabularies, sides)
         )
-        passes = run_em(
-            sides, (source.traits, target.traits), recipe, prior, seed, Job.current(threads)
-        )
+        job = Job.current(threads)
+        passes = run_em(sides, (left.traits, right.traits), recipe, prior, seed, job)
         for number, done in enumerate(passes, 1):
-            aligner = cls(recipe, (source, target), done.parameters, done.counts, ratios)
+            aligner = cls(recipe, (left, right), done.parameters, done.counts, ratios, tokenized_as)
             yield Step(number, done.stage, done.log_likelihoods, aligner)
 
     @property
@@ -117,22 +160,49 @@ class Aligner:
     def target(self) -> Vocabulary:
         return self.languages[1].vocabulary
 
+    def tokenize(self, *corpus: Bitext) -> ParallelCorpus:
+        """The tokens that this aligner's links count. Lists of tokens are never split further.
+
+        Args:
+            corpus: A parallel corpus, in any form.
+        """
+        return tokens_of(read_parallel(*corpus), self.tokenized_as)
+
     def align(
-        self, corpus: ParallelCorpus, method: str = "posterior", *, threads: int | None = None
+        self,
+        source: Bitext,
+        target: Text | None = None,
+        method: str = "posterior",
+        *,
+        threads: int | None = None,
     ) -> Links:
-        """Each pair's links, chosen by one of `METHODS`."""
-        return self.explain(corpus, method, threads=threads).links
+        """Each pair's links.
+
+        Args:
+            source, target, method, threads: Those of `explain`.
+        """
+        return self.explain(source, target, method, threads=threads).links
 
     def explain(
         self,
-        corpus: ParallelCorpus,
+        source: Bitext,
+        target: Text | None = None,
         method: str = "posterior",
         *,
         threshold: float | None = None,
         threads: int | None = None,
     ) -> Alignment:
-        """`align`, with confidences and scores. A lower `threshold` gives more, weaker links."""
-        return Alignment.join(self.stream(corpus, method, threshold, Job.current(threads)))
+        """Each pair's links, with their confidences and the pair's score.
+
+        Args:
+            source, target: A parallel corpus, as its two sides or all in `source`.
+            method: One of `METHODS`. It may come straight after a whole corpus.
+            threshold: The posterior that a link must pass. A lower one gives more, weaker links.
+            threads: How many to use.
+        """
+        given, method = _text_and_choice(source, target, method, METHODS)
+        job = Job.current(threads)
+        return Alignment.join(self.stream(self.tokenize(*given), method, threshold, job))
 
     def stream(
         self, corpus: ParallelCorpus, method: str, threshold: float | None, job: Job
@@ -148,40 +218,59 @@ class Aligner:
         sentences = corpus.source.sentences, corpus.target.sentences
         return decode(model, sentences, method, threshold, job)
 
-    def align_pair(self, source: Sequence[str], target: Sequence[str]) -> list[tuple[int, int]]:
-        """The (source, target) positions that are linked in two lists of tokens."""
-        if not _can_align(source, target):
-            return []
-        chunk = self._chunk_of(source, target)
-        return decode_chunk(chunk, "posterior", self.recipe.threshold).links[0]
+    def align_pair(self, source: Sentence, target: Sentence) -> list[tuple[int, int]]:
+        """The (source, target) positions that are linked in one pair.
 
-    def posteriors(self, source: Sequence[str], target: Sequence[str]) -> tuple[Float32s, Float32s]:
-        """P(link) in the forward and the reverse model, as [source position, target position]."""
-        if not _can_align(source, target):
-            raise SmtError(f"each side of a pair must have from 1 to {LONGEST_SENTENCE:,} words")
+        Args:
+            source, target: Each a string or a list of tokens.
+        """
         chunk = self._chunk_of(source, target)
+        return decode_chunk(chunk, "posterior", self.recipe.threshold).links[0] if chunk else []
+
+    def posteriors(self, source: Sentence, target: Sentence) -> tuple[Float32s, Float32s]:
+        """P(link) in the forward and the reverse model, as [source position, target position].
+
+        Args:
+            source, target: Each a string or a list of tokens.
+        """
+        if not (chunk := self._chunk_of(source, target)):
+            raise SmtError(f"each side of a pair must have from 1 to {LONGEST_SENTENCE:,} words")
         forward, reverse = (chunk.infer(direction).posteriors[0, :, :, 0] for direction in (0, 1))
         return forward.T.copy(), reverse.copy()
 
     def table(self, direction: Direction = "forward") -> WordTable:
-        """P(target word | source word) or, in reverse, P(source word | target word)."""
-        given = DIRECTIONS.index(direction)
-        null = self.parameters.null_lifts[given] * self.languages[1 - given].traits.frequencies
-        return word_table(self.counts, given, len(self.languages[given].vocabulary), null[:-1])
+        """The word translation probabilities.
+
+        Args:
+            direction: "forward" for P(target word | source word), or "reverse".
+        """
+        side = _given_side(direction)
+        given, generated = self.languages[side], self.languages[1 - side]
+        null = self.parameters.null_lifts[side] * generated.traits.frequencies
+        arrays = table_arrays(self.counts, side, len(given.vocabulary), null[:-1])
+        return WordTable(arrays, given.vocabulary, generated.vocabulary)
 
     def log_probabilities(
         self,
-        source: Sentences,
-        target: Sentences,
+        source: Text | Sentences,
+        target: Text | Sentences,
         direction: Direction = "forward",
         threads: int | None = None,
     ) -> Float64s:
-        """ln P(target | source) or, in reverse, ln P(source | target), summed over alignments.
+        """ln P of each sentence given its partner, summed over alignments, with a Poisson length.
 
-        Ids are this model's, or UNKNOWN. The length is Poisson. In a pair that cannot be aligned,
-        for an empty or overlong side, all words come from NULL.
+        In a pair that cannot be aligned, for an empty or overlong side, all words come from NULL.
+
+        Args:
+            source, target: The two sides' text, or `Sentences` of this model's ids.
+            direction: "forward" for ln P(target | source), or "reverse".
+            threads: How many to use.
         """
-        given = DIRECTIONS.index(direction)
+        given = _given_side(direction)
+        if not (isinstance(source, Sentences) and isinstance(target, Sentences)):
+            pairs = self.tokenize(cast(Text, source), cast(Text, target))
+            source = pairs.source.in_ids_of(self.source)
+            target = pairs.target.in_ids_of(self.target)
         text, traits = (source, target), (self.languages[0].traits, self.languages[1].traits)
         for side, each in zip(text, traits):
             known = (side.words >= UNKNOWN) & (side.words < each.ids[-1])
@@ -221,17 +310,32 @@ class Aligner:
         return cls(recipe, (source, target), parameters, counts, (forward, reverse), tokenized_as)
 
     def save(self, path: PathLike) -> None:
+        """Store the model.
+
+        Args:
+            path: A folder to make.
+        """
         save_model(path, KIND, self.to_bundle())
 
     @classmethod
     def load(cls, path: PathLike) -> "Aligner":
+        """Open a stored model.
+
+        Args:
+            path: The folder that `save` or `smt align --save` made.
+        """
         with unpacking(path):
             return cls.from_bundle(load_model(path, KIND))
 
-    def _chunk_of(self, source: Sequence[str], target: Sequence[str]) -> Chunk:
+    def _chunk_of(self, source: Sentence, target: Sentence) -> Chunk | None:
+        """None if the pair cannot be aligned."""
         if isinstance(source, str) or isinstance(target, str):
-            raise TypeError("expected lists of tokens, not strings")
-        source, target = ([normalize("NFC", word) for word in side] for side in (source, target))
+            source, target = self.tokenize(ParallelCorpus.from_lines([source], [target]))[0]
+        else:  # Far quicker than making a corpus.
+            lines = (normalize("NFC", line_of(side)) for side in (source, target))
+            source, target = (line.split(" ") if line else [] for line in lines)
+        if not all(0 < len(tokens) <= LONGEST_SENTENCE for tokens in (source, target)):
+            return None
         left, right = (
             language.describe(tokens, language.vocabulary.ids(tokens))
             for language, tokens in zip(self.languages, (source, target))
@@ -247,8 +351,33 @@ def check_method(method: str) -> None:
         raise SmtError(f"unknown way to choose links {method!r}; choose from {', '.join(METHODS)}")
 
 
-def _can_align(*sides: Sequence[str]) -> bool:
-    return all(0 < len(tokens) <= LONGEST_SENTENCE for tokens in sides)
+def tokens_of(text: ParallelCorpus, languages: Languages | None) -> ParallelCorpus:
+    """Raw text tokenised for these languages or, given None, left as it is."""
+    if languages is None:
+        return text
+    from smt.text.tokenizer import tokenizer_for  # Its regular expressions are slow to import.
+
+    sides = (
+        side if side.tokenized else replace(tokenizer_for(code).tokenize(side), tokenized=True)
+        for side, code in zip((text.source, text.target), languages)
+    )
+    return ParallelCorpus(*sides)
+
+
+def _text_and_choice(
+    source: Bitext, target: Any, choice: Choice, names: Collection[str]
+) -> tuple[list[Bitext], Choice]:
+    """The second argument is the target side or, after a whole corpus, the choice."""
+    is_name = isinstance(target, str) and (target in names or isinstance(source, ParallelCorpus))
+    if is_name or isinstance(target, Recipe):
+        return [source], target
+    return [source] if target is None else [source, target], choice
+
+
+def _given_side(direction: Direction) -> int:
+    if direction not in DIRECTIONS:
+        raise SmtError(f"unknown direction {direction!r}; choose from {', '.join(DIRECTIONS)}")
+    return DIRECTIONS.index(direction)
 
 
 def _counting_to(length: int) -> Sentences:

@@ -1,8 +1,11 @@
 """Expected link counts as word tables, and a user's dictionary as counts."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -11,8 +14,8 @@ from smt.align.tables.counts import COUNT
 from smt.formats.models.dictionaries import Rendering
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, offsets_of
 from smt.runtime.disk import blocks, joined
-from smt.runtime.errors import SmtError
-from smt.text.corpus import Corpus
+from smt.runtime.errors import SmtError, expect
+from smt.text.parallel import ParallelCorpus
 from smt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -46,23 +49,62 @@ class LinkCounts(NamedTuple):
         return shares
 
 
-class WordTable(NamedTuple):
-    """Given word `w` becomes `words[k]` with `probabilities[k]`, for `k` in
-    `offsets[w]:offsets[w + 1]`. The last row is NULL's. A word with no links has an empty row.
-    """
+class TableArrays(NamedTuple):
+    """P(`words[k]` | w) = `probabilities[k]` for k in `offsets[w]:offsets[w + 1]`. NULL is last."""
 
     offsets: Int64s
     words: Int32s
     probabilities: Float32s
 
 
-def word_table(counts: LinkCounts, direction: int, rows: int, null: Float32s) -> WordTable:
+class _Row(dict[str, float]):
+    def __missing__(self, word: str) -> float:
+        return 0.0
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class WordTable(Mapping[str, dict[str, float]]):
+    """`table["hus"]["house"]` is P(house | hus), or 0 if the two were never linked.
+
+    A row has the likeliest word first. An unknown word's is empty, and `table[None]` is NULL's.
+    """
+
+    arrays: TableArrays
+    given: Vocabulary
+    generated: Vocabulary
+
+    def __getitem__(self, word: str | None) -> dict[str, float]:
+        expect(word, str | None, 'a word, as in table["hus"]["house"]')
+        offsets, words, probabilities = self.arrays
+        row = len(self) if word is None else self._rows.get(normalize("NFC", word))
+        span = np.arange(0) if row is None else np.arange(offsets[row], offsets[row + 1])
+        span = span[np.argsort(-probabilities[span], kind="stable")]
+        return _Row(zip(self.generated.decode(words[span]), probabilities[span].tolist()))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self)}
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._rows
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.given.words)
+
+    def __len__(self) -> int:
+        return len(self.given)
+
+    def __repr__(self) -> str:
+        return f"<WordTable of {len(self):,} words and {len(self.arrays.words):,} entries>"
+
+
+def table_arrays(counts: LinkCounts, direction: int, rows: int, null: Float32s) -> TableArrays:
     """One direction's table, with each row in order of word. `null` weighs each word from NULL."""
     probabilities = counts.probabilities(direction)
     listed = np.flatnonzero(probabilities)
     given, generated = counts[direction][listed], counts[1 - direction][listed]
     order = np.argsort(given.astype(np.int64) << 32 | generated.astype(np.int64))
-    return WordTable(
+    return TableArrays(
         offsets_of(np.append(np.bincount(given, minlength=rows), len(null))),
         np.concatenate([generated[order], np.arange(len(null), dtype=np.int32)]),
         np.concatenate(
@@ -71,15 +113,12 @@ def word_table(counts: LinkCounts, direction: int, rows: int, null: Float32s) ->
     )
 
 
-def prior_counts(
-    entries: Iterable[tuple[str, str]], source: Vocabulary, target: Vocabulary
-) -> Array:
+def prior_counts(entries: ParallelCorpus, source: Vocabulary, target: Vocabulary) -> Array:
     """COUNT records for a dictionary, whose new words are added to the vocabularies.
 
     An entry of several words shares its weight among their pairs.
     """
-    entries = list(entries)
-    sides = [Corpus.from_lines([entry[side] for entry in entries]) for side in (0, 1)]
+    sides = entries.source, entries.target
     if any(side.sentences.lengths.max(initial=0) > LONGEST_SENTENCE for side in sides):
         raise SmtError(f"the dictionary has an entry of over {LONGEST_SENTENCE:,} words")
     known = len(source), len(target)
@@ -103,14 +142,13 @@ def prior_counts(
     return counts
 
 
-def renderings(
-    table: WordTable, given: Vocabulary, generated: Vocabulary, power: float = 4.0
-) -> Iterator[Rendering]:
+def renderings(table: WordTable, power: float = 4.0) -> Iterator[Rendering]:
     """The entries that reach their row's best probability, raised to `power`."""
-    rows = np.repeat(np.arange(len(table.offsets) - 1), np.diff(table.offsets))
-    best = np.zeros(len(table.offsets))
-    np.maximum.at(best, rows, table.probabilities.astype(np.float64))
-    kept = (table.probabilities >= best[rows] ** power) & (table.probabilities > 0)
-    conditions, words = [*given.words, None], generated.decode(table.words[kept])
-    for row, word, chance in zip(rows[kept].tolist(), words, table.probabilities[kept].tolist()):
+    offsets, ids, probabilities = table.arrays
+    rows = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    best = np.zeros(len(offsets))
+    np.maximum.at(best, rows, probabilities.astype(np.float64))
+    kept = (probabilities >= best[rows] ** power) & (probabilities > 0)
+    conditions, words = [*table, None], table.generated.decode(ids[kept])
+    for row, word, chance in zip(rows[kept].tolist(), words, probabilities[kept].tolist()):
         yield Rendering(conditions[row], word, chance)

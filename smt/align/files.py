@@ -2,12 +2,12 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from smt.align.aligner import Aligner, check_method
+from smt.align.aligner import Aligner, check_method, tokens_of
 from smt.align.dictionary import renderings
 from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
 from smt.align.outputs import AlignedPairs, Outputs, write_bytes
@@ -16,13 +16,7 @@ from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
 from smt.runtime.workspace import workspace
-from smt.text.corpora.sources import (
-    Languages,
-    languages_of,
-    read_pairs,
-    read_parallel,
-    stream_parallel,
-)
+from smt.text.corpora.sources import languages_of, read_pairs, read_parallel, stream_parallel
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 
@@ -31,7 +25,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-Splitter = Callable[[ParallelCorpus], ParallelCorpus]
+Parts = Iterable[tuple[ParallelCorpus, ParallelCorpus]]  # Text as it was read, and its tokens.
 
 _JOINED_MARK = re.compile(r"\w\w[.,?!](?: |$)")
 
@@ -77,49 +71,27 @@ def align_files(
     ) as job:
         if load:
             aligner = Aligner.load(load)
-            split = _splitter(aligner.tokenized_as or tokenized_as)
-            texts = map(corpus_of, stream_parallel(files, more=more, **reading))
-            parts: Iterable[tuple[ParallelCorpus, ParallelCorpus]] = ((t, split(t)) for t in texts)
+            texts = map(ParallelCorpus.from_blocks, stream_parallel(files, more=more, **reading))
+            tokenized_as = aligner.tokenized_as or tokenized_as
+            parts: Parts = ((text, tokens_of(text, tokenized_as)) for text in texts)
         else:
-            split = _splitter(tokenized_as)
-            entries = _entries(dictionary, named, encoding, split) if dictionary else []
+            entries = list(read_pairs(dictionary, *named, encoding)) if dictionary else []
+            if dictionary and not entries:
+                raise SmtError(f"the dictionary {dictionary} has no entries")
             text = read_parallel(files, more=more, **reading)
             if not tokenize and _looks_raw(text):
                 log.info("This looks like raw text: --tokenize would split punctuation from words")
-            tokens = split(text)
-            aligner = Aligner.train(tokens, recipe, seed=seed, dictionary=entries)
-            aligner = replace(aligner, tokenized_as=tokenized_as)
+            tokens = tokens_of(text, tokenized_as)
+            aligner = Aligner.train(
+                tokens, recipe, tokenize=tokenize, languages=named, seed=seed, dictionary=entries
+            )
             parts = [(text, tokens)]
             if outputs.model:
                 aligner.save(outputs.model)
         outputs.write(_aligned(aligner, parts, method, job))
     if outputs.fast_align_table:
-        rows = renderings(aligner.table(), aligner.source, aligner.target)
-        write_bytes(outputs.fast_align_table, format_fast_align(rows))
+        write_bytes(outputs.fast_align_table, format_fast_align(renderings(aligner.table())))
     return aligner
-
-
-def corpus_of(blocks: Sequence[bytes]) -> ParallelCorpus:
-    return ParallelCorpus(*(Corpus.from_blocks([block]) for block in blocks))
-
-
-def _splitter(languages: Languages | None) -> Splitter:
-    """What tokenises both sides for these languages or, given None, leaves them as they are."""
-    if languages is None:
-        return lambda corpus: corpus
-    from smt.text.tokenizer import Tokenizer
-
-    left, right = map(Tokenizer, languages)
-    return lambda text: ParallelCorpus(left.tokenize(text.source), right.tokenize(text.target))
-
-
-def _entries(
-    path: PathLike, languages: Languages, encoding: str | None, split: Splitter
-) -> list[tuple[str, str]]:
-    if not (pairs := list(read_pairs(path, *languages, encoding))):
-        raise SmtError(f"the dictionary {path} has no entries")
-    tokens = split(ParallelCorpus.from_lines(*zip(*pairs)))
-    return [*zip(tokens.source.lines(), tokens.target.lines())]
 
 
 def _looks_raw(text: ParallelCorpus) -> bool:
@@ -128,16 +100,11 @@ def _looks_raw(text: ParallelCorpus) -> bool:
     return all(sum(map(bool, map(_JOINED_MARK.search, side))) > len(start) / 4 for side in sides)
 
 
-def _aligned(
-    aligner: Aligner,
-    parts: Iterable[tuple[ParallelCorpus, ParallelCorpus]],
-    method: str,
-    job: Job,
-) -> Iterator[AlignedPairs]:
+def _aligned(aligner: Aligner, parts: Parts, method: str, job: Job) -> Iterator[AlignedPairs]:
     for text, tokens in parts:
         stop = 0
         for found in aligner.stream(tokens, method, None, job):
-            start, stop = stop, stop + found.links.size
+            start, stop = stop, stop + len(found.links)
             yield AlignedPairs(_between(text, start, stop), _between(tokens, start, stop), found)
 
 

@@ -13,6 +13,7 @@ from typing import Annotated, cast
 
 import typer
 
+from smt import __version__
 from smt.cli.commands import (
     align,
     compare,
@@ -45,9 +46,7 @@ use_plain_help(app)
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        show(f"smt {version('smt-translate')}")
+        show(f"smt {__version__}")
         raise typer.Exit
 
 

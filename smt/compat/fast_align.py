@@ -8,7 +8,6 @@ import numpy as np
 
 from smt.align.aligner import Aligner
 from smt.align.dictionary import LinkCounts, renderings
-from smt.align.files import corpus_of
 from smt.align.models.inference import Parameters
 from smt.align.models.positions import diagonal_weights, tension_of
 from smt.align.models.recipes import MODELS, Recipe
@@ -85,7 +84,7 @@ def fast_align(corpus: PathLike, options: Options, encoding: str | None, job: Jo
         table = list(read_fast_align(load_table, encoding))
         aligner = _from_table(table, recipe, options.mean_srclen_multiplier)
         texts: Iterable[ParallelCorpus] = map(
-            corpus_of, stream_parallel([corpus], encoding=encoding)
+            ParallelCorpus.from_blocks, stream_parallel([corpus], encoding=encoding)
         )
     else:
         if save_table and not options.beam_threshold <= -1:
@@ -100,7 +99,7 @@ def fast_align(corpus: PathLike, options: Options, encoding: str | None, job: Jo
         log.info("final tension: %g", tension_of(aligner.parameters.positions[0]))
         if save_table:
             power = -options.beam_threshold
-            rows = renderings(aligner.table(), aligner.source, aligner.target, power)
+            rows = renderings(aligner.table(), power)
             write_bytes(save_table, format_fast_align(rows))
     with open_output(None) as stream:
         for text in texts:

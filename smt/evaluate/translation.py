@@ -19,8 +19,8 @@ from sacrebleu.utils import sum_of_lists
 from smt.formats.in_step import check_same_length
 from smt.formats.lines import name_of, read_lines
 from smt.runtime.errors import SmtError, expect, expect_list
-from smt.runtime.output import PathLike
 from smt.runtime.progress import track
+from smt.text.given import Text, is_file, line_of, listed
 
 log = logging.getLogger(__name__)
 
@@ -150,14 +150,29 @@ def _scored(name: str, parts: Sequence[_Part], each: Callable[..., Iterable[Any]
 
 
 def score(
-    hypotheses: PathLike,
-    *references: PathLike,
+    hypotheses: Text,
+    *references: Text,
     metrics: Sequence[str] = tuple(METRICS),
     encoding: str | None = None,
     processes: int = 1,
 ) -> list[Score]:
-    """`score_translations`, for files."""
-    lines, *others = (list(read_lines(path, encoding)) for path in (hypotheses, *references))
-    for path, other in zip(references, others):
-        check_same_length(name_of(hypotheses), len(lines), name_of(path), len(other))
-    return score_translations(lines, *others, metrics=metrics, processes=processes)
+    """BLEU, chrF and TER of raw translations, from sacreBLEU.
+
+    Args:
+        hypotheses: The translations: a file, or sentences.
+        references: One or more such texts, each with a reference for every translation.
+        metrics, processes: Those of `score_translations`.
+        encoding: That of the files, if not Unicode.
+    """
+
+    def read(text: Text, name: str) -> tuple[str, list[str]]:
+        if is_file(text):
+            return name_of(text), list(read_lines(text, encoding))
+        return name, [*map(line_of, listed(text, "a file or a list of sentences"))]
+
+    name, lines = read(hypotheses, "the translation")
+    others = [read(text, "the reference") for text in references]
+    for other_name, other in others:
+        check_same_length(name, len(lines), other_name, len(other))
+    texts = (other for _, other in others)
+    return score_translations(lines, *texts, metrics=metrics, processes=processes)

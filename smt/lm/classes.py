@@ -13,7 +13,7 @@ import numpy as np
 
 from smt.lm.estimation.counts import count_ngrams
 from smt.runtime.arrays import Float64s, Int32s, Int64s, offsets_of
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.job import Job
 from smt.text.corpus import Corpus
@@ -43,7 +43,13 @@ class _Clustering(NamedTuple):
 
 
 def induce_classes(corpus: Corpus, count: int, threads: int | None = None) -> Int32s:
-    """A class below `count` for each word of the corpus's vocabulary."""
+    """A class for each word of `corpus.vocabulary.words`, by the exchange algorithm.
+
+    Args:
+        corpus, count: The text, and the number of classes.
+        threads: How many to use.
+    """
+    expect(corpus, Corpus, "a Corpus, such as Corpus.from_lines(lines)")
     if not 1 <= count <= MAX_CLASSES:
         raise SmtError(f"the number of classes must be from 1 to {MAX_CLASSES}, not {count}")
     size = len(corpus.vocabulary)

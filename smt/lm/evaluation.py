@@ -1,23 +1,23 @@
 """Score text of any size, a block at a time: line by line, or as one perplexity."""
 
 import math
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from smt.formats.lines import read_blocks
-from smt.lm.model import LanguageModel, with_stops
+from smt.formats.lines import block_of, read_blocks
+from smt.lm.model import LanguageModel, checked_models, with_stops
 from smt.runtime.arrays import Bools, Float32s
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike
 from smt.runtime.progress import track
+from smt.text.given import Text, is_file, line_of
 from smt.text.sentences import Sentences
 
-Text = PathLike | Iterable[bytes]  # A file, or blocks of whole lines in UTF-8.
+_LINES_AT_ONCE = 5000
 
 
 class Scored(NamedTuple):
@@ -55,6 +55,10 @@ class Perplexity:
             float(scores[is_unknown].sum(dtype=np.float64)),
         )
 
+    def __repr__(self) -> str:
+        figure = f"{self.perplexity:.2f}" if self.tokens else "undefined"
+        return f"<Perplexity {figure} over {self.tokens:,} tokens, {self.unknown_tokens:,} unknown>"
+
     def __add__(self, other: "Perplexity") -> "Perplexity":
         return Perplexity(*(own + theirs for own, theirs in zip(astuple(self), astuple(other))))
 
@@ -66,6 +70,7 @@ class Perplexity:
 
     @property
     def perplexity(self) -> float:
+        """2 to the power of the cross-entropy."""
         return _power_of_two(self.cross_entropy)
 
     @property
@@ -79,14 +84,30 @@ def _power_of_two(bits: float) -> float:
     return 2**bits if bits < 1024 else math.inf
 
 
-def blocks_of(text: Text) -> Iterable[bytes]:
-    return read_blocks(text) if isinstance(text, str | os.PathLike) else text
+def blocks_of(text: Text | Iterable[bytes]) -> Iterator[bytes]:
+    """Blocks of whole lines in UTF-8, a few thousand lines at a time."""
+    if is_file(text):
+        yield from read_blocks(text)
+        return
+    items: Iterator[Any] = iter(cast(Iterable[Any], text))
+    for first in items:
+        if isinstance(first, bytes):
+            yield first
+        else:
+            yield block_of(map(line_of, [first, *islice(items, _LINES_AT_ONCE)]))
 
 
 def perplexities(
-    models: Sequence[LanguageModel], text: Text, threads: int | None = None
+    models: Sequence[LanguageModel], text: Text | Iterable[bytes], threads: int | None = None
 ) -> list[Perplexity]:
-    """Each model's perplexity, in one pass over the text."""
+    """Each model's perplexity, in one pass over the text.
+
+    Args:
+        models: A list of language models.
+        text: A file, sentences, or blocks of whole lines in UTF-8.
+        threads: How many to use.
+    """
+    models = checked_models(models)
     job = Job.current(threads)
 
     def measure(block: bytes) -> list[Perplexity]:

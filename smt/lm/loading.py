@@ -8,7 +8,7 @@ from pathlib import Path
 
 from smt.formats.lines import extension_of
 from smt.lm.mixing import Mixture
-from smt.lm.model import LanguageModel
+from smt.lm.model import LanguageModel, checked_models
 from smt.lm.ngram.model import NgramModel
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
@@ -28,9 +28,12 @@ def load_language_model(
     characters: bool = False,
     language: str | None = None,
 ) -> LanguageModel:
-    """`encoding` is that of an ARPA file.
+    """Open a model.
 
-    A model that knows how to split text keeps its way. The last three options tell any other.
+    Args:
+        path, encoding: A model folder, or an ARPA file and its encoding if not Unicode.
+        threads: How many to use.
+        tokenize, characters, language: As for `train`, if the model does not say how to split text.
     """
     check_one_split(tokenize, characters)
     if Path(path).is_dir():
@@ -79,7 +82,13 @@ def check_destination(path: PathLike, inputs: Sequence[PathLike], fits_arpa: boo
 
 
 def save_language_model(model: LanguageModel, path: PathLike, threads: int | None = None) -> None:
-    """As ARPA if the name ends in `.arpa`, compressed or not, and otherwise as a model folder."""
+    """Store a model.
+
+    Args:
+        model, path: It goes in an ARPA file if the name ends in `.arpa`, and otherwise in a folder.
+        threads: How many to use.
+    """
+    checked_models([model])
     check_destination(path, [], isinstance(model, NgramModel) and model.normalized)
     if _is_arpa(path) and isinstance(model, NgramModel):
         from smt.lm.ngram.arpa import write_arpa

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smt.lm.model import LanguageModel, with_stops
+from smt.lm.model import LanguageModel, checked_models, with_stops
 from smt.lm.ngram.levels import logarithms
 from smt.runtime.arrays import Float32s, Float64s, Int32s
 from smt.runtime.errors import SmtError
@@ -24,6 +24,9 @@ class Mixture(LanguageModel):
     """Σ weight × P(word | history), over all the models' words.
 
     A model shares its probability of the unknown word equally among the words that it lacks.
+
+    Args:
+        models, weights: The models, and a weight for each. By default these are equal.
     """
 
     kind = "mixture"
@@ -31,6 +34,7 @@ class Mixture(LanguageModel):
     def __init__(
         self, models: Sequence[LanguageModel], weights: Sequence[float] | None = None
     ) -> None:
+        models = checked_models(models)
         given = np.ones(len(models)) if weights is None else np.array(weights, np.float64)
         if given.shape != (len(models),) or (given < 0).any() or not 0 < given.sum() < np.inf:
             raise SmtError("give one weight for each model: none negative, and not all 0")
@@ -44,7 +48,7 @@ class Mixture(LanguageModel):
         # An ARPA file may not say that it holds tokens, so another model may know better.
         splitters = (model.splitter for model in models)
         super().__init__(vocabulary, min(splitters, key=lambda each: each.unit == "words"))
-        self.models = list(models)
+        self.models = models
         self.weights: Float64s = given / given.sum()
         self._ids = [
             np.append(model.ids_of(vocabulary), np.array([model.unknown, model.stop], np.int32))

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import ClassVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from smt.runtime.errors import SmtError
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
+from smt.text.given import Sentence, line_of, listed
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter
 from smt.text.vocabulary import UNKNOWN, Vocabulary
@@ -33,6 +35,12 @@ class LanguageModel(ABC):
         self.splitter = splitter
         self.unknown, self.stop, self.start = range(len(vocabulary), len(vocabulary) + 3)
         self.normalized = normalized  # False where scores are not probabilities.
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self}>"
+
+    @abstractmethod
+    def __str__(self) -> str: ...
 
     @abstractmethod
     def token_log_probabilities(self, sentences: Sentences, job: Job = SERIAL) -> Float32s:
@@ -74,14 +82,22 @@ class LanguageModel(ABC):
         sentences.words[sentences.words == UNKNOWN] = self.unknown
         return sentences
 
-    def score(self, sentence: str) -> float:
-        """ln P of one line of text, STOP included."""
-        tokens = self.encode_block(block_of([sentence]))
+    def score(self, sentence: Sentence) -> float:
+        """ln P of one sentence, with its `</s>`.
+
+        Args:
+            sentence: A string, or a list of tokens.
+        """
+        tokens = self.encode_block(block_of([line_of(sentence)]))
         return float(self.token_log_probabilities(tokens).sum(dtype=np.float64))
 
-    def predict(self, prefix: str = "", count: int = 10) -> list[tuple[str, float]]:
-        """The likeliest next tokens and their probabilities. STOP is `</s>`, as in ARPA."""
-        scores = self.next_log_probabilities(self.encode_block(block_of([prefix])).words)
+    def predict(self, prefix: Sentence = "", count: int = 10) -> list[tuple[str, float]]:
+        """The likeliest next tokens and their probabilities. A sentence's end is `</s>`.
+
+        Args:
+            prefix, count: The start of a sentence, and how many tokens to list.
+        """
+        scores = self.next_log_probabilities(self.encode_block(block_of([line_of(prefix)])).words)
         best = np.argsort(-scores, kind="stable")[: max(count, 0)]
         best = best[scores[best] > -math.inf]
         return list(zip(map(self._spelling, best.tolist()), np.exp(scores[best]).tolist()))
@@ -99,7 +115,14 @@ class LanguageModel(ABC):
         seed: int = 0,
         max_tokens: int = MAX_SAMPLE_TOKENS,
     ) -> list[str]:
-        """Random sentences of known words, with P raised to 1 / temperature; 0 is greedy."""
+        """Random sentences of known words.
+
+        Args:
+            count, prefix: How many to draw, and how each starts.
+            temperature: Probabilities are raised to 1 / temperature. 0 is greedy.
+            seed: That of the random numbers.
+            max_tokens: A sentence is cut after so many.
+        """
         if not 0 <= temperature < math.inf:
             raise SmtError(f"the temperature must be 0 or more, not {temperature}")
         random = np.random.default_rng(seed)
@@ -131,6 +154,13 @@ class LanguageModel(ABC):
         bundle.parts["vocabulary"] = self.vocabulary.to_bundle()
         bundle.parts["splitter"] = self.splitter.to_bundle()
         return bundle
+
+
+def checked_models(models: Iterable[LanguageModel]) -> list[LanguageModel]:
+    models = listed(models, "a list of language models")
+    if not all(isinstance(model, LanguageModel) for model in models):
+        raise TypeError("expected language models, such as `load_language_model` gives")
+    return models
 
 
 def shared_parts(bundle: Bundle) -> tuple[Vocabulary, Splitter]:

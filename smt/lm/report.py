@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,12 +11,13 @@ import numpy as np
 from smt.formats.models.arpa import STOP, spelling
 from smt.formats.printing import Spellings, write_decimal, write_text
 from smt.formats.scan import LINE_FEED
-from smt.lm.evaluation import Perplexity, Scored, Text, blocks_of
+from smt.lm.evaluation import Perplexity, Scored, blocks_of
 from smt.lm.model import LanguageModel, sentence_sums, with_stops
 from smt.runtime.arrays import Bytes, Float32s, Int32s
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
 from smt.text.corpus import Corpus
+from smt.text.given import Text
 
 _LN_10 = math.log(10)
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -59,13 +60,19 @@ def perplexity_table(
 
 def score_text(
     model: LanguageModel,
-    text: Text,
+    text: Text | Iterable[bytes],
     *,
     words: bool = False,
     as_json: bool = False,
     threads: int | None = None,
 ) -> Iterator[bytes]:
-    """For each line: log10 P, perplexity, tokens, unknown words and, if asked, every token's."""
+    """The output of `smt lm score`, in blocks: log10 P, perplexity, tokens and unknown words.
+
+    Args:
+        model, text, threads: One model, and the rest as for `perplexities`.
+        words: Add each token's score.
+        as_json: Write JSON Lines.
+    """
     job = Job.current(threads)
     return job.map(partial(_score_block, model, words, as_json), blocks_of(text))
 

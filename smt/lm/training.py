@@ -1,23 +1,30 @@
-"""Train a language model of any kind from files, as `smt lm train` does."""
+"""Train a language model of any kind, as `smt lm train` does, or a translator's."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from smt.formats.word_lists import read_tags, read_words
+from smt.lm.estimation.pruning import pruning_for
 from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, parameter_named
 from smt.lm.estimation.training import train_ngram
+from smt.lm.mixing import Mixture
 from smt.lm.model import LanguageModel
 from smt.lm.neural.architecture import Architecture
 from smt.lm.neural.training import train_neural
+from smt.lm.ngram.merging import merged
+from smt.lm.ngram.model import NgramModel
+from smt.lm.training_text import held_out_split
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.errors import SmtError
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.text.corpora.bilingual import is_regular
-from smt.text.corpora.sources import stream_monolingual
+from smt.text.corpora.sources import read_monolingual, stream_monolingual
 from smt.text.corpus import Corpus
+from smt.text.given import Text, is_file
 from smt.text.languages import language_of
 from smt.text.splitter import CHARACTERS, WORDS, Splitter, check_one_split
 
@@ -32,8 +39,8 @@ _OPTIONS_OF = {
 
 
 def train(
-    text: PathLike,
-    *more: PathLike,
+    text: Text,
+    *more: Text,
     model: str = "ngram",
     order: int | None = None,
     smoothing: str | None = None,
@@ -41,8 +48,8 @@ def train(
     lambda_: float | None = None,
     discount: float | None = None,
     prune: Sequence[int] | None = None,
-    dev: PathLike | None = None,
-    vocabulary: PathLike | None = None,
+    dev: Text | None = None,
+    vocabulary: PathLike | Iterable[str] | None = None,
     max_words: int | None = None,
     hidden: int | None = None,
     epochs: int | None = None,
@@ -55,7 +62,25 @@ def train(
     encoding: str | None = None,
     threads: int | None = None,
 ) -> LanguageModel:
-    """The options are the command's. `train_ngram` and `train_neural` take text in memory."""
+    """Train a language model of any kind.
+
+    Args:
+        text, more: Each a file or sentences.
+        model: "ngram", "log-linear", "feed-forward", "rnn" or "lstm".
+        order: The length of n-grams, for "ngram" and "feed-forward". By default 5.
+        smoothing: The smoother's name. By default "modified-kneser-ney".
+        alpha, lambda_, discount: The smoother's parameter. If not given, it is tuned on any `dev`.
+        prune: From unigrams up, the largest count to drop. The last value repeats.
+        dev: Held-out text, for tuning or for stopping early.
+        vocabulary, max_words: The words to know, or a file of them; or how many frequent ones.
+        hidden, epochs: The size of a network's hidden layer, and the most passes over the text.
+        features, tags: A log-linear model's templates, and a file of words and parts of speech.
+        seed: That of a learnt model's random numbers.
+        tokenize, characters: Split text as the translator does, or into characters.
+        language: A code, for the tokeniser and for a bilingual file.
+        encoding: That of the files, if not Unicode.
+        threads: How many to use.
+    """
     parameters = {"alpha": alpha, "lambda": lambda_, "discount": discount}
     shape = _given(order=order, hidden=hidden, features=tuple(features) if features else None)
     others = _given(smoothing=smoothing, prune=prune, epochs=epochs, tags=tags, **parameters)
@@ -68,20 +93,47 @@ def train(
     architecture = None if model == "ngram" else Architecture(model, **shape)
 
     shared: dict[str, Any] = {
-        "vocabulary": read_words(vocabulary, encoding) if vocabulary else max_words,
-        "dev": _read(dev, language, encoding) if dev else None,
+        "vocabulary": read_words(vocabulary, encoding)
+        if is_file(vocabulary)
+        else vocabulary or max_words,
+        "dev": None if dev is None else _read(dev, language, encoding),
         "splitter": CHARACTERS if characters else WORDS,
         "threads": threads,
     }
     tagged = read_tags(tags, encoding) if tags else None
     corpus = Corpus.join([_read(each, language, encoding) for each in (text, *more)])
     if tokenize:
-        shared["splitter"] = Splitter.for_raw_text(corpus, language or language_of(text))
+        language = language or (language_of(text) if is_file(text) else None)
+        shared["splitter"] = Splitter.for_raw_text(corpus, language)
     if architecture:
         return train_neural(corpus, architecture, epochs=epochs, tags=tagged, seed=seed, **shared)
     return train_ngram(
         corpus, smoothing=smoothing, parameter=parameter, prune=prune or (), **shape, **shared
     )
+
+
+@checkpointed
+def train_mixed(corpora: Sequence[Corpus], dev: Corpus | None, order: int, job: Job) -> NgramModel:
+    """One Kneser-Ney model from corpora of different domains, weighted to suit `dev`.
+
+    Without `dev`, the weights suit held-out sentences of the first corpus. Large ones are pruned.
+    """
+
+    def train(corpus: Corpus) -> NgramModel:
+        prune = pruning_for(len(corpus.sentences.words), order)
+        return train_ngram(corpus, order, prune=prune, threads=job.threads)
+
+    models = [train(corpus) for corpus in corpora]
+    if len(models) == 1:
+        return models[0]
+    if dev is not None:
+        return merged(Mixture(models).fit(dev, job), job)
+    first = corpora[0].sentences.where(corpora[0].sentences.lengths > 0)
+    if first.size < 2:
+        return merged(Mixture(models), job)
+    rest, dev = map(corpora[0].with_sentences, held_out_split(first))
+    trial = Mixture([train(rest), *models[1:]])
+    return merged(Mixture(models, trial.fit(dev, job).weights.tolist()), job)
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -95,9 +147,13 @@ def _check_options(model: str, given: set[str]) -> None:
         raise SmtError(f"--{min(foreign)} does not apply to --model {model}")
 
 
-def _read(path: PathLike, language: str | None, encoding: str | None) -> Corpus:
-    job = Job.current()
-    return _read_file(Path(path), language, encoding, job if is_regular(path) else SERIAL)
+def _read(text: Text, language: str | None, encoding: str | None) -> Corpus:
+    if is_file(text):
+        job = Job.current() if is_regular(text) else SERIAL
+        return _read_file(Path(text), language, encoding, job)
+    if isinstance(text, list) and text and all(os.path.isfile(str(each)) for each in text):  # noqa: PTH113
+        raise SmtError("a list holds sentences; give each file as an argument of its own")
+    return read_monolingual(text)
 
 
 @checkpointed

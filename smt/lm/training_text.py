@@ -7,7 +7,9 @@ import numpy as np
 
 from smt.lm.model import ids_in
 from smt.runtime.errors import SmtError
+from smt.text.corpora.sources import read_monolingual
 from smt.text.corpus import Corpus
+from smt.text.given import Text, listed
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter
 from smt.text.vocabulary import UNKNOWN, Vocabulary
@@ -26,19 +28,20 @@ class TrainingText(NamedTuple):
     @classmethod
     def of(
         cls,
-        corpus: Corpus,
-        dev: Corpus | None,
+        corpus: Text,
+        dev: Text | None,
         splitter: Splitter,
         vocabulary: Iterable[str] | int | None,
         min_count: int = 0,
     ) -> "TrainingText":
         """`vocabulary` lists the words to know, or says how many of the most frequent ones."""
-        corpus = splitter.split(corpus)
+        corpus = splitter.split(read_monolingual(corpus))
+        dev = None if dev is None else splitter.split(read_monolingual(dev))
         for name, text in ("training", corpus), ("dev", dev):
             if text is not None and not len(text.sentences.words):
                 raise SmtError(f"the {name} text has no words")
         if vocabulary is not None and not isinstance(vocabulary, int):
-            known = Vocabulary(vocabulary)
+            known = Vocabulary(listed(vocabulary, "a list of words, or how many"))
         elif vocabulary is not None or min_count:
             known = _most_frequent(corpus, vocabulary, min_count)
         else:
@@ -52,7 +55,7 @@ class TrainingText(NamedTuple):
             unchanged = np.array_equal(ids, np.arange(len(ids)))
             return text.sentences if unchanged else text.sentences.mapped(ids)
 
-        return cls(known, encoded(corpus), None if dev is None else encoded(splitter.split(dev)))
+        return cls(known, encoded(corpus), None if dev is None else encoded(dev))
 
     def with_dev(self) -> "TrainingText":
         """If there is no dev text, and enough training text to spare some, hold that out."""

@@ -7,7 +7,7 @@ word beside it, or dropped.
 
 import numpy as np
 
-from smt.align.dictionary import WordTable
+from smt.align.dictionary import TableArrays
 from smt.phrases.linked import literal
 from smt.phrases.table import Entries, PhraseTable, best_in_groups
 from smt.runtime.arrays import Array, Float32s, Int64s, owners_of
@@ -30,7 +30,7 @@ _FLOOR = 1e-7
 class _Lookup:
     """P(word | given word) for arrays of pairs."""
 
-    def __init__(self, table: WordTable) -> None:
+    def __init__(self, table: TableArrays) -> None:
         self.table, self.null = table, len(table.offsets) - 2
         rows = np.repeat(np.arange(self.null + 1), np.diff(table.offsets))
         self._keys = rows << 32 | table.words
@@ -43,7 +43,9 @@ class _Lookup:
         return values
 
 
-def build_word_table(corpus: ParallelCorpus, forward: WordTable, reverse: WordTable) -> PhraseTable:
+def build_word_table(
+    corpus: ParallelCorpus, forward: TableArrays, reverse: TableArrays
+) -> PhraseTable:
     """`forward` is P(target word | source word), and `reverse` the channel's P(source | target)."""
     direct, channel = _Lookup(forward), _Lookup(reverse)
     x, y = _translations(corpus, direct, channel)

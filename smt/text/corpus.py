@@ -1,7 +1,7 @@
 """One language's text: a vocabulary, and sentences of its ids."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -11,6 +11,7 @@ from smt.formats.listlike import ListLike
 from smt.runtime.arrays import Array, Int64s
 from smt.runtime.disk import blocks
 from smt.runtime.output import PathLike
+from smt.text.given import Sentence, line_of, listed
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary
 
@@ -23,6 +24,7 @@ class Corpus(ListLike[list[str]]):
 
     vocabulary: Vocabulary
     sentences: Sentences
+    tokenized: bool = False  # Whether an aligner must take these tokens as they are.
 
     @classmethod
     def from_blocks(cls, blocks: Iterable[bytes]) -> "Corpus":
@@ -31,11 +33,26 @@ class Corpus(ListLike[list[str]]):
         return cls(vocabulary, Sentences.join(parts))
 
     @classmethod
-    def from_lines(cls, lines: Iterable[str]) -> "Corpus":
-        return cls.from_blocks([block_of(lines)])
+    def from_lines(cls, lines: Iterable[Sentence]) -> "Corpus":
+        """Text in memory.
+
+        Args:
+            lines: Strings, or lists of tokens. A line break in a string counts as a space.
+        """
+        lines = listed(lines, "a list of sentences")
+        kinds = {isinstance(line, str) for line in lines}
+        corpus = cls.from_blocks([block_of(map(line_of, lines))])
+        if len(kinds) > 1:
+            raise TypeError("expected strings or lists of tokens, not some of each")
+        return replace(corpus, tokenized=False in kinds)
 
     @classmethod
     def read(cls, path: PathLike, encoding: str | None = None) -> "Corpus":
+        """A plain text file.
+
+        Args:
+            path, encoding: The file, with a sentence a line, and its encoding if not Unicode.
+        """
         return cls.from_blocks(read_blocks(path, encoding))
 
     @classmethod
@@ -57,9 +74,10 @@ class Corpus(ListLike[list[str]]):
         return self.vocabulary.decode(self.sentences.sentence(number))
 
     def take(self, numbers: Array) -> "Corpus":
-        return Corpus(self.vocabulary, self.sentences.take(numbers))
+        return replace(self, sentences=self.sentences.take(numbers))
 
     def lines(self) -> Iterator[str]:
+        """Each sentence, with a space between its tokens."""
         parts = (self.vocabulary.spell(part) for _, part in self.sentences.parts())
         return chain.from_iterable(parts)
 
@@ -89,7 +107,7 @@ class Corpus(ListLike[list[str]]):
 
     def respelt(self, spellings: Iterable[str]) -> "Corpus":
         """The corpus with word `w` replaced by the tokens (none, one or more) of `spellings[w]`."""
-        pieces = Corpus.from_lines(spellings)
+        pieces = Corpus.from_blocks([block_of(spellings)])
         if (pieces.sentences.lengths == 1).all():
             return Corpus(pieces.vocabulary, self.sentences.mapped(pieces.sentences.words))
 

@@ -7,10 +7,11 @@ from smt.formats.in_step import check_same_length
 from smt.formats.lines import name_of
 from smt.formats.listlike import ListLike
 from smt.runtime.arrays import Array, Bools
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
 from smt.text.corpus import Corpus
+from smt.text.given import Sentence
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -21,16 +22,28 @@ class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):
     target: Corpus
 
     def __post_init__(self) -> None:
+        for side in self.source, self.target:
+            expect(side, Corpus, "a Corpus for each side (`read` and `from_lines` take text)")
         check_same_length("the source", len(self.source), "the target", len(self.target))
 
     @classmethod
-    def from_lines(cls, source: Iterable[str], target: Iterable[str]) -> "ParallelCorpus":
+    def from_lines(cls, source: Iterable[Sentence], target: Iterable[Sentence]) -> "ParallelCorpus":
+        """Text in memory.
+
+        Args:
+            source, target: The two sides, as for `Corpus.from_lines`.
+        """
         return cls(Corpus.from_lines(source), Corpus.from_lines(target))
 
     @classmethod
     def read(
         cls, source: PathLike, target: PathLike, encoding: str | None = None
     ) -> "ParallelCorpus":
+        """Two plain text files.
+
+        Args:
+            source, target, encoding: The two sides, as for `Corpus.read`.
+        """
         if is_standard_stream(source) and is_standard_stream(target):
             raise SmtError("only one side of a corpus can come from standard input")
         left, right = Job.current().map(lambda path: Corpus.read(path, encoding), [source, target])
@@ -39,10 +52,12 @@ class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):
 
     @classmethod
     def join(cls, corpora: Sequence["ParallelCorpus"]) -> "ParallelCorpus":
-        return cls(
-            Corpus.join([corpus.source for corpus in corpora]),
-            Corpus.join([corpus.target for corpus in corpora]),
-        )
+        sources, targets = [each.source for each in corpora], [each.target for each in corpora]
+        return cls(Corpus.join(sources), Corpus.join(targets))
+
+    @classmethod
+    def from_blocks(cls, blocks: Sequence[bytes]) -> "ParallelCorpus":
+        return cls(*(Corpus.from_blocks([block]) for block in blocks))
 
     def __len__(self) -> int:
         return len(self.source)
@@ -61,4 +76,5 @@ class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):
         )
 
     def reversed(self) -> "ParallelCorpus":
+        """With the sides swapped."""
         return ParallelCorpus(self.target, self.source)

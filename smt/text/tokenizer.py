@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 import regex
 
+from smt.runtime.errors import expect
 from smt.text.corpus import Corpus
 from smt.text.languages import language_named
 from smt.text.sentences import Sentences
@@ -56,6 +57,11 @@ class Tokenizer:
             _TOKEN, regex.VERBOSE, abbreviations=self._language.abbreviations or ["etc"]
         )
         self._pieces = functools.lru_cache(1 << 16)(lambda run: tuple(self._split_run(run)))
+        self._code = language
+
+    def __reduce__(self) -> tuple[type["Tokenizer"], tuple[str | None]]:
+        """Without the cache, which cannot be pickled."""
+        return Tokenizer, (self._code,)
 
     def split(self, line: str) -> list[str]:
         tokens = []
@@ -118,3 +124,17 @@ class Tokenizer:
             if lower.startswith(self._language.proclitics):
                 return token.index("'") + 1
         return 0
+
+
+tokenizer_for = functools.lru_cache(Tokenizer)
+
+
+def tokenize(text: str, language: str | None = None) -> list[str]:
+    """The tokens that `--tokenize` makes of a sentence. They keep their case.
+
+    Args:
+        text: Raw text.
+        language: A code such as "sv", for that language's abbreviations and clitics.
+    """
+    expect(text, str, "one string")
+    return tokenizer_for(language).tokenize(Corpus.from_lines([text]))[0]

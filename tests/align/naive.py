@@ -28,7 +28,7 @@ def model_one(pairs, iterations):
 
 def dense_table(aligner, direction):
     """[given word or, last, NULL; generated word]."""
-    offsets, words, probabilities = aligner.table(direction)
+    offsets, words, probabilities = aligner.table(direction).arrays
     dense = np.zeros((len(offsets) - 1, words.max() + 1))
     dense[np.repeat(np.arange(len(offsets) - 1), np.diff(offsets)), words] = probabilities
     return dense

@@ -144,8 +144,8 @@ def test_mistakes_are_named(aligner):
         Aligner.train(CORPUS, "ibm9")
     with pytest.raises(SmtError, match="choose from posterior"):
         aligner.align(CORPUS, "best")
-    with pytest.raises(TypeError, match="lists of tokens"):
-        aligner.align_pair("huset", "house")
+    with pytest.raises(TypeError, match="list of tokens"):
+        aligner.align_pair(["huset"], None)
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,8 @@ def test_a_damaged_dictionary(corpus, tmp_path):
 
     def use(path):
         aligner = align_files([corpus], Outputs(links), dictionary=path, threads=1)
-        assert np.isfinite(Aligner.from_bundle(aligner.to_bundle()).table().probabilities).all()
+        assert np.isfinite(
+            Aligner.from_bundle(aligner.to_bundle()).table().arrays.probabilities
+        ).all()
 
     fuzz_file(use, words, tmp_path, cases=40)

@@ -76,7 +76,7 @@ def test_zero_order_likelihood_never_falls(model, seed):
 
 def test_a_seed_gives_its_own_repeatable_start():
     corpus = corpus_of(noise())
-    tables = [Aligner.train(corpus, "ibm1", seed=s).table().probabilities for s in (1, 1, 2)]
+    tables = [Aligner.train(corpus, "ibm1", seed=s).table().arrays.probabilities for s in (1, 1, 2)]
     assert np.array_equal(tables[0], tables[1])
     assert not np.allclose(tables[0], tables[2], rtol=0.01)
 

@@ -8,7 +8,7 @@ from smt.lm import train_ngram
 from smt.lm.estimation import backoff, counts, pruning
 from smt.lm.estimation.smoothing import SMOOTHERS
 from smt.lm.ngram import levels
-from smt.lm.ngram.merging import train_mixed
+from smt.lm.training import train_mixed
 from smt.runtime import disk, workspace
 from smt.runtime.errors import SmtError
 from smt.runtime.job import SERIAL

@@ -79,7 +79,7 @@ def test_each_field_of_each_cell():
         except ValueError:
             refused += 1
         else:
-            assert not np.isnan(damaged.log_probabilities(TEXT, 1)).any()
+            assert not np.isnan(damaged.log_probabilities(TEXT)).any()
             assert not np.isnan(damaged.next_log_probabilities(TEXT.sentences.words[:2])).any()
     assert 0 < refused < model.cells.size
 

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from smt.lm import Mixture, train_ngram
 from smt.lm.loading import model_from_bundle
-from smt.lm.ngram.merging import merged, train_mixed
+from smt.lm.ngram.merging import merged
+from smt.lm.training import train_mixed
 from smt.runtime.job import SERIAL
 from smt.text.corpus import Corpus
 from tests.lm.naive import probability, sentences, texts, total_probability, zipf_lines

@@ -19,6 +19,7 @@ from smt.lm.estimation.tuning import needed_for
 from smt.lm.ngram.automaton import advance
 from smt.lm.ngram.layout import lay_out
 from smt.runtime.errors import SmtError
+from smt.runtime.job import SERIAL
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.splitter import CHARACTERS
@@ -176,10 +177,13 @@ def test_tuning_beats_a_grid(smoothing):
 def test_tuning_needs_only_the_contexts_of_dev(lines, dev, order, smoothing, prune):
     whole = train(lines, order, smoothing=smoothing, prune=[0, prune][:order])
     text, held_out = (whole.encode(Corpus.from_lines(each)) for each in (lines, dev))
-    orders, censuses = survey(counts.count_ngrams(text, whole.unknown, order, 1), smoothing, 1)
+    orders, censuses = survey(
+        counts.count_ngrams(text, whole.unknown, order, SERIAL), smoothing, SERIAL
+    )
     recipe = Estimator(smoothing, None, [0, *[prune] * (order - 1)])
-    levels = estimate(needed_for(held_out, orders, 1), censuses, recipe, 1)
-    part = NgramModel(whole.vocabulary, whole.splitter, *lay_out(levels, 1))
+    in_dev = counts.count_ngrams(held_out, whole.unknown, order, SERIAL).ngrams
+    levels = estimate(needed_for(in_dev, orders), censuses, recipe, SERIAL)
+    part = NgramModel(whole.vocabulary, whole.splitter, *lay_out(levels, SERIAL))
     expected = whole.token_log_probabilities(held_out)
     assert part.token_log_probabilities(held_out) == pytest.approx(expected, abs=1e-5)
 

@@ -90,4 +90,4 @@ def test_a_learnt_model(name):
         text, dev = (Corpus.from_lines(zipf_lines(60, seed=seed)) for seed in (0, 1))
         return train_neural(text, Architecture(name, hidden=8), dev=dev, epochs=4, threads=1)
 
-    check_resumption(run, descent._Descent, "_step", 35)
+    check_resumption(run, descent.Descent, "_step", 35)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import index
 from typing import NamedTuple
 
 import numpy as np
@@ -26,21 +27,23 @@ class LinkArrays(NamedTuple):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Links(ListLike[list[tuple[int, int]]]):
-    """Word links. `links[n]` lists the (source, target) positions of pair `n`, counted from 0.
-
-    Args:
-        source, target: The positions that each link joins.
-        offsets: The links of pair `n` are those from `offsets[n]` up to `offsets[n + 1]`.
-    """
+    """`links[n]` lists the (source, target) positions of pair `n`, counted from 0."""
 
     source: Int32s
     target: Int32s
-    offsets: Int64s
+    offsets: Int64s  # Where each pair's links start in those two.
 
     @classmethod
     def of(cls, pairs: Iterable[Iterable[tuple[int, int]]]) -> "Links":
-        """From a list of (source, target) positions for each sentence pair."""
-        lists = [list(links) for links in pairs]
+        """From Python's lists.
+
+        Args:
+            pairs: For each sentence pair, its (source, target) positions.
+        """
+        try:
+            lists = [[(index(i), index(j)) for i, j in links] for links in pairs]
+        except (TypeError, ValueError):
+            raise TypeError("expected a list of (source, target) positions for each pair") from None
         flat = np.array([link for links in lists for link in links], np.int32).reshape(-1, 2)
         lengths = np.array([len(links) for links in lists], np.int64)
         return cls(flat[:, 0].copy(), flat[:, 1].copy(), offsets_of(lengths))
@@ -195,14 +198,14 @@ class MarkedLinks(NamedTuple):
 @inlined
 def key_of(links: LinkArrays, link: int) -> int:
     """One number for a link, which sorts by source position and then target position."""
-    index = np.uint64(link)
-    return int(links.source[index]) << POSITION_BITS | int(links.target[index])
+    at = np.uint64(link)
+    return int(links.source[at]) << POSITION_BITS | int(links.target[at])
 
 
 @inlined
 def put_link(out: LinkArrays, link: int, source: int, target: int, sure: bool) -> None:
-    index = np.uint64(link)
-    out.source[index], out.target[index], out.sure[index] = source, target, sure
+    at = np.uint64(link)
+    out.source[at], out.target[at], out.sure[at] = source, target, sure
 
 
 @inlined
@@ -235,8 +238,8 @@ def _order(given: LinkArrays, keys: Int64s, out: LinkArrays) -> None:
             keys[np.uint64(link - start)] = key_of(given, link) << 1 | is_possible
         _sort(keys, stop - start)
         previous = -1
-        for index in range(stop - start):
-            key = keys[np.uint64(index)]
+        for place in range(stop - start):
+            key = keys[np.uint64(place)]
             put_link(out, written, key >> POSITION_BITS + 1, key >> 1 & MAX_POSITION, key & 1 == 0)
             written += key >> 1 != previous
             previous = key >> 1

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from smt.lm.estimation.backoff import Estimator, Order, estimate, survey
-from smt.lm.estimation.counts import count_ngrams
-from smt.lm.estimation.pruning import check_fit, check_pruning, thresholds_of
+from smt.lm.estimation.counts import Counts, count_ngrams
+from smt.lm.estimation.pruning import check_pruning, model_bytes, thresholds_of
 from smt.lm.estimation.smoothing import (
     DEFAULT_SMOOTHING,
     SMOOTHERS,
@@ -18,14 +18,15 @@ from smt.lm.estimation.smoothing import (
     check_smoothing,
 )
 from smt.lm.estimation.tuning import maximize, needed_for
-from smt.lm.ngram.layout import lay_out
+from smt.lm.ngram.layout import CELL_BYTES, lay_out
 from smt.lm.ngram.levels import MAX_ORDER, Level
 from smt.lm.ngram.model import NgramModel
 from smt.lm.training_text import TrainingText
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
-from smt.text.corpus import Corpus
+from smt.runtime.memory import format_size
+from smt.text.given import Text, listed
 from smt.text.sentences import Sentences
 from smt.text.splitter import WORDS, Splitter
 from smt.text.vocabulary import Vocabulary
@@ -33,31 +34,35 @@ from smt.text.vocabulary import Vocabulary
 log = logging.getLogger(__name__)
 
 WORTH_KEEPING = 50_000_000  # Keeping the stages slows a run, and fewer tokens take only seconds.
+_MOST_CELLS_AN_NGRAM = 2  # Its arc, and a header or half a free bucket.
+_SUGGESTIONS = [(0, 0, 0, 1), (0, 0, 1), (0, 1), (0, 2), (0, 5), (0, 20)]
 
 
 def train_ngram(
-    corpus: Corpus,
+    corpus: Text,
     order: int = 5,
     *,
     smoothing: str = DEFAULT_SMOOTHING,
     parameter: float | None = None,
-    dev: Corpus | None = None,
+    dev: Text | None = None,
     prune: Sequence[int] = (),
     vocabulary: Iterable[str] | int | None = None,
     splitter: Splitter = WORDS,
     threads: int | None = None,
 ) -> NgramModel:
-    """Estimate a model of `corpus`.
+    """Count n-grams and smooth them.
 
-    `parameter` is the smoother's α, λ or discount; if it is not given, it is tuned on any `dev`.
-    `prune` gives, from unigrams up, the largest count to drop; its last value repeats.
-    `vocabulary` lists the words to know, or says how many of the most frequent ones.
+    Args:
+        corpus, order, smoothing, dev, prune, threads: Those of `train`.
+        parameter: The smoother's α, λ or discount.
+        vocabulary: The words to know, or how many of the most frequent ones.
+        splitter: How the model turns a line into tokens.
     """
     job = Job.current(threads)
-    if not 1 <= order <= MAX_ORDER:
-        raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
+    if order not in range(1, MAX_ORDER + 1):
+        raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order!r}")
     check_smoothing(smoothing, parameter)
-    check_pruning(prune, order)
+    check_pruning(prune := listed(prune, "a list of counts to prune, such as [0, 0, 1]"), order)
     rare = prune[0] + 1 if prune and prune[0] else 0
     text = TrainingText.of(corpus, dev, splitter, vocabulary, rare)
     estimator = Estimator(smoothing, parameter, thresholds_of(prune, order))
@@ -70,9 +75,25 @@ def train_ngram(
 @checkpointed
 def _estimated(text: TrainingText, estimator: Estimator, job: Job) -> list[Level]:
     counts = count_ngrams(text.train, len(text.vocabulary), len(estimator.thresholds), job)
-    check_fit(counts, estimator.thresholds, job)
+    _check_fit(counts, estimator.thresholds, job)
     surveyed = survey(counts, estimator.smoothing, job)
     return estimate(*surveyed, _tuned(estimator, text, *surveyed, job), job)
+
+
+def _check_fit(counts: Counts, prune: Sequence[int], job: Job) -> None:
+    """Refuse a model that is larger than the memory allowed, and name the pruning that helps."""
+    order = len(counts.counts)
+    if job.fits(sum(map(len, counts.counts)) * _MOST_CELLS_AN_NGRAM * CELL_BYTES):
+        return
+    if job.fits(needed := model_bytes(counts, prune)):
+        return
+    cure = "lower its --order"
+    for suggestion in _SUGGESTIONS:
+        if len(suggestion) <= order and job.fits(size := model_bytes(counts, suggestion)):
+            option = ",".join(map(str, suggestion))
+            cure = f"cut the model to {format_size(size)} with `smt lm train --prune {option}`"
+            break
+    job.require_memory(needed, "the language model", cure)
 
 
 def _tuned(
@@ -88,7 +109,8 @@ def _tuned(
     if name is None or estimator.parameter is not None or estimator.smoothing == STUPID_BACKOFF:
         log.info("There is nothing to tune, so the dev text is not used.")
         return estimator
-    needed = needed_for(dev, orders, job)
+    in_dev = count_ngrams(dev, len(text.vocabulary), len(orders), replace(job, folder=None))
+    needed = needed_for(in_dev.ngrams, orders)
     likelihood = partial(_likelihood, text.vocabulary, dev, needed, censuses, job=job)
     best = maximize(lambda value: likelihood(estimator._replace(parameter=value)), name == "alpha")
     log.info("Tuned %s: %.4g", name, best)

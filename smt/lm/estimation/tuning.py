@@ -2,24 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from smt.lm.estimation.backoff import Order
-from smt.lm.estimation.counts import count_ngrams
 from smt.lm.ngram.levels import Ngrams
 from smt.runtime.arrays import Int32s, Int64s
 from smt.runtime.disk import blocks, joined
-from smt.runtime.job import Job
-from smt.text.sentences import Sentences
 
 
-def needed_for(dev: Sentences, orders: Sequence[Order], job: Job) -> list[Order]:
-    """Just the n-grams whose context occurs in `dev`. A model of these scores it the same."""
+def needed_for(in_dev: Sequence[Ngrams], orders: Sequence[Order]) -> list[Order]:
+    """Just the n-grams whose context is in the dev text. A model of these scores it the same."""
     ids = len(orders[0].occurrences)
-    in_dev = count_ngrams(dev, ids - 3, len(orders), replace(job, folder=None)).ngrams
     needed = [orders[0]]
     rows = np.arange(ids)  # The needed n-grams of the order below.
     same = np.arange(ids)  # For each of dev's n-grams of that order, its place in `rows`, or -1.

@@ -24,7 +24,11 @@ MAX_SIZE = 8192
 
 @dataclass(frozen=True)
 class Architecture:
-    """The shape of a network. Word vectors are half as wide as the hidden layer."""
+    """The shape of a network. Word vectors are half as wide as the hidden layer.
+
+    Args:
+        model, hidden, order, features: Those of `train`.
+    """
 
     model: str = "lstm"
     hidden: int = 512

@@ -2,10 +2,8 @@
 
 import copy
 import io
-import logging
 import math
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -15,17 +13,11 @@ from torch import Tensor
 from smt.lm.neural.architecture import Architecture
 from smt.lm.neural.batches import PADDING, WINDOW, Batches
 from smt.lm.neural.log_linear import LogLinear
-from smt.lm.neural.model import NeuralModel, best_device, new_network, use_threads
+from smt.lm.neural.model import best_device, new_network
 from smt.lm.neural.networks import Network
 from smt.lm.training_text import TrainingText
 from smt.runtime.arrays import Bytes, Int64s
-from smt.runtime.checkpoint import LoopCheckpoint, checkpointed
-from smt.runtime.job import Job
 from smt.runtime.progress import track
-from smt.runtime.store import Bundle
-from smt.text.splitter import Splitter
-
-log = logging.getLogger(__name__)
 
 MAX_GRADIENT = 1.0
 WARM_UP = 0.02
@@ -45,24 +37,35 @@ class _Progress:
     best_perplexity: float = math.inf
 
 
-class _Descent:
+class Descent:
     """The model is a running average of the weights, which predicts better than any one step's."""
 
     def __init__(
-        self, network: Network, batches: Batches, progress: _Progress, epochs: int
+        self,
+        text: TrainingText,
+        architecture: Architecture,
+        epochs: int,
+        tags: Mapping[str, str] | None,
+        seed: int,
     ) -> None:
+        batches, random = Batches(text), np.random.default_rng(seed)
+        network = new_network(architecture, len(text.vocabulary), seed=seed)
+        if isinstance(network, LogLinear):
+            network.describe_words(text, tags)
+            words = (batches.words(batch, random) for batch in batches.shuffled(random))
+            network.collect_features(each for batch in words for each in _examples(network, batch))
         self.network = network.to(best_device())
         self.average = copy.deepcopy(network)
         self.best: dict[str, Tensor] = {}
         self.optimizer = network.optimizer(batches.size)
-        self.batches, self.progress, self.epochs = batches, progress, epochs
+        self.batches, self.progress, self.epochs = batches, _Progress(random), epochs
 
     @property
     def is_finished(self) -> bool:
         epoch, best_epoch = self.progress.epoch, self.progress.best_epoch
         return epoch == self.epochs or (bool(self.best) and epoch - best_epoch > PATIENCE)
 
-    def run_epoch(self, checkpoint: LoopCheckpoint) -> float:
+    def run_epoch(self, after_step: Callable[[], None]) -> float:
         """Returns the perplexity of the training text."""
         progress = self.progress
         progress.order = progress.order or self.batches.shuffled(progress.random)
@@ -70,7 +73,7 @@ class _Descent:
         for sentences in track(remaining, f"Epoch {progress.epoch + 1}", len(remaining)):
             self._step(self.batches.words(sentences, progress.random))
             progress.done += 1
-            checkpoint.offer(self.state)
+            after_step()
         return math.exp(progress.loss / len(self.batches.tokens))
 
     def close_epoch(self, dev_perplexity: float) -> None:
@@ -110,44 +113,6 @@ class _Descent:
             part.load_state_dict(state)  # type: ignore[attr-defined]
         self.network.random.set_state(random)
         self.progress = progress
-
-
-@checkpointed
-def descend(
-    text: TrainingText,
-    splitter: Splitter,
-    architecture: Architecture,
-    epochs: int,
-    tags: dict[str, str] | None,
-    seed: int,
-    job: Job,
-) -> Bundle:
-    """The trained model, as plain data that a checkpoint can hold."""
-    use_threads(job.threads)
-    batches, random = Batches(text), np.random.default_rng(seed)
-    network = new_network(architecture, len(text.vocabulary), seed=seed)
-    if isinstance(network, LogLinear):
-        network.describe_words(text, tags)
-        words = (batches.words(batch, random) for batch in batches.shuffled(random))
-        network.collect_features(each for batch in words for each in _examples(network, batch))
-    descent = _Descent(network, batches, _Progress(random), epochs)
-    checkpoint = LoopCheckpoint(job)
-    if state := checkpoint.load():
-        descent.restore(*state)
-    model = NeuralModel(text.vocabulary, splitter, architecture, descent.average)
-    while not descent.is_finished:
-        began, perplexity = time.perf_counter(), math.inf
-        report = f"perplexity {descent.run_epoch(checkpoint):.1f}"
-        if text.dev is not None:
-            perplexity = math.exp(-model.token_log_probabilities(text.dev, job).mean())
-            report += f", on dev {perplexity:.1f}"
-        descent.close_epoch(perplexity)
-        seconds = time.perf_counter() - began
-        log.info("Epoch %d of %d: %s (%.0f s)", descent.progress.epoch, epochs, report, seconds)
-    if descent.best:
-        log.info("Keeping the weights of epoch %d", descent.progress.best_epoch + 1)
-        descent.average.load_state_dict(descent.best)
-    return model.to_bundle()
 
 
 def _examples(network: Network, words: Tensor) -> Iterator[tuple[Tensor, Tensor]]:

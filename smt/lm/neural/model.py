@@ -74,6 +74,13 @@ class NeuralModel(LanguageModel):
         weights = sum(each.numel() for each in self.network.parameters())
         return f"{self.architecture.model}, {len(self.vocabulary):,} words, {weights:,} weights"
 
+    def __getstate__(self) -> Bundle:
+        """Plain data, which a checkpoint can hold and any device can load."""
+        return self.to_bundle()
+
+    def __setstate__(self, bundle: Bundle) -> None:
+        vars(self).update(vars(self.from_bundle(bundle)))
+
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "NeuralModel":
         vocabulary, splitter = shared_parts(bundle)

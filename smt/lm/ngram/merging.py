@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import cast
+from numbers import Real
+from typing import Any, cast
 
 import numpy as np
 
-from smt.lm.estimation.pruning import pruning_for
-from smt.lm.estimation.training import train_ngram
 from smt.lm.mixing import Mixture
 from smt.lm.model import LanguageModel
 from smt.lm.ngram.index import Located, NgramIndex, Weights
@@ -15,50 +14,35 @@ from smt.lm.ngram.layout import lay_out
 from smt.lm.ngram.levels import Level, Ngrams, logarithms, slices
 from smt.lm.ngram.listing import Listing, map_ngrams
 from smt.lm.ngram.model import NgramModel
-from smt.lm.training_text import held_out_split
 from smt.runtime.arrays import Float64s
-from smt.runtime.checkpoint import checkpointed
 from smt.runtime.disk import zeros
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.progress import track
+from smt.text.corpora.sources import read_monolingual
 from smt.text.corpus import Corpus
+from smt.text.given import Text, is_file, listed
 
 
 def mix_models(
-    models: Sequence[LanguageModel], weights: Corpus | Sequence[float], threads: int | None = None
+    models: Sequence[LanguageModel], weights: Text | Sequence[float], threads: int | None = None
 ) -> LanguageModel:
-    """Mix with these weights, or those that suit this held-out text. N-gram models are merged."""
-    job = Job.current(threads)
-    if isinstance(weights, Corpus):
-        mixture = Mixture(models).fit(weights, job)
-    else:
-        mixture = Mixture(models, weights)
-    backs_off = all(isinstance(model, NgramModel) for model in models)
-    return merged(mixture, job) if backs_off else mixture
+    """Interpolate models of any kind. N-gram models are merged into one backoff model.
 
-
-@checkpointed
-def train_mixed(corpora: Sequence[Corpus], dev: Corpus | None, order: int, job: Job) -> NgramModel:
-    """One Kneser-Ney model from corpora of different domains, weighted to suit `dev`.
-
-    Without `dev`, the weights suit held-out sentences of the first corpus. Large ones are pruned.
+    Args:
+        models: A list of language models.
+        weights: One for each model, or a held-out text to learn them from.
+        threads: How many to use.
     """
-
-    def train(corpus: Corpus) -> NgramModel:
-        prune = pruning_for(len(corpus.sentences.words), order)
-        return train_ngram(corpus, order, prune=prune, threads=job.threads)
-
-    models = [train(corpus) for corpus in corpora]
-    if len(models) == 1:
-        return models[0]
-    if dev is not None:
-        return merged(Mixture(models).fit(dev, job), job)
-    first = corpora[0].sentences.where(corpora[0].sentences.lengths > 0)
-    if first.size < 2:
-        return merged(Mixture(models), job)
-    rest, dev = map(corpora[0].with_sentences, held_out_split(first))
-    trial = Mixture([train(rest), *models[1:]])
-    return merged(Mixture(models, trial.fit(dev, job).weights.tolist()), job)
+    job = Job.current(threads)
+    given: Any = weights
+    if not (is_file(given) or isinstance(given, Corpus)):
+        given = listed(given, "weights, or a held-out text")
+    if isinstance(given, list) and all(isinstance(weight, Real) for weight in given):
+        mixture = Mixture(models, given)
+    else:
+        mixture = Mixture(models).fit(read_monolingual(given), job)
+    backs_off = all(isinstance(model, NgramModel) for model in mixture.models)
+    return merged(mixture, job) if backs_off else mixture
 
 
 def merged(mixture: Mixture, job: Job = SERIAL) -> NgramModel:

@@ -23,6 +23,7 @@ from smt.runtime.jit.intrinsics import prefetch
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
+from smt.text.given import Sentence
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter
 from smt.text.vocabulary import Vocabulary, WordIndex, find_word
@@ -32,7 +33,7 @@ INTERLEAVED = 32  # Runs of sentences scored in turn, so that each one's next ce
 
 
 class NgramModel(LanguageModel):
-    """Kernels score with `advance(model.tables, state, word)`, from `start_state`."""
+    """A backoff model. Kernels score with `advance(tables, state, word)`, from `start_state`."""
 
     kind = "n-gram"
     empty_state = EMPTY_STATE
@@ -94,8 +95,8 @@ class NgramModel(LanguageModel):
         _score_all(self.tables, self.start_state, history, scores)
         return scores
 
-    def score(self, sentence: str) -> float:
-        if self.splitter.unit != "words":
+    def score(self, sentence: Sentence) -> float:
+        if self.splitter.unit != "words" or not isinstance(sentence, str):
             return super().score(sentence)
         line = np.frombuffer(block_of([sentence]), np.uint8)
         return _score_line(self.tables, self.vocabulary.table, self.unknown, self.start_state, line)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smt.lm.ngram.merging import train_mixed
 from smt.lm.ngram.model import NgramModel
+from smt.lm.training import train_mixed
 from smt.phrases.score import check_table_fits
 from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError

@@ -1,10 +1,9 @@
 """Train a translator, from raw text to tuned weights."""
 
 import logging
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -26,49 +25,71 @@ from smt.system.training.word_based import CHANNELS, build_word_based
 from smt.system.translator import Translator
 from smt.text.corpora.cleaning import characters
 from smt.text.corpora.slips import find_slips
-from smt.text.corpora.sources import languages_of, read_corpora, read_monolingual, read_parallel
+from smt.text.corpora.sources import (
+    files_or_corpus,
+    languages_of,
+    read_corpora,
+    read_monolingual,
+    read_parallel,
+)
 from smt.text.corpus import Corpus
+from smt.text.given import Bitext, Text, is_file, listed
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)
 
 System = Literal["phrase", "word"]
-Paths = PathLike | Sequence[PathLike]
 Align = Callable[[ParallelCorpus], Links]
 
 _RESCORED = 30
 
 
 def train(
-    *files: PathLike,
-    corpora: Paths = (),
-    dev: Paths = (),
-    mono: Paths = (),
+    *files: Bitext,
+    corpora: PathLike | Sequence[PathLike] = (),
+    dev: Bitext | None = None,
+    mono: PathLike | Sequence[Text] = (),
     system: System = "phrase",
     aligner: str | Align | None = None,
-    lm: PathLike | None = None,
-    rescore: PathLike | None = None,
+    lm: PathLike | LanguageModel | None = None,
+    rescore: PathLike | LanguageModel | None = None,
     source: str | None = None,
     target: str | None = None,
     pretokenized: bool = False,
     encoding: str | None = None,
     threads: int | None = None,
 ) -> Translator:
-    """Train on files: two are the sides of a corpus, and one is a bilingual file. So for `dev`."""
+    """Train a translator, and tune its weights.
+
+    Args:
+        files: A parallel corpus, in any form.
+        corpora: The files of further corpora.
+        dev: A parallel corpus to tune on. Without it, some pairs are held out.
+        mono: A list of texts in the target language, for the language model.
+        system, aligner, pretokenized, threads: Those of `train_translator`.
+        lm, rescore: Those of `train_translator`, or the paths of stored models.
+        source, target: The language codes, or the columns to take from bilingual files.
+        encoding: That of the files, if not Unicode.
+    """
     _check_choices(system, aligner)
-    corpora, dev, mono = map(_listed, (corpora, dev, mono))
-    named = {"source": source, "target": target, "encoding": encoding}
-    languages = languages_of(files, more=corpora, **named)
-    parts = read_corpora(files, more=corpora, **named)
-    named |= {"source": source or languages[0], "target": target or languages[1]}
+    text, corpora = files_or_corpus(files, encoding), _listed(corpora)
+    languages = languages_of(text, more=corpora, source=source, target=target, encoding=encoding)
+    parts = read_corpora(text, corpora, (source, target), encoding)
+    source, target = source or languages[0], target or languages[1]
+    lm, rescore = (
+        load_language_model(model, encoding, threads)
+        if is_file(model)
+        else cast(LanguageModel | None, model)
+        for model in (lm, rescore)
+    )
     return train_translator(
         ParallelCorpus.join([corpus for _, corpus in parts]),
-        dev=read_parallel(dev, more=(), **named) if dev else None,
-        mono=[read_monolingual(path, named["target"], encoding) for path in mono],
+        dev=read_parallel(dev, source=source, target=target, encoding=encoding) if dev else None,
+        mono=[read_monolingual(each, target, encoding) for each in _listed(mono)],
         system=system,
         aligner=aligner,
-        lm=load_language_model(lm, encoding, threads) if lm else None,
-        rescore=load_language_model(rescore, encoding, threads) if rescore else None,
+        lm=lm,
+        rescore=rescore,
         languages=languages,
         pretokenized=pretokenized,
         threads=threads,
@@ -132,8 +153,10 @@ def train_translator(
     return tuned(translator, material.dev, pretokenized, job) if material.dev else translator
 
 
-def _listed(paths: Paths) -> Sequence[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else paths
+def _listed(texts: Any) -> list[Any]:
+    return (
+        [texts] if is_file(texts) or isinstance(texts, Corpus) else listed(texts, "a list of texts")
+    )
 
 
 def _check_choices(system: str, aligner: str | Align | None) -> None:

@@ -28,7 +28,9 @@ def build_word_based(
     material: TrainingData, aligner: Aligner, channel: str, job: Job
 ) -> Translator:
     """With plain Bayes' rule for weights."""
-    table = build_word_table(material.corpus, aligner.table("forward"), aligner.table("reverse"))
+    table = build_word_table(
+        material.corpus, aligner.table("forward").arrays, aligner.table("reverse").arrays
+    )
     language = LanguageModels.of(LANGUAGE_MODEL, material.language_model, material.target)
     # The search stands in for the HMM's jumps with a cost for each word jumped.
     weights = {

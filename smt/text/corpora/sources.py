@@ -5,8 +5,9 @@ bilingual file, or two entries in a row such as `news.sv` and `news.en`. `source
 languages or columns. Pairs stay in step with the input's lines, empty ones included.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any, cast
 from unicodedata import normalize
 
 from smt.formats.in_step import in_step
@@ -22,6 +23,7 @@ from smt.text.corpora.bilingual import (
     read_language,
 )
 from smt.text.corpus import Corpus
+from smt.text.given import Bitext, Sentence, Text, files_or_sides, is_file
 from smt.text.labels import code_of
 from smt.text.languages import language_of
 from smt.text.parallel import ParallelCorpus
@@ -30,32 +32,48 @@ from smt.text.vocabulary import Vocabulary
 
 Languages = tuple[str | None, str | None]
 Group = tuple[PathLike, ...]
+FilesOrCorpus = Sequence[PathLike] | ParallelCorpus
 
 
 def read_parallel(
-    files: Sequence[PathLike],
-    *,
+    *files: Bitext,
     more: Sequence[PathLike] = (),
     source: str | None = None,
     target: str | None = None,
     encoding: str | None = None,
 ) -> ParallelCorpus:
-    """All the corpora, end to end, split at white space."""
-    parts = read_corpora(files, more=more, source=source, target=target, encoding=encoding)
+    """All the corpora, end to end, split at white space.
+
+    Args:
+        files: A parallel corpus, in any form.
+        more: The files of further corpora.
+        source, target: The languages or columns to take from bilingual files.
+        encoding: That of the files, if not Unicode.
+    """
+    parts = read_corpora(files_or_corpus(files, encoding), more, (source, target), encoding)
     return ParallelCorpus.join([corpus for _, corpus in parts])
 
 
+def files_or_corpus(given: Sequence[Any], encoding: str | None = None) -> FilesOrCorpus:
+    """Sort out the arguments that stand for a parallel corpus. Files are left to be read."""
+    if len(given) == 1 and not is_file(given[0]):
+        if isinstance(given[0], ParallelCorpus):
+            return given[0]
+        given = files_or_sides(given[0])
+    if all(map(is_file, given)):
+        return given
+    if len(given) != 2:
+        raise TypeError(f"expected two lists of sentences, source and target, not {len(given)}")
+    return ParallelCorpus(*(read_monolingual(side, None, encoding) for side in given))
+
+
 def read_corpora(
-    files: Sequence[PathLike],
-    *,
-    more: Sequence[PathLike] = (),
-    source: str | None = None,
-    target: str | None = None,
-    encoding: str | None = None,
+    files: FilesOrCorpus, more: Sequence[PathLike], languages: Languages, encoding: str | None
 ) -> list[tuple[str, ParallelCorpus]]:
     """Each corpus on its own, with its name for messages."""
-    groups, languages = _plan(files, more, source, target, encoding)
-    return [
+    groups, languages = _plan(files, more, *languages, encoding)
+    parts = [("the corpus", files)] if isinstance(files, ParallelCorpus) else []
+    return parts + [
         (" and ".join(map(name_of, group)), _read(group, languages, encoding)) for group in groups
     ]
 
@@ -74,9 +92,17 @@ def stream_parallel(
 
 
 def read_pairs(
-    path: PathLike, source: str | None, target: str | None, encoding: str | None = None
+    path: PathLike,
+    source: str | None = None,
+    target: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[tuple[str, str]]:
-    """A glossary's or a memory's pairs, less those that lack a side."""
+    """A glossary's or a memory's pairs, less those that lack a side.
+
+    Args:
+        path, encoding: A bilingual file, and its encoding if not Unicode.
+        source, target: The languages or columns to take, or None where the file says.
+    """
     sides = open_bilingual(path, source, target, encoding)
     lines = (zip(*(block.decode().split("\n") for block in both)) for both in sides.blocks)
     for left, right in sides.texts or chain.from_iterable(lines):
@@ -85,7 +111,7 @@ def read_pairs(
 
 
 def languages_of(
-    files: Sequence[PathLike],
+    files: FilesOrCorpus,
     *,
     more: Sequence[PathLike] = (),
     source: str | None = None,
@@ -107,13 +133,15 @@ def stream_monolingual(
 
 
 def read_monolingual(
-    path: PathLike, language: str | None = None, encoding: str | None = None
+    text: Text, language: str | None = None, encoding: str | None = None
 ) -> Corpus:
-    return Corpus.from_blocks(stream_monolingual(path, language, encoding))
+    if is_file(text):
+        return Corpus.from_blocks(stream_monolingual(text, language, encoding))
+    return text if isinstance(text, Corpus) else Corpus.from_lines(cast(Iterable[Sentence], text))
 
 
 def _plan(
-    files: Sequence[PathLike],
+    files: FilesOrCorpus,
     more: Sequence[PathLike],
     source: str | None,
     target: str | None,
@@ -121,6 +149,10 @@ def _plan(
     always: bool = False,
 ) -> tuple[list[Group], Languages]:
     """Group the files, and settle one direction for them all: the first that any of them gives."""
+    if not all(isinstance(label, str | None) for label in (source, target)):
+        raise TypeError("`source` and `target` name languages; give the text before them, unnamed")
+    if isinstance(files, ParallelCorpus):
+        return _plan([], more, source, target, encoding, always) if more else ([], (source, target))
     if sum(map(is_standard_stream, [*files, *more])) > 1:
         raise SmtError("only one file can come from standard input")
     two_sides = len(files) == 2 and not _are_two_corpora(*files)
