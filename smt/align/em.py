@@ -12,7 +12,7 @@ from smt.align.dictionary import LinkCounts
 from smt.align.footprint import forecast_table, require_table
 from smt.align.models import zero_order
 from smt.align.models.inference import Model, Parameters
-from smt.align.models.jumps import estimate_jumps, initial_jumps
+from smt.align.models.jumps import Jumps, estimate_jumps, initial_jumps
 from smt.align.models.lexicon import estimate_form_table
 from smt.align.models.positions import diagonal_weights, estimate_positions
 from smt.align.models.recipes import Recipe
@@ -46,12 +46,12 @@ class Pass(NamedTuple):
 
 
 class _Reading(NamedTuple):
-    """The share of a text's pairs that a pass reads, and the prior's counts, which it adds."""
+    """The sample of the text that a pass reads."""
 
     share: float
     sections: list[Pieces]
     seen: list[Float64s]  # [side][word]: how often it occurs in those pairs.
-    prior: Array
+    prior: Array  # COUNT records from the user's dictionary, added to each pass's.
 
 
 def run_em(
@@ -130,11 +130,12 @@ def _m_step(found: Statistics, reading: _Reading, earlier: Model, job: Job) -> P
         null_lifts.append(
             zero_order.null_m_step(linked, words, each.frequencies, recipe.null_smoothing)
         )
-    positions = [
-        estimate_positions(*each, recipe) for each in zip(parameters.positions, found.offsets)
-    ]
-    jumps = [estimate_jumps(counts, recipe) for counts in found.jumps]
-    return Parameters(levels, null_lifts, positions or parameters.positions, jumps)
+    positions, jumps, counts = parameters.positions, parameters.jumps, found.position_counts
+    if jumps:
+        jumps = [estimate_jumps(Jumps(*each), recipe) for each in counts]
+    else:
+        positions = [estimate_positions(*each, recipe) for each in zip(positions, counts)]
+    return Parameters(levels, null_lifts, positions, jumps)
 
 
 def _shares(text: Pairs, recipe: Recipe) -> list[float]:

@@ -20,7 +20,7 @@ def require_table(size: int, job: Job) -> None:
 
 @kernel
 def _sample(text: Pairs, start: int, stop: int, keys: Int64s) -> int:
-    """List the cells whose ids add up to a multiple of _ONE_IN: a fair share of every word's."""
+    """Sample one pair of words in _ONE_IN: those whose ids add up to a multiple of it."""
     (source, target), size = text, 0
     for pair in range(start, stop):
         for one in source.words[source.offsets[pair] : source.offsets[pair + 1]]:

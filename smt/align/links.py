@@ -22,14 +22,14 @@ _BLOCK_PAIRS = 1 << 15
 _MOST_CHUNKS = 16
 _TIE = 1e-5  # Rounding error. A tie goes to NULL.
 UNALIGNED_SCORE = -99.0
-PASSING_SCORE = 0.0  # Each side is as likely given the other as it is alone.
+PASSING_SCORE = 0.0  # Where P(one side | the other) equals that of its words by frequency alone.
 
 
 class Alignment(NamedTuple):
     """Some sentence pairs' links, ordered by source position and then target position."""
 
     links: Links
-    confidences: Float32s  # [link]: the belief in it, from 0 to 1.
+    confidences: Float32s  # [link]: its posterior, after any attachment; from 0 to 1.
     scores: Float32s  # [pair]: higher for a likelier translation.
 
     @classmethod

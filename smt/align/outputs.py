@@ -79,6 +79,7 @@ class Outputs:
                 write_bytes(path, table)
 
     def _write_links(self, blocks: Iterable[AlignedPairs]) -> Generator[LinkedText, None, None]:
+        """Pass each block on once its links, scores and kept pairs are written."""
         pairs = aligned = kept = 0
         with ExitStack() as stack:
             links = stack.enter_context(open_output(self.links))

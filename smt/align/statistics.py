@@ -1,13 +1,13 @@
 """The E-step's statistics of a chunk, and their sum."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.align.models.agreement import agreement
 from smt.align.models.inference import Chunk, Model
-from smt.align.models.jumps import Jumps
 from smt.align.pieces import Piece
 from smt.align.tables.batches import Cells, Sides, length_of
 from smt.align.tables.counts import COUNT, PairCounts
@@ -18,12 +18,11 @@ from smt.runtime.jit.simd import lanes_above, larger, load
 
 
 class Statistics(NamedTuple):
-    """What an E-step finds. The lists hold the forward direction's, then the reverse one's."""
+    """What an E-step finds."""
 
     counts: Array  # COUNT records.
     log_lifts: Float64s  # [direction]
-    jumps: list[Jumps]
-    offsets: list[Float64s]
+    position_counts: list[list[Array]]  # [direction]: as in `Beliefs`.
 
 
 @kernel
@@ -58,12 +57,8 @@ def chunk_statistics(chunk: Chunk) -> Statistics:
     posteriors = beliefs[0].posteriors, beliefs[1].posteriors
     counts = np.empty(np.vdot(chunk.sides[0].lengths, chunk.sides[1].lengths), COUNT)
     size = _count_links(chunk.sides, posteriors, recipe.agreement, recipe.pruning, counts)
-    return Statistics(
-        counts[:size],
-        np.array([each.log_lifts.sum() for each in beliefs]),
-        [each.jumps for each in beliefs if each.jumps is not None],
-        [each.offsets for each in beliefs if each.offsets is not None],
-    )
+    log_lifts = np.array([each.log_lifts.sum() for each in beliefs])
+    return Statistics(counts[:size], log_lifts, [[*each.position_counts] for each in beliefs])
 
 
 def piece_statistics(model: Model, piece: Piece) -> Statistics:
@@ -77,14 +72,11 @@ def add_up(parts: Iterable[Statistics], prior: Array | None = None) -> Statistic
     if prior is not None:
         counts.add(prior)
     log_lifts = np.zeros(2)
-    jumps: list[Jumps] = []
-    offsets: list[Float64s] = []
+    sums: list[list[Array]] = []
     for part in parts:
         counts.add(part.counts)
         log_lifts += part.log_lifts
-        offsets = [np.add(*both) for both in zip(offsets, part.offsets)] or part.offsets
-        jumps = jumps or [Jumps(*(np.zeros(each.shape) for each in one)) for one in part.jumps]
-        for total, addend in zip(jumps, part.jumps):
-            total.by_state[:] += addend.by_state
-            total.by_class[:] += addend.by_class
-    return Statistics(counts.totals(), log_lifts, jumps, offsets)
+        sums = sums or [[np.zeros(each.shape) for each in way] for way in part.position_counts]
+        for total, addend in zip(chain(*sums), chain(*part.position_counts)):
+            total += addend
+    return Statistics(counts.totals(), log_lifts, sums)

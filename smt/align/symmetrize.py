@@ -52,13 +52,8 @@ def _merged(forward: Links, reverse: Links, method: str) -> Links:
     offsets = np.zeros(forward.size + 1, np.int64)
     linked = np.zeros((2, MAX_POSITION + 1), np.uint8)
     union = _Union(np.empty(room, np.int64), np.empty(room, np.uint8), linked[0], linked[1])
-    _merge(
-        forward.arrays,
-        reverse.arrays,
-        MERGES.index(method),
-        union,
-        LinkArrays(source, target, offsets),
-    )
+    out = LinkArrays(source, target, offsets)
+    _merge(forward.arrays, reverse.arrays, MERGES.index(method), union, out)
     return Links(source[: offsets[-1]], target[: offsets[-1]], offsets)
 
 

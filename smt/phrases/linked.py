@@ -66,10 +66,9 @@ def lexical_weights(corpus: ParallelCorpus, links: Links, job: Job) -> list[Floa
     def weigh(span: tuple[int, int]) -> None:
         found = links_in(span)
         rows = places_in(table.keys, found.keys)
-        for side, out, tokens, w in zip(
-            sides, weights, found.tokens, (table.reverse, table.forward)
-        ):
-            means = np.bincount(tokens, w[rows])[1:] / np.bincount(tokens)[1:]
+        chances = table.reverse[rows], table.forward[rows]
+        for side, out, tokens, w in zip(sides, weights, found.tokens, chances):
+            means = np.bincount(tokens, w)[1:] / np.bincount(tokens)[1:]
             out[side.offsets[span[0]] : side.offsets[span[1]]] = np.log(means)
 
     table = LinkTable.of(map(links_in, _spans(corpus)))
@@ -99,10 +98,8 @@ def _blank_side(corpus: Corpus, lexical: Float32s) -> LinkedSide:
 def _note_links(side: LinkedSide, links: Links, span: tuple[int, int]) -> None:
     """Fill in a span of sentences, for the side that is the source of these links."""
     links, run = links.between(*span), slice(*side.offsets[list(span)])
-    tokens, partners = (
-        side.offsets[span[0] + links.owners] + links.source,
-        links.target.astype(np.int16),
-    )
+    tokens = side.offsets[span[0] + links.owners] + links.source
+    partners = links.target.astype(np.int16)
     side.low[run], side.high[run] = UNLINKED, -1
     np.minimum.at(side.low, tokens, partners)
     np.maximum.at(side.high, tokens, partners)

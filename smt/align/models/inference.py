@@ -1,5 +1,6 @@
 """Put a recipe's models together, to find the posteriors of a chunk's links in both directions."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,13 +12,13 @@ from smt.align.models.consultation import NULL_FACTOR, consult, fertility_costs
 from smt.align.models.hmm import Transitions, forward_backward
 from smt.align.models.jumps import Jumps, classes_in, count_jumps, transitions
 from smt.align.models.lexicon import back_off
-from smt.align.models.positions import OFFSETS, count_offsets, favour_last_words, position_prior
+from smt.align.models.positions import count_offsets, favour_last_words, position_prior
 from smt.align.models.recipes import Recipe
 from smt.align.models.words import Traits
 from smt.align.models.zero_order import Emissions, Posteriors
 from smt.align.tables.batches import Cells, Pairs, side_of
 from smt.align.tables.lookup import FormTable
-from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s
+from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s
 from smt.runtime.jit.simd import lane_zeros
 
 
@@ -47,8 +48,7 @@ class Beliefs(NamedTuple):
 
     posteriors: Float32s  # [batch, generated position, given position, lane]
     log_lifts: Float64s  # [pair]: ln P(generated | given, length), less ln P of its words alone.
-    jumps: Jumps | None = None
-    offsets: Float64s | None = None
+    position_counts: Sequence[Array]  # If asked for: the HMM's `Jumps`, or a prior's offsets.
 
 
 class Chunk:
@@ -67,10 +67,10 @@ class Chunk:
     def infer(self, direction: int, *, counting: bool = False) -> Beliefs:
         """Run one direction on its own; when `counting`, also count its jumps or offsets."""
         t = self._emissions(direction, 1.0)
-        found, jumps, offsets = self._e_step(direction, t, counting)
+        found, counts = self._e_step(direction, t, counting)
         log_lifts = np.log(found.totals).sum(axis=1, dtype=np.float64)
         log_lifts += t.generated.lengths * np.log1p(-self._null_probability(direction))
-        return Beliefs(found.links, log_lifts.ravel()[: self.size], jumps, offsets)
+        return Beliefs(found.links, log_lifts.ravel()[: self.size], counts)
 
     def consulted(self, forward: Float32s, reverse: Float32s) -> Cells:
         """The posteriors after the recipe's consultation, if any. This uses the cells up."""
@@ -88,24 +88,21 @@ class Chunk:
 
     def _e_step(
         self, direction: int, t: Emissions, counting: bool = False
-    ) -> tuple[Posteriors, Jumps | None, Float64s | None]:
+    ) -> tuple[Posteriors, Sequence[Array]]:
         parameters, learns = self._parameters, self.recipe.learn_positions != "nothing"
         found = Posteriors(lane_zeros(*t.words.shape[:-1]), np.ones_like(t.null))
-        jumps = offsets = None
         if parameters.jumps:
             classes = self._classes[direction], self._classes[1 - direction]
             if direction not in self._moves:
                 self._moves[direction] = transitions(parameters.jumps[direction], *classes)
             counts = forward_backward(self._moves[direction], t, found, counting)
-            jumps = count_jumps(counts, *classes) if counting else None
-        elif learns or self.recipe.tension:
+            return found, count_jumps(counts, *classes) if counting else ()
+        if learns or self.recipe.tension:
             prior = position_prior(parameters.positions[direction], t)
             zero_order.e_step(prior.weights, t, found)
-            if learns and counting:
-                count_offsets(prior, t, found.links, offsets := np.zeros((2, len(OFFSETS))))
-        else:
-            zero_order.e_step(zero_order.uniform_prior(t), t, found)
-        return found, jumps, offsets
+            return found, count_offsets(prior, t, found.links) if counting and learns else ()
+        zero_order.e_step(zero_order.uniform_prior(t), t, found)
+        return found, ()
 
     def _consult(self, direction: int, posteriors: Cells) -> Float32s:
         t = self._emissions(direction, NULL_FACTOR)

@@ -57,8 +57,7 @@ def position_prior(weights: Float32s, t: Emissions) -> Prior:
 
 
 @kernel
-def count_offsets(prior: Prior, t: Emissions, posteriors: Float32s, counts: Float64s) -> None:
-    """Add to `counts[0]` the offsets under the posterior, and to `counts[1]` under the prior."""
+def _count(prior: Prior, t: Emissions, posteriors: Float32s, counts: Float64s) -> None:
     for batch, n in enumerate(t.given.longest):
         for j in range(t.generated.longest[batch]):
             links = posteriors[batch, j]
@@ -73,6 +72,12 @@ def count_offsets(prior: Prior, t: Emissions, posteriors: Float32s, counts: Floa
                     counts[1, int(offsets[i, lane])] += weights[i, lane] * linked / total
 
 
+def count_offsets(prior: Prior, t: Emissions, posteriors: Float32s) -> list[Float64s]:
+    """Each offset's count under the posterior, and under the prior."""
+    _count(prior, t, posteriors, counts := np.zeros((2, len(OFFSETS))))
+    return list(counts)
+
+
 def favour_last_words(sides: Sides, cells: Cells, factor: float) -> None:
     """Multiply t(y_m | x_n) by `factor`, in both directions."""
     batch, lane = sides[0].lengths.nonzero()
@@ -81,12 +86,12 @@ def favour_last_words(sides: Sides, cells: Cells, factor: float) -> None:
     cells[1][batch, i, j, lane] *= factor
 
 
-def estimate_positions(weights: Float32s, counts: Float64s, recipe: Recipe) -> Float32s:
+def estimate_positions(weights: Float32s, counts: list[Float64s], recipe: Recipe) -> Float32s:
     """Scale each weight by observed over expected use, a step that never lowers the likelihood.
 
     For the tension, take the one under which the mean distance from the diagonal is as observed.
     """
-    if not counts.any():
+    if not np.any(counts):
         return weights
     observed, expected = counts
     if recipe.learn_positions == "offsets":

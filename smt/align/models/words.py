@@ -1,4 +1,4 @@
-"""What the models know of a word before training: its frequency, forms and spelling."""
+"""Each word's fixed traits, found before training: frequency, forms, spelling and jump class."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
