@@ -14,14 +14,14 @@ from sacrebleu.significance import PairedTest
 
 from experiments.harness import data_folder, print_table
 from smt import ParallelCorpus, Translator
-from smt.decode.decoder import JOINT
+from smt.decode.features.language_model import CLASS_MODEL
+from smt.decode.features.nnjm import NNJM, NnjmFeature
 from smt.formats.lines import read_lines
 from smt.phrases.table import ORIENTATIONS
 from smt.runtime.job import Job
 from smt.system.oov.compounds import Compounds
 from smt.system.oov.inflections import Inflections
 from smt.system.oov.patterns import Patterns
-from smt.system.training.phrase_based import CLASS_MODEL
 from smt.system.training.tuning import retuned
 
 SETS = ("dev", "test-europarl", "test-tatoeba", "test-flores")
@@ -31,12 +31,12 @@ def variants(full: Translator):
     """Name, translator, and the features to hold at weight 0."""
 
     def guessing(**changes):
-        return replace(full, guesser=replace(full.guesser, **changes))
+        return replace(full, oov=replace(full.oov, **changes))
 
-    yield "Joint model", replace(full, decoder=replace(full.decoder, joint=None)), JOINT
+    yield "NNJM", replace(full, decoder=full.decoder.replacing(NnjmFeature())), NNJM
     yield "Class model", full, [CLASS_MODEL]
     yield "Lexicalised reordering", full, ORIENTATIONS
-    yield "All guesses", replace(full, guesser=None), []
+    yield "All guesses", replace(full, oov=None), []
     yield "Inflections", guessing(inflections=Inflections({})), []
     yield "Genitives and number patterns", guessing(patterns=Patterns({}, {})), []
     yield "Linking letters in compounds", guessing(compounds=Compounds([], None)), []

@@ -7,13 +7,11 @@ from collections import Counter
 from html import escape
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
-from unittest.mock import patch
+from typing import Any
 
 import numpy as np
 
 import smt
-from smt.decode import decoder
 
 DOCS = Path(__file__).parents[1] / "docs"
 INK, FAINT, PALE, BLUE, ORANGE = "#1f2328", "#656d76", "#c8d1da", "#0072b2", "#c55300"
@@ -116,76 +114,6 @@ def bayes(translator: smt.Translator, source: str, candidates: list[str]) -> Pic
     return picture
 
 
-class Hypothesis(NamedTuple):
-    number: int
-    previous: int
-    words: str
-    covered: frozenset[int]
-    promise: float
-    """Its score, with the estimate for the words that are left."""
-
-
-def searched(translator: smt.Translator, source: str, beam: int) -> list[list[Hypothesis]]:
-    """The decoder's own stacks after recombination, each with its best first."""
-    search, seen = decoder.translate_lattice, []
-
-    def watch(lattice: Any, ranked: Any, scorer: Any, space: Any, *rest: Any) -> None:
-        space.hypotheses["option"] = -1
-        search(lattice, ranked, scorer, space, *rest)
-        seen.extend([lattice.options.targets, space.hypotheses])
-
-    with patch.object(decoder, "translate_lattice", watch):
-        translator.translate([source], smt.Settings(beam=beam, pretokenized=True))
-    options, records = seen
-    made = {0: Hypothesis(0, -1, "", frozenset(), 0.0)}
-    for number in np.flatnonzero(records["option"] >= 0).tolist():
-        record = records[number]
-        made[number] = Hypothesis(
-            number,
-            int(record["previous"]),
-            " ".join(translator.target.decode(options.sentence(record["option"]))),
-            made[record["previous"]].covered.union(range(record["start"], record["end"])),
-            float(record["score"] + record["future"]),
-        )
-    stacks: list[dict[int, Hypothesis]] = [{} for _ in source.split()]
-    for each in sorted(list(made.values())[1:], key=lambda each: -each.promise):
-        stacks[len(each.covered) - 1].setdefault(records[each.number]["key"], each)
-    return [list(stack.values()) for stack in stacks]
-
-
-def beam(translator: smt.Translator, source: str, width: int = 2, shown: int = 4) -> Picture:
-    stacks = [stack[:shown] for stack in searched(translator, source, width)]
-    picture = Picture(f"Searching for “{source}” with a beam of {width}", 130 + 54 * shown)
-    places = {
-        each.number: (20 + 106 * column, 76 + 54 * row + 12 * (row >= width))
-        for column, stack in enumerate(stacks)
-        for row, each in enumerate(stack)
-    }
-    path = {stacks[-1][0].number}
-    for stack in reversed(stacks):
-        path |= {each.previous for each in stack if each.number in path}
-    for column, stack in enumerate(stacks):
-        picture.text(20 + 106 * column, 64, f"{column + 1} covered", fill=FAINT)
-        for row, each in enumerate(stack):
-            (x, y), won = places[each.number], each.number in path
-            ink = INK if row < width else FAINT
-            line = {"stroke": BLUE, "stroke_width": 2} if won else {"stroke": PALE}
-            if column:
-                x0, y0 = places[each.previous]
-                curve = f"M{x0 + 84} {y0 + 22}C{x - 8} {y0 + 22} {x - 14} {y + 22} {x} {y + 22}"
-                picture.add("path", d=curve, fill="none", **line)
-            picture.box(x, y, 84, 44, "#fff" if row < width else "#f0f2f5", rx=5, **line)
-            picture.text(x + 6, y + 18, each.words or "(nothing)", fill=ink)
-            marks = "".join("●" if n in each.covered else "○" for n in range(len(stacks)))
-            picture.text(x + 6, y + 35, marks, font_size=9, textLength=40, fill=ink)
-            picture.text(
-                x + 80, y + 36, f"{each.promise:.1f}", font_size=11, text_anchor="end", fill=ink
-            )
-    key = "A box has the words added, the words covered, and the score. Grey ones miss the beam."
-    picture.text(20, 110 + 54 * shown, key, fill=FAINT, font_size=12)
-    return picture
-
-
 def made_afresh() -> dict[Path, str]:
     """The page and its pictures."""
     names: dict[str, Any] = {}
@@ -201,9 +129,10 @@ def made_afresh() -> dict[Path, str]:
         "counts": counts(names["bigrams"], answer),
         "em": em(names["posteriors"], source, answer),
         "bayes": bayes(translator, source, names["candidates"]),
-        "beam": beam(translator, source),
     }
     files = {DOCS / f"images/tutorial-{name}.svg": each.svg() for name, each in pictures.items()}
+    graph = translator.search_graph(source, smt.Settings(beam=2, pretokenized=True))
+    files[DOCS / "images/tutorial-beam.svg"] = graph.svg()
     return files | {DOCS / "tutorial.md": page}
 
 

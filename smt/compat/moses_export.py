@@ -12,21 +12,23 @@ from pathlib import Path
 import numpy as np
 
 from smt.compat.moses_features import LM, PENALTIES, REORDERING, TABLE
-from smt.decode.decoder import DISTORTION, PHRASES, WORDS, Decoder
-from smt.decode.features.language_model import LanguageModels
+from smt.decode.decoder import PHRASES, WORDS, Decoder
+from smt.decode.features.distortion import DISTORTION, Distortion
+from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
+from smt.decode.features.nnjm import NnjmFeature
+from smt.decode.features.reordering import Reordering
 from smt.formats.links.pharaoh import format_links
 from smt.formats.models.moses import Ini, IniFeature, escape, format_ini, format_rows
 from smt.lm.ngram.arpa import write_arpa
-from smt.phrases.score import FEATURES
+from smt.phrases.score import SCORES
 from smt.phrases.table import ORIENTATIONS, PhraseTable, links_from_bits
-from smt.phrases.words import FEATURES as WORD_FEATURES
+from smt.phrases.words import SCORES as WORD_SCORES
 from smt.runtime.arrays import ranges
 from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, new_folder, open_output
 from smt.runtime.progress import track
 from smt.system.options.entries import COPIED
-from smt.system.training.data import LANGUAGE_MODEL
 from smt.system.training.tuning import retuned
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
@@ -34,7 +36,7 @@ from smt.text.parallel import ParallelCorpus
 from smt.text.vocabulary import Vocabulary
 
 _WEIGHTS = {
-    **dict(zip(FEATURES, [1.0, 0.3, 1.0, 0.1])),
+    **dict(zip(SCORES, [1.0, 0.3, 1.0, 0.1])),
     WORDS: 1.7,
     PHRASES: 0.3,
     COPIED: -100.0,
@@ -66,22 +68,22 @@ def export_moses(
     expect(dev, ParallelCorpus | None, "dev as a corpus, such as smt.read_parallel(files)")
     expect_list(sentences or (), "a list of sentences")
     job = Job.current(threads)
-    if translator.decoder.table.names == WORD_FEATURES:
+    if translator.decoder.table.names == WORD_SCORES:
         raise SmtError("only a phrase-based system can be exported")
-    if translator.decoder.language.models[LANGUAGE_MODEL].order < 2:
+    if translator.decoder.feature(LanguageModels).models[LANGUAGE_MODEL].order < 2:
         raise SmtError("Moses cannot read a language model of order 1")
     with new_folder(folder) as partial:
         plain = for_moses(translator, dev, job)
         source, target = _escaped(plain.reader.vocabulary.words), _escaped(plain.target.words)
         _write_tables(plain.decoder.table, source, target, partial)
-        model = copy.copy(plain.decoder.language.models[LANGUAGE_MODEL])
+        model = copy.copy(plain.decoder.feature(LanguageModels).models[LANGUAGE_MODEL])
         if not plain.reader.from_moses:
             model.vocabulary = _escaped(model.vocabulary.words)
         write_arpa(model, partial / "lm.arpa", job)
         ini = _ini(plain.decoder, Path(folder).resolve(), model.order)
         (partial / "moses.ini").write_bytes(format_ini(ini).encode())
         if sentences is not None:
-            read = plain.reader.read(sentences, pretokenized=model.splitter.unit == "words")
+            read = plain.reader.read(sentences, pretokenized=plain.splitter.unit == "words")
             lines = Corpus(_escaped(read.corpus.vocabulary.words), read.corpus.sentences).lines()
             (partial / "input.txt").write_bytes("".join(f"{line}\n" for line in lines).encode())
 
@@ -89,13 +91,12 @@ def export_moses(
 def for_moses(translator: Translator, dev: ParallelCorpus | None, job: Job) -> Translator:
     """The translator as Moses will run it."""
     decoder = translator.decoder
-    if decoder.joint:
-        language = LanguageModels(
-            {LANGUAGE_MODEL: decoder.language.models[LANGUAGE_MODEL]},
-            decoder.language.tokens[:, :1].copy(),
-        )
-        decoder = Decoder.of(decoder.table, language, _WEIGHTS, decoder.distortion_limit, job=job)
-    plain = replace(translator, decoder=decoder, guesser=None, reranker=None)
+    if decoder.feature(NnjmFeature).network:
+        language = decoder.feature(LanguageModels)
+        words = {LANGUAGE_MODEL: language.models[LANGUAGE_MODEL]}
+        features = Distortion(), Reordering(), LanguageModels(words, language.tokens[:, :1].copy())
+        decoder = Decoder.of(decoder.table, features, _WEIGHTS, decoder.distortion_limit, job)
+    plain = replace(translator, decoder=decoder, oov=None, reranker=None)
     return plain if dev is None else retuned(plain, dev, job, fixed=[COPIED])
 
 

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from smt.decode.buffers import MAX_DISTORTION_LIMIT
-from smt.decode.decoder import DISTORTION, PHRASES, WORDS
+from smt.decode.decoder import PHRASES, WORDS
+from smt.decode.features.distortion import DISTORTION
 from smt.formats.models.moses import Ini, IniFeature
 from smt.runtime.errors import SmtError
 from smt.system.options.entries import COPIED

@@ -18,12 +18,14 @@ from smt.compat.moses_features import (
     number_in,
     supported,
 )
-from smt.decode.decoder import DISTORTION, WORDS, Decoder
-from smt.decode.features.language_model import LanguageModels
+from smt.decode.decoder import WORDS, Decoder
+from smt.decode.features.distortion import DISTORTION, Distortion
+from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
+from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
 from smt.formats.models.moses import IniFeature, Rows, read_ini, read_table, unescape
 from smt.lm.ngram.arpa import read_arpa
-from smt.phrases.score import FEATURES
+from smt.phrases.score import SCORES
 from smt.phrases.table import (
     MAX_SOURCE_WORDS,
     ORIENTATIONS,
@@ -39,7 +41,6 @@ from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.system.options.entries import COPIED
 from smt.system.source import SourceReader
-from smt.system.training.data import LANGUAGE_MODEL
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
@@ -96,20 +97,20 @@ def import_moses(
     # Moses ranks a phrase's translations by all that it can score out of context.
     promise = entries.features @ features[TABLE].weights
     promise += weights.get(WORDS, 0) * entries.targets.lengths
-    promise += weights[LANGUAGE_MODEL] * language.estimate(entries.targets, job)[:, 0]
+    promise += weights[LANGUAGE_MODEL] * language.out_of_context(entries.targets, job)[:, 0]
     table = _best_entries(names, sources, entries, promise, most or len(promise))
 
     truecaser = Truecaser.train(Corpus(source_words, sources))
     reader = SourceReader(source_words, truecaser, (source, target), from_moses=True)
-    decoder = Decoder.of(table, language, weights, limit, job=job)
+    decoder = Decoder.of(table, [Distortion(), Reordering(), language], weights, limit, job)
     direct = {names[min(2, len(names) - 1)]: 1.0, DISTORTION: 0.001}
-    return Translator(reader, target_words, decoder, _BEAM, direct)
+    return Translator(reader, target_words, model.splitter, decoder, _BEAM, direct)
 
 
 def _weights(features: dict[str, IniFeature]) -> tuple[list[str], dict[str, float]]:
     """Names for the table's scores, and every feature's weight. The first four are standard."""
     width = len(features[TABLE].weights)
-    names = [FEATURES[n] if n < 4 <= width else f"score {n + 1}" for n in range(width)]
+    names = [SCORES[n] if n < 4 <= width else f"score {n + 1}" for n in range(width)]
     weights = dict(zip(names, features[TABLE].weights))
     weights |= {LANGUAGE_MODEL: features[LM].weights[0], COPIED: -100.0}
     for kind, (name, worth) in PENALTIES.items():

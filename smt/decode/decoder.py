@@ -1,97 +1,102 @@
-"""The one decoder: a phrase table, language models and weights, and the search over them."""
+"""The one decoder: a phrase table, features and weights, and the search over them."""
 
 import operator
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from smt.decode.buffers import (
-    JOINT_COLUMN,
-    MAX_DISTORTION_LIMIT,
-    MAX_MODELS,
-    MODEL_COLUMN,
-    ORIENTATION_COLUMN,
-    Buffers,
-    Scorer,
-)
+from smt.decode.buffers import MAX_DISTORTION_LIMIT, Beam, Buffers
 from smt.decode.candidates import Candidates
-from smt.decode.features.language_model import LanguageModels
-from smt.decode.lattice import RANKED, Lattice, build_lattice, rank_options
+from smt.decode.features.base import Feature, Input, Sizes
+from smt.decode.features.registry import FEATURES, Scorers
+from smt.decode.lattice import Lattice, build_lattice, ranked_options
 from smt.decode.nbest import NBest, Queue, translate_lattice
-from smt.nnjm.model import Nnjm
-from smt.nnjm.network import NO_JOINT_TABLES, SITUATION_FIELDS, estimate_joint
-from smt.phrases.table import ORIENTATIONS, Entries, Matches, PhraseTable
-from smt.runtime.arrays import Float32s, Int64s, offsets_of
+from smt.phrases.table import Entries, Matches, PhraseTable
+from smt.runtime.arrays import Bools, Float32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 
-WORDS, PHRASES, DISTORTION = "words", "phrases", "distortion"
-JOINT = ("joint moves", "joint words")
+Kind = TypeVar("Kind", bound=Feature)
+
+WORDS, PHRASES = "words", "phrases"
 _HEAVIEST = 1e12
 
 
-class Beam(NamedTuple):
-    width: int
-    """How many hypotheses of each stack are extended."""
-    pops: int
-    """How many are scored in order to choose those."""
-    varied: bool = False
-    """Whether a hypothesis that is much like a better one gives up its place."""
+class Problem(NamedTuple):
+    """All that the search needs of some sentences, whatever the weights."""
 
-    @classmethod
-    def of(cls, width: int, varied: bool) -> "Beam":
-        return cls(width, 2 * width + 8, varied)
+    lattice: Lattice
+    views: list[Any]  # By feature.
+    estimated: list[str]
+    estimates: Float32s  # [option, each of those values], out of context.
 
 
 @dataclass(frozen=True)
 class Decoder:
-    """A translation's score is the sum of its features' values, each times its weight."""
+    """A log-linear model: score(y) = Σ weight[name] × value[name] (Och and Ney 2002).
+
+    An option's static values are the same wherever it is used. The `features` give the others.
+    """
 
     table: PhraseTable
-    language: LanguageModels
-    estimates: Float32s
-    """What the language models give each of the table's entries out of context."""
-    weights: dict[str, float]
-    """By feature. The table's come first, and the features that depend on context last."""
+    features: list[Feature]  # One of each kind. It is idle unless `weights` has its names.
+    weights: dict[str, float]  # Kept in order: the table's, other static values', the features'.
     distortion_limit: int
-    joint: Nnjm | None
 
     @classmethod
     def of(
         cls,
         table: PhraseTable,
-        language: LanguageModels,
+        features: Sequence[Feature],
         weights: dict[str, float],
         distortion_limit: int,
-        joint: Nnjm | None = None,
         job: Job = SERIAL,
     ) -> "Decoder":
-        """A feature that `weights` does not name has weight 0."""
-        ordered = {name: weights.get(name, 0.0) for name in _in_order(table, language, weights)}
-        estimates = language.estimate(table.entries.targets, job)
-        return cls(table, language, estimates, ordered, distortion_limit, joint)
+        """A value that `weights` does not name has weight 0."""
+        given = {type(feature): feature.for_table(table, job) for feature in features}
+        names = [*table.names, WORDS, PHRASES, *(n for each in features for n in each.names)]
+        complete = [given.get(kind) or kind() for kind in FEATURES]
+        return cls(table, complete, dict.fromkeys(names, 0.0) | weights, distortion_limit)
+
+    def __post_init__(self) -> None:
+        order = [*self.static_names, *chain(*map(self._names, self.features))]
+        object.__setattr__(self, "weights", {name: self.weights[name] for name in order})
+
+    def replacing(self, feature: Feature) -> "Decoder":
+        others = [feature if type(each) is type(feature) else each for each in self.features]
+        return replace(self, features=others)
+
+    def feature(self, kind: type[Kind]) -> Kind:
+        return next(each for each in self.features if isinstance(each, kind))
 
     @property
     def static_names(self) -> list[str]:
-        """The features that an option has wherever it is used."""
-        names = list(self.weights)
-        return names[: names.index(DISTORTION)]
+        in_context = set(chain(*map(self._names, self.features)))
+        names = dict.fromkeys([*self.table.names, WORDS, PHRASES, *self.weights])
+        return [name for name in names if name not in in_context]
 
-    def lattice(
+    def _names(self, feature: Feature) -> list[str]:
+        """None, if the model lacks the feature."""
+        return feature.names if self.weights.keys() >= {*feature.names} else []
+
+    def problem(
         self,
         text: Sentences,
+        spelt: Corpus,
         found: tuple[Matches, Int64s],
         extra: tuple[Matches, Entries] | None = None,
-        spelt: Corpus | None = None,
-    ) -> Lattice:
+        walls: Bools | None = None,
+    ) -> Problem:
         """The options `found` in the table, and `extra` ones with a column for each static name.
 
-        Together they must be able to cover the text. A joint model needs the text `spelt` too.
+        Together they must be able to cover the text. No word moves across the `walls`.
         """
         matches, rows = [found[0]], found[1]
         names = self.static_names
@@ -102,79 +107,62 @@ class Decoder:
             raise SmtError("the model is damaged: a link leads out of its phrase")
         features = np.zeros((options.size, len(names)), np.float32)
         features[:, : len(self.table.names)] = options.features
-        options, estimates = options._replace(features=features), self.estimates.take(rows, axis=0)
+        options = options._replace(features=features)
         if extra:
             matches.append(extra[0])
             options = Entries.join([options, extra[1]])
-            estimates = np.vstack([estimates, self.language.estimate(extra[1].targets)])
         options.features[:, names.index(WORDS)] = options.targets.lengths
         options.features[:, names.index(PHRASES)] = 1
-        lattice = build_lattice(text, matches, options, np.pad(estimates, [(0, 0), (2, 0)]))
-        if self.joint is None:
-            return lattice
-        assert spelt is not None
-        lattice = lattice._replace(encoded=self.joint.encode(text, spelt))
-        lengths = np.diff(lattice.sentences)
-        marks_before = np.repeat(2 * np.arange(len(lengths)) + 1, lengths)
-        firsts = lattice.starts + marks_before[lattice.starts]
-        scratch = np.zeros(1, SITUATION_FIELDS)
-        estimate_joint(
-            self.joint.tables, lattice.encoded, lattice.options, firsts, scratch, lattice.estimates
-        )
-        return lattice
+        lattice = build_lattice(text, matches, options, walls)
+        views = [feature.read(Input(lattice, text, spelt, rows)) for feature in self.features]
+        estimated, columns = [], []
+        for feature, view in zip(self.features, views):
+            if self._names(feature) and (own := feature.estimate(view)) is not None:
+                estimated += feature.names
+                columns.append(own)
+        return Problem(lattice, views, estimated, np.hstack(columns))
 
-    def search(self, lattice: Lattice, beam: Beam, nbest: int = 1) -> Candidates:
-        weights = np.array(list(self.weights.values()), np.float32)
-        static, in_context = np.split(weights, [len(self.static_names)])
-        distortion, reordering, of_joint, of_models = np.split(
-            in_context, [ORIENTATION_COLUMN, JOINT_COLUMN, MODEL_COLUMN]
-        )
-        models = list(self.language.models.values())
-        scorer = Scorer(
-            tuple(model.tables for model in (models * MAX_MODELS)[:MAX_MODELS]),
-            self.language.tokens,
-            np.array([model.start_state for model in models], np.int64),
-            np.array([model.stop for model in models], np.int64),
-            of_models,
-            reordering,
-            float(distortion[0]),
-            self.distortion_limit,
-            self.joint.tables if self.joint else NO_JOINT_TABLES,
-            of_joint,
-        )
-        ranked = np.empty(len(lattice.members), RANKED)
-        rank_options(lattice, static, np.append(of_joint, of_models), ranked)
-        space = Buffers.of(lattice, self.distortion_limit, *beam)
-        found = NBest.of(lattice, nbest, len(models))
-        translate_lattice(lattice, ranked, scorer, space, Queue.of(lattice, nbest), found)
-        candidates = _candidates(lattice, found)
+    def search(self, problem: Problem, beam: Beam, nbest: int = 1) -> Candidates:
+        candidates = _candidates(problem.lattice, self.run(problem, beam, nbest)[0])
         if not np.isfinite(candidates.scores).all():
             raise SmtError("the model is damaged: a score is not a number")
         return candidates
 
-    def to_bundle(self) -> Bundle:
-        return Bundle(
-            {"weights": list(self.weights.items()), "distortion_limit": self.distortion_limit},
-            {"estimates": self.estimates},
-            {"table": self.table.to_bundle(), "language": self.language.to_bundle()}
-            | ({"joint": self.joint.to_bundle()} if self.joint else {}),
+    def run(self, problem: Problem, beam: Beam, nbest: int) -> tuple[NBest, Buffers]:
+        """The search's raw result, and the hypotheses of the last sentence."""
+        lattice, weights = problem.lattice, defaultdict(float, self.weights)
+        static, in_context = np.split(self._vector(self.weights), [len(self.static_names)])
+        scorers = Scorers(
+            tuple(each.scorer(view, weights) for each, view in zip(self.features, problem.views)),
+            offsets_of(np.array([len(self._names(each)) for each in self.features])),
+            in_context.astype(np.float64),
         )
+        ranked = ranked_options(lattice, static, problem.estimates, self._vector(problem.estimated))
+        buffers = Buffers.of(lattice, beam, self.distortion_limit, len(in_context))
+        found = NBest.of(lattice, nbest, len(in_context))
+        translate_lattice(lattice, ranked, scorers, buffers, Queue.of(lattice, nbest), found)
+        return found, buffers
+
+    def _vector(self, names: Iterable[str]) -> Float32s:
+        return np.array([self.weights[name] for name in names], np.float32)
+
+    def to_bundle(self) -> Bundle:
+        settings = {"weights": [*self.weights.items()], "distortion_limit": self.distortion_limit}
+        bundle = Bundle(settings, parts={"table": self.table.to_bundle()})
+        for feature in self.features:
+            feature.store(bundle)
+        return bundle
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, source_words: int, target_words: int) -> "Decoder":
-        parts, limit = bundle.parts, operator.index(bundle.settings["distortion_limit"])
-        table = PhraseTable.from_bundle(parts["table"], source_words, target_words)
-        language = LanguageModels.from_bundle(parts["language"], target_words)
+        table = PhraseTable.from_bundle(bundle.parts["table"], source_words, target_words)
+        sizes = Sizes(source_words, target_words, table.entries.size)
+        features = [k.load(bundle, sizes) if k.PART in bundle.parts else k() for k in FEATURES]
         weights = checked_weights(bundle.settings["weights"])
-        if list(weights) != _in_order(table, language, weights):
-            raise ValueError("the weights do not match the features")
-        if not (0 <= limit <= MAX_DISTORTION_LIMIT and 1 <= len(language.models) <= MAX_MODELS):
-            raise ValueError("the search's limits are passed")
-        estimates = bundle.array("estimates", np.float32, table.entries.size, len(language.models))
-        joint = None
-        if "joint" in parts:
-            joint = Nnjm.from_bundle(parts["joint"], source_words, target_words)
-        return cls(table, language, estimates, weights, limit, joint)
+        limit = operator.index(bundle.settings["distortion_limit"])
+        if not 0 <= limit <= MAX_DISTORTION_LIMIT:
+            raise ValueError("the distortion limit is out of range")
+        return cls(table, features, weights, limit)
 
 
 def checked_weights(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:
@@ -182,13 +170,6 @@ def checked_weights(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:
     if not all(abs(weight) < _HEAVIEST for weight in weights.values()):
         raise ValueError("a weight is out of range")
     return weights
-
-
-def _in_order(table: PhraseTable, language: LanguageModels, others: Iterable[str]) -> list[str]:
-    """The features' names: the table's first, and last those that depend on context."""
-    in_context = [DISTORTION, *ORIENTATIONS, *JOINT, *language.models]
-    static = dict.fromkeys([*table.names, WORDS, PHRASES, *others])
-    return [name for name in static if name not in in_context] + in_context
 
 
 def _candidates(lattice: Lattice, found: NBest) -> Candidates:
@@ -205,7 +186,7 @@ def _candidates(lattice: Lattice, found: NBest) -> Candidates:
     return Candidates(
         offsets,
         Sentences(used.words, used.offsets[steps]),
-        np.hstack([static, found.features[:count]]),
+        np.hstack([static, found.values[:count]]),
         found.scores[:count],
         np.repeat(starts, used.targets.lengths),
         used.links,

@@ -11,7 +11,8 @@ from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.vectors import dot
 from smt.text.sentences import Sentences
 
-RANKED = np.dtype([("option", np.int32), ("score", np.float32), ("estimate", np.float32)])
+NONE = -1  # No option, position or hypothesis.
+_RANKED = np.dtype([("option", np.int32), ("score", np.float32), ("estimate", np.float32)])
 
 
 class Lattice(NamedTuple):
@@ -20,62 +21,49 @@ class Lattice(NamedTuple):
     Its options are `members[spans[number]:spans[number + 1]]`, as rows of `options`.
     """
 
-    sentences: Int64s
-    """Where each sentence's tokens start."""
+    sentences: Int64s  # Where each sentence's tokens start.
     longest: int
     spans: Int64s
     members: Int64s
     options: Entries
-    starts: Int64s
-    """Each option's first source token."""
-    estimates: Float32s
-    """What the joint model's two scores and each language model give each option out of context."""
-    walls: Int64s
-    """For each token, how many tokens from it on may be taken out of order."""
-    encoded: Float32s
-    """The joint model's view of each token, and of each sentence's two marks."""
+    starts: Int64s  # Each option's first source token.
+    walls: Int64s  # For each token, how many tokens from it on may be taken out of order.
 
 
 def build_lattice(
-    text: Sentences, matches: Sequence[Matches], options: Entries, estimates: Float32s
+    text: Sentences, matches: Sequence[Matches], options: Entries, walls: Bools | None
 ) -> Lattice:
-    """`options` and `estimates` hold the translations of all the matches, in order."""
+    """`options` holds the translations of all the matches, in order."""
     starts, lengths, counts = np.concatenate(matches, axis=1)
-    longest = int(lengths.max(initial=1))
+    longest, tokens = int(lengths.max(initial=1)), np.arange(len(text.words))
     numbers = starts * longest + lengths - 1
     order = np.argsort(numbers, kind="stable")
     members = ranges(offsets_of(counts)[order], counts[order])
-    sizes = np.bincount(numbers, counts, len(text.words) * longest).astype(np.int64)
-    option_starts = np.repeat(starts, counts)
-    return Lattice(
-        text.offsets,
-        longest,
-        offsets_of(sizes),
-        members,
-        options,
-        option_starts,
-        estimates,
-        np.full(len(text.words), len(text.words)),
-        np.zeros((0, 0), np.float32),
-    )
+    spans = offsets_of(np.bincount(numbers, counts, len(tokens) * longest).astype(np.int64))
+    places = np.where(False if walls is None else walls, tokens, len(tokens))
+    reach = np.minimum.accumulate(places[::-1])[::-1] - tokens
+    return Lattice(text.offsets, longest, spans, members, options, np.repeat(starts, counts), reach)
 
 
-def walled(lattice: Lattice, walls: Bools) -> Lattice:
-    """The lattice in which no word moves across these tokens, unless inside a phrase."""
-    tokens = np.arange(len(walls))
-    following = np.minimum.accumulate(np.where(walls, tokens, len(walls))[::-1])[::-1]
-    return lattice._replace(walls=following - tokens)
+def ranked_options(
+    lattice: Lattice, weights: Float32s, estimates: Float32s, estimate_weights: Float32s
+) -> Array:
+    """`members`, with their static scores and their estimates, and each span's best first."""
+    ranked = np.empty(len(lattice.members), _RANKED)
+    _rank(lattice, weights, estimates, estimate_weights, ranked)
+    return ranked
 
 
 @kernel
-def rank_options(lattice: Lattice, weights: Float32s, model_weights: Float32s, out: Array) -> None:
-    """Score the options, and sort each span's into `out`, the most promising first."""
+def _rank(
+    lattice: Lattice, weights: Float32s, estimates: Float32s, estimate_weights: Float32s, out: Array
+) -> None:
     for span in range(len(lattice.spans) - 1):
         first = lattice.spans[span]
         for member in range(first, lattice.spans[span + 1]):
             option = np.uint64(lattice.members[member])
             score = dot(lattice.options.features[option], weights)
-            estimate = score + dot(lattice.estimates[option], model_weights)
+            estimate = score + dot(estimates[option], estimate_weights)
             place = member
             while place > first and out[np.uint64(place - 1)].estimate < estimate:
                 out[np.uint64(place)] = out[np.uint64(place - 1)]

@@ -1,26 +1,28 @@
 """Read the best distinct translations off a finished search.
 
-Any derivation is the best one with some hypotheses swapped for their rivals. It is stored as its
-last swap and the derivation before that swap. Each one taken from the queue adds just two: itself
-with one more swap, and itself with its last swap changed for the next best (Eppstein 1998).
+Any derivation is the best one with some hypotheses swapped for arcs that recombined into them. It
+is stored as its last swap and the derivation before that swap. Each one taken from the queue adds
+just two: itself with one more swap, and with its last swap changed for the next best
+(Eppstein 1998).
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.decode.buffers import JOINT_COLUMN, MODEL_COLUMN, NONE, ORIENTATION_COLUMN, Buffers, Scorer
+from smt.decode.buffers import Buffers
+from smt.decode.features.registry import Scorers
 from smt.decode.heap import ITEM, drop_top, push
-from smt.decode.lattice import Lattice
+from smt.decode.lattice import NONE, Lattice
 from smt.decode.search import search
-from smt.phrases.table import AFTER, extend_key
+from smt.phrases.table import extend_key
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, Record, UInt64s
 from smt.runtime.jit.kernel import helper, kernel
 
 # Many derivations spell the same words. This many are tried for each translation asked for.
 _TRIES = 20
 
-_DERIVATION = np.dtype([("parent", np.int32), ("winner", np.int32), ("rival", np.int32)])
+_DERIVATION = np.dtype([("parent", np.int32), ("winner", np.int32), ("arc", np.int32)])
 
 
 class NBest(NamedTuple):
@@ -30,20 +32,18 @@ class NBest(NamedTuple):
     scores: Float64s
     offsets: Int64s
     options: Int64s
-    features: Float32s
-    """Those that depend on context."""
-    spellings: UInt64s
-    """A hash of each translation's words."""
+    values: Float32s  # Those that depend on context.
+    spellings: UInt64s  # A hash of each translation's words.
 
     @classmethod
-    def of(cls, lattice: Lattice, nbest: int, models: int) -> "NBest":
+    def of(cls, lattice: Lattice, nbest: int, values: int) -> "NBest":
         sentences = len(lattice.sentences) - 1
         return cls(
             np.zeros(sentences, np.int64),
             np.empty(sentences * nbest),
             np.zeros(sentences * nbest + 1, np.int64),
             np.empty(lattice.sentences[-1] * nbest, np.int64),
-            np.zeros((sentences * nbest, MODEL_COLUMN + models), np.float32),
+            np.zeros((sentences * nbest, values), np.float32),
             np.empty(sentences * nbest, np.uint64),
         )
 
@@ -66,22 +66,21 @@ class Queue(NamedTuple):
 
 @kernel
 def translate_lattice(
-    lattice: Lattice, ranked: Array, scorer: Scorer, space: Buffers, queue: Queue, found: NBest
+    lattice: Lattice, ranked: Array, scorers: Scorers, work: Buffers, queue: Queue, found: NBest
 ) -> None:
     count = 0
     for sentence in range(len(found.per_sentence)):
-        best = search(lattice, ranked, scorer, space, sentence)
-        found.per_sentence[sentence] = _read_best(
-            lattice, space.hypotheses, best, queue, found, count
-        )
+        best = search(lattice, ranked, scorers, work, sentence)
+        found.per_sentence[sentence] = _read_best(lattice, work, best, queue, found, count)
         count += found.per_sentence[sentence]
 
 
 @helper
 def _read_best(
-    lattice: Lattice, hypotheses: Array, best: int, queue: Queue, found: NBest, first: int
+    lattice: Lattice, work: Buffers, best: int, queue: Queue, found: NBest, first: int
 ) -> int:
     """Write a sentence's translations from number `first` on, and return how many there are."""
+    hypotheses = work.hypotheses
     size, made, count = push(queue.heap, 0, hypotheses[best].score, 0), 1, first
     for _ in range(_TRIES * queue.nbest):
         if size == 0:
@@ -95,16 +94,16 @@ def _read_best(
             new &= found.spellings[earlier] != found.spellings[count]
         if new:
             found.scores[count] = score
-            _write(lattice, hypotheses, queue.path, steps, found, count)
+            _write(work, queue.path[:steps], found, count)
             count += 1
             if count - first == queue.nbest:
                 break
         size = _offer(hypotheses, best, queue, size, made, number, score, 0.0, NONE)
         if number:
             swap = queue.derivations[number]
-            loss = hypotheses[swap.winner].score - hypotheses[swap.rival].score
+            loss = hypotheses[swap.winner].score - hypotheses[swap.arc].score
             size = _offer(
-                hypotheses, best, queue, size, made + 1, swap.parent, score + loss, loss, swap.rival
+                hypotheses, best, queue, size, made + 1, swap.parent, score + loss, loss, swap.arc
             )
         made += 2
     return count - first
@@ -120,11 +119,11 @@ def _offer(
     parent: int,
     score: float,
     loss: float,
-    rival: int,
+    arc: int,
 ) -> int:
-    """Queue `parent`, which has `score`, with its cheapest further swap after (`loss`, `rival`)."""
-    winner = hypotheses[queue.derivations[parent].rival].previous if parent else best
-    least = _next_swap(hypotheses, winner, loss, rival, queue.derivations[number])
+    """Queue `parent`, which has `score`, with its cheapest further swap after (`loss`, `arc`)."""
+    winner = hypotheses[queue.derivations[parent].arc].previous if parent else best
+    least = _next_swap(hypotheses, winner, loss, arc, queue.derivations[number])
     queue.derivations[number].parent = parent
     return push(queue.heap, size, score - least, number) if least < np.inf else size
 
@@ -134,14 +133,14 @@ def _next_swap(hypotheses: Array, winner: int, loss: float, last: int, out: Reco
     """On the best path to `winner`, find the cheapest swap after (`loss`, `last`), and its loss."""
     least, chosen = np.inf, NONE
     while winner > 0:
-        rival = hypotheses[winner].rival
-        while rival != NONE:
-            cost = hypotheses[winner].score - hypotheses[rival].score
-            later = cost > loss or (cost == loss and rival > last)
-            if later and (cost < least or (cost == least and rival < chosen)):
-                least, chosen = cost, rival
-                out.winner, out.rival = winner, rival
-            rival = hypotheses[rival].rival
+        arc = hypotheses[winner].arc
+        while arc != NONE:
+            cost = hypotheses[winner].score - hypotheses[arc].score
+            later = cost > loss or (cost == loss and arc > last)
+            if later and (cost < least or (cost == least and arc < chosen)):
+                least, chosen = cost, arc
+                out.winner, out.arc = winner, arc
+            arc = hypotheses[arc].arc
         winner = hypotheses[winner].previous
     return least
 
@@ -156,7 +155,7 @@ def _trace(hypotheses: Array, at: int, queue: Queue, number: int) -> int:
     while at != 0:
         if swaps and queue.derivations[queue.swaps[swaps - 1]].winner == at:
             swaps -= 1
-            at = queue.derivations[queue.swaps[swaps]].rival
+            at = queue.derivations[queue.swaps[swaps]].arc
         queue.path[steps] = at
         steps, at = steps + 1, hypotheses[at].previous
     return steps
@@ -173,20 +172,9 @@ def _spelling(lattice: Lattice, hypotheses: Array, path: Int32s, steps: int) -> 
 
 
 @helper
-def _write(
-    lattice: Lattice, hypotheses: Array, path: Int32s, steps: int, found: NBest, number: int
-) -> None:
-    features, reordering = found.features[number], lattice.options.reordering
-    found.offsets[number + 1] = found.offsets[number] + steps
-    old = hypotheses[0]
-    for step in range(steps):
-        new = hypotheses[path[steps - 1 - step]]
-        found.options[found.offsets[number] + step] = new.option
-        features[0] -= abs(new.start - old.end)
-        before, after = new.orientation, AFTER + new.orientation
-        features[ORIENTATION_COLUMN + before] += reordering[new.option, before]
-        if step:
-            features[ORIENTATION_COLUMN + after] += reordering[old.option, after]
-        for model in range(len(features) - JOINT_COLUMN):
-            features[JOINT_COLUMN + model] += new.values[model]
-        old = new
+def _write(work: Buffers, path: Int32s, found: NBest, number: int) -> None:
+    found.offsets[number + 1] = found.offsets[number] + len(path)
+    for step, hypothesis in enumerate(path[::-1]):
+        found.options[found.offsets[number] + step] = work.hypotheses[hypothesis].option
+        for column in range(work.values.shape[1]):
+            found.values[number, column] += work.values[hypothesis, column]

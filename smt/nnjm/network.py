@@ -136,7 +136,7 @@ def tell(
 
 
 @kernel
-def estimate_joint(
+def estimate_options(
     joint: NnjmTables,
     source: Float32s,
     options: Entries,
@@ -154,7 +154,7 @@ def estimate_joint(
         out[option, 0], out[option, 1] = tell(joint, source, at, options, option, firsts[option])
 
 
-NO_JOINT_TABLES = NnjmTables(
+NO_TABLES = NnjmTables(
     np.zeros(0, np.int32),
     np.zeros((0, 3, 0), np.float32),
     np.zeros((0, 0), np.float32),

@@ -29,7 +29,7 @@ from smt.runtime.job import Job, Result
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
 
-FEATURES = "phrase reverse", "lexical reverse", "phrase forward", "lexical forward"
+SCORES = "phrase reverse", "lexical reverse", "phrase forward", "lexical forward"
 TRANSLATIONS_KEPT = 12
 
 # Pairs seen once are most of a table, and the larger the corpus, the less they add. Past so many
@@ -67,7 +67,7 @@ def check_table_fits(corpus: ParallelCorpus, job: Job) -> None:
 def build_table(source: LinkedSide, target: LinkedSide, job: Job) -> PhraseTable:
     counts = _summed(_over_parts(count_part, (target, source), "Counting", job))
     scored = _over_parts(score_part, (source, target, counts), "Scoring", job)
-    return PhraseTable.of(FEATURES, *_joined(scored))
+    return PhraseTable.of(SCORES, *_joined(scored))
 
 
 def _over_parts(
@@ -116,7 +116,7 @@ def _joined(parts: Iterable[ScoredPart]) -> ScoredPart:
         words.finish(),
         offsets.finish(),
         links.finish(),
-        features.finish().reshape(-1, len(FEATURES)),
+        features.finish().reshape(-1, len(SCORES)),
         reordering.finish().reshape(-1, len(ORIENTATIONS)),
     )
     sources = Sentences(source_words.finish(), source_offsets.finish())

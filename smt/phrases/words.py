@@ -15,7 +15,7 @@ from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
 
-FEATURES = ("word reverse", "word forward", "added", "dropped")
+SCORES = ("word reverse", "word forward", "added", "dropped")
 
 
 _TRANSLATIONS = 6
@@ -67,7 +67,7 @@ def build_word_table(
     owners = np.concatenate([x, x[pair], x[pair], dropped])
     entries = Entries.join(parts).take(np.argsort(owners, kind="stable"))
     sources = Sentences(given.astype(np.int32), np.arange(len(given) + 1))
-    return PhraseTable.of(FEATURES, sources, np.bincount(owners)[given], entries)
+    return PhraseTable.of(SCORES, sources, np.bincount(owners)[given], entries)
 
 
 def _translations(corpus: ParallelCorpus, direct: _Lookup, channel: _Lookup) -> tuple[Array, Array]:
@@ -118,6 +118,6 @@ def _entries(words: list[Array], links: list[int], features: Array) -> Entries:
         np.array(words, np.int32).T.reshape(-1),
         np.arange(size + 1) * len(words),
         np.tile(np.array(links, np.uint32), size),
-        np.pad(features, [(0, 0), (0, len(FEATURES) - features.shape[1])]).astype(np.float32),
+        np.pad(features, [(0, 0), (0, len(SCORES) - features.shape[1])]).astype(np.float32),
         np.zeros((size, 6), np.float32),
     )

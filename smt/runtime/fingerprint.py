@@ -55,8 +55,8 @@ def _parts_of(value: Any) -> Any:
             return value.items()
         case tuple() | list():
             return value
-    if hasattr(value, "to_bundle"):
-        return [value.to_bundle()]
     if dataclasses.is_dataclass(value):
         return [getattr(value, each.name) for each in dataclasses.fields(value) if each.compare]
+    if hasattr(value, "to_bundle"):  # Its other attributes are caches.
+        return [value.to_bundle()]
     return [value.bit_generator.state if hasattr(value, "bit_generator") else vars(value)]

@@ -20,7 +20,7 @@ from smt.runtime.memory import hold
 from smt.runtime.output import PathLike, beside, check_folder, is_empty_folder, move, patiently
 
 FORMAT = "smt-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 _ARRAY_FILE = re.compile(r".+\.[0-9a-f]{16}\.npy")  # An earlier save may have left some unlisted.
 _UNFIT = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError

@@ -75,7 +75,9 @@ class Printer:
                 printed.append(tokens[:1] + [" " + token for token in tokens[1:]])
                 continue
             verbatim = self._verbatim(owner, start, tokens)
-            cased = restore_case(tokens, source.tokens[owner], source.in_capitals[owner], verbatim)
+            cased = restore_case(
+                tokens, source.tokens[owner], source.casing.capitals[owner], verbatim
+            )
             printed.append(detokenizer.spaced(cased, source.lines[owner], verbatim))
         return printed
 

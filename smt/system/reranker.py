@@ -5,23 +5,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from smt.align.aligner import Aligner, Direction
+from smt.align.aligner import Aligner
 from smt.decode.candidates import Candidates
 from smt.decode.decoder import Decoder, checked_weights
+from smt.decode.features.language_model import LANGUAGE_MODEL
 from smt.lm.loading import model_from_bundle
 from smt.lm.model import LanguageModel
 from smt.phrases.table import best_in_groups
 from smt.runtime.arrays import Float64s
 from smt.runtime.store import Bundle
+from smt.system.noisy_channel import CHANNEL, DIRECT, bayes_rule, channel_terms
 from smt.system.options.entries import OutputWords
 from smt.system.settings import MAX_NBEST
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
-CHANNEL, DIRECT, RESCORER = "exact channel", "exact direct", "rescoring model"
-_DIRECTIONS: tuple[Direction, ...] = ("reverse", "forward")
-
+RESCORER = "rescoring model"
 # Summing over alignments is quadratic or worse, so longer sentences keep the search's order.
 LONGEST = 150
 _IMPOSSIBLE = -1e4  # For ln 0, which a weight of 0 would turn into NaN.
@@ -29,12 +29,10 @@ _IMPOSSIBLE = -1e4  # For ln 0, which a weight of 0 would turn into NaN.
 
 @dataclass(frozen=True)
 class Reranker:
-    aligner: Aligner | None
-    """Gives ln P(source | target) and its reverse, summed over alignments, with their lengths."""
+    aligner: Aligner | None  # The channel of a word-based system.
     model: LanguageModel | None
     candidates: int
-    weights: dict[str, float]
-    """For the decoder's features, then for this one's own."""
+    weights: dict[str, float]  # For the decoder's features, then for this one's own.
 
     @property
     def names(self) -> list[str]:
@@ -49,9 +47,9 @@ class Reranker:
                 _known_only(source.take(found.owners[short]), self.aligner.source),
                 _known_only(found.targets.take(short), self.aligner.target),
             )
-            for direction in _DIRECTIONS:
+            for term in channel_terms(self.aligner, *pairs):
                 columns.append(np.zeros(found.targets.size))
-                columns[-1][short] = self.aligner.log_probabilities(*pairs, direction, threads=1)
+                columns[-1][short] = term
         if self.model:
             used, ids = np.unique(found.targets.words, return_inverse=True)
             targets = Sentences(ids.astype(np.int32), found.targets.offsets)
@@ -67,7 +65,10 @@ class Reranker:
         self, found: Candidates, source: Sentences, output: OutputWords, keep: int
     ) -> Candidates:
         found = self.extend(found, source, output)
-        scores = (found.features * np.array(list(self.weights.values()))).sum(axis=1)
+        terms = dict(zip(self.weights, (found.features * [*self.weights.values()]).T))
+        # Tuning weighs the two terms of Bayes' rule, and lets the other features add to them.
+        channel = terms.pop(CHANNEL, np.zeros(found.targets.size))
+        scores = bayes_rule(terms.pop(LANGUAGE_MODEL), channel) + sum(terms.values())
         if self.aligner:
             scores = np.where(source.lengths[found.owners] <= LONGEST, scores, found.scores)
         return replace(found, scores=scores).take(best_in_groups(found.owners, scores, keep))
@@ -88,10 +89,10 @@ class Reranker:
             operator.index(bundle.settings["candidates"]),
             checked_weights(bundle.settings["weights"]),
         )
+        if not 1 <= reranker.candidates <= MAX_NBEST:
+            raise ValueError("the reranker's number of candidates is out of range")
         names = [*decoder.weights, *reranker.names]
-        if list(reranker.weights) != names or not 1 <= reranker.candidates <= MAX_NBEST:
-            raise ValueError("the reranker does not suit the decoder")
-        return reranker
+        return replace(reranker, weights={name: reranker.weights[name] for name in names})
 
 
 def _known_only(sentences: Sentences, vocabulary: Vocabulary) -> Sentences:

@@ -12,18 +12,29 @@ MAX_NBEST = 1_000
 
 @dataclass(frozen=True)
 class Settings:
+    """How to translate.
+
+    Args:
+        search: `"greedy"` keeps one hypothesis.
+        beam: How many to keep at each step; by default, what the model was tuned with.
+        nbest: How many translations `explain` gives.
+        direct: Use P(target | source) alone, with no language model.
+        pretokenized: Split the input at white space only, and leave the output as tokens.
+        glossary: Terms to translate as it says.
+        threads: All cores by default.
+    """
+
     search: Literal["beam", "greedy"] = "beam"
     beam: int | None = None
-    """How many hypotheses to keep at each step; by default, what the model was tuned with."""
     nbest: int = 1
     direct: bool = False
-    """Use P(target | source) alone, with no language model."""
     pretokenized: bool = False
-    """Split the input at white space only, and leave the output as tokens."""
     glossary: Glossary | None = None
     threads: int | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.glossary, Glossary | None):
+            raise TypeError("expected the glossary as smt.Glossary(terms)")
         if self.search not in ("beam", "greedy"):
             raise SmtError(f"unknown search {self.search!r}; choose beam or greedy")
         if self.search == "greedy" and self.beam not in (None, 1):

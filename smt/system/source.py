@@ -1,15 +1,18 @@
 """Turn the sentences to translate into tokens and ids."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
 from smt.formats.models.moses import unescape
-from smt.runtime.arrays import Bools
+from smt.runtime.arrays import Bools, offsets_of
 from smt.runtime.store import Bundle
 from smt.system.options.glossary import Glossary, Term
 from smt.system.translation import Span
@@ -18,7 +21,7 @@ from smt.text.languages import Language, language_named
 from smt.text.numbers import bind_groups, quantities
 from smt.text.sentences import Sentences
 from smt.text.tokenizer import Tokenizer
-from smt.text.truecase import SENTENCE_ENDS, Truecaser, in_capitals, sentence_starts
+from smt.text.truecase import SENTENCE_ENDS, Casing, Truecaser
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 _WALLS = SENTENCE_ENDS | frozenset(':;"()[]/')
@@ -31,26 +34,24 @@ def _split_at_spaces(line: str) -> list[str]:
     return _TOKEN.findall(line)
 
 
+def _numbered(tokens: list[list[str]]) -> Corpus:
+    ids: dict[str, int] = defaultdict(count().__next__)
+    words = np.fromiter(map(ids.__getitem__, chain(*tokens)), np.int32)
+    return Corpus(Vocabulary(ids), Sentences(words, offsets_of(np.array([*map(len, tokens)]))))
+
+
 class Source(NamedTuple):
     """Sentences, ready for the search."""
 
     lines: Sequence[str]
     pretokenized: bool
-    tokens: list[list[str]]
-    """As they were written."""
-    corpus: Corpus
-    """Truecased."""
-    text: Sentences
-    """The same in the model's ids. New words have ids after those."""
-    starts: Bools
-    """For each token, whether its place explains a capital."""
-    in_capitals: Bools
-    walls: Bools
-    """For each token, whether it is a mark that no word may be moved across."""
-    quantities: Bools
-    """For each token, whether it is a number or unit that must keep its value."""
-    terms: list[list[Term]]
-    """Each sentence's, if there is a glossary."""
+    tokens: list[list[str]]  # As they were written.
+    corpus: Corpus  # Truecased.
+    text: Sentences  # The same in the model's ids. New words have ids after those.
+    casing: Casing
+    walls: Bools  # For each token, whether it is a mark that no word may be moved across.
+    quantities: Bools  # For each token, whether it is a number or unit that must keep its value.
+    terms: list[list[Term]]  # Each sentence's, if there is a glossary.
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,7 @@ class SourceReader:
     vocabulary: Vocabulary
     truecaser: Truecaser
     languages: tuple[str | None, str | None]
-    from_moses: bool = False
-    """An imported system reads Moses's escapes and, like Moses, moves words across any mark."""
+    from_moses: bool = False  # It then reads Moses's escapes, and moves words across any mark.
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -72,6 +72,7 @@ class SourceReader:
     def read(
         self, lines: Sequence[str], pretokenized: bool, glossary: Glossary | None = None
     ) -> Source:
+        lines = [normalize("NFC", line) for line in lines]
         if pretokenized:
             tokens = [
                 _split_at_spaces(unescape(line) if self.from_moses else line) for line in lines
@@ -79,11 +80,12 @@ class SourceReader:
         else:
             lines = [self._tidied(line) for line in lines]
             tokens = [self.tokenizer.split(line) for line in lines]
-        corpus = Corpus.from_lines([" ".join(sentence) for sentence in tokens])
-        capitals = in_capitals(corpus) & (not pretokenized)
-        starts = sentence_starts(corpus) & (not pretokenized)
-        if not pretokenized:
-            corpus = self.truecaser.apply(corpus)
+        corpus = _numbered(tokens)
+        casing = Casing.of(corpus)
+        if pretokenized:
+            casing = Casing(*map(np.zeros_like, casing))
+        else:
+            corpus = self.truecaser.apply(corpus, casing)
         ids = self.vocabulary.ids_of(corpus.vocabulary)
         new = np.flatnonzero(ids == UNKNOWN).astype(np.int32)
         ids[new] = len(self.vocabulary) + np.arange(len(new))
@@ -97,8 +99,7 @@ class SourceReader:
             tokens,
             corpus,
             corpus.sentences.mapped(ids),
-            starts,
-            capitals,
+            casing,
             marks[corpus.sentences.words],
             quantities(corpus) & (not pretokenized),
             [glossary.terms_in(sentence, split) for sentence in tokens] if glossary else [],

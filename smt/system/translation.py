@@ -7,15 +7,21 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Translation:
+    """One of the results of `Translator.explain`.
+
+    Args:
+        text: The translation.
+        score: The sum of `features` under the model's weights.
+        features: Unweighted values, by name.
+        source_spans, target_spans: Where each token starts and ends in the input, and in `text`.
+        links: (source token, output token) pairs. Tokens that were dropped or added have none.
+        unknown: The source tokens that training never saw.
+    """
+
     text: str
     score: float
     features: dict[str, float]
-    """Unweighted values; `score` is their sum under the model's weights."""
     source_spans: list[Span]
-    """Where each source token starts and ends in the input, in characters."""
     target_spans: list[Span]
-    """The same for each output token, in `text`."""
     links: list[tuple[int, int]]
-    """(source token, output token) pairs. Tokens that were dropped or added have none."""
     unknown: list[int]
-    """The source tokens that training never saw."""

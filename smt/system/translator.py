@@ -1,16 +1,16 @@
 """A whole translator: raw sentences in, raw sentences out."""
 
 import operator
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from smt.decode.decoder import Beam, Decoder, checked_weights
-from smt.decode.lattice import Lattice
+from smt.decode.buffers import Beam
+from smt.decode.decoder import Decoder, Problem, checked_weights
+from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.runtime.arrays import offsets_of, split_work
 from smt.runtime.blas import single_threaded_blas
 from smt.runtime.cluster import Resident, parallel_map
@@ -20,15 +20,18 @@ from smt.runtime.memory import keep_freed_blocks
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
+from smt.system.migration import migrate
+from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, OutputWords
 from smt.system.options.lattice import TranslationOptions
 from smt.system.printing import Printer
+from smt.system.search_graph import SearchGraph
 from smt.system.settings import MAX_BEAM, Settings
 from smt.system.source import Source, SourceReader
 from smt.system.translation import Translation
 from smt.text.corpus import Corpus
-from smt.text.splitter import WORDS
+from smt.text.splitter import WORDS, Splitter
 from smt.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -38,22 +41,11 @@ Result = TypeVar("Result")
 Finish = Callable[[Printer], list[Result]]
 
 KIND = "translator"
-# Bounds the memory that one sentence's search takes, to about 2 GB.
+# Bounds the memory that one sentence's search takes, to about 3 GB.
 LONGEST_INPUT = 20_000
 MAX_HYPOTHESES = 20_000_000
 _CHARACTERS_IN_A_CHUNK = 20_000
 _DEFAULTS = Settings()
-
-
-class LogProbabilities(NamedTuple):
-    """Natural logarithms, for a source x and a target y. The last two sum over all alignments."""
-
-    language: float
-    """P(y)"""
-    channel: float
-    """P(x | y)"""
-    direct: float
-    """P(y | x)"""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -62,11 +54,16 @@ class Translator:
 
     reader: SourceReader
     target: Vocabulary
+    splitter: Splitter  # How the target side of the training text was split.
     decoder: Decoder
     beam: int
     direct_weights: dict[str, float]
-    guesser: OovModel | None = None
+    oov: OovModel | None = None
     reranker: "Reranker | None" = None
+
+    def __repr__(self) -> str:
+        source, target = (code or "?" for code in self.reader.languages)
+        return f"<Translator {source}-{target}: {self.decoder.table.entries.size:,} phrase pairs>"
 
     @property
     def source_language(self) -> str | None:
@@ -82,43 +79,65 @@ class Translator:
         return (self.reranker or self.decoder).weights
 
     def translate(self, sentences: Sequence[str], settings: Settings = _DEFAULTS) -> list[str]:
-        """The best translation of each sentence. One call with many is much quicker than many."""
-        return self._map(sentences, replace(settings, nbest=1), Printer.texts)
+        """The best translation of each sentence. One call with many is much quicker than many.
+
+        Args:
+            sentences: Raw text.
+            settings: How to search.
+        """
+        return self._map(sentences, settings, Printer.texts, 1)
 
     def explain(
         self, sentences: Sequence[str], settings: Settings = _DEFAULTS
     ) -> list[list[Translation]]:
-        """Each sentence's `settings.nbest` best distinct translations, best first."""
+        """Each sentence's `settings.nbest` best distinct translations, best first.
+
+        Args:
+            sentences, settings: As for `translate`.
+        """
         return self._map(sentences, settings, Printer.translations)
 
     def log_probabilities(
         self, source: str, target: str, *, pretokenized: bool = False
     ) -> LogProbabilities:
-        """The exact terms of Bayes' rule for one pair, under a word-based system."""
+        """The exact terms of Bayes' rule for one pair, under a word-based system.
+
+        Args:
+            source, target: The two sentences.
+            pretokenized: Split them at white space only.
+        """
         if not (self.reranker and (aligner := self.reranker.aligner)):
             raise SmtError("only a word-based system has a channel that sums over alignments")
-        left = self.reader.read([source], pretokenized).corpus.in_ids_of(aligner.source)
-        language = next(iter(self.decoder.language.models.values()))
-        splitter = WORDS if pretokenized else language.splitter
-        tokens = splitter.split(Corpus.from_lines([target]))
-        right = tokens.in_ids_of(aligner.target)
-        return LogProbabilities(
-            float(language.log_probabilities(tokens)[0]),
-            float(aligner.log_probabilities(left, right, "reverse")[0]),
-            float(aligner.log_probabilities(left, right, "forward")[0]),
-        )
+        x = self.reader.read([source], pretokenized).corpus
+        y = (WORDS if pretokenized else self.splitter).split(Corpus.from_lines([target]))
+        language = self.decoder.feature(LanguageModels).models[LANGUAGE_MODEL].log_probabilities(y)
+        others = channel_terms(aligner, x.in_ids_of(aligner.source), y.in_ids_of(aligner.target))
+        return LogProbabilities(*(float(term[0]) for term in (language, *others)))
 
-    def lattice(self, source: Source, output: OutputWords) -> Lattice:
+    def search_graph(self, sentence: str, settings: Settings = _DEFAULTS) -> SearchGraph:
+        """The hypotheses that the search makes. Print them, or draw them with `.svg()`.
+
+        Args:
+            sentence, settings: As for `translate`, but one sentence.
+        """
+        decoder, beam, source = self._prepared([sentence], settings)
+        problem = self.problem(source, output := OutputWords(self.target))
+        return SearchGraph.of(decoder.run(problem, beam, 1)[1], problem.lattice, output)
+
+    def problem(self, source: Source, output: OutputWords) -> Problem:
         """All that the search may choose among. Words that the model lacks join `output`."""
-        return TranslationOptions(self.reader, self.decoder, self.guesser).lattice(source, output)
+        return TranslationOptions(self.reader, self.decoder, self.oov).problem(source, output)
 
     def beam_of(self, width: int) -> Beam:
-        """A joint model keeps like hypotheses from recombining. Only a reranker can use them."""
-        return Beam.of(width, varied=self.decoder.joint is not None and self.reranker is None)
+        """Only a reranker has a use for hypotheses that are much alike."""
+        return Beam.of(width, varied=self.reranker is None)
 
     def _map(
-        self, sentences: Sequence[str], settings: Settings, finish: Finish[Result]
+        self, sentences: Sequence[str], settings: Settings, finish: Finish[Result], nbest: int = 0
     ) -> list[Result]:
+        if not isinstance(settings, Settings):
+            raise TypeError(f"expected smt.Settings after the list of sentences, not {settings!r}")
+        settings = replace(settings, nbest=nbest or settings.nbest)
         chunks = in_chunks(sentences)
         # Stretches that are rich in unknown words are mostly Python's work, so they are spread out.
         order = sorted(range(len(chunks)), key=lambda number: number * 0.618 % 1)
@@ -143,30 +162,42 @@ class Translator:
     def _translate_chunk(
         self, settings: Settings, finish: Finish[Result], lines: Sequence[str]
     ) -> list[Result]:
-        beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
-        decoder, reranker = self.decoder, self.reranker
-        if settings.direct:
-            weights = dict.fromkeys(decoder.weights, 0.0) | self.direct_weights
-            decoder, reranker = replace(decoder, weights=weights), None
-        wanted = settings.nbest
+        decoder, beam, source = self._prepared(lines, settings)
+        reranker, wanted = None if settings.direct else self.reranker, settings.nbest
         if reranker and settings.search == "beam":
             wanted = max(wanted, reranker.candidates)
-
-        # Counting spaces refuses a huge line before any work is spent on it.
-        _check_length(max(len(line.split()) for line in lines), beam)
-        source = self.reader.read(lines, settings.pretokenized, settings.glossary)
-        _check_length(source.text.lengths.max(), beam)
         output = OutputWords(self.target)
-        found = decoder.search(self.lattice(source, output), beam, wanted)
+        found = decoder.search(self.problem(source, output), beam, wanted)
         if reranker:
             found = reranker.rerank(found, source.text, output, settings.nbest)
         return finish(Printer(self.reader, source, found, output, list(self.weights)))
 
+    def _prepared(self, lines: Sequence[str], settings: Settings) -> tuple[Decoder, Beam, Source]:
+        beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
+        # Counting spaces refuses a huge line before any work is spent on it.
+        _check_length(max(len(line.split()) for line in lines), beam)
+        source = self.reader.read(lines, settings.pretokenized, settings.glossary)
+        _check_length(source.text.lengths.max(), beam)
+        if not settings.direct:
+            return self.decoder, beam, source
+        weights = dict.fromkeys(self.decoder.weights, 0.0) | self.direct_weights
+        return replace(self.decoder, weights=weights), beam, source
+
     def save(self, path: PathLike) -> None:
+        """Store the translator.
+
+        Args:
+            path: A new folder, or that of a translator to replace.
+        """
         save_model(path, KIND, self.to_bundle())
 
     @classmethod
     def load(cls, path: PathLike) -> "Translator":
+        """Open a stored translator.
+
+        Args:
+            path: Its folder.
+        """
         with unpacking(path):
             return cls.from_bundle(load_model(path, KIND))
 
@@ -174,41 +205,40 @@ class Translator:
         return Translator.from_bundle, (self.to_bundle(),)
 
     def to_bundle(self) -> Bundle:
-        names = "reader", "target", "decoder", "guesser", "reranker"
-        parts = {
-            name: part.to_bundle() for name in names if (part := getattr(self, name)) is not None
-        }
+        names = "reader", "target", "splitter", "decoder", "guesser", "reranker"
+        own = self.reader, self.target, self.splitter, self.decoder, self.oov, self.reranker
+        parts = {name: part.to_bundle() for name, part in zip(names, own) if part is not None}
         settings = {"beam": self.beam, "direct_weights": self.direct_weights}
         return Bundle(settings, parts=parts)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Translator":
+        migrate(bundle)
         parts = bundle.parts
         reader = SourceReader.from_bundle(parts["reader"])
         target = Vocabulary.from_bundle(parts["target"])
         decoder = Decoder.from_bundle(parts["decoder"], len(reader.vocabulary), len(target))
-        guesser = reranker = None
+        oov = reranker = None
         if "guesser" in parts:
-            guesser = OovModel.from_bundle(
-                parts["guesser"], reader.vocabulary, target, decoder.table
-            )
+            oov = OovModel.from_bundle(parts["guesser"], reader.vocabulary, target, decoder.table)
         if "reranker" in parts:
             from smt.system.reranker import Reranker  # Most systems need none of its imports.
 
             reranker = Reranker.from_bundle(parts["reranker"], decoder)
         beam = operator.index(bundle.settings["beam"])
         direct = checked_weights(bundle.settings["direct_weights"].items())
-        needed = {COPIED, *direct, *(GUESS_WEIGHTS if guesser else ())}
+        needed = {COPIED, *direct, *(GUESS_WEIGHTS if oov else ())}
         if not 1 <= beam <= MAX_BEAM or not needed <= decoder.weights.keys():
             raise ValueError("the settings do not suit the decoder")
-        return cls(reader, target, decoder, beam, direct, guesser, reranker)
+        splitter = Splitter.from_bundle(parts["splitter"])
+        return cls(reader, target, splitter, decoder, beam, direct, oov, reranker)
 
 
 def in_chunks(sentences: Sequence[str]) -> list[Sequence[str]]:
-    """Runs of sentences that take about equally long, with their accents composed."""
-    if isinstance(sentences, str):
-        raise TypeError("expected a list of sentences, not one string")
-    lines = [unicodedata.normalize("NFC", sentence) for sentence in sentences]
+    """Runs of sentences that take about equally long."""
+    lines = list(sentences)
+    if isinstance(sentences, str) or not all(isinstance(line, str) for line in lines):
+        raise TypeError("expected a list of sentences, each of them one string")
     costs = offsets_of(np.array([len(line) + 10 for line in lines], np.int64))
     return [lines[start:stop] for start, stop in split_work(costs, _CHARACTERS_IN_A_CHUNK)]
 

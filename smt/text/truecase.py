@@ -1,12 +1,14 @@
 """Undo the capital that a word owes only to its place in the sentence, and put it back."""
 
-from collections.abc import Callable, Container
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import pairwise, starmap
+from typing import NamedTuple
 
 import numpy as np
 
 from smt.runtime.arrays import Bools, Int64s, offsets_of
+from smt.runtime.disk import blocks, joined
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
@@ -21,15 +23,23 @@ def is_opener(token: str) -> bool:
     return token in _OPENERS or "\ue000" <= token[0] <= "\uf8ff"
 
 
-def sentence_starts(corpus: Corpus) -> Bools:
-    """For each token, whether it is a sentence's first word, or a quote that such a word opens."""
-    return _start_finder(corpus.vocabulary)(corpus.sentences)
+class Casing(NamedTuple):
+    """Where a capital says nothing about the word."""
+
+    starts: Bools  # [token]: it is first in a sentence, or in a quotation after a colon.
+    capitals: Bools  # [line]: it has two words or more in capitals, and no small letter.
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Casing":
+        return cls(_sentence_starts(corpus), _in_capitals(corpus))
 
 
-def _start_finder(vocabulary: Vocabulary) -> Callable[[Sentences], Bools]:
-    ends = np.array([word in SENTENCE_ENDS or word == ":" for word in vocabulary.words], np.bool_)
-    opens = np.array([is_opener(word) for word in vocabulary.words], np.bool_)
-    return lambda part: _starts(part, ends[part.words], opens[part.words])
+def _sentence_starts(corpus: Corpus) -> Bools:
+    spellings = corpus.vocabulary.words
+    ends = np.array([word in SENTENCE_ENDS or word == ":" for word in spellings], np.bool_)
+    opens = np.array([is_opener(word) for word in spellings], np.bool_)
+    parts = (part for _, part in corpus.sentences.parts())
+    return joined((_starts(part, ends[part.words], opens[part.words]) for part in parts), np.bool_)
 
 
 def _starts(sentences: Sentences, ends: Bools, opens: Bools) -> Bools:
@@ -58,16 +68,15 @@ class Truecaser:
     @classmethod
     def train(cls, corpus: Corpus) -> "Truecaser":
         inside = np.zeros(len(corpus.vocabulary), np.int64)
-        starts = _start_finder(corpus.vocabulary)
-        for _, part in corpus.sentences.parts():
-            np.add.at(inside, part.words[~starts(part)], 1)
+        for words, starts in zip(blocks(corpus.sentences.words), blocks(_sentence_starts(corpus))):
+            np.add.at(inside, words[~starts], 1)
         spellings = corpus.vocabulary.words
         usual: dict[str, str] = {}
         for word in np.argsort(-inside, kind="stable").tolist():
             usual.setdefault(spellings[word].lower(), spellings[word])
         return cls(Vocabulary(usual.values()), Vocabulary(usual))
 
-    def apply(self, corpus: Corpus) -> Corpus:
+    def apply(self, corpus: Corpus, casing: Casing | None = None) -> Corpus:
         """Give the usual spelling to first words, and to every word of a line set in capitals.
 
         Capitals elsewhere are kept, since they mark names.
@@ -80,10 +89,11 @@ class Truecaser:
         )
         # An acronym, such as "US", keeps its capitals at the start too.
         plain = np.array([word[1:] == word[1:].lower() for word in spellings], np.bool_)
-        starts, capitals = _start_finder(corpus.vocabulary), in_capitals(corpus)
+        starts, capitals = casing or Casing.of(corpus)
 
         def recased(span: slice, part: Sentences) -> Sentences:
-            change = starts(part) & plain[part.words] | np.repeat(capitals[span], part.lengths)
+            first = starts[corpus.sentences.offsets[span.start] :][: len(part.words)]
+            change = first & plain[part.words] | np.repeat(capitals[span], part.lengths)
             return Sentences(np.where(change, usual[part.words], part.words), part.offsets)
 
         sentences = Sentences.join(starmap(recased, corpus.sentences.parts()))
@@ -102,8 +112,7 @@ class Truecaser:
         return cls(usual, lowercase)
 
 
-def in_capitals(corpus: Corpus) -> Bools:
-    """For each line, whether it has two words or more in capitals, and no small letter."""
+def _in_capitals(corpus: Corpus) -> Bools:
     spellings = corpus.vocabulary.words
 
     def count(test: list[bool]) -> Int64s:

@@ -1,14 +1,18 @@
 """The search against a slow one that tries every derivation."""
 
+from collections import defaultdict
 from dataclasses import replace
-from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
-from smt.decode.buffers import Buffers
-from smt.decode.decoder import DISTORTION, JOINT, Beam
-from smt.decode.search import _choose
+from smt import Settings
+from smt.decode.buffers import Beam
+from smt.decode.features.distortion import DISTORTION
+from smt.decode.features.language_model import LanguageModels
+from smt.decode.features.nnjm import NNJM, NnjmFeature
+from smt.decode.features.registry import FEATURES
 from smt.nnjm import network as joint
 from smt.phrases.table import ORIENTATIONS
 from smt.system.options.entries import OutputWords
@@ -18,9 +22,9 @@ from smt.text.shapes import row_of
 WIDE = Beam(20_000, 60_000)
 
 
-def lattice_of(translator, *sentences):
+def problem_of(translator, *sentences):
     source = translator.reader.read(sentences, pretokenized=False)
-    return translator.lattice(source, OutputWords(translator.target))
+    return translator.problem(source, OutputWords(translator.target))
 
 
 def thinned(lattice, most):
@@ -75,9 +79,10 @@ def joint_scores(tables, source, words, links):
     return scores
 
 
-def evaluate(decoder, lattice, steps):
+def evaluate(decoder, problem, steps):
     """A derivation's words and features, worked out from scratch."""
-    options, values = lattice.options, dict.fromkeys(decoder.weights, 0.0)
+    lattice = problem.lattice
+    options, values = lattice.options, defaultdict(float)
     words, links, last = [], [], (-1, 0, None)
     for start, end, option in steps:
         for name, value in zip(decoder.static_names, options.features[option]):
@@ -93,14 +98,16 @@ def evaluate(decoder, lattice, steps):
                 {start + k + 1 for k in range(end - start) if options.links[place] >> k & 1}
             )
         last = start, end, option
-    tokens = decoder.language.tokens
-    for column, (name, model) in enumerate(decoder.language.models.items()):
+    language, network = decoder.feature(LanguageModels), decoder.feature(NnjmFeature).network
+    tokens = language.tokens
+    for column, (name, model) in enumerate(language.models.items()):
         ids = [tokens[row_of(word, len(tokens)), column] for word in words]
         values[name] = float(model.token_log_probabilities(Sentences.of([ids])).sum())
-    if decoder.joint:
+    if network:
         links.append({int(lattice.sentences[1]) + 1})
-        values |= zip(JOINT, joint_scores(decoder.joint.tables, lattice.encoded, words, links))
-    return tuple(words), np.array(list(values.values()))
+        _, encoded = problem.views[FEATURES.index(NnjmFeature)]
+        values |= zip(NNJM, joint_scores(network.tables, encoded, words, links))
+    return tuple(words), np.array([values[name] for name in decoder.weights])
 
 
 @pytest.mark.parametrize("limit", [0, 2, 6])
@@ -111,15 +118,16 @@ def test_a_wide_beam_finds_what_exhaustive_search_does(systems, system, sentence
     random = np.random.default_rng(limit)
     weights = {name: weight + random.normal(0, 0.3) for name, weight in decoder.weights.items()}
     decoder = replace(decoder, weights=weights, distortion_limit=limit)
-    lattice = thinned(lattice_of(systems[system], sentence), 3)
+    problem = problem_of(systems[system], sentence)
+    problem = problem._replace(lattice=thinned(problem.lattice, 3))
     best = {}
-    for steps in derivations(lattice, limit):
-        words, features = evaluate(decoder, lattice, steps)
+    for steps in derivations(problem.lattice, limit):
+        words, features = evaluate(decoder, problem, steps)
         score = features @ list(weights.values())
         if score > best.get(words, (-np.inf,))[0]:
             best[words] = score, features
 
-    found = decoder.search(lattice, WIDE, nbest=10)
+    found = decoder.search(problem, WIDE, nbest=10)
     expected = sorted((score for score, _ in best.values()), reverse=True)[:10]
     assert found.scores == pytest.approx(expected, abs=1e-3)
     for number in range(found.targets.size):
@@ -132,25 +140,35 @@ def test_a_narrow_beam_scores_its_translations_truly(systems, width):
     translator = systems["phrase"]
     long = " ".join(["Igår åt vi fisk, men varför minskar inte Zoltan sina utsläpp?"] * 30)
     found = translator.decoder.search(
-        lattice_of(translator, long, "", "Hej"), translator.beam_of(width), 20
+        problem_of(translator, long, "", "Hej"), translator.beam_of(width), 20
     )
     assert (np.diff(found.offsets) > 0).all()
     weights = list(translator.decoder.weights.values())
     assert found.scores == pytest.approx(found.features @ weights, rel=1e-4, abs=1e-3)
 
 
-def test_the_beam_passes_over_a_hypothesis_like_a_better_one():
-    def chosen(width, varied):
-        space = Buffers.of(SimpleNamespace(sentences=[0, 1], longest=1), 0, width, 4, varied)
-        space.hypotheses[:] = 0
-        space.hypotheses["history"][:4] = [[5, 6, 7], [5, 6, 8], [5, 9, 7], [5, 6, 9]]
-        space.winners[:] = [(-number, number) for number in range(4)]
-        space = space._replace(
-            hypotheses=space.hypotheses.view(np.recarray), winners=space.winners.view(np.recarray)
-        )
-        return space.chosen[: _choose(space, 4)].tolist()
+def test_a_varied_beam_passes_over_a_hypothesis_like_a_better_one(systems):
+    def beams_with_twins(varied):
+        problem = problem_of(systems["phrase"], "Igår åt vi fisk, men varför minskar inte vi dem?")
+        made = systems["phrase"].decoder.run(problem, Beam(4, 200, varied), 1)[1].hypotheses
+        extended = made[np.unique(made["previous"][made["end"] > 0])]
+        kinds = {(each["window"], each["gap"], *each["history"][:2]) for each in extended}
+        return len(extended) - len(kinds)
 
-    assert chosen(2, False) == [0, 1]
-    assert chosen(2, True) == [0, 2]
-    assert chosen(3, True) == [0, 2, 3]
-    assert chosen(4, True) == [0, 1, 2, 3]
+    assert beams_with_twins(True) < beams_with_twins(False)
+
+
+@pytest.mark.parametrize("system", ["word", "phrase"])
+def test_the_search_graph_ends_in_the_best_hypothesis(systems, system):
+    translator, sentence = replace(systems[system], reranker=None), "varför äter <b> fisk ?"
+    settings = Settings(beam=3, pretokenized=True)
+    graph = translator.search_graph(sentence, settings)
+    (best,), words = graph.stacks[-1], []
+    ((expected,),) = translator.explain([sentence], settings)
+    assert best.promise == pytest.approx(expected.score, abs=1e-3)
+    while best:
+        words, best = best.words.split() + words, best.previous
+    assert " ".join(words) == expected.text
+    assert "<b>" in [each.text for each in ElementTree.fromstring(graph.svg()).iter()]
+    assert str(graph).count("covered") == 5
+    ElementTree.fromstring(translator.search_graph("").svg())

@@ -26,7 +26,7 @@ NOUNS = {
 
 
 @pytest.fixture(scope="module")
-def guesser():
+def oov():
     words = NOUNS | {f"{noun}en": f"the {NOUNS[noun]}" for noun in ("fisk", "stol", "hund", "stad")}
     words |= {"stadsfisk": "town fish", "hundstol": "dog chair", "1990-talet": "the 1990s"}
     words |= {f"{name}s": f"{name} 's" for name in ("Anna", "Erik", "Lena", "Olof", "Sara")}
@@ -55,13 +55,13 @@ def guesser():
         ("Ehuds", "Ehud 's"),
     ],
 )
-def test_a_guess_is_offered(guesser, word, guess):
-    (options,) = guesser.guess([(word, False)])
+def test_a_guess_is_offered(oov, word, guess):
+    (options,) = oov.guess([(word, False)])
     assert guess in [" ".join(option.words) for option in options]
 
 
-def test_a_capital_marks_a_name_except_at_the_start(guesser):
-    inside, first = guesser.guess([("Dörrklocka", False), ("Dörrklocka", True)])
+def test_a_capital_marks_a_name_except_at_the_start(oov):
+    inside, first = oov.guess([("Dörrklocka", False), ("Dörrklocka", True)])
     assert inside == []
     assert ("door", "bell") in [option.words for option in first]
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from smt import Corpus, Glossary, ParallelCorpus, Settings, SmtError, Translator, train_translator
 from smt.evaluate import score_translations
 from smt.lm import train_ngram
+from smt.runtime.job import SERIAL
 from smt.system import translator
 from smt.system.demo import UNSEEN, sample
 from smt.system.training import data as training_data
@@ -209,6 +210,6 @@ def test_holding_out_leaves_repeated_sentences_to_train_on(sample_corpus, monkey
     monkeypatch.setattr(training_data, "_LEAST_TO_HOLD_OUT", 1000)
     stock = type(sample_corpus).from_lines(["Applåder."] * 300, ["Applause."] * 300)
     corpus = stock.join([stock, sample_corpus])
-    prepared = training_data.prepare(corpus, None, [], None, ("sv", "en"), False, True, 1)
+    prepared = training_data.prepare(corpus, None, [], None, ("sv", "en"), False, True, SERIAL)
     assert prepared.keep[:300].all()
     assert np.count_nonzero(~prepared.keep) == len(prepared.dev.sources)

@@ -1,14 +1,19 @@
-"""The language models that the search asks, each seeing the target words in its own way."""
+"""ln P(target words), under n-gram models that each see the words in their own way."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from smt.decode.features.base import Evidence, Feature, Input, Sentence, Sizes
 from smt.lm.ngram.automaton import CELL, Tables, advance
 from smt.lm.ngram.model import NgramModel
-from smt.runtime.arrays import Float32s, Int32s, split_work
+from smt.phrases.table import PhraseTable, extend_key
+from smt.runtime.arrays import Float32s, Int32s, Int64s, Record, split_work
 from smt.runtime.errors import SmtError
+from smt.runtime.jit.intrinsics import prefetch
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
@@ -16,13 +21,56 @@ from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, row_of
 from smt.text.vocabulary import Vocabulary
 
+LANGUAGE_MODEL, CLASS_MODEL = "language model", "class model"
+_MOST_MODELS = 2
+_CLASS_ORDER = 7
+
 
 @dataclass(frozen=True)
-class LanguageModels:
-    models: dict[str, NgramModel]
-    """By the name of their feature."""
-    tokens: Int32s
-    """[target word, model]: the model's id for the word, or for a new word's shape."""
+class LanguageModels(Feature):
+    models: dict[str, NgramModel]  # By the name of their value.
+    tokens: Int32s  # [target word, model]: the model's id for the word, or for a new word's shape.
+    estimates: Float32s = field(default_factory=lambda: np.zeros(0, np.float32))  # [entry, model]
+
+    STATE: ClassVar = [("contexts", np.uint32, _MOST_MODELS)]
+    WEIGHTS: ClassVar = {LANGUAGE_MODEL: 0.7, CLASS_MODEL: 0.5}
+    PART = "language"
+
+    class Scorer(NamedTuple):
+        tables: tuple[Tables, ...]  # Padded to _MOST_MODELS, so that there is one type.
+        tokens: Int32s
+        starts: Int64s  # [model]: its state at the start of a sentence.
+        stops: Int64s  # [model]: its id for the end of one.
+        phrases: Sentences
+
+        def begin(self, sentence: Sentence, new: Record) -> None:
+            for model, state in enumerate(self.starts):
+                new.contexts[model] = state
+
+        def extend(self, sentence: Sentence, old: Record, new: Record, values: Float32s) -> None:
+            first, stop = self.phrases.offsets[new.option], self.phrases.offsets[new.option + 1]
+            for model in range(len(values)):
+                tables, total = self.tables[model], np.float32(0)
+                state: Any = np.int64(old.contexts[model])
+                for place in range(first, stop + (new.gap == sentence.length)):
+                    token = self.stops[model]
+                    if place < stop:
+                        word = row_of(self.phrases.words[np.uint64(place)], len(self.tokens))
+                        token = self.tokens[np.uint32(word), model]
+                    log_probability, state = advance(tables, state, token)
+                    total += log_probability
+                new.contexts[model], values[model] = state, total
+                prefetch(tables.keys, state)
+
+        def key(self, new: Record) -> Any:
+            key = np.uint64(0)
+            for model in range(len(self.starts)):
+                key = extend_key(key, new.contexts[model])
+            return key
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.models)
 
     @classmethod
     def of(cls, name: str, model: NgramModel, target: Vocabulary) -> "LanguageModels":
@@ -33,10 +81,23 @@ class LanguageModels:
         ids = np.append(model.ids_of(target), np.full(SHAPES, model.unknown, np.int32))
         return cls({name: model}, ids.reshape(-1, 1))
 
-    def adding(self, name: str, model: NgramModel, tokens: Int32s) -> "LanguageModels":
-        return LanguageModels(self.models | {name: model}, np.column_stack([self.tokens, tokens]))
+    @classmethod
+    def learn(cls, evidence: Evidence, job: Job) -> "LanguageModels":
+        """The model of words, and one of their classes."""
+        from smt.lm.training import train_mixed
+        from smt.text.corpus import Corpus
 
-    def estimate(self, phrases: Sentences, job: Job = SERIAL) -> Float32s:
+        words = cls.of(LANGUAGE_MODEL, evidence.language_model, evidence.target_words)
+        classes = evidence.target_classes
+        names = Vocabulary(map(str, range(int(classes.max()) + 1)))
+        text = Corpus(names, evidence.corpus.target.sentences.mapped(classes))
+        models = words.models | {CLASS_MODEL: train_mixed([text], None, _CLASS_ORDER, job)}
+        return cls(models, np.column_stack([words.tokens, classes]))
+
+    def for_table(self, table: PhraseTable, job: Job) -> "LanguageModels":
+        return replace(self, estimates=self.out_of_context(table.entries.targets, job))
+
+    def out_of_context(self, phrases: Sentences, job: Job) -> Float32s:
         """[phrase, model]: ln P of the phrase, with nothing known of the words before it."""
         estimates = np.empty((phrases.size, len(self.models)), np.float32)
 
@@ -49,19 +110,43 @@ class LanguageModels:
             list(job.map(partial(fill, column, model), chunks))
         return estimates
 
-    def to_bundle(self) -> Bundle:
+    def estimate(self, view: Input) -> Float32s:
+        options = view.lattice.options
+        unlisted = self.out_of_context(
+            options.targets.between(len(view.rows), options.size), SERIAL
+        )
+        return np.vstack([self.estimates.take(view.rows, axis=0), unlisted])
+
+    def scorer(self, view: Input, weights: Mapping[str, float]) -> Scorer:
+        models = list(self.models.values())
+        return self.Scorer(
+            tuple(model.tables for model in (models * _MOST_MODELS)[:_MOST_MODELS]),
+            self.tokens,
+            np.array([model.start_state for model in models], np.int64),
+            np.array([model.stop for model in models], np.int64),
+            view.lattice.options.targets,
+        )
+
+    def store(self, decoder: Bundle) -> None:
         parts = {str(place): model.to_bundle() for place, model in enumerate(self.models.values())}
-        return Bundle({"names": list(self.models)}, {"tokens": self.tokens}, parts)
+        decoder.parts[self.PART] = Bundle({"names": self.names}, {"tokens": self.tokens}, parts)
+        decoder.arrays["estimates"] = self.estimates
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle, target_words: int) -> "LanguageModels":
-        names = bundle.settings["names"]
-        models = dict(zip(names, map(NgramModel.from_bundle, bundle.parts.values()), strict=True))
-        tokens = bundle.array("tokens", np.int32, target_words + SHAPES, len(models))
+    def load(cls, decoder: Bundle, sizes: Sizes) -> "LanguageModels":
+        own = decoder.parts[cls.PART]
+        stored = map(NgramModel.from_bundle, own.parts.values())
+        models = dict(zip(own.settings["names"], stored, strict=True))
+        if not 1 <= len(models) <= _MOST_MODELS or models.keys() - dict(
+            decoder.settings["weights"]
+        ):
+            raise ValueError("the language models do not match the weights")
+        tokens = own.array("tokens", np.int32, sizes.target_words + SHAPES, len(models))
         for ids, model in zip(tokens.T, models.values()):
             if ids.min() < 0 or ids.max() > max(model.unknown, model.stop):
                 raise ValueError("a target word is not in the language model")
-        return cls(models, tokens)
+        estimates = decoder.array("estimates", np.float32, sizes.entries, len(models))
+        return cls(models, tokens, estimates)
 
 
 @kernel

@@ -24,7 +24,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 log = logging.getLogger(__name__)
 
 _ROOT = Path(__file__).parents[3]  # The folder that holds the package.
-_IMPORT = re.compile(rb"^from (smt[\w.]+) import", re.MULTILINE)
+_IMPORT = re.compile(rb'(?:^from |")(smt[\w.]+)(?: import|:\w+")', re.MULTILINE)
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
 
 
@@ -102,7 +102,7 @@ def _say_once(message: str) -> None:
 
 @functools.cache
 def _source(module: Path) -> tuple[bytes, list[Path]]:
-    """A module's text, and the modules that it takes names from with `from smt.x.y import`."""
+    """A module's text, and the modules that it names in `from smt.x import` or `"smt.x:Y"`."""
     text = module.read_bytes()
     names = (name.decode().replace(".", "/") for name in _IMPORT.findall(text))
     return text, [path for name in names if (path := _ROOT / f"{name}.py").exists()]

@@ -11,8 +11,10 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from smt.decode.decoder import PHRASES, WORDS, Beam, Decoder
+from smt.decode.buffers import Beam
+from smt.decode.decoder import PHRASES, WORDS, Decoder
 from smt.decode.features.language_model import LanguageModels
+from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
 from smt.lm.estimation.training import train_ngram
 from smt.phrases.linked import linked_sides
@@ -75,7 +77,7 @@ class Cognates:
         words = dict.fromkeys(word.lower() for word in dictionary.target.words if word.isalpha())
         letters = train_ngram(Corpus.from_lines(map(_letters, words)), 6, threads=1)
         language = LanguageModels.of("letters", letters, corpus.target.vocabulary)
-        decoder = Decoder.of(table, language, _WEIGHTS, distortion_limit=0)
+        decoder = Decoder.of(table, [Reordering(), language], _WEIGHTS, distortion_limit=0)
         return cls(corpus.source.vocabulary, corpus.target.vocabulary, decoder, rates)
 
     def rate(self, word: str) -> float:
@@ -95,8 +97,8 @@ class Cognates:
             return self.respell([word for word, usable in zip(words, familiar) if usable])
         if not words:
             return {}
-        lattice = self.decoder.lattice(text, (matches, rows))
-        found = self.decoder.search(lattice, _BEAM, _SPELLINGS)
+        problem = self.decoder.problem(text, Corpus(self.source, text), (matches, rows))
+        found = self.decoder.search(problem, _BEAM, _SPELLINGS)
         letters = "".join(self.target.decode(found.targets.words))
         ends = found.targets.offsets.tolist()
         behind = (found.scores - found.scores[found.offsets[found.owners]]).tolist()

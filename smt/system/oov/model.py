@@ -1,9 +1,10 @@
-"""Offer the search scored guesses at words that training never saw."""
+"""SpanOptions the search scored guesses at words that training never saw."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple
 
 from smt.phrases.table import PhraseTable
@@ -37,7 +38,7 @@ GUESS_WEIGHTS = {
 
 LONGEST_WORD = 48
 _SPLITS = 2
-_SHORTEST_UNKNOWN_PART = 4
+_SHORT_PART = 4
 # A shorter word with a capital, first in its sentence, is more likely a name than a rare word.
 _SHORTEST_TO_LOWER = 7
 # A respelling that is no known word is offered only for endings that often mark cognates.
@@ -112,20 +113,22 @@ class OovModel:
         left, _, head = word.rpartition("-")
         if left and head:
             return [(left, head, 1.0)] if head.islower() else []
-        known, splits = self.dictionary.ids, []
-        for left, head in cuts(word) if word.islower() and word.isalpha() else ():
-            modifier = self.compounds.modifier(left, known)
-            if not modifier and (
-                len(left) < _SHORTEST_UNKNOWN_PART or len(head) <= _SHORTEST_UNKNOWN_PART
-            ):
-                continue
-            sureness = 1.0 if head in known else 0.5 * self.inflections.has_relative(head, known)
-            if modifier and (sureness or min(len(left), len(head)) > _SHORTEST_UNKNOWN_PART):
-                fit = len(left) * len(head) * modifier[1] ** 0.3 * (sureness or 0.1)
-                splits.append((fit, modifier[0], head, modifier[1]))
-            elif sureness:
-                splits.append((len(head) * sureness, left, head, 0.5))
-        return [split[1:] for split in sorted(splits, reverse=True)[:_SPLITS]]
+        if not (word.islower() and word.isalpha()):
+            return []
+        rated = filter(None, starmap(self._rated_split, cuts(word)))
+        return [split for _, split in sorted(rated, reverse=True)[:_SPLITS]]
+
+    def _rated_split(self, left: str, head: str) -> tuple[float, Split] | None:
+        """One part must be known, or a form of a known word. The other must then not be short."""
+        known = self.dictionary.ids
+        modifier = self.compounds.modifier(left, known)
+        if not modifier and (len(left) < _SHORT_PART or len(head) <= _SHORT_PART):
+            return None
+        head_known = 1.0 if head in known else 0.5 * self.inflections.has_relative(head, known)
+        if modifier and (head_known or min(len(left), len(head)) > _SHORT_PART):
+            alone, share = modifier
+            return len(left) * len(head) * share**0.3 * (head_known or 0.1), (alone, head, share)
+        return (len(head) * head_known, (left, head, 0.5)) if head_known else None
 
     def _guesses(self, word: str, splits: list[Split], spellings: Spellings) -> list[_Guess]:
         guesses = self._whole(word, spellings) if word.islower() else []

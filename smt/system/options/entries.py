@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.phrases.table import Entries, Matches
-from smt.runtime.arrays import Float64s, Int32s, offsets_of
+from smt.runtime.arrays import Int32s, offsets_of
 from smt.text.shapes import SHAPES, shapes_of
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -20,11 +20,10 @@ NEW_WORDS = "new words"
 class Option(NamedTuple):
     words: tuple[str, ...]
     features: dict[str, float]
-    rows: tuple[int, ...] = ()
-    """Entries of the phrase table whose features it takes on as well."""
+    rows: tuple[int, ...] = ()  # Entries of the phrase table whose scores it takes on as well.
 
 
-class Offer(NamedTuple):
+class SpanOptions(NamedTuple):
     """Options for the `length` tokens from token `start` of a text."""
 
     start: int
@@ -66,16 +65,15 @@ def checked_words(words: Iterable[str]) -> tuple[str, ...]:
 
 
 def as_entries(
-    offers: Sequence[Offer],
+    extras: Sequence[SpanOptions],
     names: list[str],
     table: Entries,
     output: OutputWords,
-    reordering: Float64s,
 ) -> tuple[Matches, Entries]:
-    """The offers as arrays. Each option's words are linked to all of its span."""
-    spans = np.array([(o.start, o.length, len(o.options)) for o in offers], np.int64)
+    """The options as arrays. Each option's words are linked to all of its span."""
+    spans = np.array([(o.start, o.length, len(o.options)) for o in extras], np.int64)
     matches = Matches(*spans.reshape(-1, 3).T)
-    options = [option for offer in offers for option in offer.options]
+    options = [option for span in extras for option in span.options]
     words = output.ids([word for option in options for word in option.words])
     lengths = np.array([len(option.words) for option in options], np.int64)
     owners = np.repeat(np.arange(len(options)), lengths)
@@ -100,5 +98,5 @@ def as_entries(
 
     whole_spans = (1 << np.repeat(matches.lengths, matches.counts)) - 1
     links = whole_spans[owners].astype(np.uint32)
-    orientations = np.tile(reordering.astype(np.float32), (len(options), 1))
+    orientations = np.zeros((len(options), table.reordering.shape[1]), np.float32)
     return matches, Entries(words, offsets_of(lengths), links, features, orientations)

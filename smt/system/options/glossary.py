@@ -1,5 +1,6 @@
 """A user's terms, which are always translated as given."""
 
+import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -24,12 +25,20 @@ class Glossary:
     """A term matches whole tokens, in its own case or, if it is in small letters, in any case.
 
     Where a term has several translations, the search picks one.
+
+    Args:
+        pairs: (term, translation) pairs, or a mapping from terms to translations.
     """
 
     def __init__(self, pairs: Iterable[tuple[str, str]] | Mapping[str, str]) -> None:
+        if isinstance(pairs, str | os.PathLike):
+            raise TypeError("expected pairs of terms; smt.read_pairs reads them from a file")
         pairs = pairs.items() if isinstance(pairs, Mapping) else pairs
         self._pairs = [[unicodedata.normalize("NFC", side) for side in pair] for pair in pairs]
         self._indexes: dict[Split, Index] = {}
+
+    def __repr__(self) -> str:
+        return f"<Glossary of {len(self._pairs):,} terms>"
 
     def __reduce__(self) -> tuple[object, ...]:
         return Glossary, (self._pairs,)  # The indexes belong to this process's tokenizers.

@@ -4,75 +4,72 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smt.decode.decoder import Decoder
-from smt.decode.lattice import Lattice, walled
-from smt.phrases.table import ORIENTATIONS, Matches
+from smt.decode.decoder import Decoder, Problem
+from smt.phrases.table import Matches
 from smt.runtime.arrays import Bools, Int64s, offsets_of
 from smt.system.oov.model import OovModel, may_be_plain
 from smt.system.options.entries import (
     COPIED,
     COPIED_FIRST,
     COPIED_PLAIN,
-    Offer,
     Option,
     OutputWords,
+    SpanOptions,
     as_entries,
 )
 from smt.system.source import Source, SourceReader
 from smt.text.numbers import convert_number
-
-_USUAL_ORIENTATIONS = np.log([0.7, 0.05, 0.25] * 2)
-# As in Moses. A system that has no guesser is one that Moses could run, or has no orientations.
-_NO_ORIENTATIONS = np.zeros(len(ORIENTATIONS))
 
 
 @dataclass(frozen=True)
 class TranslationOptions:
     reader: SourceReader
     decoder: Decoder
-    guesser: OovModel | None
+    oov: OovModel | None
 
-    def lattice(self, source: Source, output: OutputWords) -> Lattice:
-        """The table has no say in a glossary's terms, or in a quantity."""
-        table, offers = self.decoder.table, _for_terms(source)
+    def problem(self, source: Source, output: OutputWords) -> Problem:
+        """Glossary terms and quantities bypass the phrase table."""
+        table, extras = self.decoder.table, _for_terms(source)
         served = np.zeros(len(source.text.words), np.bool_)
-        for offer in offers:
-            served[offer.start : offer.start + offer.length] = True
-        offers += self._for_words(source, source.quantities & ~served, None)
+        for span in extras:
+            served[span.start : span.start + span.length] = True
+        extras += self._for_words(source, source.quantities & ~served, None)
         served |= source.quantities
         matches, rows = table.match(source.text)
-        if offers:
+        if extras:
             matches, rows = _avoiding(matches, rows, served)
         served[matches.starts[matches.lengths == 1]] = True
-        offers += self._for_words(source, ~served, self.guesser)
-        orientations = _USUAL_ORIENTATIONS if self.guesser else _NO_ORIENTATIONS
-        extra = as_entries(offers, self.decoder.static_names, table.entries, output, orientations)
-        lattice = self.decoder.lattice(source.text, (matches, rows), extra, source.corpus)
-        return walled(lattice, source.walls)
+        extras += self._for_words(source, ~served, self.oov)
+        extra = as_entries(extras, self.decoder.static_names, table.entries, output)
+        return self.decoder.problem(
+            source.text, source.corpus, (matches, rows), extra, source.walls
+        )
 
-    def _for_words(self, source: Source, wanted: Bools, guesser: OovModel | None) -> list[Offer]:
+    def _for_words(self, source: Source, wanted: Bools, oov: OovModel | None) -> list[SpanOptions]:
         """For each of these tokens, a copy and any guesses."""
         tokens = np.flatnonzero(wanted)
-        words = list(zip(source.corpus.spellings(tokens), source.starts[tokens].tolist()))
-        guesses = guesser.guess(words) if guesser else [[]] * len(words)
+        words = list(zip(source.corpus.spellings(tokens), source.casing.starts[tokens].tolist()))
+        guesses = oov.guess(words) if oov else [[]] * len(words)
         return [
-            Offer(token, 1, [self._copy(word, first, source.pretokenized), *guessed])
+            SpanOptions(token, 1, [self._copy(word, first, source.pretokenized), *guessed])
             for token, (word, first), guessed in zip(tokens.tolist(), words, guesses)
         ]
 
     def _copy(self, word: str, first: bool, pretokenized: bool) -> Option:
         words = [word] if pretokenized else convert_number(word, *self.reader.conventions)
         features = {COPIED: 1.0}
-        if self.guesser and word.rpartition("-")[2].islower():
+        if self.oov and word.rpartition("-")[2].islower():
             features[COPIED_PLAIN] = 1.0
-        elif self.guesser and first and may_be_plain(word):
+        elif self.oov and first and may_be_plain(word):
             features[COPIED_FIRST] = 1.0
         return Option(tuple(words), features)
 
 
-def _for_terms(source: Source) -> list[Offer]:
+def _for_terms(source: Source) -> list[SpanOptions]:
     return [
-        Offer(first + term.start, term.length, [Option(words, {}) for words in term.translations])
+        SpanOptions(
+            first + term.start, term.length, [Option(words, {}) for words in term.translations]
+        )
         for first, terms in zip(source.text.offsets.tolist(), source.terms)
         for term in terms
     ]

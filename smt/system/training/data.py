@@ -1,6 +1,5 @@
 """What both kinds of system are made from: a clean, tokenised corpus and a language model."""
 
-import copy
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,8 +23,6 @@ from smt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
-LANGUAGE_MODEL = "language model"
-
 _ORDER = 5
 _HELD_OUT = 1_500
 _LEAST_TO_HOLD_OUT = 30_000
@@ -34,24 +31,20 @@ _LEAST_TO_TUNE_ON = 30
 
 @dataclass(frozen=True)
 class Dev:
-    sources: list[str]
-    """As the user gave them."""
-    references: Corpus
-    """Tokenised and truecased."""
+    sources: list[str]  # As the user gave them.
+    references: Corpus  # Tokenised and truecased.
 
 
 @dataclass(frozen=True)
 class TrainingData:
-    tokenized: ParallelCorpus
-    """Every pair of the input."""
+    tokenized: ParallelCorpus  # Every pair of the input.
     keep: Bools
-    corpus: ParallelCorpus
-    """The pairs that are kept."""
+    corpus: ParallelCorpus  # The pairs that are kept.
     dev: Dev | None
     reader: SourceReader
+    target: Vocabulary  # The corpus's target words, then any others that the language model knows.
+    splitter: Splitter  # For target text.
     language_model: NgramModel
-    target: Vocabulary
-    """The corpus's target words, then any others that the language model knows."""
 
 
 def prepare(
@@ -95,12 +88,12 @@ def prepare(
         texts = [corpus.target, *map(target_splitter.split, mono)]
         references = dev.references if dev else None
         language_model = train_mixed(texts, references, _ORDER, job)
-    language_model = copy.copy(language_model)
-    language_model.splitter = target_splitter
     words = corpus.target.vocabulary.copy()
     words.ids_of(language_model.vocabulary, grow=True)
     reader = SourceReader(corpus.source.vocabulary, source_caser, languages)
-    return TrainingData(tokenized, cleaning.keep, corpus, dev, reader, language_model, words)
+    return TrainingData(
+        tokenized, cleaning.keep, corpus, dev, reader, words, target_splitter, language_model
+    )
 
 
 def _tokenized(raw: Corpus, language: str | None, pretokenized: bool) -> tuple[Corpus, Truecaser]:

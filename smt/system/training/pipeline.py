@@ -111,12 +111,16 @@ def train_translator(
     threads: int | None = None,
     parts: Sequence[tuple[str, int]] = (),
 ) -> Translator:
-    """Train on text in memory.
+    """`train`, for text and models that are already in memory.
 
-    `aligner` names a model of `smt.align` or, for a phrase-based system, is a function that gives
-    the links of the tokenised corpus. `lm` replaces the language model that would be trained, and
-    `rescore` is one that rescores finished translations. `parts` gives the name and length of each
-    file that the corpus was joined from, for messages.
+    Args:
+        corpus, dev, mono, system, pretokenized, threads: As for `train`.
+        aligner: A model of `smt.align` or, for a phrase-based system, a function that gives the
+            `Links` of the tokenised corpus. Ours then only checks that the sides are in step.
+        lm: An n-gram model to use in place of training one.
+        rescore: A model that rescores finished translations.
+        languages: The source's and the target's codes.
+        parts: The name and length of each file that the corpus was joined from, for messages.
     """
     job = Job.current(threads)
     _check_choices(system, aligner)
@@ -125,32 +129,32 @@ def train_translator(
     if lm is not None and not (isinstance(lm, NgramModel) and lm.splitter.unit != "characters"):
         raise SmtError("--lm takes an n-gram model of words; give any other kind to --rescore")
     phrase_based = system == "phrase"
-    model = aligner or (DEFAULT_MODEL if phrase_based else CHANNELS[0])
+    model = DEFAULT_MODEL if phrase_based else CHANNELS[0]
+    if aligner and isinstance(aligner, str):
+        model = aligner
 
     def prepared(pairs: ParallelCorpus) -> TrainingData:
-        material = prepare(pairs, dev, mono, lm, languages, pretokenized, phrase_based, job)
-        if rescore is not None and material.dev is None:
+        data = prepare(pairs, dev, mono, lm, languages, pretokenized, phrase_based, job)
+        if rescore is not None and data.dev is None:
             raise SmtError("--rescore needs --dev, to learn how far to trust the model")
-        return material
+        return data
 
-    material = prepared(corpus)
-    if callable(model):
-        translator = build_phrase_based(material, _checked(model, material.corpus), job)
+    data = prepared(corpus)
+    channel, links, scores = _aligned(data, model, phrase_based, job)
+    in_step = _in_step(data, scores, parts or [("the corpus", len(corpus))])
+    if not in_step.all():
+        data = prepared(corpus.where(in_step))
+        channel, links, scores = _aligned(data, model, phrase_based, job)
+    if phrase_based:
+        del channel  # Its tables are large, and only its links are needed.
+        links = _checked(aligner, data.corpus) if callable(aligner) else links
+        translator = build_phrase_based(data, links, job)
     else:
-        channel, links, scores = _aligned(material, model, phrase_based, job)
-        in_step = _in_step(material, scores, parts or [("the corpus", len(corpus))])
-        if not in_step.all():
-            material = prepared(corpus.where(in_step))
-            channel, links, scores = _aligned(material, model, phrase_based, job)
-        if phrase_based:
-            del channel  # Its tables are large, and only its links are needed.
-            translator = build_phrase_based(material, links, job)
-        else:
-            translator = build_word_based(material, channel, model, job)
+        translator = build_word_based(data, channel, model, job)
     if rescore is not None:
         reranker = translator.reranker or Reranker(None, None, _RESCORED, {})
         translator = replace(translator, reranker=replace(reranker, model=rescore))
-    return tuned(translator, material.dev, pretokenized, job) if material.dev else translator
+    return tuned(translator, data.dev, pretokenized, job) if data.dev else translator
 
 
 def _listed(texts: Any) -> list[Any]:
@@ -168,11 +172,11 @@ def _check_choices(system: str, aligner: str | Align | None) -> None:
 
 
 def _aligned(
-    material: TrainingData, model: str, phrase_based: bool, job: Job
+    data: TrainingData, model: str, phrase_based: bool, job: Job
 ) -> tuple[Aligner, Links, Array]:
     agreement = None if phrase_based else True
-    aligner = Aligner.train(material.corpus, model, agreement=agreement, threads=job.threads)
-    alignment = aligner.explain(material.corpus, threads=job.threads)
+    aligner = Aligner.train(data.corpus, model, agreement=agreement, threads=job.threads)
+    alignment = aligner.explain(data.corpus, threads=job.threads)
     return aligner, alignment.links, alignment.scores
 
 
@@ -186,11 +190,11 @@ def _checked(align: Align, corpus: ParallelCorpus) -> Links:
     return links.ordered()
 
 
-def _in_step(material: TrainingData, scores: Array, parts: Sequence[tuple[str, int]]) -> Bools:
+def _in_step(data: TrainingData, scores: Array, parts: Sequence[tuple[str, int]]) -> Bools:
     """Which pairs are outside the stretches where a file's sides slip out of step."""
-    pairs = material.tokenized
+    pairs = data.tokenized
     by_line = np.full(len(pairs), np.nan)
-    by_line[material.keep] = scores
+    by_line[data.keep] = scores
     source, target = characters(pairs.source), characters(pairs.target)
     in_step, first = np.ones(len(pairs), np.bool_), 0
     for name, length in parts:

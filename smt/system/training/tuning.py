@@ -3,16 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from smt.decode.buffers import Beam
 from smt.decode.candidates import Candidates
-from smt.decode.decoder import Beam, Decoder
-from smt.decode.lattice import Lattice
+from smt.decode.decoder import Decoder, Problem
 from smt.decode.tuning import Weights, tune
 from smt.runtime.blas import single_threaded_blas
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.job import Job
 from smt.system.options.entries import OutputWords
 from smt.system.source import Source
-from smt.system.training.data import LANGUAGE_MODEL, Dev, dev_for
+from smt.system.training.data import Dev, dev_for
 from smt.system.translator import Translator, in_chunks
 from smt.text.parallel import ParallelCorpus
 
@@ -30,9 +30,9 @@ def tuned(
     output = OutputWords(translator.target)
     references = dev.references.sentences.mapped(output.ids(dev.references.vocabulary.words))
 
-    def prepare(lines: Sequence[str]) -> tuple[Source, Lattice]:
+    def prepare(lines: Sequence[str]) -> tuple[Source, Problem]:
         source = translator.reader.read(lines, pretokenized)
-        return source, translator.lattice(source, output)
+        return source, translator.problem(source, output)
 
     with single_threaded_blas():
         prepared = list(job.map(prepare, in_chunks(dev.sources)))
@@ -40,14 +40,14 @@ def tuned(
 
     def decode(weights: Weights) -> Candidates:
         decoder = replace(translator.decoder, weights=weights)
-        return _nbest_lists(decoder, [lattice for _, lattice in prepared], beam, job)
+        return _nbest_lists(decoder, [problem for _, problem in prepared], beam, job)
 
     weights = tune(decode, references, translator.decoder.weights, _ROUNDS, fixed)
     decoder, reranker = replace(translator.decoder, weights=weights), translator.reranker
     if reranker is None:
         return replace(translator, decoder=decoder)
 
-    def rescore(chunk: tuple[Source, Lattice]) -> Candidates:
+    def rescore(chunk: tuple[Source, Problem]) -> Candidates:
         found = decoder.search(chunk[1], beam, reranker.candidates)
         return reranker.extend(found, chunk[0].text, output)
 
@@ -59,9 +59,9 @@ def tuned(
 
 
 @checkpointed
-def _nbest_lists(decoder: Decoder, lattices: list[Lattice], beam: Beam, job: Job) -> Candidates:
+def _nbest_lists(decoder: Decoder, problems: list[Problem], beam: Beam, job: Job) -> Candidates:
     return Candidates.join(
-        [*job.map(lambda each: decoder.search(each, beam, _CANDIDATES), lattices)]
+        [*job.map(lambda each: decoder.search(each, beam, _CANDIDATES), problems)]
     )
 
 
@@ -69,6 +69,6 @@ def retuned(
     translator: Translator, dev: ParallelCorpus, job: Job, fixed: Collection[str] = ()
 ) -> Translator:
     """Tune a finished translator on pairs that are written as its training text was."""
-    splitter = translator.decoder.language.models[LANGUAGE_MODEL].splitter
+    splitter = translator.splitter
     tokens = ParallelCorpus(dev.source, splitter.split(dev.target))
     return tuned(translator, dev_for(dev, tokens), splitter.unit == "words", job, fixed)

@@ -1,15 +1,15 @@
-"""Assemble the word-based noisy channel: the best y under P(y) P(x | y)."""
-
-from dataclasses import replace
+"""Assemble the word-based system: the noisy channel, as a table and weights for the decoder."""
 
 from smt.align.aligner import Aligner
-from smt.decode.decoder import DISTORTION, Decoder
-from smt.decode.features.language_model import LanguageModels
+from smt.decode.decoder import Decoder
+from smt.decode.features.distortion import DISTORTION, Distortion
+from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.phrases.words import build_word_table
 from smt.runtime.job import Job
+from smt.system.noisy_channel import CHANNEL, DIRECT
 from smt.system.options.entries import COPIED
-from smt.system.reranker import CHANNEL, Reranker
-from smt.system.training.data import LANGUAGE_MODEL, TrainingData
+from smt.system.reranker import Reranker
+from smt.system.training.data import TrainingData
 from smt.system.translator import Translator
 
 CHANNELS = ("ibm1", "hmm")
@@ -21,17 +21,14 @@ _WINDOW, _FREE_WINDOW = 3, 2
 # Among unknown words the language model has no preference; this keeps their order.
 _TIE_BREAK = 1e-4
 # Nothing in the direct model speaks for one order, so ties go to the source's. It drops no word.
-_DIRECT = {"word forward": 1.0, "dropped": -1000.0, DISTORTION: 0.001}
+_DIRECT_WEIGHTS = {"word forward": 1.0, "dropped": -1000.0, DISTORTION: 0.001}
 
 
-def build_word_based(
-    material: TrainingData, aligner: Aligner, channel: str, job: Job
-) -> Translator:
-    """With plain Bayes' rule for weights."""
-    table = build_word_table(
-        material.corpus, aligner.table("forward").arrays, aligner.table("reverse").arrays
-    )
-    language = LanguageModels.of(LANGUAGE_MODEL, material.language_model, material.target)
+def build_word_based(data: TrainingData, aligner: Aligner, channel: str, job: Job) -> Translator:
+    """The search scores each translation's best alignment, and the reranker sums over them all."""
+    forward, reverse = aligner.table("forward").arrays, aligner.table("reverse").arrays
+    table = build_word_table(data.corpus, forward, reverse)
+    language = LanguageModels.of(LANGUAGE_MODEL, data.language_model, data.target)
     # The search stands in for the HMM's jumps with a cost for each word jumped.
     weights = {
         "word reverse": 1.0,
@@ -39,20 +36,12 @@ def build_word_based(
         COPIED: 0.0,
         DISTORTION: 1.0 if channel == "hmm" else _TIE_BREAK,
     }
-    window = _WINDOW if material.dev or channel == "hmm" else _FREE_WINDOW
-    decoder = Decoder.of(table, language, weights, window, job=job)
-    reranker = Reranker(aligner, None, _CANDIDATES, {})
-    bayes = dict.fromkeys([*decoder.weights, *reranker.names], 0.0) | {
-        LANGUAGE_MODEL: 1.0,
-        CHANNEL: 1.0,
-        DISTORTION: _TIE_BREAK,
-    }
+    window = _WINDOW if data.dev or channel == "hmm" else _FREE_WINDOW
+    decoder = Decoder.of(table, [Distortion(), language], weights, window, job)
+    # Until it is tuned, both terms of Bayes' rule count in full, and nothing else does.
+    exact = {LANGUAGE_MODEL: 1.0, CHANNEL: 1.0, DISTORTION: _TIE_BREAK}
+    exact = dict.fromkeys([*decoder.weights, CHANNEL, DIRECT], 0.0) | exact
+    reranker = Reranker(aligner, None, _CANDIDATES, exact)
     return Translator(
-        material.reader,
-        material.target,
-        decoder,
-        _BEAM,
-        _DIRECT,
-        None,
-        replace(reranker, weights=bayes),
+        data.reader, data.target, data.splitter, decoder, _BEAM, _DIRECT_WEIGHTS, None, reranker
     )

@@ -1,0 +1,14 @@
+"""Bring a stored translator of an earlier format version up to date."""
+
+from smt.decode.features.reordering import USUAL, Reordering
+from smt.runtime.store import Bundle
+
+
+def migrate(translator: Bundle) -> None:
+    parts = translator.parts
+    if "splitter" not in parts:  # Version 1.
+        language_model = parts["decoder"].parts["language"].parts["0"]
+        parts["splitter"] = language_model.parts["splitter"]
+        language_model.parts["splitter"] = Bundle({"unit": "words", "language": None})
+        if "guesser" in parts:
+            Reordering(USUAL).store(parts["decoder"])
