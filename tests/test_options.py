@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from smt.cli.commands import align, compare, fast_align, lm, train
+from smt.cli.commands import align, compare, fast_align, lm, translation
 
 
 class Reached(Exception):
@@ -16,7 +16,7 @@ class Reached(Exception):
     ("command", "api", "off"),
     [
         (align.align, "smt.align.files.align_files", ""),
-        (train.train, "smt.system.training.train", "memory scheduler"),
+        (translation.train, "smt.system.training.pipeline.train", "memory scheduler"),
         (lm.train, "smt.lm.training.train", "memory scheduler"),
         (compare.compare, "smt.evaluate.alignment.compare.compare_links", "as_csv train corpus"),
         (compare.show, "smt.evaluate.alignment.compare.compare_links", ""),

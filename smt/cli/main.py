@@ -14,18 +14,7 @@ from typing import Annotated, cast
 import typer
 
 from smt import __version__
-from smt.cli.commands import (
-    align,
-    compare,
-    corpora,
-    demo,
-    fast_align,
-    lm,
-    moses,
-    score,
-    train,
-    translate,
-)
+from smt.cli.commands import align, compare, corpora, fast_align, lm, moses, translation
 from smt.cli.options import show
 from smt.cli.usage import use_plain_help
 from smt.runtime.errors import SmtError
@@ -38,8 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-_OWN = demo, train, translate, score, align, compare, lm, corpora
-for module in (*_OWN, moses, fast_align):
+for module in translation, align, compare, lm, corpora, moses, fast_align:
     app.add_typer(module.app)
 use_plain_help(app)
 

@@ -31,15 +31,13 @@ def assemble(source: Layout, sentences: Sequence[tuple[Span, Translation]]) -> L
         found = {position - start: source.leaves[position] for position in own}
         if translation is not None:
             text, found = _carry(text, found, translation) if found else (translation.text, {})
-        for position, leaf in found.items():
-            leaves[size + position] = leaf
+        leaves |= {size + position: leaf for position, leaf in found.items()}
         pieces.append(Stretch(start, end, size, translation))
         parts.append(text)
         size += len(text)
     target = "".join(parts)
-    return Layout(
-        target, leaves, source.marks and project(source.text, target, pieces, source.marks)
-    )
+    marks = source.marks and project(source.text, target, pieces, source.marks)
+    return Layout(target, leaves, marks)
 
 
 def _cover(

@@ -21,7 +21,7 @@ _NOT_PLAIN = _BINARY | {"xml", "tmx", "json", "jsonl"}  # Read as plain text, th
 class Task(NamedTuple):
     source: PathLike
     format: str
-    output: PathLike | None
+    output: PathLike
 
 
 def format_named(name: str) -> str:
@@ -40,7 +40,7 @@ def _format_of(path: PathLike) -> str:
 
 def plan_tasks(
     inputs: Sequence[PathLike],
-    output: PathLike | None,
+    output: PathLike,
     format: str | None,
     language: str | None,
     also_read: Sequence[PathLike],
@@ -56,7 +56,7 @@ def plan_tasks(
     one_stream = not has_folder and (
         len(tasks) == 1 or all(task.format == "text" for task in tasks)
     )
-    if output is None or is_standard_stream(output):
+    if is_standard_stream(output):
         if not one_stream:
             raise SmtError("name a folder for the translations with -o")
         return tasks
@@ -96,9 +96,8 @@ def _expand(
     for folder, folders, names in os.walk(path, onerror=_refuse):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         # `~$report.docx` is Word's lock on a file that is open.
-        for file in (
-            Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))
-        ):
+        shown = sorted(name for name in names if not name.startswith((".", "~$")))
+        for file in map(Path(folder).joinpath, shown):
             extension = extension_of(file)
             wanted = format or extension in _FORMAT_OF or extension == language
             if wanted and (file.is_file() or not file.exists()):
@@ -118,7 +117,6 @@ def _check_apart(tasks: list[Task], also_read: Sequence[PathLike]) -> None:
     models = [path for path in also_read if Path(path).is_dir()]
     writers: dict[object, PathLike] = {}
     for source, _, output in tasks:
-        assert output is not None
         identity = _identity(output)
         if identity in read:
             raise SmtError(f"cannot write {output}: it is one of the inputs")
@@ -137,12 +135,12 @@ def _identity(path: PathLike) -> object:
     return status.st_dev, status.st_ino
 
 
-def check_extra_output(path: PathLike, tasks: list[Task], also_read: Sequence[PathLike]) -> None:
+def check_bilingual(path: PathLike, tasks: list[Task], also_read: Sequence[PathLike]) -> None:
+    if extension_of(path) not in ("tsv", "tmx"):
+        raise SmtError(f"the bilingual file's name must end in .tsv or .tmx, unlike {path}")
     folder = Path(path).resolve().parent
-    to_be_made = not folder.exists() and any(
-        folder in Path(task.output).resolve().parents for task in tasks if task.output is not None
-    )
-    if not to_be_made:
+    # A missing folder is no fault if the translations will make it.
+    if folder.exists() or not any(folder in Path(task.output).resolve().parents for task in tasks):
         check_output(path, [*(task.source for task in tasks), *also_read])
-    if _identity(path) in {_identity(task.output) for task in tasks if task.output is not None}:
+    if _identity(path) in {_identity(task.output) for task in tasks}:
         raise SmtError(f"cannot write {path} twice: a translation goes there too")

@@ -27,7 +27,7 @@ class Memory:
             self._targets[_key(source)] = target
 
     def __repr__(self) -> str:
-        return f"Memory({len(self._targets):,} entries)"
+        return f"Memory(entries={len(self._targets)})"
 
     def verbatim(self, text: str) -> str | None:
         """The translation of the whole `text`, with the same white space around it."""

@@ -39,7 +39,8 @@ def project(source: str, target: str, pieces: list[Stretch], marks: list[Placed]
     cuts = {*_edges(marks)} - {0, len(source)}
     if not cuts:  # As in a heading that is one link: no word links are needed.
         return _stretched(marks, len(target))
-    return _Projection(source, target, pieces, sorted(cuts)).place(marks)
+    projection = _Projection(source, target, pieces, sorted(cuts))
+    return projection.place(marks, range(len(projection.cells)), 0, len(target))
 
 
 def _stretched(marks: list[Placed], size: int) -> list[Placed]:
@@ -52,16 +53,13 @@ def _stretched(marks: list[Placed], size: int) -> list[Placed]:
 class _Projection:
     def __init__(self, source: str, target: str, pieces: list[Stretch], cuts: list[int]) -> None:
         self._source, self._target, self._cuts = source, target, cuts
-        self._cells = [cell for piece in pieces for cell in self._cells_of(piece)]
+        self.cells = [cell for piece in pieces for cell in self._cells_of(piece)]
         links = sorted(
-            (*span, number) for number, cell in enumerate(self._cells) for span in cell.sources
+            (*span, number) for number, cell in enumerate(self.cells) for span in cell.sources
         )
         self._starts = [start for start, _, _ in links]
         self._ends = [end for _, end, _ in links]
         self._linked = [number for _, _, number in links]
-
-    def place(self, marks: list[Placed]) -> list[Placed]:
-        return self._place(marks, range(len(self._cells)), 0, len(self._target))
 
     def _cells_of(self, piece: Stretch) -> Iterator[_Cell]:
         offset, translation = piece.target_start, piece.translation
@@ -91,7 +89,7 @@ class _Projection:
     def _cuts_within(self, start: int, end: int) -> list[int]:
         return self._cuts[bisect_right(self._cuts, start) : bisect_left(self._cuts, end)]
 
-    def _place(self, marks: list[Placed], room: range, start: int, end: int) -> list[Placed]:
+    def place(self, marks: list[Placed], room: range, start: int, end: int) -> list[Placed]:
         """Place siblings in the cells of `room`, which run from character `start` to `end`."""
         runs: dict[int, range] = {}
         taken: set[int] = set()
@@ -103,20 +101,18 @@ class _Projection:
                 if wanted and (run := search(mark, room, taken)):
                     runs[number] = run
                     taken.update(run)
-        spans = sorted(
-            (self._cells[run[0]].start, self._cells[run[-1]].end) for run in runs.values()
-        )
+        spans = sorted((self.cells[run[0]].start, self.cells[run[-1]].end) for run in runs.values())
         placed, point = [], start
         for number, mark in enumerate(marks):
             if run := runs.get(number, range(0)):
-                first, last = self._cells[run[0]].start, self._cells[run[-1]].end
+                first, last = self.cells[run[0]].start, self.cells[run[-1]].end
             else:
                 # Points keep their order, since some come in pairs, and stay out of siblings.
                 point = min(max(point, self._position(mark.start)), end)
                 if before := bisect_left(spans, (point, 0)):
                     point = max(point, spans[before - 1][1])
                 first = last = point
-            inner = self._place(mark.inner, run, first, last) if mark.inner else []
+            inner = self.place(mark.inner, run, first, last) if mark.inner else []
             placed.append(Placed(mark.mark, first, last, inner))
         return sorted(placed, key=lambda each: (each.start, each.end))
 
@@ -141,7 +137,7 @@ class _Projection:
         return best
 
     def _vote(self, number: int, mark: Placed) -> float:
-        first, last, sources, piece = self._cells[number]
+        first, last, sources, piece = self.cells[number]
         weight = _SPACE if self._target[first:last].isspace() else 1.0
         if mark.start <= piece.start and piece.end <= mark.end:
             return weight
@@ -152,11 +148,11 @@ class _Projection:
         """A mark whose words were dropped takes a neighbour: a link with no text would be lost."""
         if self._source[mark.start : mark.end].isspace() or not room:
             return range(0)
-        near = bisect_left(self._cells, self._position(mark.start), key=lambda cell: cell.start)
+        near = bisect_left(self.cells, self._position(mark.start), key=lambda cell: cell.start)
         near = min(max(near, room[0]), room[-1])
         for number in (near, near - 1, near + 1, near - 2):
             if number in room and number not in taken:
-                start, end, _, piece = self._cells[number]
+                start, end, _, piece = self.cells[number]
                 same_sentence = piece.start < mark.end and mark.start < piece.end
                 if same_sentence and not self._target[start:end].isspace():
                     return range(number, number + 1)
@@ -167,10 +163,10 @@ class _Projection:
         following = bisect_left(self._starts, position)
         if position == 0 or following == len(self._starts):
             return len(self._target) if position else 0
-        after = self._cells[self._linked[following]]
+        after = self.cells[self._linked[following]]
         starts_copy = after.piece.translation is None and after.piece.start == position
         if following and self._ends[following - 1] >= position and not starts_copy:
-            return self._cells[self._linked[following - 1]].end
+            return self.cells[self._linked[following - 1]].end
         return after.start
 
 

@@ -9,14 +9,8 @@ from smt.formats.bitext.units import SOURCE, TARGET
 from smt.formats.escape import escape
 from smt.formats.lines import extension_of
 from smt.formats.table import Dialect, as_text
-from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, open_output
 from smt.system.translation import Translation
-
-
-def check_bilingual(path: PathLike) -> None:
-    if extension_of(path) not in ("tsv", "tmx"):
-        raise SmtError(f"the bilingual file's name must end in .tsv or .tmx, unlike {path}")
 
 
 def write_bilingual(

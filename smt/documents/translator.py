@@ -12,13 +12,13 @@ from typing import BinaryIO
 
 from smt.documents.document import Document, Reading
 from smt.documents.engine import PASSAGES_AT_ONCE, Engine, Tally
-from smt.documents.files import Task, check_extra_output, format_named, plan_tasks
+from smt.documents.files import Task, check_bilingual, format_named, plan_tasks
 from smt.documents.formats import FORMATS
 from smt.documents.formats.plain import stream_plain
 from smt.documents.memory import Memory
 from smt.documents.nodes import Unreadable
 from smt.documents.prose import has_letters, one_line, plain_text
-from smt.documents.review import as_json, as_nbest, check_bilingual, write_bilingual
+from smt.documents.review import as_json, as_nbest, write_bilingual
 from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
 from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.output import PathLike, is_standard_stream, open_output
@@ -115,12 +115,11 @@ class DocumentTranslator:
         """
         expect_list(inputs, "a list of files or folders")
         expect_list(protect, "a list of files to protect")
-        inputs = list(inputs)
+        inputs, output = list(inputs), "-" if output is None else output
         tasks = plan_tasks(inputs, output, format, self._reading.source_language, protect)
         self._pairs = None if bilingual is None else []
         if bilingual is not None:
-            check_bilingual(bilingual)
-            check_extra_output(bilingual, tasks, protect)
+            check_bilingual(bilingual, tasks, protect)
         failures: dict[str, str] = {}
         if tasks[0].output is output:
             self._to_one_output(tasks, output)
@@ -131,7 +130,7 @@ class DocumentTranslator:
             write_bilingual(bilingual, self._pairs or [], *languages)
         return failures
 
-    def _to_one_output(self, tasks: list[Task], output: PathLike | None) -> None:
+    def _to_one_output(self, tasks: list[Task], output: PathLike) -> None:
         if tasks[0].format == "docx" and is_standard_stream(output) and sys.stdout.isatty():
             raise SmtError("name a file for the translated document with -o")
         with open_output(output) as stream:
@@ -216,9 +215,7 @@ class DocumentTranslator:
     def _explain(self, lines: list[str]) -> bytes:
         results = self._engine.explain(lines)
         if self._pairs is not None:
-            self._pairs += [
-                (line, best[0].text) for line, best in zip(lines, results) if line.strip()
-            ]
+            self._pairs += [(a, best[0].text) for a, best in zip(lines, results) if a.strip()]
         if self._json:
             return "".join(map(as_json, lines, results)).encode()
         if self._engine.settings.nbest > 1:
@@ -239,7 +236,6 @@ def _is_small(path: PathLike) -> bool:
 
 
 def _prepared(task: Task) -> Path:
-    assert task.output is not None
     Path(task.output).parent.mkdir(parents=True, exist_ok=True)
     return Path(task.output)
 

@@ -7,12 +7,10 @@ import typer
 from smt.cli import options as shared
 from smt.cli.options import argument, option, show, show_json
 
-app = typer.Typer()
-corpora = typer.Typer(help="List and download public corpora.", no_args_is_help=True)
-app.add_typer(corpora, name="corpora")
+app = typer.Typer(name="corpora", help="List and download public corpora.", no_args_is_help=True)
 
 
-@corpora.command("list")
+@app.command("list")
 def list_(json: bool = shared.JSON) -> None:
     """Show the catalogue, with each corpus's licence and credit."""
     from smt.text.corpora.catalogue import list_corpora
@@ -25,7 +23,7 @@ def list_(json: bool = shared.JSON) -> None:
         show(f"{'':15}Licence: {corpus.licence}\n{'':15}Credit: {corpus.credit}")
 
 
-@corpora.command()
+@app.command()
 def fetch(
     names: list[str] = argument("NAME...", "From the list, or from OPUS, such as Books:v1."),
     source: str = option("LANG", "One language.", "sv"),

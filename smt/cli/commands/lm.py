@@ -18,10 +18,7 @@ Number = TypeVar("Number")
 
 log = logging.getLogger(__name__)
 
-lm = typer.Typer(help="Train and use language models.", no_args_is_help=True)
-app = typer.Typer()
-app.add_typer(lm, name="lm")
-
+app = typer.Typer(name="lm", help="Train and use language models.", no_args_is_help=True)
 
 _MODEL = argument("LM", "A model folder or an ARPA file.")
 _NEW_MODEL = option("--output -o LM", "A model folder, or an ARPA file if it ends in .arpa.", ...)
@@ -31,7 +28,7 @@ _CHARACTERS = flag("--characters", "Model characters, not words.")
 _SEED = option("N", "The random seed.", 0, min=0)
 
 
-@lm.command()
+@app.command()
 def train(
     texts: list[Path] = argument("TEXT...", "A sentence a line."),
     output: Path = _NEW_MODEL,
@@ -81,7 +78,7 @@ def train(
     log.info("Saved %s: %s", output, trained)
 
 
-@lm.command()
+@app.command()
 def mix(
     models: list[Path] = argument("LM...", "The models to mix."),
     output: Path = _NEW_MODEL,
@@ -103,11 +100,8 @@ def mix(
     if (dev is None) == (weights is None):
         raise SmtError("give either --dev TEXT, to learn the weights from, or --weights")
     check_destination(output, [*models, *filter(None, [dev])])
-    basis = (
-        read_monolingual(dev, language, encoding)
-        if dev
-        else _numbers("--weights", weights or "", float)
-    )
+    fixed = _numbers("--weights", weights or "", float)
+    basis = read_monolingual(dev, language, encoding) if dev else fixed
     with workspace(output, memory=memory):
         loaded = [_load(path, tokenize, characters, language, threads) for path in models]
         mixed = mix_models(loaded, basis, threads)
@@ -115,7 +109,7 @@ def mix(
     log.info("Saved %s: %s", output, mixed)
 
 
-@lm.command()
+@app.command()
 def convert(
     model: Path = _MODEL,
     output: Path = _NEW_MODEL,
@@ -134,7 +128,7 @@ def convert(
     log.info("Saved %s: %s", output, loaded)
 
 
-@lm.command()
+@app.command()
 def perplexity(
     paths: list[Path] = argument("LM... TEXT", "Models to compare, then the text."),
     as_json: bool = shared.JSON,
@@ -160,7 +154,7 @@ def perplexity(
         show(perplexity_table(names, models, results))
 
 
-@lm.command()
+@app.command()
 def score(
     model: Path = _MODEL,
     text: Path = argument("[TEXT]", "A sentence a line.", Path("-")),
@@ -190,7 +184,7 @@ def score(
             out.flush()
 
 
-@lm.command()
+@app.command()
 def predict(
     model: Path = _MODEL,
     prefix: list[str] | None = argument("[WORD...]", "How the sentence starts.", None),
@@ -211,7 +205,7 @@ def predict(
         show("\n".join(f"{word}\t{value:.6g}" for word, value in predictions))
 
 
-@lm.command()
+@app.command()
 def sample(
     model: Path = _MODEL,
     count: int = option("--count -n N", "How many to print.", 5, min=1),

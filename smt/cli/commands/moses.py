@@ -46,11 +46,8 @@ def export(
     from smt.system.translator import Translator
     from smt.text.corpora.sources import read_parallel
 
-    export_moses(
-        Translator.load(model),
-        output,
-        dev=read_parallel(dev, encoding=encoding) if dev else None,
-        sentences=list(read_lines(text, encoding)) if text else None,
-        threads=threads,
-    )
+    translator = Translator.load(model)
+    pairs = read_parallel(dev, encoding=encoding) if dev else None
+    sentences = list(read_lines(text, encoding)) if text else None
+    export_moses(translator, output, dev=pairs, sentences=sentences, threads=threads)
     log.info(f"Saved {output}")

@@ -23,13 +23,11 @@ MAX_UNPACKED_BYTES = 1 << 30
 
 _PART = re.compile(r"word/(?:document|header|footer|footnotes|endnotes|comments|styles)\d*\.xml")
 _CODE_STYLE = re.compile("SourceText|SourceCode|Verbatim|Preformatted|HTMLCode", re.IGNORECASE)
-_CONTAINERS = frozenset(
-    ["hyperlink", "ins", "moveTo", "smartTag", "customXml", "dir", "bdo", "sdt"]
-)
-_WORDS = frozenset(["drawing", "pict", "object", "sym", "fldSimple", "oMath", "ruby", "pgNum"])
-_BREAKS = frozenset(["br", "cr", "tab", "ptab", "fldChar", "instrText", "oMathPara"])
+_CONTAINERS = {"hyperlink", "ins", "moveTo", "smartTag", "customXml", "dir", "bdo", "sdt"}
+_WORDS = {"drawing", "pict", "object", "sym", "fldSimple", "oMath", "ruby", "pgNum"}
+_BREAKS = {"br", "cr", "tab", "ptab", "fldChar", "instrText", "oMathPara"}
 # Spelling marks and cached page breaks, which hold only for the old text.
-_STALE = frozenset(["proofErr", "lastRenderedPageBreak"])
+_STALE = {"proofErr", "lastRenderedPageBreak"}
 _HYPHENS = {"noBreakHyphen": "\u2011", "softHyphen": "\u00ad"}
 _HYPHEN = re.compile("([\u2011\u00ad])")
 _PRESERVE = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
@@ -129,9 +127,7 @@ class _Word:
             if name == "r":
                 style = _Style(child.find(self.tag("rPr")))
                 items = (_Item(local_name(each), each, style) for each in child)
-                yield from (
-                    item for item in items if item.name != "rPr" and item.name not in _STALE
-                )
+                yield from (item for item in items if item.name not in ("rPr", *_STALE))
             elif not name.endswith("Pr") and name not in _STALE:
                 yield _Item(name, child, None)
 

@@ -33,20 +33,15 @@ class Code:
 
     def __str__(self) -> str:
         quote = _escape_attribute if self.in_attribute else _escape_text
-        parts = [
-            render(part.target, quote) if type(part) is Passage else str(part)
-            for part in self.parts
-        ]
+        parts = (render(p.target, quote) if type(p) is Passage else str(p) for p in self.parts)
         return "".join(parts)
 
 
 def text_events(raw: str) -> Iterable[Event]:
     if not _MAY_BE_SPECIAL.search(raw):
         return [unescape(raw)]
-    return (
-        unescape(event) if isinstance(event, str) else event
-        for event in split_out(raw, _SPECIAL, _special)
-    )
+    events = split_out(raw, _SPECIAL, _special)
+    return (unescape(event) if isinstance(event, str) else event for event in events)
 
 
 def _special(match: re.Match[str]) -> Event:

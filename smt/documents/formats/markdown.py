@@ -134,9 +134,8 @@ class _Reader:
             case "label":
                 return [Break(raw)]
             case "image":
-                return [
-                    Literal("", self._inline_of(token.children or [], "![", token.meta["tail"]))
-                ]
+                description = self._inline_of(token.children or [], "![", token.meta["tail"])
+                return [Literal("", description)]
             case "link_open":
                 return [Open("[", "[")]
             case "link_close":
@@ -201,19 +200,16 @@ def read_markdown(data: bytes, reading: Reading) -> Document:
                 continue  # Its title may be made up from its kind, which is a keyword.
             kind = "#" if previous.markup.startswith("#") else previous.tag
             first, last = token.map  # The two are equal for a definition list's term.
-            spans = _locate(
-                text, token.content, kind, lines[first : max(last, first + 1) + 1], done
-            )
-            content = (
-                token.content if kind in ("td", "th") else "\n".join(text[a:b] for a, b in spans)
-            )
+            starts = lines[first : max(last, first + 1) + 1]
+            spans = _locate(text, token.content, kind, starts, done)
+            written = "\n".join(text[start:end] for start, end in spans)
+            content = token.content if kind in ("td", "th") else written
             gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
-            parts += [text[done : spans[0][0]]]
-            done = spans[-1][1]
             if has_letters(content):
-                parts.append(_Block(reader.inline(content), gaps, kind))
+                parts += [text[done : spans[0][0]], _Block(reader.inline(content), gaps, kind)]
             else:
-                parts.append(text[spans[0][0] : done])
+                parts.append(text[done : spans[-1][1]])
+            done = spans[-1][1]
     parts.append(text[done:])
     return Document(
         reader.passages, lambda: "".join(map(str, parts)).replace("\n", newline).encode()

@@ -2,9 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from smt.documents.document import Document, Passage, Reading
 from smt.documents.formats.html_source import unescape
@@ -13,8 +11,8 @@ from smt.documents.prose import has_letters, one_line, plain_text, prose, render
 from smt.formats.encoding import has_byte_order_mark
 from smt.runtime.errors import SmtError
 
-MAX_CUES_IN_A_SENTENCE = 8
-MAX_PAUSE_IN_A_SENTENCE = 3.0  # Seconds.
+MAX_CUES = 8  # In one sentence.
+MAX_PAUSE = 3.0  # Seconds between the cues of one sentence.
 
 _TIME = r"((?:\d{1,9}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,9})?)"
 _TIMING = rf"[ \t]*{_TIME}[ \t]*[-–—]+>[ \t]*{_TIME}.*\n"
@@ -56,7 +54,7 @@ def read_subtitles(data: bytes, reading: Reading) -> Document:
         raise SmtError(f"{reading.name}, line {line}: expected times like {_EXAMPLE}")
     if not cues and has_letters(text) and not is_vtt:
         raise SmtError(f"{reading.name} has no timing line like {_EXAMPLE}")
-    groups = list(_sentences([cue for cue in cues if cue.words()]))
+    groups = _sentences([cue for cue in cues if cue.words()])
     passages = [Passage(nest(_events(group, is_vtt))) for group in groups]
 
     def write() -> bytes:
@@ -91,22 +89,19 @@ def _seconds(time: str) -> float:
     return sum(float(field) * 60.0**power for power, field in enumerate(fields))
 
 
-def _sentences(cues: list[_Cue]) -> Iterator[list[_Cue]]:
+def _sentences(cues: list[_Cue]) -> list[list[_Cue]]:
     """Runs of cues that a sentence spans."""
-    group = cues[:1]
-    for last, cue in pairwise(cues):
-        if len(group) < MAX_CUES_IN_A_SENTENCE and _joins(last, cue):
-            group.append(cue)
-        else:
-            yield group
-            group = [cue]
-    if group:
-        yield group
+    groups: list[list[_Cue]] = []
+    for cue in cues:
+        if not groups or len(groups[-1]) == MAX_CUES or not _joins(groups[-1][-1], cue):
+            groups.append([])
+        groups[-1].append(cue)
+    return groups
 
 
 def _joins(last: _Cue, cue: _Cue) -> bool:
     new_speaker = "<v" in cue.before and cue.before != last.before
-    if new_speaker or cue.start - last.end > MAX_PAUSE_IN_A_SENTENCE:
+    if new_speaker or cue.start - last.end > MAX_PAUSE:
         return False
     # Nordic subtitles show that a sentence goes on with a dash on each side of the cut.
     if last.text.endswith(_SPEECH_DASHES) and cue.text.startswith(_SPEECH_DASHES):
@@ -131,11 +126,8 @@ def _events(group: list[_Cue], is_vtt: bool) -> list[Event]:
         if events:
             # Italics that go on in the next cue are one mark.
             last, first = events[-1], new[0]
-            if (
-                isinstance(last, Close)
-                and isinstance(first, Open)
-                and first.markup == f"<{last.key}>"
-            ):
+            closed = f"<{last.key}>" if isinstance(last, Close) else None
+            if isinstance(first, Open) and first.markup == closed:
                 del events[-1], new[0]
             events.append(Wrap(None, required=True))
         events += new
@@ -159,12 +151,9 @@ def _by_cue(nodes: list[Node]) -> list[list[Node]]:
         if isinstance(node, Wrap) and node.required:
             cues.append([])
         elif isinstance(node, Mark) and node.content:
-            parts = _by_cue(node.content)
-            marks: list[list[Node]] = [
-                [Mark(node.opening, node.closing, part)] if part else [] for part in parts
-            ]
-            cues[-1] += marks[0]
-            cues += marks[1:]
+            for number, part in enumerate(_by_cue(node.content)):
+                cues += [[]] if number else []
+                cues[-1] += [Mark(node.opening, node.closing, part)] if part else []
         else:
             cues[-1].append(node)
     return cues

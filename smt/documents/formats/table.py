@@ -22,9 +22,8 @@ def read_table(data: bytes, reading: Reading) -> Document:
     text = text.replace("\r", "\n") if newline == "\r" else text
     dialect = dialect_of(text[:_SAMPLE_CHARACTERS], "\t" if reading.format == "tsv" else ",")
     rows = list(dialect.rows([text], reading.name))
-    first, columns = (
-        _find_columns(rows[: 10 * HEADER_ROWS], reading) if any(map(any, rows)) else (0, [])
-    )
+    top = rows[: 10 * HEADER_ROWS]
+    first, columns = _find_columns(top, reading) if any(map(any, rows)) else (0, [])
     passages: list[Passage] = []
     cells = [
         (row, column, _read_cell(row[column], reading, passages))

@@ -1,7 +1,7 @@
 """Gettext catalogues. polib parses them; a change touches only its own entry's lines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import polib
 
@@ -117,10 +117,9 @@ def read_po(path: PathLike, encoding: str | None = None) -> Units:
     source = catalogue.header.get("X-Source-Language") or "en"
     if target == TARGET or target[:2] == source[:2]:
         source = catalogue.header.get("X-Source-Language", SOURCE)
-
-    def rows() -> Iterator[dict[str, str]]:
-        for entry in catalogue.entries:
-            for message, translation in zip(sources_of(entry), targets_of(entry)):
-                yield {source: message, target: "" if entry.fuzzy else translation}
-
-    return Units(rows(), source)
+    rows = (
+        {source: message, target: "" if entry.fuzzy else translation}
+        for entry in catalogue.entries
+        for message, translation in zip(sources_of(entry), targets_of(entry))
+    )
+    return Units(rows, source)

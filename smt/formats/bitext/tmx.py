@@ -1,6 +1,6 @@
 """TMX translation memories, versions 1.1 to 1.4."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 from typing import BinaryIO
 
@@ -19,19 +19,17 @@ def read_tmx(path: PathLike, encoding: str | None = None) -> Units:
     if first is None:
         return Units(iter([]))
     source = first.get("srclang", "*all*")
-    return Units(_units(chain([first], elements)), None if source == "*all*" else source)
+    rows = (_unit(each) for each in chain([first], elements) if local_name(each) == "tu")
+    return Units(rows, None if source == "*all*" else source)
 
 
-def _units(elements: Iterable[Element]) -> Iterator[dict[str, str]]:
-    for element in elements:
-        if local_name(element) == "tu":
-            unit: dict[str, str] = {}
-            for segment in element.iter("{*}seg"):
-                variant = segment.getparent()
-                assert variant is not None
-                if language := variant.get(XML_LANG) or variant.get("lang"):
-                    unit.setdefault(language, prose_of(segment, _CODES))
-            yield unit
+def _unit(element: Element) -> dict[str, str]:
+    unit: dict[str, str] = {}
+    for segment in element.iter("{*}seg"):
+        variant = next(segment.iterancestors())
+        if language := variant.get(XML_LANG) or variant.get("lang"):
+            unit.setdefault(language, prose_of(segment, _CODES))
+    return unit
 
 
 def write_tmx(stream: BinaryIO, pairs: Iterable[tuple[str, str]], source: str, target: str) -> None:

@@ -29,11 +29,8 @@ _ESCAPES = {
     "]": "&#93;",
 }
 _ESCAPE = str.maketrans(_ESCAPES)
-_MEANINGS = {code: mark for mark, code in _ESCAPES.items()} | {
-    "&bar;": "|",
-    "&bra;": "[",
-    "&ket;": "]",
-}
+_OLD_ESCAPES = {"&bar;": "|", "&bra;": "[", "&ket;": "]"}
+_MEANINGS = {code: mark for mark, code in _ESCAPES.items()} | _OLD_ESCAPES
 _ESCAPED = re.compile("|".join(_MEANINGS))
 _LOWEST_SCORE = -100.0
 _LARGEST_WEIGHT = 1e6  # Far above any tuned one, and far from overflowing a score.

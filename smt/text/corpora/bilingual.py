@@ -51,10 +51,10 @@ def open_bilingual(
         names = [members[left], members[right]]
         streams = [read_member(path, each, encoding) for each in names]
         return Sides(code_of(left), code_of(right), in_step(streams, names))
-    if extension in _SPREADSHEETS:
-        raise SmtError(f"{name}: .{extension} files cannot be read; save the sheet as CSV")
     if extension in _PARSERS:
         return _select(_parse(path, encoding), source, target, name, _UNITS_AT_ONCE)
+    if extension in _SPREADSHEETS:
+        raise SmtError(f"{name}: .{extension} files cannot be read; save the sheet as CSV")
     blocks = whole_lines(read_text(path, encoding), name)
     first = next(blocks, "")
     blocks = chain([first] if first else [], blocks)

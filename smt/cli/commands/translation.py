@@ -1,4 +1,4 @@
-"""`smt translate`."""
+"""`smt demo`, `smt train`, `smt translate` and `smt score`."""
 
 import logging
 import sys
@@ -8,7 +8,7 @@ from typing import Literal
 import typer
 
 from smt.cli import options as shared
-from smt.cli.options import argument, flag, option
+from smt.cli.options import argument, flag, given, option, show, show_json
 from smt.documents.formats import FORMATS
 from smt.runtime.errors import SmtError
 
@@ -16,6 +16,56 @@ app = typer.Typer()
 log = logging.getLogger(__name__)
 
 _FORMAT_NAMES = " or ".join(", ".join(FORMATS).rsplit(", ", 1))
+
+
+@app.command()
+def demo(threads: int | None = shared.THREADS) -> None:
+    """Train on a small built-in sample, translate, and print BLEU."""
+    from smt.runtime.workspace import workspace
+    from smt.system.demo import demo
+
+    with workspace(threads=threads):
+        for paragraph in demo():
+            show(f"\n{paragraph}")
+
+
+@app.command()
+def train(
+    output: Path = shared.MODEL_OUTPUT,
+    files: list[Path] | None = shared.CORPUS_FILES,
+    corpora: list[Path] | None = shared.MORE_CORPORA,
+    dev: tuple[Path, Path] | None = shared.DEV,
+    dev_corpus: Path | None = option("FILE", "The same, as one bilingual file."),
+    mono: list[Path] | None = option("FILE", "More target-language text, for the language model."),
+    system: Literal["phrase", "word"] = option(
+        "", "Phrase-based, or the word-based noisy channel.", "phrase"
+    ),
+    aligner: str | None = option("NAME", "A model of smt align; for --system word, ibm1 or hmm."),
+    lm: Path | None = option("--lm LM", "Use this n-gram model, a folder or ARPA file."),
+    rescore: Path | None = option("LM", "Rescore translations with this model, such as an LSTM."),
+    source: str | None = shared.SOURCE,
+    target: str | None = shared.TARGET,
+    pretokenized: bool = flag("--pretokenized", "The text is tokens: split at spaces only."),
+    encoding: str | None = shared.ENCODING,
+    threads: int | None = shared.THREADS,
+    memory: str | None = shared.MEMORY,
+    scheduler: str | None = shared.SCHEDULER,
+) -> None:
+    """Train a translator on parallel text."""
+    options = given(locals(), but="output files dev dev_corpus memory scheduler")
+    from smt.runtime.store import check_model_output
+    from smt.runtime.workspace import workspace
+    from smt.system.training.pipeline import train
+    from smt.system.translator import KIND
+
+    check_model_output(output, KIND)
+    held_out = [*(dev or ()), *filter(None, [dev_corpus])]
+    with workspace(output, memory=memory, scheduler=scheduler):
+        translator = train(*files or [], dev=held_out, **options)
+        translator.save(output)
+    languages = translator.source_language, translator.target_language
+    direction = ", which translates {} into {}".format(*languages) if all(languages) else ""
+    log.info(f"Saved {output}{direction}")
 
 
 @app.command()
@@ -85,3 +135,26 @@ def translate(
     log.info("%s", documents.tally)
     if failures:
         raise SmtError(f"could not translate {len(failures):,} of the files: see above")
+
+
+@app.command()
+def score(
+    hypotheses: Path = argument("HYP", "Translations, one a line."),
+    references: list[Path] = argument("REF...", "References."),
+    metric: list[str] | None = option(
+        "NAME", "Only bleu, chrf or ter; repeat for two. TER is slow."
+    ),
+    encoding: str | None = shared.ENCODING,
+    json: bool = shared.JSON,
+    threads: int | None = shared.THREADS,
+) -> None:
+    """Score translations with sacreBLEU: BLEU, chrF and TER."""
+    from smt.evaluate.translation import METRICS, score
+    from smt.runtime.job import Job
+
+    metrics, cores = metric or list(METRICS), Job.current(threads).threads
+    scores = score(hypotheses, *references, metrics=metrics, encoding=encoding, processes=cores)
+    if json:
+        show_json({name: {"score": value, "signature": used} for name, value, used in scores})
+    else:
+        show("\n".join(f"{name:<6}{value:6.2f}  {used}" for name, value, used in scores))
