@@ -62,7 +62,8 @@ def plan_tasks(
         return tasks
     folder = Path(output)
     is_file = len(tasks) == 1 or folder.suffix or folder.exists()
-    if one_stream and is_file and not folder.is_dir() and not os.fspath(output).endswith(os.sep):
+    is_folder = folder.is_dir() or os.fspath(output).endswith(("/", os.sep))
+    if one_stream and is_file and not is_folder:
         check_output(output, [*inputs, *also_read])
         if not chosen:
             _check_same_kind(tasks[0].format, output)

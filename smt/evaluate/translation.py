@@ -6,6 +6,7 @@ here in two steps: statistics for a few lines at a time, and one score from thei
 
 import logging
 import signal
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
@@ -128,6 +129,10 @@ def score_translations(
         [side[start : start + _LINES_AT_ONCE] for side in (hypotheses, *references)]
         for start in range(0, len(hypotheses), _LINES_AT_ONCE)
     ]
+    if (
+        sys.platform == "win32"
+    ):  # It waits on at most 63 handles, and the pool has a few of its own.
+        processes = min(processes, 60)
     if (processes := min(processes, len(parts))) < 2:
         return [_scored(name, parts, map) for name in metrics]
     with Pool(processes, _reset_signals) as pool:

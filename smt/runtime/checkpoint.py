@@ -25,7 +25,8 @@ from smt.runtime.cluster import parallel_map
 from smt.runtime.disk import blocks, is_large, joined, map_file
 from smt.runtime.fingerprint import Fingerprints
 from smt.runtime.job import Job
-from smt.runtime.output import move, patiently
+from smt.runtime.locks import patiently
+from smt.runtime.output import move
 from smt.runtime.progress import track
 
 Inputs = ParamSpec("Inputs")

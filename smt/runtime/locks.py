@@ -4,12 +4,15 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from smt.runtime.errors import SmtError
+
+Result = TypeVar("Result")
 
 _LOCK = "lock"
 
@@ -20,7 +23,7 @@ def claim(
 ) -> Iterator[Path]:
     """Make and lock the first folder that is free. At the end, remove it if it is empty."""
     for folder in folders:
-        if lock := _lock(folder, mode, wait):
+        if lock := patiently(_lock, folder, mode, wait):
             break
     else:
         raise SmtError(f"cannot write {output}: another run is making it, in {folder}")
@@ -42,6 +45,15 @@ def clear(folder: Path) -> None:
     for path in set(folder.iterdir()) - {folder / _LOCK}:
         with suppress(OSError):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def patiently(action: Callable[..., Result], *arguments: object) -> Result:
+    """Retry while Windows denies access, as when a file is being read, scanned or deleted."""
+    for _ in range(100 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return action(*arguments)
+        time.sleep(0.02)
+    return action(*arguments)
 
 
 def _lock(folder: Path, mode: int, wait: bool) -> BinaryIO | None:

@@ -4,34 +4,23 @@ import errno
 import os
 import shutil
 import sys
-import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from xopen import xopen
 
 from smt.runtime.errors import SmtError
-from smt.runtime.locks import claim, clear
+from smt.runtime.locks import claim, clear, patiently
 
 PathLike = str | os.PathLike[str]
-Result = TypeVar("Result")
 
 
 def is_standard_stream(path: PathLike | None) -> bool:
     return path is None or os.fspath(path) == "-"
-
-
-def patiently(action: Callable[..., Result], *arguments: object) -> Result:
-    """Windows refuses to replace a file that a reader or a virus scanner has open, so retry."""
-    for _ in range(100 if sys.platform == "win32" else 0):
-        with suppress(PermissionError):
-            return action(*arguments)
-        time.sleep(0.02)
-    return action(*arguments)
 
 
 def move(partial: Path, final: Path) -> None:

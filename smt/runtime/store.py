@@ -16,8 +16,9 @@ from numpy.typing import DTypeLike
 from smt.runtime.arrays import Array, bytes_of
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
+from smt.runtime.locks import patiently
 from smt.runtime.memory import hold
-from smt.runtime.output import PathLike, beside, check_folder, is_empty_folder, move, patiently
+from smt.runtime.output import PathLike, beside, check_folder, is_empty_folder, move
 
 FORMAT = "smt-model"
 FORMAT_VERSION = 2

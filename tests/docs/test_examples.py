@@ -21,7 +21,7 @@ from tests.docs.pages import MANUAL, commands, examples, for_each
 from tests.docs.workbench import TRAIN, furnish
 
 # Installing, benchmarks and starting a cluster. The tests start one of their own.
-NOT_RUN = re.compile(r"(\w+=\S+ )?(make|pip|git|dask|python -m experiments)\b")
+NOT_RUN = re.compile(r"(\w+=\S+ )?(make|pip|git|dask|python -m experiments|python tasks.py)\b")
 # A line that calls one of these runs only where it is installed.
 PEERS = {"fast_align", "atools", "eflomal-align", "lmplz", "build_binary", "query", "moses2"}
 NEEDS_SHELL = re.compile(r"[|<>$*;&]")

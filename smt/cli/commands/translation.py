@@ -127,7 +127,8 @@ def translate(
     )
     protect = [model, *(tm or []), *([glossary] if glossary else [])]
     if not files and sys.stdin.isatty():
-        log.info("Type a line to translate it; Ctrl-D ends.")
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        log.info(f"Type a line to translate it; {end} ends.")
     with workspace(scheduler=scheduler):
         failures = documents.translate_files(
             files or [Path("-")], output, format=format, bilingual=bilingual, protect=protect
