@@ -56,7 +56,9 @@ def test_threads_train_at_once_each_in_its_own_workspace(tmp_path, monkeypatch):
 
     def train(name):
         with smt.workspace(tmp_path / name, threads=2):
-            trainers[name]().save(tmp_path / name)
+            model = trainers[name]()
+            save = smt.lm.save_language_model if name == "lm" else type(model).save
+            save(model, tmp_path / name)
         return (tmp_path / name / "manifest.json").read_bytes()
 
     together = at_once(*(partial(train, name) for name in trainers))
