@@ -7,6 +7,7 @@ from collections import Counter
 from html import escape
 from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -119,7 +120,12 @@ def made_afresh() -> dict[Path, str]:
     names: dict[str, Any] = {}
 
     def filled(example: re.Match[str]) -> str:
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
+        printed = io.StringIO()
+        with (
+            TemporaryDirectory() as folder,
+            contextlib.chdir(folder),
+            contextlib.redirect_stdout(printed),
+        ):
             exec(example[2], names)
         return f"{example[1]}{printed.getvalue()}```"
 
@@ -131,8 +137,7 @@ def made_afresh() -> dict[Path, str]:
         "bayes": bayes(translator, source, names["candidates"]),
     }
     files = {DOCS / f"images/tutorial-{name}.svg": each.svg() for name, each in pictures.items()}
-    graph = translator.search_graph(source, smt.Settings(beam=2, pretokenized=True))
-    files[DOCS / "images/tutorial-beam.svg"] = graph.svg()
+    files[DOCS / "images/tutorial-beam.svg"] = names["graph"].svg()
     return files | {DOCS / "tutorial.md": page}
 
 
