@@ -1,4 +1,4 @@
-"""A format's reader takes bytes and a `Reading`, and returns a `Document` of passages."""
+"""A format's reader takes bytes and a `ReadOptions`, and returns a `Document` of passages."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -26,7 +26,7 @@ class Document(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """The file's name and format, and the user's options."""
 
     name: str

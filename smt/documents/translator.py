@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
-from smt.documents.document import Document, Reading
+from smt.documents.document import Document, ReadOptions
 from smt.documents.engine import PASSAGES_AT_ONCE, Engine, Tally
 from smt.documents.files import Task, check_bilingual, format_named, plan_tasks
 from smt.documents.formats import FORMATS
@@ -63,7 +63,7 @@ class DocumentTranslator:
         columns = list(map(str, columns))
         self._engine = Engine(model, settings, memory)
         languages = model.source_language, model.target_language
-        self._reading = Reading("the text", "text", *languages, encoding, columns, paragraphs)
+        self._reading = ReadOptions("the text", "text", *languages, encoding, columns, paragraphs)
         self._json = json
         self._by_line = json or settings.nbest > 1 or settings.pretokenized
         self._lines_done = 0  # N-best lists number their lines on from file to file.
@@ -176,7 +176,7 @@ class DocumentTranslator:
         reading = replace(self._reading, name=name, format=task.format)
         return self._parse(read_whole(task.source), reading)
 
-    def _parse(self, data: bytes, reading: Reading) -> Document:
+    def _parse(self, data: bytes, reading: ReadOptions) -> Document:
         if self._by_line:
             raise SmtError(
                 f"--json, --nbest and --pretokenized are for plain text, and {reading.name} is "

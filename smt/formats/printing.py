@@ -14,14 +14,14 @@ NUMBER_ROOM = 20  # Bytes that hold any number, with a separator.
 _MINUS, _POINT, _ZERO = b"-.0"
 
 
-class Spellings(NamedTuple):
+class PackedTexts(NamedTuple):
     """Text `n` is `letters[starts[n]:starts[n + 1] - 1]`."""
 
     letters: Bytes
     starts: Int64s
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "Spellings":
+    def of(cls, texts: Iterable[str]) -> "PackedTexts":
         letters = np.frombuffer("\n".join([*texts, " " * 8]).encode(), np.uint8)
         return cls(letters, np.append(0, np.flatnonzero(letters == LINE_FEED) + 1))
 
@@ -32,7 +32,7 @@ class Spellings(NamedTuple):
 
 
 @inlined
-def write_text(spellings: Spellings, text: int, out: Bytes, place: int) -> int:
+def write_text(spellings: PackedTexts, text: int, out: Bytes, place: int) -> int:
     start = spellings.starts[text]
     length: int = spellings.starts[text + 1] - start - 1
     for done in range(0, length, 8):  # Eight bytes at a time; later writes cover the excess.

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from smt.formats.models.arpa import STOP, spelling
-from smt.formats.printing import Spellings, write_decimal, write_text
+from smt.formats.printing import PackedTexts, write_decimal, write_text
 from smt.formats.scan import LINE_FEED
 from smt.lm.evaluation import Perplexity, Scored, blocks_of
 from smt.lm.model import LanguageModel, sentence_sums, with_stops
@@ -104,7 +104,7 @@ def _each_token(model: LanguageModel, block: bytes, scores: Float32s, as_json: b
     else:
         between, decimals, impossible = " ", 4, "-inf"
         labels = [f"{between}{word} " for word in spelt]
-    spellings = Spellings.of([*labels, impossible])
+    spellings = PackedTexts.of([*labels, impossible])
     tokens = with_stops(text.sentences, len(text.vocabulary))
     out = spellings.room(tokens, len(tokens))
     size = _write_tokens(spellings, len(text.vocabulary), tokens, scores, decimals, out)
@@ -113,7 +113,7 @@ def _each_token(model: LanguageModel, block: bytes, scores: Float32s, as_json: b
 
 @kernel
 def _write_tokens(
-    labels: Spellings, stop: int, tokens: Int32s, scores: Float32s, decimals: int, out: Bytes
+    labels: PackedTexts, stop: int, tokens: Int32s, scores: Float32s, decimals: int, out: Bytes
 ) -> int:
     """The label after STOP's stands for the score of an impossible token."""
     place = 0

@@ -1,4 +1,4 @@
-"""The document formats. Module `m` has `read_m(data: bytes, reading: Reading) -> Document`."""
+"""The document formats. Module `m` has `read_m(data: bytes, reading: ReadOptions) -> Document`."""
 
 # Each format's name, its module and its extensions. A module is imported only when it is used.
 FORMATS = {

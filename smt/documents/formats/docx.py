@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from smt.documents.document import Document, Passage, Reading
+from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, nest
 from smt.documents.prose import has_letters, prose
 from smt.formats.archive import open_archive, unpacked_size
@@ -33,7 +33,7 @@ _HYPHEN = re.compile("([\u2011\u00ad])")
 _PRESERVE = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 
 
-class _Style(NamedTuple):
+class _RunStyle(NamedTuple):
     properties: Element | None
 
 
@@ -42,7 +42,7 @@ class _Item(NamedTuple):
 
     name: str
     element: Element
-    style: _Style | None
+    style: _RunStyle | None
 
 
 class _Container(NamedTuple):
@@ -50,7 +50,7 @@ class _Container(NamedTuple):
     holder: Element  # The element whose children are the runs.
 
 
-def read_docx(data: bytes, reading: Reading) -> Document:
+def read_docx(data: bytes, reading: ReadOptions) -> Document:
     with open_archive(io.BytesIO(data), reading.name) as archive:
         if unpacked_size(archive) > MAX_UNPACKED_BYTES:
             raise SmtError(f"{reading.name} would unpack to over {MAX_UNPACKED_BYTES >> 30} GB")
@@ -72,7 +72,7 @@ def read_docx(data: bytes, reading: Reading) -> Document:
 
     def write() -> bytes:
         for word, paragraph, passage in paragraphs:
-            word.refill(paragraph, passage.target, _Style(None))
+            word.refill(paragraph, passage.target, _RunStyle(None))
         out = io.BytesIO()
         with zipfile.ZipFile(out, "w") as archive:
             for name, (member, content) in members.items():
@@ -86,7 +86,7 @@ def _text_of(items: list[_Item]) -> str:
     return "".join(_HYPHENS.get(item.name) or item.element.text or "" for item in items)
 
 
-def _plainness(style: _Style) -> float:
+def _plainness(style: _RunStyle) -> float:
     """A style's weight in the vote for the base style, which added words and spaces take."""
     names = set() if style.properties is None else set(map(local_name, style.properties))
     return 0.01 if names & {"u", "strike", "highlight"} else 0.3 if names & {"b", "i"} else 1.0
@@ -102,7 +102,7 @@ class _Word:
     def tag(self, name: str) -> str:
         return self._prefix + name
 
-    def change_language(self, root: Element, reading: Reading) -> None:
+    def change_language(self, root: Element, reading: ReadOptions) -> None:
         """Set the proofing language, or the spelling checker would underline every word."""
         if reading.target_language:
             code = locale.normalize(reading.target_language).partition(".")[0].replace("_", "-")
@@ -125,7 +125,7 @@ class _Word:
         for child in parent:
             name = local_name(child)
             if name == "r":
-                style = _Style(child.find(self.tag("rPr")))
+                style = _RunStyle(child.find(self.tag("rPr")))
                 items = (_Item(local_name(each), each, style) for each in child)
                 yield from (item for item in items if item.name not in ("rPr", *_STALE))
             elif not name.endswith("Pr") and name not in _STALE:
@@ -204,13 +204,13 @@ class _Word:
         floats = next(element.iterchildren("{*}anchor"), None) is not None
         return [Literal("", [item]) if item.name in _WORDS and not floats else Mark([item], None)]
 
-    def refill(self, parent: Element, nodes: list[Node], style: _Style) -> None:
+    def refill(self, parent: Element, nodes: list[Node], style: _RunStyle) -> None:
         for child in list(parent):
             if not local_name(child).endswith("Pr"):
                 parent.remove(child)
         self._write(parent, nodes, style)
 
-    def _write(self, parent: Element, nodes: list[Node], style: _Style) -> None:
+    def _write(self, parent: Element, nodes: list[Node], style: _RunStyle) -> None:
         for node in nodes:
             if isinstance(node, str):
                 self._write_text(parent, node, style)
@@ -218,7 +218,7 @@ class _Word:
                 self._write_text(parent, node.text, style)
             elif not isinstance(node, Mark):
                 self._write_items(parent, node.markup)
-            elif isinstance(node.opening, _Style):
+            elif isinstance(node.opening, _RunStyle):
                 self._write(parent, node.content, node.opening)
             elif isinstance(node.opening, _Container):
                 parent.append(node.opening.element)
@@ -232,7 +232,7 @@ class _Word:
         for _, element, style in items:
             (self._run(parent, style) if style else parent).append(element)
 
-    def _write_text(self, parent: Element, text: str, style: _Style) -> None:
+    def _write_text(self, parent: Element, text: str, style: _RunStyle) -> None:
         run = self._run(parent, style)
         names = {hyphen: name for name, hyphen in _HYPHENS.items()}
         for part in filter(None, _HYPHEN.split(text)):
@@ -241,7 +241,7 @@ class _Word:
             else:
                 etree.SubElement(run, self.tag("t"), _PRESERVE).text = xml_text(part)
 
-    def _run(self, parent: Element, style: _Style) -> Element:
+    def _run(self, parent: Element, style: _RunStyle) -> Element:
         run = etree.SubElement(parent, self.tag("r"))
         if style.properties is not None:
             run.append(copy.deepcopy(style.properties))

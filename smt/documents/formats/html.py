@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from smt.documents.document import Document, Passage, Reading
+from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.formats.html_source import read_source, shown, tags_of, unescape
-from smt.documents.formats.html_text import Code, joined_literals, separated, text_events
+from smt.documents.formats.html_text import HtmlSource, joined_literals, separated, text_events
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Open, nest
 from smt.documents.prose import has_letters
 
@@ -45,13 +45,13 @@ _ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s/>="']++)\s*=\s*("[^"]*"|'[^']*'|[^
 class Markup:
     """Reads HTML piece by piece, and keeps track of the elements that are open."""
 
-    def __init__(self, reading: Reading, passages: list[Passage]) -> None:
+    def __init__(self, reading: ReadOptions, passages: list[Passage]) -> None:
         self._reading, self._passages = reading, passages
         self.frozen = False  # Whether text at this point is left untranslated.
         self._open = [("", False)]  # Each open element's name, and `frozen` outside it.
         self._counts: defaultdict[str, int] = defaultdict(int)
 
-    def blocks(self, text: str) -> Code:
+    def blocks(self, text: str) -> HtmlSource:
         parts: list[Any] = []
         # What has come since the last block's tag: as it was written, and as prose.
         written: list[Any] = []
@@ -71,7 +71,7 @@ class Markup:
                 parts += self._passage(events) or written
                 written, events = [], []
             parts.append(markup)
-        return Code(parts)
+        return HtmlSource(parts)
 
     def inline(self, tag: str) -> Event:
         """One tag in the midst of another format's prose."""
@@ -161,10 +161,10 @@ class Markup:
                 continue
             parts += [tag[done : match.start(2)], '"', new, '"']
             done = match.end()
-        return Code([*parts, tag[done:]], in_attribute=True) if parts else tag, frozen
+        return HtmlSource([*parts, tag[done:]], in_attribute=True) if parts else tag, frozen
 
 
-def read_html(data: bytes, reading: Reading) -> Document:
+def read_html(data: bytes, reading: ReadOptions) -> Document:
     text, encoding = read_source(data, reading)
     passages: list[Passage] = []
     page = Markup(reading, passages).blocks(text)

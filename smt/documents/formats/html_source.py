@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import webencodings
 
-from smt.documents.document import Reading
+from smt.documents.document import ReadOptions
 from smt.documents.nodes import Unreadable
 from smt.formats.encoding import encoding_of, has_byte_order_mark
 
@@ -54,7 +54,7 @@ def tags_of(text: str) -> Iterator[tuple[str, str, "Token | None"]]:
     yield text[done:], "", None
 
 
-def read_source(data: bytes, reading: Reading) -> tuple[str, str]:
+def read_source(data: bytes, reading: ReadOptions) -> tuple[str, str]:
     """The page with its template code masked, and its encoding, which the output keeps."""
     declared = _declared(data)
     written = encoding_of(reading.name, reading.encoding) or declared

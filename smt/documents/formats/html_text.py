@@ -25,7 +25,7 @@ _TEMPLATE_START = re.compile(r"\{(?=[{%#])|(?<=\$)\{")
 
 
 @dataclass
-class Code:
+class HtmlSource:
     """HTML source with passages in it. As a string, it holds their translations."""
 
     parts: list[Any]

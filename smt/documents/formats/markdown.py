@@ -8,9 +8,9 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from smt.documents.document import Document, Passage, Reading
+from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.formats.html import Markup
-from smt.documents.formats.html_text import Code, joined_literals
+from smt.documents.formats.html_text import HtmlSource, joined_literals
 from smt.documents.formats.markdown_syntax import parse_blocks, parse_inline
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
 from smt.documents.prose import has_letters, one_line, plain_text, prose, render
@@ -54,7 +54,7 @@ class _Inline:
         return one_line(text).translate(str.maketrans(self.escapes | every))
 
     def _reads_back(self, text: str) -> bool:
-        nodes = _Reader(Reading("", ""), self.references).inline(text).passage.source
+        nodes = _Reader(ReadOptions("", ""), self.references).inline(text).passage.source
         return _shape(nodes) == _shape(_tidied(self.passage.target))
 
 
@@ -85,7 +85,7 @@ def _tidied(nodes: list[Node], as_html: bool = False) -> list[Node]:
 
 
 class _Reader:
-    def __init__(self, reading: Reading, references: dict[str, Any]) -> None:
+    def __init__(self, reading: ReadOptions, references: dict[str, Any]) -> None:
         self.passages: list[Passage] = []
         self._reading, self._references = reading, references
 
@@ -146,7 +146,7 @@ class _Reader:
 
 
 @dataclass
-class _Block:
+class _TextBlock:
     """A paragraph, heading or cell. `gaps` are the line ends and indents between its lines."""
 
     inline: _Inline
@@ -167,7 +167,7 @@ class _Block:
 
 @dataclass
 class _HtmlBlock:
-    source: Code
+    source: HtmlSource
     margin: str  # What the list or quotation around it puts before each later line.
 
     def __str__(self) -> str:
@@ -177,7 +177,7 @@ class _HtmlBlock:
         )
 
 
-def read_markdown(data: bytes, reading: Reading) -> Document:
+def read_markdown(data: bytes, reading: ReadOptions) -> Document:
     text, newline = reading.lines(data)
     references: dict[str, Any] = {}
     tokens = parse_blocks(text, references)
@@ -206,7 +206,7 @@ def read_markdown(data: bytes, reading: Reading) -> Document:
             content = token.content if kind in ("td", "th") else written
             gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
             if has_letters(content):
-                parts += [text[done : spans[0][0]], _Block(reader.inline(content), gaps, kind)]
+                parts += [text[done : spans[0][0]], _TextBlock(reader.inline(content), gaps, kind)]
             else:
                 parts.append(text[done : spans[-1][1]])
             done = spans[-1][1]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from smt.documents.document import Document, Passage, Reading
+from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.nodes import Break, Node, Wrap
 from smt.documents.prose import one_line, render
 from smt.formats.lines import whole_lines
@@ -15,7 +15,7 @@ _PARAGRAPH_END = re.compile(r"(\r?\n(?:[ \t]*\r?\n)+|\r?\n\Z)")
 _UP_TO_BLANK_LINE = re.compile(r".*^[ \t\r]*\n", re.DOTALL | re.MULTILINE)
 
 
-def read_plain(data: bytes, reading: Reading) -> Document:
+def read_plain(data: bytes, reading: ReadOptions) -> Document:
     blocks = _blocks([reading.text(data)], reading.name)
     return _document("".join(blocks), reading.paragraphs)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from smt.documents.document import Document, Reading
+from smt.documents.document import Document, ReadOptions
 from smt.documents.formats.messages import Message
 from smt.formats.bitext.po import Catalogue, sources_of, targets_of
 from smt.text.labels import code_of
@@ -19,7 +19,7 @@ _PLURAL_RULES = {
 _MAX_PLURAL_FORMS = 6
 
 
-def read_po(data: bytes, reading: Reading) -> Document:
+def read_po(data: bytes, reading: ReadOptions) -> Document:
     catalogue = Catalogue(data, reading.name, reading.encoding)
     reading.check_target(catalogue.language)
     fields = {}

@@ -4,7 +4,7 @@ import html
 import re
 from dataclasses import dataclass
 
-from smt.documents.document import Document, Passage, Reading
+from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.formats.html_source import unescape
 from smt.documents.nodes import Break, Close, Event, Mark, Node, Open, Wrap, nest
 from smt.documents.prose import has_letters, one_line, plain_text, prose, render, split_out
@@ -43,7 +43,7 @@ class _Cue:
         return _TAG.sub(" ", self.text).strip()
 
 
-def read_subtitles(data: bytes, reading: Reading) -> Document:
+def read_subtitles(data: bytes, reading: ReadOptions) -> Document:
     text, newline = reading.lines(data)
     ending = "" if text.endswith("\n") else "\n"
     text += ending

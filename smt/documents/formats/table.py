@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from smt.documents.document import Document, Passage, Reading
+from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.formats.html import Markup
 from smt.documents.prose import has_letters, one_line, prose, render
 from smt.formats.encoding import encoding_of, has_byte_order_mark
@@ -16,7 +16,7 @@ _SAMPLE_CHARACTERS = 1 << 18
 _HTML = re.compile(r"</[a-z]\w*>|<br ?/?>", re.IGNORECASE)
 
 
-def read_table(data: bytes, reading: Reading) -> Document:
+def read_table(data: bytes, reading: ReadOptions) -> Document:
     text = reading.text(data)
     newline = "\r\n" if "\r\n" in text else "\n" if "\n" in text or "\r" not in text else "\r"
     text = text.replace("\r", "\n") if newline == "\r" else text
@@ -47,7 +47,7 @@ def read_table(data: bytes, reading: Reading) -> Document:
     return Document(passages, write)
 
 
-def _read_cell(cell: str, reading: Reading, passages: list[Passage]) -> Callable[[], str]:
+def _read_cell(cell: str, reading: ReadOptions, passages: list[Passage]) -> Callable[[], str]:
     """Add a cell's passages, and return what will give its translation."""
     if _HTML.search(cell):  # As web shops export their descriptions.
         return Markup(reading, passages).blocks(cell).__str__
@@ -59,7 +59,7 @@ def _opening(cell: str) -> str:
     return cell.lstrip().lstrip('"')[:1]
 
 
-def _find_columns(rows: list[Row], reading: Reading) -> tuple[int, list[int]]:
+def _find_columns(rows: list[Row], reading: ReadOptions) -> tuple[int, list[int]]:
     """The first row below the header, and the columns to translate."""
     wanted = list(reading.columns)
     if not wanted and usual_width(rows) == 1:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
-from smt.documents.document import Document, Passage, Reading
+from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.formats.messages import Message, escaper, has_choices, message_events
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, nest
 from smt.formats.bitext.xliff import CODES, Segment, segments_of
@@ -17,7 +17,7 @@ _STARTS = frozenset(["bpt", "bx", "sc", "sm"])
 _ENDS = frozenset(["ept", "ex", "ec", "em"])
 
 
-def read_xliff(data: bytes, reading: Reading) -> Document:
+def read_xliff(data: bytes, reading: ReadOptions) -> Document:
     root = parse_xml(data, reading.name, reading.encoding)
     if local_name(root) != "xliff":
         raise SmtError(f"{reading.name} is not XLIFF: it starts with <{local_name(root)}>")

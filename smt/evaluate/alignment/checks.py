@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.evaluate.alignment.aer import WRONG, grade
-from smt.evaluate.alignment.linked_text import Text
+from smt.evaluate.alignment.linked_text import LinkedText, PairFile
 from smt.formats.lines import name_of
 from smt.formats.links.alignments import Alignments
 from smt.formats.links.links import MarkedLinks
 from smt.runtime.arrays import Array, Int64s
 from smt.runtime.errors import SmtError
 
-Placed = tuple[Alignments, Int64s]  # A file, and where each pair lies in it.
+_FileRows = tuple[Alignments, Int64s]  # A file, and where each pair lies in it.
 
 _PAIRS_SAMPLED = 2000
 # The lengths of 48 pairs identify a place in a corpus. Those of under 12 do not.
@@ -43,7 +43,7 @@ def _possible_mistakes(file: Alignments) -> list[_Mistake]:
     return [_Mistake(True, False), _Mistake(False, True), _Mistake(True, True)]
 
 
-def check_fit(placed: Placed, lengths: Int64s, *, only_file: bool = False) -> None:
+def check_fit(placed: _FileRows, lengths: Int64s, *, only_file: bool = False) -> None:
     """Refuse a file whose links or sentences do not fit these lengths, a row for each pair."""
     file, rows = placed
     links = file.take(rows).links
@@ -54,7 +54,7 @@ def check_fit(placed: Placed, lengths: Int64s, *, only_file: bool = False) -> No
         i, j = next((i, j) for i, j in links[misfits[0]] if i >= source or j >= target)
         base = int(file.numbers is not None)
         fault = f"the link {i + base}-{j + base} lies outside a pair of {source} and {target} words"
-    elif own := Text.inside(file):
+    elif own := LinkedText.inside(file):
         extents, fits = own.extents()[rows], np.equal
         if not len(misfits := np.flatnonzero((extents != lengths).any(axis=1) & (rows >= 0))):
             return
@@ -76,11 +76,11 @@ def check_fit(placed: Placed, lengths: Int64s, *, only_file: bool = False) -> No
     raise SmtError(f"{file.place(rows[misfits[0]])}: {fault}; {advice}")
 
 
-def number_of(file: Alignments | Text, row: int) -> int:
+def number_of(file: PairFile, row: int) -> int:
     return int(row + 1 if file.numbers is None else file.numbers[row])
 
 
-def check_place(found: tuple[Alignments | Text, Int64s], gold: Placed, has_text: bool) -> None:
+def check_place(found: tuple[PairFile, Int64s], gold: _FileRows, has_text: bool) -> None:
     """Refuse the lines chosen from a longer file if their sentence lengths differ from the gold's.
 
     The right lines' lengths differ by a few per cent, and other lines' by a third or more.
@@ -107,7 +107,7 @@ def check_place(found: tuple[Alignments | Text, Int64s], gold: Placed, has_text:
         )
 
 
-def check_conventions(system: Placed, reference: Placed, doubt_both: bool) -> None:
+def check_conventions(system: _FileRows, reference: _FileRows, doubt_both: bool) -> None:
     """Refuse links that agree with the reference far better once shifted or reversed.
 
     `doubt_both` means that there is no text, so the reference may be the reversed one.
@@ -117,7 +117,7 @@ def check_conventions(system: Placed, reference: Placed, doubt_both: bool) -> No
         raise SmtError(max(found, key=lambda cure: cure[0])[1])
 
 
-def _cures(suspect: Placed, witness: Placed, doubt_both: bool) -> Iterator[tuple[int, str]]:
+def _cures(suspect: _FileRows, witness: _FileRows, doubt_both: bool) -> Iterator[tuple[int, str]]:
     """For each shift or reversal that clearly helps: the links then shared, and a message."""
     (file, rows), (other, other_rows) = suspect, witness
     sample = np.linspace(0, len(rows) - 1, min(len(rows), _PAIRS_SAMPLED)).round().astype(np.int64)

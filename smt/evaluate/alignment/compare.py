@@ -11,8 +11,8 @@ import numpy as np
 
 from smt.align.models.recipes import MODELS, recipe_for
 from smt.evaluate.alignment.aer import WANTED, grade
-from smt.evaluate.alignment.comparison import Comparison, System
-from smt.evaluate.alignment.linked_text import Text, TextInput
+from smt.evaluate.alignment.comparison import ComparedSystem, Comparison
+from smt.evaluate.alignment.linked_text import LinkedText, TextInput
 from smt.evaluate.alignment.matching import match
 from smt.evaluate.alignment.scores import Scores, rank
 from smt.formats.in_step import in_step
@@ -76,10 +76,10 @@ def compare_links(
         raise SmtError(f"{min(repeated)} is given twice")
     inputs = [*([("the gold", gold)] if gold is not None else []), *named.items()]
     files = _read_all(inputs, one_based, reversed, encoding, job)
-    sentences = Text.read(text, encoding) if text is not None else None
-    sentences = sentences or next(filter(None, map(Text.inside, files)), None)
+    sentences = LinkedText.read(text, encoding) if text is not None else None
+    sentences = sentences or next(filter(None, map(LinkedText.inside, files)), None)
     if sentences is None and gold is None and models and corpus is not None:
-        sentences, corpus = Text("the corpus", corpus), None
+        sentences, corpus = LinkedText("the corpus", corpus), None
     if models and sentences is None:
         raise SmtError("--models needs the sentences that are to be aligned: give --text SRC TGT")
 
@@ -88,7 +88,9 @@ def compare_links(
         raise SmtError(f"{matched.gold.name} has no sure links to score against")
     if matched.gold and matched.gold.nulls and not nulls:
         log.info(f"{matched.gold.name}: links to NULL are left out; --nulls scores them too")
-    compared = [System(name, file.links, file.nulls) for name, file in zip(named, matched.systems)]
+    compared = [
+        ComparedSystem(name, file.links, file.nulls) for name, file in zip(named, matched.systems)
+    ]
     if sentences:
         corpus = ParallelCorpus.join([sentences.corpus, *([corpus] if corpus else [])])
     if models and corpus and matched.text:
@@ -97,7 +99,7 @@ def compare_links(
         marked = matched.gold.marked if matched.gold else None
         for model in models:
             trial = run_trial(model, corpus, matched.text, marked, job)
-            compared.append(System(model, trial.links, trial=trial))
+            compared.append(ComparedSystem(model, trial.links, trial=trial))
     return Comparison(
         compared, matched.numbers, matched.gold, matched.text, corpus, nulls, Job(job.threads)
     )

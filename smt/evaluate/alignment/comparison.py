@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from smt.evaluate.alignment.trials import Trial
 
 
-class System(NamedTuple):
+class ComparedSystem(NamedTuple):
     name: str
     links: Links
     nulls: MarkedLinks | None = None
@@ -38,7 +38,7 @@ class System(NamedTuple):
 class Comparison:
     """What `compare_links` returns: `scores` against the gold, `agreement`, and each `grid`."""
 
-    systems: list[System]
+    systems: list[ComparedSystem]
     numbers: Int64s  # Each pair's line, or its number in a NAACL or GIZA++ file.
     gold: Alignments | None = None
     text: ParallelCorpus | None = None

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import numpy as np
 
 from smt.evaluate.alignment.checks import check_fit
-from smt.evaluate.alignment.linked_text import Text, TextInput
+from smt.evaluate.alignment.linked_text import LinkedText, TextInput
 from smt.evaluate.alignment.matching import rows_of, shared_numbers
 from smt.formats.lines import extension_of
 from smt.formats.links.alignments import Alignments
@@ -55,7 +55,7 @@ def convert_links(
     outputs = [output, *(write_text or ())]
     check_outputs(outputs, [path, *(text if isinstance(text, Sequence) else ())])
     file = read_alignments(path, encoding, job=Job.current()).mended(one_based, reversed)
-    sentences = Text.read(text, encoding) if text is not None else Text.inside(file)
+    sentences = LinkedText.read(text, encoding) if text is not None else LinkedText.inside(file)
     if sentences is None and (to == "tsv" or write_text):
         raise SmtError(f"{file.name} holds no sentences; give them with --text SRC TGT")
     if sentences:

@@ -20,13 +20,13 @@ TextInput = ParallelCorpus | tuple[PathLike, PathLike]
 
 
 @dataclass(frozen=True)
-class Text:
+class LinkedText:
     name: str
     corpus: ParallelCorpus
     numbers: Int64s | None = None  # Each pair's number, where its file names them.
 
     @classmethod
-    def read(cls, text: TextInput, encoding: str | None = None) -> "Text":
+    def read(cls, text: TextInput, encoding: str | None = None) -> "LinkedText":
         """Two files of tokens, with a sentence a line, bare or in `<s snum=N> ... </s>`."""
         if isinstance(text, ParallelCorpus):
             return cls("the text", text)
@@ -45,7 +45,7 @@ class Text:
         return cls(first, corpus, others if numbers is None else numbers)
 
     @classmethod
-    def inside(cls, alignments: Alignments) -> "Text | None":
+    def inside(cls, alignments: Alignments) -> "LinkedText | None":
         """The sentences that a file of alignments carries with it."""
         if alignments.text is None:
             return None
@@ -64,6 +64,9 @@ class Text:
         """These pairs, with the word ids of the whole text."""
         sides = self.corpus.source, self.corpus.target
         return ParallelCorpus(*(Corpus(s.vocabulary, s.sentences.take(pairs)) for s in sides))
+
+
+PairFile = Alignments | LinkedText  # Either holds sentence pairs, and may number them.
 
 
 def lengths_of(corpus: ParallelCorpus) -> Int64s:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.evaluate.alignment.checks import check_conventions, check_fit, check_place, number_of
-from smt.evaluate.alignment.linked_text import Text, lengths_of
+from smt.evaluate.alignment.linked_text import LinkedText, PairFile, lengths_of
 from smt.formats.links.alignments import Alignments
 from smt.runtime.arrays import Int64s
 from smt.runtime.errors import SmtError
@@ -26,19 +26,22 @@ class Matched(NamedTuple):
 
 
 def match(
-    gold: Alignments | None, systems: Sequence[Alignments], text: Text | None, start: int | None
+    gold: Alignments | None,
+    systems: Sequence[Alignments],
+    text: LinkedText | None,
+    start: int | None,
 ) -> Matched:
     """Find the gold's pairs in every file. In longer files they begin at line `start`."""
     if start is not None and (start < 1 or gold is None):
         raise SmtError("--start is the line, from 1, at which the pairs of --gold begin")
-    files: list[Alignments | Text] = [*systems, text] if text else [*systems]
+    files: list[PairFile] = [*systems, text] if text else [*systems]
     numbers = _gold_numbers(gold, files) if gold else shared_numbers(files)
     if not len(numbers):
         lack = "sure links" if gold else "sentence pairs"
         raise SmtError(f"{(gold or files[0]).name} has no {lack}")
     placed = [(gold, rows_of(gold, numbers))] if gold else []
 
-    def locate(file: Alignments | Text) -> Int64s:
+    def locate(file: PairFile) -> Int64s:
         rows = rows_of(file, numbers, start)
         if gold and file.size > len(numbers):
             if start is None:
@@ -62,7 +65,7 @@ def match(
     return Matched(numbers, taken.pop(0) if gold else None, taken, corpus)
 
 
-def _gold_numbers(file: Alignments, others: Sequence[Alignments | Text]) -> Int64s:
+def _gold_numbers(file: Alignments, others: Sequence[PairFile]) -> Int64s:
     """The numbers of the gold's pairs, inferred with the help of the other files' sizes.
 
     A NAACL file leaves out a pair that has no links, and blank lines may trail after any other.
@@ -74,7 +77,11 @@ def _gold_numbers(file: Alignments, others: Sequence[Alignments | Text]) -> Int6
         return np.arange(max((n for n in sizes if least <= n <= file.size), default=least)) + 1
     if file.size and file.size not in sizes:
         for other in others:
-            if isinstance(other, Text) and other.numbers is not None and other.size < 2 * file.size:
+            if (
+                isinstance(other, LinkedText)
+                and other.numbers is not None
+                and other.size < 2 * file.size
+            ):
                 return np.append(other.numbers, np.setdiff1d(file.numbers, other.numbers))
         first, last = file.numbers[[0, -1]]
         for span in range(1, last + 1), range(first, last + 1):
@@ -83,10 +90,10 @@ def _gold_numbers(file: Alignments, others: Sequence[Alignments | Text]) -> Int6
     return file.numbers
 
 
-def shared_numbers(files: Sequence[Alignments | Text]) -> Int64s:
+def shared_numbers(files: Sequence[PairFile]) -> Int64s:
     """The numbers of the pairs in files that must all hold the same ones. Any text comes last."""
     named = [file.numbers for file in files if file.numbers is not None]
-    complete = [file for file in files if file.numbers is None or isinstance(file, Text)]
+    complete = [file for file in files if file.numbers is None or isinstance(file, LinkedText)]
     if not complete:
         return np.unique(np.concatenate(named))
     shortest = min(complete, key=lambda file: file.size)
@@ -104,7 +111,7 @@ def shared_numbers(files: Sequence[Alignments | Text]) -> Int64s:
     return numbers
 
 
-def rows_of(file: Alignments | Text, numbers: Int64s, start: int | None = None) -> Int64s:
+def rows_of(file: PairFile, numbers: Int64s, start: int | None = None) -> Int64s:
     """Where the pairs with these numbers lie in a file; -1 for one that it leaves out."""
     if not (count := len(numbers)):
         return numbers

@@ -20,7 +20,7 @@ class Iteration(NamedTuple):
     aer: float | None
 
 
-class Result(NamedTuple):
+class SystemScore(NamedTuple):
     name: str
     score: LinkScore
     low: LinkScore  # The ends of the 95% intervals.
@@ -35,7 +35,7 @@ class Result(NamedTuple):
 class Scores(NamedTuple):
     """The score table of `compare_links` or `score_files`."""
 
-    results: list[Result]  # Lowest AER first.
+    results: list[SystemScore]  # Lowest AER first.
     pairs: int
     sure: int  # The gold's links.
     possible: int
@@ -45,18 +45,18 @@ class Scores(NamedTuple):
         return f"Scores({self.pairs:,} pairs; AER: {rates})"
 
 
-def rank(counts: dict[str, Int32s]) -> list[Result]:
+def rank(counts: dict[str, Int32s]) -> list[SystemScore]:
     """Results, lowest AER first, from each system's counts for each pair."""
     grouped = _grouped(list(counts.values()))
     totals, intervals = grouped.sum(axis=1), _intervals(grouped)
     ranking = np.argsort(error_rate(totals), kind="stable").tolist()
-    results: list[Result] = []
+    results: list[SystemScore] = []
     for index in ranking:
         figures = measures(totals[index]), *intervals[index]
         score, low, high = (LinkScore(*row.tolist()) for row in figures)
         p_value = _p_value(grouped[ranking[0]], grouped[index]) if results else None
         name, links = list(counts)[index], int(totals[index, GIVEN])
-        results.append(Result(name, score, low, high, p_value, links))
+        results.append(SystemScore(name, score, low, high, p_value, links))
     return results
 
 

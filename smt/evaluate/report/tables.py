@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from smt.evaluate.alignment.aer import LinkScore, error_rate
 from smt.evaluate.alignment.comparison import Comparison
-from smt.evaluate.alignment.scores import Iteration, Result, Scores
+from smt.evaluate.alignment.scores import Iteration, Scores, SystemScore
 from smt.evaluate.grid import printable
 from smt.formats.table import Dialect, as_text
 from smt.runtime.errors import expect
@@ -124,7 +124,7 @@ def _records(subject: Scores | Comparison) -> list[dict[str, Any]]:
     ]
 
 
-def _score_record(result: Result) -> dict[str, Any]:
+def _score_record(result: SystemScore) -> dict[str, Any]:
     record: dict[str, Any] = {"name": result.name}
     for measure, score, low, high in zip(LinkScore._fields, result.score, result.low, result.high):
         record |= {measure: score, f"{measure}_low": low, f"{measure}_high": high}

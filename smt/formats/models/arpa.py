@@ -24,7 +24,7 @@ import numpy as np
 from smt.formats.escape import escape, unescape
 from smt.formats.in_step import count_lines
 from smt.formats.lines import name_of, read_blocks
-from smt.formats.printing import Spellings, write_decimal, write_text
+from smt.formats.printing import PackedTexts, write_decimal, write_text
 from smt.formats.scan import LINE_FEED, is_space, skip_blanks, token_end
 from smt.runtime.arrays import Bytes, Float32s, Int32s
 from smt.runtime.errors import SmtError
@@ -263,7 +263,7 @@ class ArpaFormatter:
     """Writes entries whose ids number `words`, and then the MARKERS."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        self._words = Spellings.of([*map(spelling, words), *MARKERS])
+        self._words = PackedTexts.of([*map(spelling, words), *MARKERS])
 
     def lines(self, rows: Int32s, log_probabilities: Float32s, backoffs: Float32s) -> Bytes:
         """One line for each row of ids. `backoffs` is empty for the top order."""
@@ -282,7 +282,7 @@ def _write_logarithm(value: float, out: Bytes, place: int) -> int:
 
 @kernel
 def _format(
-    words: Spellings, rows: Int32s, scores: Float32s, backoffs: Float32s, out: Bytes
+    words: PackedTexts, rows: Int32s, scores: Float32s, backoffs: Float32s, out: Bytes
 ) -> int:
     place = 0
     for entry in range(len(rows)):
