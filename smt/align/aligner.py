@@ -45,8 +45,8 @@ METHODS = ("posterior", *DIRECTIONS, *MERGES)
 class Step(NamedTuple):
     """One EM iteration."""
 
-    number: int
-    stage: str
+    number: int  # From 1.
+    stage: str  # The kind of model that this pass trained.
     log_likelihoods: tuple[float, float]  # Per word, forward and reverse, as its E-step found.
     aligner: "Aligner"  # After its M-step.
 

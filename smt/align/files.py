@@ -95,7 +95,7 @@ def align_files(
 
 
 def _looks_raw(text: ParallelCorpus) -> bool:
-    start = _between(text, 0, 1000)
+    start = text[:1000]
     sides = start.source.lines(), start.target.lines()
     return all(sum(map(bool, map(_JOINED_MARK.search, side))) > len(start) / 4 for side in sides)
 

@@ -32,6 +32,9 @@ class Alignment(NamedTuple):
     confidences: Float32s  # [link]: its posterior, after any attachment; from 0 to 1.
     scores: Float32s  # [pair]: higher for a likelier translation.
 
+    def __repr__(self) -> str:
+        return f"<Alignment: {self.links}, with confidences and scores>"
+
     @classmethod
     def join(cls, parts: Iterable["Alignment"]) -> "Alignment":
         """The parts end to end, on disk if they are large."""

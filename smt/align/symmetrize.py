@@ -6,7 +6,7 @@ import numpy as np
 
 from smt.formats.links.links import MAX_POSITION, POSITION_BITS, LinkArrays, Links, key_of
 from smt.runtime.arrays import Bytes, Int64s, split_work
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.job import Job
 
@@ -29,10 +29,15 @@ class _Union(NamedTuple):
 
 
 def merge(forward: Links, reverse: Links, method: str, *, threads: int | None = None) -> Links:
-    """Combine two alignments, both given as source-target, by one of `MERGES`.
+    """Combine two alignments. The result is ordered by source position and then target position.
 
-    The result is ordered by source position and then target position.
+    Args:
+        forward, reverse: The links of the same pairs, both given as source-target.
+        method: "intersect", "union", "grow-diag", "grow-diag-final" or "grow-diag-final-and".
+        threads: How many to use.
     """
+    for links in forward, reverse:
+        expect(links, Links, "Links, such as smt.Links.of(lists)")
     job = Job.current(threads)
     if method not in MERGES:
         raise SmtError(f"unknown merge {method!r}; choose from {', '.join(MERGES)}")

@@ -91,6 +91,7 @@ class AlignmentGrid:
         return "\n".join(lines + [_KEY] * self.has_gold)
 
     def svg(self) -> str:
+        """The grid as a picture."""
         left = round(_LETTER * max(map(cell_len, self.source), default=0)) + 12
         slant = _LETTER * max(map(cell_len, self.target), default=0)
         top = round(0.87 * slant) + 16

@@ -36,10 +36,10 @@ class Scored(NamedTuple):
 
 @dataclass(frozen=True)
 class Perplexity:
-    """Sums over a text, which add up across its parts. Each line's STOP is a token."""
+    """Sums over a text, which add up across its parts. Each line's `</s>` is a token."""
 
-    tokens: int = 0
-    unknown_tokens: int = 0
+    tokens: int = 0  # Of all kinds.
+    unknown_tokens: int = 0  # Those outside the vocabulary.
     impossible_tokens: int = 0  # Those of probability 0.
     known_log_probability: float = 0.0
     unknown_log_probability: float = 0.0

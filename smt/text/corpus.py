@@ -24,7 +24,7 @@ class Corpus(ListLike[list[str]]):
 
     vocabulary: Vocabulary
     sentences: Sentences
-    tokenized: bool = False  # Whether an aligner must take these tokens as they are.
+    tokenized: bool = False  # Whether an aligner takes these tokens as they are.
 
     @classmethod
     def from_blocks(cls, blocks: Iterable[bytes]) -> "Corpus":

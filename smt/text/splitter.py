@@ -1,6 +1,6 @@
 """How a model turns a line into tokens. It is stored with the model, so every command agrees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -23,9 +23,9 @@ SPACE = "<space>"
 class Splitter:
     """Into `words` at white space, the translator's `tokens`, or `characters` and spaces."""
 
-    unit: str = "words"
-    language: str | None = None
-    truecaser: Truecaser | None = None
+    unit: str = "words"  # "words", "tokens" or "characters".
+    language: str | None = None  # The tokeniser's.
+    truecaser: Truecaser | None = field(default=None, repr=False)  # Recases a first word.
 
     @classmethod
     def for_raw_text(cls, corpus: Corpus, language: str | None = None) -> "Splitter":

@@ -15,7 +15,7 @@ class Recipe:
     docs/alignment.md has the formulas, as has the file of `smt.align.models` that is named.
     """
 
-    zero_order_passes: int = 5
+    zero_order_passes: int = 5  # EM passes without jumps. See `zero_order`.
     hmm_passes: int = 0  # These follow the zero-order passes. See `hmm`.
     agreement: bool = False  # Count the product of both directions' posteriors. See `agreement`.
     pruning: float = 1e-4  # Count a link if that product, or else the sum, is above pruning / nm.
@@ -24,7 +24,7 @@ class Recipe:
     # P(z_j). See `positions` and `jumps`.
     null: float | None = None  # P(NULL); None makes it 1 / (n + 1).
     tension: float = 0.0  # Of the diagonal prior, in zero-order passes.
-    learn_positions: Literal["nothing", "tension", "offsets"] = "nothing"
+    learn_positions: Literal["nothing", "tension", "offsets"] = "nothing"  # By the M-step.
     second_order: bool = False  # Condition a jump on the kind of the previous jump.
     last_words: float = 1.0  # The factor on t(y_m | x_n), for the two sides' last words.
     word_jumps: float = 0.0  # The exponent on the lexicalised jump factors.
@@ -32,8 +32,8 @@ class Recipe:
     # t(y | x). See `lexicon` and `spelling`.
     forms: tuple[int, ...] = (WHOLE_WORD,)  # Back-off: the first n letters, or the last -n.
     smoothing: tuple[float, ...] = (1e-6,)  # For each form, the pseudo-count of backing off.
-    fold_case: bool = False
-    leave_one_out: bool = False
+    fold_case: bool = False  # Take the forms of the case-folded word.
+    leave_one_out: bool = False  # Subtract one occurrence's own share from each c(x, y).
     least_count: float = 0.0  # Pairs with fewer expected links are left out of the tables.
     dirichlet: float | None = None  # Variational Bayes, with this prior.
     null_smoothing: float = 1e-6  # The pseudo-count that smooths t(y | NULL).

@@ -27,10 +27,10 @@ class LinkArrays(NamedTuple):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Links(ListLike[list[tuple[int, int]]]):
-    """`links[n]` lists the (source, target) positions of pair `n`, counted from 0."""
+    """`links[n]` lists the (source, target) positions that pair `n` links, counted from 0."""
 
-    source: Int32s
-    target: Int32s
+    source: Int32s  # Each link's source position.
+    target: Int32s  # Each link's target position.
     offsets: Int64s  # Where each pair's links start in those two.
 
     @classmethod
@@ -71,8 +71,7 @@ class Links(ListLike[list[tuple[int, int]]]):
 
     @property
     def size(self) -> int:
-        """The number of sentence pairs."""
-        return len(self.offsets) - 1
+        return len(self)
 
     @property
     def lengths(self) -> Int64s:
@@ -134,8 +133,11 @@ class Links(ListLike[list[tuple[int, int]]]):
 class MarkedLinks(NamedTuple):
     """Links, each of them sure or only possible, as in a gold alignment."""
 
-    links: Links
-    sure: Bools
+    links: Links  # Both kinds.
+    sure: Bools  # For each link in turn, whether it is sure.
+
+    def __repr__(self) -> str:
+        return f"<MarkedLinks: {self.links}, {self.sure.sum():,} links sure>"
 
     @classmethod
     def all_sure(cls, links: Links) -> "MarkedLinks":

@@ -24,14 +24,10 @@ MAX_SIZE = 8192
 
 @dataclass(frozen=True)
 class Architecture:
-    """The shape of a network. Word vectors are half as wide as the hidden layer.
+    """The shape of a network. Word vectors are half as wide as the hidden layer."""
 
-    Args:
-        model, hidden, order, features: Those of `train`.
-    """
-
-    model: str = "lstm"
-    hidden: int = 512
+    model: str = "lstm"  # Or "rnn", "feed-forward" or "log-linear".
+    hidden: int = 512  # The size of the hidden layer.
     order: int = 5  # A feed-forward network sees one word fewer.
     features: tuple[str, ...] = DEFAULT_FEATURES  # A log-linear model's templates.
 
