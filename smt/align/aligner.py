@@ -22,13 +22,13 @@ from smt.align.tables.batches import LONGEST_SENTENCE, Pairs, alignable, cut_chu
 from smt.align.tables.counts import DIRECTIONS, SIDES
 from smt.formats.links.links import Links
 from smt.runtime.arrays import Float32s, Float64s, Int64s
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
 from smt.text.corpora.sources import Languages, files_or_corpus, languages_of, read_parallel
 from smt.text.corpus import Corpus
-from smt.text.given import Bitext, Sentence, Text, line_of, listed, sides_of
+from smt.text.given import Bitext, Sentence, Text, is_file, line_of, listed, sides_of
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
@@ -131,6 +131,8 @@ class Aligner:
             agreement, iterations, seed, dictionary, threads: Those of `train`.
         """
         given, model = _text_and_choice(source, target, model, MODELS)
+        expect(model, str | Recipe, "a model's name, or a Recipe")
+        expect(tokenize, bool, "True or False for tokenize, and codes in `languages`")
         recipe = recipe_for(model, agreement, iterations)
         if len(languages := tuple(listed(languages, "two language codes"))) != 2:
             raise TypeError(f"expected two language codes, not {languages}")
@@ -213,7 +215,7 @@ class Aligner:
             language.describe(side.vocabulary.words, language.vocabulary.ids_of(side.vocabulary))
             for language, side in zip(self.languages, (corpus.source, corpus.target))
         )
-        threshold = self.recipe.threshold if threshold is None else threshold
+        threshold = self.recipe.threshold if threshold is None else float(threshold)
         model = Model(self.parameters, self.recipe, (left, right))
         sentences = corpus.source.sentences, corpus.target.sentences
         return decode(model, sentences, method, threshold, job)
@@ -368,7 +370,10 @@ def _text_and_choice(
     source: Bitext, target: Any, choice: Choice, names: Collection[str]
 ) -> tuple[list[Bitext], Choice]:
     """The second argument is the target side or, after a whole corpus, the choice."""
-    is_name = isinstance(target, str) and (target in names or isinstance(source, ParallelCorpus))
+    # A bare word after text in memory is more likely a misspelt choice than a file.
+    is_name = isinstance(target, str) and (
+        target in names or (target.isalnum() and not is_file(source))
+    )
     if is_name or isinstance(target, Recipe):
         return [source], target
     return [source] if target is None else [source, target], choice

@@ -24,7 +24,7 @@ from smt.runtime.progress import track
 from smt.text.corpora.bilingual import is_regular
 from smt.text.corpora.sources import read_monolingual, stream_monolingual
 from smt.text.corpus import Corpus
-from smt.text.given import Text, is_file
+from smt.text.given import Text, is_file, listed
 from smt.text.languages import language_of
 from smt.text.splitter import CHARACTERS, WORDS, Splitter, check_one_split
 
@@ -82,7 +82,8 @@ def train(
         threads: How many to use.
     """
     parameters = {"alpha": alpha, "lambda": lambda_, "discount": discount}
-    shape = _given(order=order, hidden=hidden, features=tuple(features) if features else None)
+    templates = tuple(listed(features or (), "a list of features"))
+    shape = _given(order=order, hidden=hidden, features=templates or None)
     others = _given(smoothing=smoothing, prune=prune, epochs=epochs, tags=tags, **parameters)
     _check_options(model, {*shape, *others})
     check_one_split(tokenize, characters)
@@ -92,10 +93,9 @@ def train(
     parameter = parameter_named(smoothing, parameters)
     architecture = None if model == "ngram" else Architecture(model, **shape)
 
+    known = read_words(vocabulary, encoding) if is_file(vocabulary) else vocabulary
     shared: dict[str, Any] = {
-        "vocabulary": read_words(vocabulary, encoding)
-        if is_file(vocabulary)
-        else vocabulary or max_words,
+        "vocabulary": max_words if known is None else known,
         "dev": None if dev is None else _read(dev, language, encoding),
         "splitter": CHARACTERS if characters else WORDS,
         "threads": threads,

@@ -35,6 +35,12 @@ class TrainingText(NamedTuple):
         min_count: int = 0,
     ) -> "TrainingText":
         """`vocabulary` lists the words to know, or says how many of the most frequent ones."""
+        if not isinstance(splitter, Splitter) or splitter.unit not in (
+            "words",
+            "tokens",
+            "characters",
+        ):
+            raise TypeError('expected a Splitter of "words", "tokens" or "characters"')
         corpus = splitter.split(read_monolingual(corpus))
         dev = None if dev is None else splitter.split(read_monolingual(dev))
         for name, text in ("training", corpus), ("dev", dev):

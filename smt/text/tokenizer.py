@@ -137,4 +137,5 @@ def tokenize(text: str, language: str | None = None) -> list[str]:
         language: A code such as "sv", for that language's abbreviations and clitics.
     """
     expect(text, str, "one string")
+    expect(language, str | None, "a language code")
     return tokenizer_for(language).tokenize(Corpus.from_lines([text]))[0]
