@@ -25,3 +25,6 @@ class Translation:
     target_spans: list[Span]
     links: list[tuple[int, int]]
     unknown: list[int]
+
+    def __repr__(self) -> str:
+        return f"<Translation {self.text!r}, score {self.score:.2f}>"

@@ -67,10 +67,12 @@ class Translator:
 
     @property
     def source_language(self) -> str | None:
+        """Its code, if training knew it."""
         return self.reader.languages[0]
 
     @property
     def target_language(self) -> str | None:
+        """Its code, if training knew it."""
         return self.reader.languages[1]
 
     @property
