@@ -13,6 +13,7 @@ from .system.options.glossary import Glossary as Glossary
 from .system.settings import Settings as Settings
 from .system.training.pipeline import train as train
 from .system.training.pipeline import train_translator as train_translator
+from .system.translation import Doubt as Doubt
 from .system.translation import Translation as Translation
 from .system.translator import Translator as Translator
 from .text.corpora.sources import read_pairs as read_pairs

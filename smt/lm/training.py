@@ -25,7 +25,7 @@ from smt.text.corpora.bilingual import is_regular
 from smt.text.corpora.sources import read_monolingual, stream_monolingual
 from smt.text.corpus import Corpus
 from smt.text.given import Text, is_file, listed
-from smt.text.languages import language_of
+from smt.text.languages.lookup import language_of
 from smt.text.splitter import CHARACTERS, WORDS, Splitter, check_one_split
 
 # The options that only some models have.

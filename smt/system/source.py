@@ -17,7 +17,8 @@ from smt.runtime.store import Bundle
 from smt.system.options.glossary import Glossary, Term
 from smt.system.translation import Span
 from smt.text.corpus import Corpus
-from smt.text.languages import Language, language_named
+from smt.text.languages.language import Language
+from smt.text.languages.lookup import language_named
 from smt.text.numbers import bind_groups, quantities
 from smt.text.sentences import Sentences
 from smt.text.tokenizer import Tokenizer

@@ -1,8 +1,25 @@
 """A translation, with the reasons that it won."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 Span = tuple[int, int]
+
+
+class Doubt(NamedTuple):
+    """Something in a translation that its reader should check.
+
+    Args:
+        kind: A word was `copied`, `guessed` or `dropped`, or a `name`, `number`, `term` or
+            `negation` may be wrong.
+        source, target: Where it starts and ends in each text, in characters; None if not there.
+        message: The same, in a few words.
+    """
+
+    kind: Literal["copied", "guessed", "dropped", "name", "number", "term", "negation"]
+    source: Span | None
+    target: Span | None
+    message: str
 
 
 @dataclass(frozen=True)
@@ -16,6 +33,8 @@ class Translation:
         source_spans, target_spans: Where each token starts and ends in the input, and in `text`.
         links: (source token, output token) pairs. Tokens that were dropped or added have none.
         unknown: The source tokens that training never saw.
+        confidence: From 0 to 1: how close to a person's translation it is expected to be.
+        warnings: What to check, in the order of the source.
     """
 
     text: str
@@ -25,6 +44,8 @@ class Translation:
     target_spans: list[Span]
     links: list[tuple[int, int]]
     unknown: list[int]
+    confidence: float = 1.0
+    warnings: list[Doubt] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<Translation {self.text!r}, score {self.score:.2f}>"

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 import regex
 
-from smt.text.languages import language_named
+from smt.text.languages.lookup import language_named
 
 _CLOSING = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}%…]|\.\.\.")
 _OPENING = regex.compile(r"[\p{Ps}¿¡]")

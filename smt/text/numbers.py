@@ -6,7 +6,7 @@ import numpy as np
 
 from smt.runtime.arrays import Bools
 from smt.text.corpus import Corpus
-from smt.text.languages import Language
+from smt.text.languages.language import Language
 
 # Stands for the spaces in a number, so that the tokeniser keeps the number whole.
 _GROUP_MARK = "\u200c"

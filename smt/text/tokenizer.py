@@ -12,7 +12,7 @@ import regex
 
 from smt.runtime.errors import expect
 from smt.text.corpus import Corpus
-from smt.text.languages import language_named
+from smt.text.languages.lookup import language_named
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN
 

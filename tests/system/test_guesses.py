@@ -11,7 +11,7 @@ from smt.runtime.job import SERIAL
 from smt.system.oov import dictionary
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import OovModel
-from smt.text.languages import language_named
+from smt.text.languages.lookup import language_named
 from smt.text.numbers import bind_groups, convert_number
 from smt.text.parallel import ParallelCorpus
 

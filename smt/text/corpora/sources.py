@@ -25,7 +25,7 @@ from smt.text.corpora.bilingual import (
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, files_or_sides, is_file
 from smt.text.labels import code_of
-from smt.text.languages import language_of
+from smt.text.languages.lookup import language_of
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import GrowingSentences
 from smt.text.vocabulary import Vocabulary

@@ -1,0 +1,1 @@
+"""Protected spans: the stretches of a sentence whose translation is settled before the search."""

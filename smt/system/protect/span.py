@@ -1,0 +1,15 @@
+"""The one notion of a protected span, for plain text and every document format."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["copy", "value", "name", "term"]
+
+
+class Protected(NamedTuple):
+    """The search places it and chooses one of its renderings, but can never respell it."""
+
+    start: int  # In characters.
+    end: int
+    kind: Kind
+    renderings: tuple[str, ...]  # As they are to be printed, the best first.
+    doubt: str = ""  # Why a reader should check it, if there is a reason.

@@ -1,0 +1,76 @@
+"""The real words of a language, and their lemmas, from simplemma's dictionaries."""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from smt.runtime.arrays import Bools, Int64s, UInt64s
+from smt.runtime.cache import cached
+from smt.runtime.store import Bundle
+from smt.text.labels import code_of
+
+
+class WordList:
+    """Case counts. It is empty for a language that simplemma lacks."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._keys, self._lemma_starts = bundle.arrays["keys"], bundle.arrays["lemma_starts"]
+        self._letters = bundle.arrays["letters"]
+
+    def __len__(self) -> int:
+        return len(self._keys) - 1
+
+    def __contains__(self, word: str) -> bool:
+        return bool(self.known([word])[0])
+
+    def known(self, words: Sequence[str]) -> Bools:
+        """Far quicker than asking for each word."""
+        return self._places(words) >= 0
+
+    def lemma(self, word: str) -> str | None:
+        if (place := self._places([word])[0]) < 0:
+            return None
+        rest = self._letters[self._lemma_starts[place] :][:_LONGEST]
+        lemma: str = rest.tobytes().partition(b"\n")[0].decode(errors="ignore")
+        return lemma
+
+    def _places(self, words: Sequence[str]) -> Int64s:
+        keys = _keys_of(words)
+        places = np.searchsorted(self._keys, keys)
+        return np.where(self._keys[places] == keys, places, -1)
+
+
+_LONGEST = 256  # Bytes in a lemma.
+
+
+@functools.cache
+def word_list(language: str | None) -> WordList:
+    """simplemma takes half a second to open a dictionary, so its words are cached as hashes."""
+    return WordList(cached(_words, code_of(language) or "", libraries=["simplemma"]))
+
+
+def _keys_of(words: Sequence[str]) -> UInt64s:
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, words)), np.uint64, len(words))
+
+
+def _words(code: str) -> Bundle:
+    from simplemma.strategies import DefaultDictionaryFactory
+
+    try:
+        lemmas = dict(DefaultDictionaryFactory(0).get_dictionary(code).items())
+    except ValueError:
+        lemmas = {}
+    letters, starts = bytearray(), {}
+    for lemma in dict.fromkeys(lemmas.values()):
+        starts[lemma] = len(letters)
+        letters += f"{lemma}\n".encode()
+    keys = _keys_of(list(lemmas))
+    order = np.argsort(keys)
+    arrays = {
+        "keys": np.append(keys[order], ~np.uint64(0)),  # Every search ends at an entry.
+        "lemma_starts": np.array([*map(starts.__getitem__, lemmas.values())], np.int32)[order],
+        "letters": np.frombuffer(letters + b"\n", np.uint8),
+    }
+    return Bundle(arrays=arrays)
