@@ -4,8 +4,10 @@ import inspect
 from unittest.mock import patch
 
 import pytest
+import typer
 
 from smt.cli.commands import align, compare, fast_align, lm, translation
+from smt.cli.main import app
 
 
 class Reached(Exception):
@@ -30,3 +32,31 @@ def test_the_api_takes_every_option_passed_to_it(command, api, off, tmp_path):
     values |= {"threads": 1} if "threads" in values else {}
     with patch(api, autospec=True, side_effect=Reached), pytest.raises(Reached):
         command(**values | dict.fromkeys(off.split()))
+
+
+def commands(command, path=()):
+    if not hasattr(command, "commands"):
+        yield path, command
+    for name, each in getattr(command, "commands", {}).items():
+        yield from commands(each, (*path, name))
+
+
+@pytest.mark.parametrize(("path", "command"), list(commands(typer.main.get_command(app))))
+def test_no_repeated_option_drops_a_value(smt, path, command):
+    for option in command.params:
+        assert not option.secondary_opts  # Of --x and --no-x, the last would win.
+        if option.param_type_name != "option" or option.is_flag:
+            continue
+        twice = [option.opts[0], *["1"] * option.nargs, option.opts[-1], *["2"] * option.nargs]
+        if option.multiple:
+            context = command.make_context(path[-1], twice, resilient_parsing=True)
+            assert list(map(str, context.params[option.name])) == ["1", "2"]
+        else:
+            status, _, message = smt(*path, *twice)
+            assert status == 2
+            assert f"{option.opts[-1]} can be given only once" in message
+
+
+def test_an_option_may_repeat_its_value(smt, tmp_path):
+    (links := tmp_path / "links").write_text("0-1\n")
+    assert smt("atools", "-i", links, "-c", "invert", "--command=invert")[:2] == (0, "1-0\n")

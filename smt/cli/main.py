@@ -16,7 +16,7 @@ import typer
 from smt import __version__
 from smt.cli.commands import align, compare, corpora, fast_align, lm, moses, translation
 from smt.cli.options import show
-from smt.cli.usage import use_plain_help
+from smt.cli.usage import use_own_commands
 from smt.runtime.errors import SmtError
 
 app = typer.Typer(
@@ -29,7 +29,7 @@ app = typer.Typer(
 )
 for module in translation, align, compare, lm, corpora, moses, fast_align:
     app.add_typer(module.app)
-use_plain_help(app)
+use_own_commands(app)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,12 +1,32 @@
-"""Help pages that name each argument as the docs do, without Typer's braces and Python types."""
+"""What every command does with its arguments: plain help pages, and no value dropped."""
 
+from copy import copy
 from typing import Any
 
 import typer
 from typer.core import TyperCommand
 
+from smt.runtime.errors import SmtError
 
-class PlainHelp(TyperCommand):
+
+class Command(TyperCommand):
+    """Its help names each argument as the docs do, without Typer's braces and Python types."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Typer would keep only the last value of an option that takes one."""
+        collecting = copy(self)
+        collecting.params = [copy(each) for each in self.params]
+        options = collecting._parameters(ctx, "option")
+        single = [each for each in options if not (each.multiple or each.is_flag)]
+        for option in single:
+            option.multiple = True
+        given = collecting.make_parser(ctx).parse_args(list(args))[0]
+        for option in single:
+            if len(values := dict.fromkeys(given.get(option.name, ()))) > 1:
+                shown = " and ".join(map(repr, values))
+                raise SmtError(f"{'/'.join(option.opts)} can be given only once, but got {shown}")
+        return super().parse_args(ctx, args)
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return ["[OPTIONS]", *map(_in_usage, self._parameters(ctx, "argument"))]
 
@@ -20,14 +40,14 @@ class PlainHelp(TyperCommand):
         return [each for each in self.get_params(ctx) if each.param_type_name == kind]
 
 
-def use_plain_help(app: typer.Typer) -> None:
+def use_own_commands(app: typer.Typer) -> None:
     for command in app.registered_commands:
-        command.cls = PlainHelp
+        command.cls = Command
         # In the list of commands, a long summary should wrap, not end in dots.
         command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
     for group in app.registered_groups:
         assert group.typer_instance
-        use_plain_help(group.typer_instance)
+        use_own_commands(group.typer_instance)
 
 
 def _in_usage(argument: Any) -> str:

@@ -78,7 +78,7 @@ def translate(
     format: str | None = option("NAME", f"{_FORMAT_NAMES}.  [default: by extension]"),
     columns: list[str] | None = option("A,B", "A table's columns to translate, by name or number."),
     paragraphs: bool = flag("--paragraphs", "Translate hard-wrapped paragraphs as wholes."),
-    glossary: Path | None = option("FILE", "A bilingual file of terms to translate as it says."),
+    glossary: list[Path] | None = option("FILE", "A bilingual file of terms to use; repeatable."),
     tm: list[Path] | None = option("FILE", "A translation memory, for exact matches."),
     bilingual: Path | None = option("FILE", "Also write source and output to this .tsv or .tmx."),
     search: Literal["beam", "greedy"] = option("", "Keep several hypotheses, or one.", "beam"),
@@ -113,7 +113,7 @@ def translate(
         nbest=nbest,
         direct=direct,
         pretokenized=pretokenized,
-        glossary=Glossary(pairs([glossary])) if glossary else None,
+        glossary=Glossary(pairs(glossary)) if glossary else None,
         threads=threads,
     )
     documents = DocumentTranslator(
@@ -125,7 +125,7 @@ def translate(
         paragraphs=paragraphs,
         json=json,
     )
-    protect = [model, *(tm or []), *([glossary] if glossary else [])]
+    protect = [model, *(tm or []), *(glossary or [])]
     if not files and sys.stdin.isatty():
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         log.info(f"Type a line to translate it; {end} ends.")
