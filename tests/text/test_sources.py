@@ -150,7 +150,8 @@ def test_columns_by_name_or_number(write):
         ("a.tmx", "<tmx><body><tu>", {}, "not well-formed XML"),
         ("a.po", "hej\n", {}, r"not a valid PO file \(line 1\)"),
         ("a.zip", "hej", {}, "no zip archive"),
-        ("a.xlsx", "PK", {}, "save the sheet as CSV"),
+        ("a.ods", "PK", {}, "save it as XLSX or CSV"),
+        ("a.xlsx", "PK", {}, "no zip archive"),
     ],
 )
 def test_the_message_names_the_cause(write, name, text, options, message):

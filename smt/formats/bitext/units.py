@@ -11,3 +11,12 @@ class Units(NamedTuple):
     rows: Iterator[dict[str, str]]  # A sentence in each language, keyed by the file's own labels.
     source: str | None = None  # The label of the source language, if the file says which that is.
     at_hand: int = 0  # Rows already read, which can be taken from a pipe without waiting.
+
+
+class Concept(dict[str, str]):
+    """A termbase's row. It has the best term of each language, and knows their synonyms."""
+
+    def __init__(self, terms: dict[str, list[str]], approved: dict[str, list[str]]) -> None:
+        super().__init__({label: next(iter(approved[label]), "") for label in terms})
+        self.terms = terms
+        self.approved = approved  # Those that a translation may use.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from smt.formats.bitext.units import SOURCE, TARGET, Units
 from smt.formats.table import HEADER_ROWS, Row, dialect_of, usual_width, without_guard
@@ -27,7 +27,14 @@ def table_units(
     rows = dialect.rows(chain([first], blocks), name)
     quotes = first.count('"') if dialect.quoted else 0
     ahead = _SAMPLE_ROWS if quotes else min(first.count("\n"), _SAMPLE_ROWS)
-    sample = [row for _, row in zip(range(ahead), rows)]
+    return row_units(rows, name, wanted, ahead)
+
+
+def row_units(
+    rows: Iterator[Row], name: str, wanted: Sequence[str | None], ahead: int = _SAMPLE_ROWS
+) -> Units:
+    """The first `ahead` rows show where the header is, and which columns hold text."""
+    sample = list(islice(rows, ahead))
     names = [each for each in wanted if each]
     header: Row = []
     above = 0
