@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from smt.documents.layout import Layout, Leaf
-from smt.documents.nodes import Literal, Wrap
+from smt.documents.nodes import NO_SPACE, Literal, Wrap
 from smt.documents.projection import Stretch, project
 from smt.system.translation import Span, Translation
 
@@ -18,8 +18,10 @@ class MisplacedLiteral(Exception):
     """A translation lost or doubled a placeholder, or swapped two that must keep their order."""
 
 
-def assemble(source: Layout, sentences: Sequence[tuple[Span, Translation]]) -> Layout:
-    """What lies between the sentences is copied."""
+def assemble(
+    source: Layout, sentences: Sequence[tuple[Span, Translation]]
+) -> tuple[Layout, list[Stretch]]:
+    """The target, and where each part of the source went. What lies between sentences is copied."""
     parts: list[str] = []
     pieces: list[Stretch] = []
     leaves: dict[int, Leaf] = {}
@@ -27,17 +29,19 @@ def assemble(source: Layout, sentences: Sequence[tuple[Span, Translation]]) -> L
     size = 0
     for start, end, translation in _cover(source.text, sentences):
         text = source.text[start:end]
-        own = positions[bisect_left(positions, start) : bisect_left(positions, end)]
-        found = {position - start: source.leaves[position] for position in own}
-        if translation is not None:
-            text, found = _carry(text, found, translation) if found else (translation.text, {})
-        leaves |= {size + position: leaf for position, leaf in found.items()}
+        if own := positions[bisect_left(positions, start) : bisect_left(positions, end)]:
+            found = {position - start: source.leaves[position] for position in own}
+            if translation is not None:
+                text, found = _carry(text, found, translation)
+            leaves |= {size + position: leaf for position, leaf in found.items()}
+        elif translation is not None:
+            text = translation.text
         pieces.append(Stretch(start, end, size, translation))
         parts.append(text)
         size += len(text)
     target = "".join(parts)
     marks = source.marks and project(source.text, target, pieces, source.marks)
-    return Layout(target, leaves, marks)
+    return Layout(target, leaves, marks), pieces
 
 
 def _cover(
@@ -71,7 +75,7 @@ def _carry(
             last_ordered = place if leaf.ordered else last_ordered
     if carried:
         placeholders = {text[place] for place in carried}
-        carried |= dict.fromkeys(_added_spaces(sentence, translation, placeholders), Wrap(""))
+        carried |= dict.fromkeys(_added_spaces(sentence, translation, placeholders), NO_SPACE)
     remembered = "memory" in translation.features
     wraps = {
         position: leaf

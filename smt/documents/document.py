@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from smt.documents.nodes import Node
+from smt.documents.review.assessment import Assessment
 from smt.formats.encoding import decode
 from smt.runtime.errors import SmtError
 from smt.text.labels import code_of
@@ -18,11 +19,16 @@ class Passage:
     source: list[Node]
     target: list[Node] = field(default_factory=list)
     spelling: str = ""  # The source with its markup, for formats whose memories keep that.
+    assessment: Assessment | None = None  # Made only if an output needs it.
+
+    def notes(self) -> list[str]:
+        return self.assessment.notes() if self.assessment else []
 
 
 class Document(NamedTuple):
     passages: list[Passage]
     render: Callable[[], bytes]  # The whole file, once each passage has its target.
+    has_notes: bool = False  # Whether it shows each passage's assessment.
 
 
 @dataclass(frozen=True)

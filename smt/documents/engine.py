@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from smt.documents.assembly import MisplacedLiteral, assemble
 from smt.documents.document import Passage
-from smt.documents.layout import Layout, lay_out, nodes_of
+from smt.documents.layout import Layout, lay_out, nodes_of, parted
 from smt.documents.memory import Memory
 from smt.documents.nodes import Break, Literal
 from smt.documents.prose import has_letters
+from smt.documents.review.assessment import Assessment, assess
 from smt.documents.sentences import SentenceSplitter
 from smt.system.settings import Settings
 from smt.system.translation import Span, Translation
@@ -30,15 +31,24 @@ class Tally:
     from_memory: int = 0
     words: int = 0  # In the sentences that the model translated.
     unknown: int = 0
+    segments: int = 0  # Lines, paragraphs, cells or messages.
+    flagged: int = 0  # The segments that have a warning.
 
-    def add(self, sentence: str, translation: Translation) -> None:
-        self.sentences += 1
-        if "memory" in translation.features:
-            self.from_memory += 1
-            return
-        self.words += len(sentence.split())
-        for token in translation.unknown:
-            self.unknown += has_letters(sentence[slice(*translation.source_spans[token])])
+    def add(self, text: str, sentences: Sequence[tuple[Span, Translation]]) -> None:
+        """Count one segment."""
+        flagged = False
+        for (start, end), translation in sentences:
+            if "memory" in translation.features:
+                self.from_memory += 1
+                continue
+            sentence = text[start:end]
+            flagged = flagged or bool(translation.warnings)
+            self.words += len(sentence.split())
+            for token in translation.unknown:
+                self.unknown += has_letters(sentence[slice(*translation.source_spans[token])])
+        self.sentences += len(sentences)
+        self.segments += bool(sentences)
+        self.flagged += flagged
 
     def __str__(self) -> str:
         memory = f", {self.from_memory:,} by the memory" if self.from_memory else ""
@@ -46,7 +56,8 @@ class Tally:
         share = self.unknown / max(self.words, 1)
         return (
             f"Translated {self.sentences:,} sentence{'s' * (self.sentences != 1)}{direction}"
-            f"{memory}; {share:.1%} of words were unknown ({self.unknown:,} of {self.words:,})"
+            f"{memory}; {share:.1%} of words were unknown ({self.unknown:,} of {self.words:,}); "
+            f"{self.flagged:,} of {self.segments:,} segment{'s' * (self.segments != 1)} flagged"
         )
 
 
@@ -58,14 +69,14 @@ class Engine:
         self._splitter = SentenceSplitter(model.source_language)
         self._recent: dict[str, Translation] = {}
 
-    def translate(self, passages: Sequence[Passage]) -> None:
-        """Give each passage its target."""
+    def translate(self, passages: Sequence[Passage], assessed: bool) -> None:
+        """Give each passage its target and, if it is to be `assessed`, its assessment."""
         for start in range(0, len(passages), PASSAGES_AT_ONCE):
             batch = passages[start : start + PASSAGES_AT_ONCE]
             work = [(each, lay_out(each.source)) for each in batch if not self._recall_whole(each)]
-            failed = self._finish(work, self._plan)
+            failed = self._finish(work, self._plan, assessed)
             # Where a literal was lost or reordered, translate the text between the literals.
-            self._finish(failed, self._around_literals)
+            self._finish(failed, self._around_literals, assessed)
 
     def explain(self, lines: Sequence[str]) -> list[list[Translation]]:
         """The best translations of each line, taken whole."""
@@ -75,7 +86,7 @@ class Engine:
         results = [[found] if found else next(answers) for found in known]
         for line, translations in zip(lines, results):
             if line.strip():
-                self.tally.add(line, translations[0])
+                self.tally.add(line, [((0, len(line)), translations[0])])
         return results
 
     def _recall_whole(self, passage: Passage) -> bool:
@@ -83,6 +94,8 @@ class Engine:
         target = self._memory.verbatim(source) if self._memory and source else None
         if target is not None:
             passage.source, passage.target = [Literal(source, source)], [Literal(target, target)]
+            passage.assessment = Assessment(source.strip(), target.strip(), "memory")
+            self.tally.segments += 1
             self.tally.sentences += 1
             self.tally.from_memory += 1
         return target is not None
@@ -110,26 +123,28 @@ class Engine:
         )
         return self._plan(Layout(text, {0: Break("")}, []))
 
-    def _finish(self, work: Work, make_plan: Callable[[Layout], Plan]) -> Work:
+    def _finish(self, work: Work, make_plan: Callable[[Layout], Plan], assessed: bool) -> Work:
         """Translate and assemble; return the passages whose literals went astray."""
         plans = [make_plan(layout) for _, layout in work]
+        texts = [parted(layout) for _, layout in work]
         recent = self._cached(
-            layout.text[start:end]
-            for (_, layout), plan in zip(work, plans)
+            text[start:end]
+            for text, plan in zip(texts, plans)
             for (start, end), found in plan.items()
             if found is None
         )
         failed = []
-        for (passage, layout), plan in zip(work, plans):
-            text = layout.text
+        for (passage, layout), text, plan in zip(work, texts, plans):
             done = [(span, found or recent[text[slice(*span)]]) for span, found in plan.items()]
             try:
-                passage.target = nodes_of(assemble(layout, done))
+                target, pieces = assemble(layout, done)
             except MisplacedLiteral:
                 failed.append((passage, layout))
                 continue
-            for (start, end), translation in done:
-                self.tally.add(text[start:end], translation)
+            passage.target = nodes_of(target)
+            if assessed:
+                passage.assessment = assess(layout, target, done, pieces)
+            self.tally.add(text, done)
         return failed
 
     def _cached(self, sentences: Iterable[str]) -> dict[str, Translation]:

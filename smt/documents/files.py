@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smt.documents.formats import FORMATS
+from smt.documents.review.bilingual import WRITERS
 from smt.formats.lines import extension_of, name_of
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, check_output, is_standard_stream
@@ -137,8 +138,8 @@ def _identity(path: PathLike) -> object:
 
 
 def check_bilingual(path: PathLike, tasks: list[Task], also_read: Sequence[PathLike]) -> None:
-    if extension_of(path) not in ("tsv", "tmx"):
-        raise SmtError(f"the bilingual file's name must end in .tsv or .tmx, unlike {path}")
+    if extension_of(path) not in WRITERS:
+        raise SmtError(f"the bilingual file's name must end in .tsv, .tmx or .html, unlike {path}")
     folder = Path(path).resolve().parent
     # A missing folder is no fault if the translations will make it.
     if folder.exists() or not any(folder in Path(task.output).resolve().parents for task in tasks):

@@ -1,5 +1,7 @@
 """A passage as the bare text that the translator sees, and where its markup lay."""
 
+import re
+from collections.abc import Iterator
 from itertools import chain, cycle
 from typing import NamedTuple
 from unicodedata import normalize
@@ -9,6 +11,8 @@ from smt.documents.nodes import Break, Literal, Mark, Node, Wrap
 Leaf = Literal | Break | Wrap
 
 _PRIVATE_USE = range(0xE000, 0xF900)
+_SPACE_BETWEEN_DIGITS = re.compile(r"(?<=\d)[^\S\n](?=\d)")
+_WIDE_SPACE = "\N{EM SPACE}"  # No language groups digits with it.
 
 
 class Placed(NamedTuple):
@@ -59,6 +63,23 @@ def _flatten(
             parts.append("\n" if isinstance(node, Break) else " ")
             position += 1
     return marks, position
+
+
+def parted(layout: Layout) -> str:
+    """The text for the model. Markup that ends between digits parts them: `<s>499</s> 299`."""
+    if not layout.marks:
+        return layout.text
+    edges = {*edges_of(layout.marks, points=False)}
+    return _SPACE_BETWEEN_DIGITS.sub(
+        lambda space: space[0] if edges.isdisjoint(space.span()) else _WIDE_SPACE, layout.text
+    )
+
+
+def edges_of(marks: list[Placed], points: bool = True) -> Iterator[int]:
+    for mark in marks:
+        if points or mark.start < mark.end:
+            yield from (mark.start, mark.end)
+            yield from edges_of(mark.inner, points)
 
 
 def nodes_of(layout: Layout) -> list[Node]:

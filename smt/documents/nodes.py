@@ -46,6 +46,8 @@ class Wrap:
     required: bool = False  # Kept even if the translation has too few spaces for it.
 
 
+NO_SPACE = Wrap("")  # Stands for a space that is not to be written.
+
 Node = str | Mark | Literal | Break | Wrap
 
 

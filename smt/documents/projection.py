@@ -6,16 +6,18 @@ mark takes the run of cells with the highest sum. It stays in one piece, inside 
 from its siblings, so the markup is always well formed and no link or id is doubled.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from smt.documents.layout import Placed
+from smt.documents.layout import Placed, edges_of
 from smt.system.translation import Span, Translation
 
 _SPACE = 0.001  # The vote of white space.
 _ADDED_WORD = -0.01  # The vote of an unlinked word, so a mark takes it only between its own words.
+_SEPARATOR = re.compile(r"(?<=\d)\W(?=\d)")
 
 
 class Stretch(NamedTuple):
@@ -36,11 +38,16 @@ class _Cell(NamedTuple):
 
 def project(source: str, target: str, pieces: list[Stretch], marks: list[Placed]) -> list[Placed]:
     """The source's marks, in their places in the target."""
-    cuts = {*_edges(marks)} - {0, len(source)}
+    cuts = {*edges_of(marks)} - {0, len(source)}
     if not cuts:  # As in a heading that is one link: no word links are needed.
         return _stretched(marks, len(target))
     projection = _Projection(source, target, pieces, sorted(cuts))
     return projection.place(marks, range(len(projection.cells)), 0, len(target))
+
+
+def _alike(source: str, target: str) -> bool:
+    """The same but for a number's separators, as in 1,5<sup>2</sup> and 1.5<sup>2</sup>."""
+    return _SEPARATOR.sub(" ", source) == _SEPARATOR.sub(" ", target)
 
 
 def _stretched(marks: list[Placed], size: int) -> list[Placed]:
@@ -75,7 +82,7 @@ class _Projection:
             sources[target_token].append((piece.start + start, piece.start + end))
         for (start, end), spans in zip(translation.target_spans, sources):
             is_cut = len(spans) == 1 and self._cuts_within(*spans[0])
-            if is_cut and self._source[slice(*spans[0])] == translation.text[start:end]:
+            if is_cut and _alike(self._source[slice(*spans[0])], translation.text[start:end]):
                 yield from self._copied(*spans[0], offset + start, piece)
             else:
                 yield _Cell(offset + start, offset + end, spans, piece)
@@ -168,9 +175,3 @@ class _Projection:
         if following and self._ends[following - 1] >= position and not starts_copy:
             return self.cells[self._linked[following - 1]].end
         return after.start
-
-
-def _edges(marks: list[Placed]) -> Iterator[int]:
-    for mark in marks:
-        yield from (mark.start, mark.end)
-        yield from _edges(mark.inner)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from smt.documents.nodes import Break, Event, Literal, Mark, Node, Wrap, nest
+from smt.documents.nodes import NO_SPACE, Break, Event, Literal, Mark, Node, Wrap, nest
 
 ADDRESS = (
     r"""\b(?:(?:https?|ftp|file)://|www\.|mailto:)(?:[^\s<>"”“()\[\]]|\([^\s()]{0,200}\))+"""
@@ -61,7 +61,7 @@ def plain_text(nodes: Iterable[Node]) -> str:
         if isinstance(node, Mark):
             parts.append(plain_text(node.content))
         elif isinstance(node, Break | Wrap):
-            parts.append(" ")
+            parts.append("" if node is NO_SPACE else " ")
         else:
             parts.append(node if isinstance(node, str) else node.text)
     return "".join(parts)

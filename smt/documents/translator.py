@@ -17,8 +17,10 @@ from smt.documents.formats import FORMATS
 from smt.documents.formats.plain import stream_plain
 from smt.documents.memory import Memory
 from smt.documents.nodes import Unreadable
-from smt.documents.prose import has_letters, one_line, plain_text
-from smt.documents.review import as_json, as_nbest, write_bilingual
+from smt.documents.prose import has_letters, one_line
+from smt.documents.review.assessment import Assessment
+from smt.documents.review.bilingual import Row, write_bilingual
+from smt.documents.review.lines import as_json, as_nbest
 from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
 from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.output import PathLike, is_standard_stream, open_output
@@ -67,7 +69,7 @@ class DocumentTranslator:
         self._json = json
         self._by_line = json or settings.nbest > 1 or settings.pretokenized
         self._lines_done = 0  # N-best lists number their lines on from file to file.
-        self._pairs: list[tuple[str, str]] | None = None
+        self._rows: list[Row] | None = None  # For the bilingual file, if there is one.
         if paragraphs and self._by_line:
             raise SmtError("--paragraphs does not go with --json, --nbest or --pretokenized")
 
@@ -77,7 +79,7 @@ class DocumentTranslator:
 
     @property
     def tally(self) -> Tally:
-        """What has been translated so far, and how many of its words were unknown."""
+        """What has been translated so far, and how much of it was unknown or flagged."""
         return self._engine.tally
 
     def translate_bytes(self, data: bytes, format: str = "text") -> bytes:
@@ -92,7 +94,7 @@ class DocumentTranslator:
         if reading.format == "text" and self._by_line:
             self._stream(iter([reading.text(data)]), reading.name, out := io.BytesIO())
             return out.getvalue()
-        return self._translated(self._parse(data, reading))
+        return self._translated(reading.name, self._parse(data, reading))
 
     def translate_files(
         self,
@@ -110,14 +112,15 @@ class DocumentTranslator:
             output: A file, a folder, or None for standard output. Only with a folder does a
                 failure leave the other files to be translated; otherwise it is raised.
             format: A format's name. By default each file's extension decides.
-            bilingual: A .tsv or .tmx file for source and output side by side.
+            bilingual: A .tsv, .tmx or .html file for source and output side by side, with each
+                segment's origin, confidence and warnings.
             protect: Files and models that, like the inputs, must not be written over.
         """
         expect_list(inputs, "a list of files or folders")
         expect_list(protect, "a list of files to protect")
         inputs, output = list(inputs), "-" if output is None else output
         tasks = plan_tasks(inputs, output, format, self._reading.source_language, protect)
-        self._pairs = None if bilingual is None else []
+        self._rows = None if bilingual is None else []
         if bilingual is not None:
             check_bilingual(bilingual, tasks, protect)
         failures: dict[str, str] = {}
@@ -127,7 +130,7 @@ class DocumentTranslator:
             self._to_folder(tasks, failures)
         if bilingual is not None:
             languages = self._reading.source_language, self._reading.target_language
-            write_bilingual(bilingual, self._pairs or [], *languages)
+            write_bilingual(bilingual, self._rows or [], *languages)
         return failures
 
     def _to_one_output(self, tasks: list[Task], output: PathLike) -> None:
@@ -139,7 +142,7 @@ class DocumentTranslator:
                     pieces = read_text(task.source, self._reading.encoding)
                     self._stream(pieces, name_of(task.source), stream)
                 else:
-                    stream.write(self._translated(self._read(task)))
+                    stream.write(self._translated(name_of(task.source), self._read(task)))
 
     def _to_folder(self, tasks: list[Task], failures: dict[str, str]) -> None:
         """Small documents are translated together, which keeps every thread busy."""
@@ -160,11 +163,13 @@ class DocumentTranslator:
         # If the batch fails, each document is translated alone, to find the one at fault.
         done = False
         with suppress(SmtError):
-            self._translate([document for _, document in waiting])
+            self._translate([(name_of(task.source), document) for task, document in waiting])
             done = True
         for task, document in waiting:
             with _noting_failure(task, failures), open_output(_prepared(task)) as stream:
-                stream.write(document.render() if done else self._translated(document))
+                if not done:
+                    self._translate([(name_of(task.source), document)])
+                stream.write(document.render())
 
     def _read(self, task: Task) -> Document:
         name = name_of(task.source)
@@ -193,16 +198,19 @@ class DocumentTranslator:
 
     def _stream(self, pieces: Iterator[str], name: str, stream: BinaryIO) -> None:
         if self._by_line:
-            answers = map(self._explain, self._batches(whole_lines(pieces, name)))
+            answers = (
+                self._explain(name, each) for each in self._batches(whole_lines(pieces, name))
+            )
         else:
-            answers = map(self._translated, stream_plain(pieces, name, self._reading.paragraphs))
+            blocks = stream_plain(pieces, name, self._reading.paragraphs)
+            answers = (self._translated(name, block) for block in blocks)
         for answer in answers:
             stream.write(answer)
             if stream is sys.stdout.buffer:
                 stream.flush()
 
-    def _translated(self, document: Document) -> bytes:
-        self._translate([document])
+    def _translated(self, name: str, document: Document) -> bytes:
+        self._translate([(name, document)])
         return document.render()
 
     def _batches(self, blocks: Iterator[str]) -> Iterator[list[str]]:
@@ -212,10 +220,11 @@ class DocumentTranslator:
             lines = block[:-1].split("\n")
             yield from (lines[start : start + size] for start in range(0, len(lines), size))
 
-    def _explain(self, lines: list[str]) -> bytes:
+    def _explain(self, name: str, lines: list[str]) -> bytes:
         results = self._engine.explain(lines)
-        if self._pairs is not None:
-            self._pairs += [(a, best[0].text) for a, best in zip(lines, results) if a.strip()]
+        if self._rows is not None:
+            assessed = (Assessment.of_line(line, best[0]) for line, best in zip(lines, results))
+            self._rows += [(name, each) for each in assessed if each.source.strip()]
         if self._json:
             return "".join(map(as_json, lines, results)).encode()
         if self._engine.settings.nbest > 1:
@@ -223,12 +232,15 @@ class DocumentTranslator:
             return "".join(map(as_nbest, range(first, self._lines_done), results)).encode()
         return "".join(one_line(best[0].text) + "\n" for best in results).encode()
 
-    def _translate(self, documents: list[Document]) -> None:
-        passages = [passage for document in documents for passage in document.passages]
-        self._engine.translate(passages)
-        if self._pairs is not None:
-            pairs = ((plain_text(each.source), plain_text(each.target)) for each in passages)
-            self._pairs += [(a.strip(), b.strip()) for a, b in pairs if has_letters(a)]
+    def _translate(self, documents: list[tuple[str, Document]]) -> None:
+        """Each document comes with its file's name."""
+        passages = [passage for _, document in documents for passage in document.passages]
+        has_notes = any(document.has_notes for _, document in documents)
+        self._engine.translate(passages, assessed=has_notes or self._rows is not None)
+        if self._rows is not None:
+            for name, document in documents:
+                assessed = (passage.assessment for passage in document.passages)
+                self._rows += [(name, a) for a in assessed if a and has_letters(a.source)]
 
 
 def _is_small(path: PathLike) -> bool:

@@ -7,7 +7,7 @@ import shutil
 
 from smt import ParallelCorpus, export_moses, train
 from smt.align import Aligner
-from smt.formats.bitext.tmx import write_tmx
+from smt.formats.bitext.tmx import Unit, write_tmx
 from smt.formats.links.pharaoh import format_links
 from smt.system.demo import sample
 from tests.documents.word import docx_of
@@ -61,7 +61,7 @@ def furnish(folder):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text, "utf-8")
     with (folder / "memory.tmx").open("wb") as file:
-        write_tmx(file, zip(*TRAIN), "sv", "en")
+        write_tmx(file, map(Unit, *TRAIN), "sv", "en")
     (folder / "report.docx").write_bytes(docx_of(f"<w:p><w:r><w:t>{TEST[0][0]}</w:t></w:r></w:p>"))
     _add_links(folder)
     _add_models(folder)

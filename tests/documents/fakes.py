@@ -3,7 +3,7 @@
 import re
 
 from smt.documents import DocumentTranslator
-from smt.system.translation import Translation
+from smt.system.translation import Doubt, Translation
 from smt.text.detokenizer import Detokenizer
 from smt.text.tokenizer import Tokenizer
 
@@ -11,7 +11,10 @@ TOKENIZER = Tokenizer("sv")
 
 
 class Fake:
-    """`rule` turns source tokens into (output token, source position or None) pairs."""
+    """`rule` turns source tokens into (output token, source position or None) pairs.
+
+    A word that starts with "okänd" is unknown, and gets a warning.
+    """
 
     source_language, target_language = "sv", "en"
 
@@ -35,7 +38,10 @@ class Fake:
             text += piece
             target_spans.append((len(text) - len(piece.lstrip()), len(text)))
         links = [(source, n) for n, (_, source) in enumerate(output) if source is not None]
-        return Translation(text, -1.5, {"lm": -3.0}, spans, target_spans, links, unknown)
+        places = {source: target_spans[n] for source, n in links}
+        warnings = [Doubt("copied", spans[n], places.get(n), "never seen") for n in unknown]
+        explained = spans, target_spans, links, unknown, 1 / (1 + len(unknown)), warnings
+        return Translation(text, -1.5, {"lm": -3.0}, *explained)
 
 
 def identity():

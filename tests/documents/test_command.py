@@ -53,9 +53,12 @@ def test_glossary_memory_and_bilingual(translate, tmp_path):
     (tmp_path / "old.txt").write_text("Hej! ||| Howdy, partner!\n")
     options = "--glossary", "terms.csv", "--tm", "old.txt", "--bilingual", "review.tsv"
     assert translate(*options, text="Jag har en hund.\nHej!\n").status == 0
-    assert (tmp_path / "review.tsv").read_text() == (
-        "sv\ten\nJag har en hund.\tI have a hound.\nHej!\tHowdy, partner!\n"
-    )
+    rows = [row.split("\t")[:3] for row in (tmp_path / "review.tsv").read_text().splitlines()]
+    assert rows == [
+        ["sv", "en", "origin"],
+        ["Jag har en hund.", "I have a hound.", "machine"],
+        ["Hej!", "Howdy, partner!", "memory"],
+    ]
     assert "one of the inputs" in translate(*options, "-o", "old.txt", text="Hej!\n").err
 
 

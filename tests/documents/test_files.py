@@ -63,7 +63,7 @@ def test_text_files_can_share_an_output(folder):
         (["in"], None, {}, "name a folder"),
         (["in"], "in/d.css", {}, "not a folder"),
         (["in/a.txt"], "x.tsv", {"bilingual": "x.tsv"}, "twice"),
-        (["in/a.txt"], "x", {"bilingual": "x.doc"}, "must end in .tsv or .tmx"),
+        (["in/a.txt"], "x", {"bilingual": "x.doc"}, "must end in .tsv, .tmx or .html"),
         (["in/a.txt"], "x", {"format": "pdf"}, "the choices are text, srt"),
         (["in/sub/c.html"], "x.docx", {}, "the translation is html"),
         (["in/a.txt"], "x.pdf", {}, "the translation is text"),
@@ -83,7 +83,7 @@ def test_refusals_change_nothing(folder, inputs, output, options, message):
 def test_a_bilingual_file_serves_as_a_memory(folder, name):
     DocumentTranslator(saying('=1 <"x">')).translate_files(["in/a.txt"], "first", bilingual=name)
     if name == "review.tsv":
-        assert (folder / name).read_text() == 'sv\ten\nen sak\t"\'=1 <""x"">"\n'
+        assert (folder / name).read_text().split("\n")[1].startswith('en sak\t"\'=1 <""x"">"\t')
     memory = Memory(read_pairs(name, "sv", "en"))
     assert (
         DocumentTranslator(reversing(), memory=memory).translate_bytes(b"en sak") == b'=1 <"x">\n'
@@ -92,7 +92,7 @@ def test_a_bilingual_file_serves_as_a_memory(folder, name):
 
 def test_the_bilingual_file_may_go_into_the_new_folder(folder):
     DocumentTranslator(reversing()).translate_files(["in/sub"], "out", bilingual="out/all.tsv")
-    assert contents(folder / "out")["all.tsv"] == "sv\ten\ntre ting\tTING TRE\n"
+    assert "\ntre ting\tTING TRE\t" in contents(folder / "out")["all.tsv"]
 
 
 def test_json_and_nbest_take_each_line_whole():

@@ -12,6 +12,7 @@ from smt.documents import Memory
 from smt.runtime.errors import SmtError
 from tests.documents.fakes import reversing, saying, shouting, translate
 
+NOTE = "origin machine, confidence 1.00"
 HEADER = """\
 msgid ""
 msgstr ""
@@ -45,7 +46,8 @@ def test_only_empty_targets_are_filled_and_flagged():
     expected = (
         CATALOGUE.replace("#, c", "#, fuzzy, c")
         .replace('\\n"\nmsgstr ""', '\\n"\nmsgstr "NU %s LÄSER\a\\n"')
-        .replace("msgctxt", "#, fuzzy\nmsgctxt")
+        .replace("#: a.c", f"# smt: {NOTE}\n#: a.c")
+        .replace("msgctxt", f"# smt: {NOTE}\n# smt: plural: {NOTE}\n#, fuzzy\nmsgctxt")
         .replace('[1] ""', '[1] "FILER {n} MÅNGA"\nmsgstr[2] "FILER {n} MÅNGA"')
     )
     assert translate(HEADER + CATALOGUE, "po") == HEADER + expected
@@ -122,6 +124,7 @@ def test_xliff_1():
     target = (
         '<target state="needs-review-translation" state-qualifier="mt-suggestion">'
         '%s <x id="2"/> <g id="1">RÖD</g> EN</target>'
+        f'<note from="smt" annotates="target">{NOTE}</note>'
     )
     expected = text.replace("<note>", target + "<note>").replace(
         "<file", '<file target-language="en"'
@@ -133,12 +136,13 @@ def test_xliff_2():
     text = (
         '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="sv" '
         'trgLang="en"><file><unit>'
-        "<segment{}><source>"
+        "{}<segment{}><source>"
         '<pc id="1">en</pc> <sc id="2"/>två<ec startRef="2"/></source>{}</segment>'
         "</unit></file></xliff>"
     )
-    assert translate(text.format("", "<target/>"), "xliff", reversing()).splitlines()[1] == (
+    assert translate(text.format("", "", "<target/>"), "xliff", reversing()).splitlines()[1] == (
         text.format(
+            f'<notes><note category="smt:segment-1" appliesTo="target">{NOTE}</note></notes>',
             ' state="translated" subState="smt:needs-review"',
             '<target><sc id="2"/>TVÅ<ec startRef="2"/> <pc id="1">EN</pc></target>',
         )

@@ -181,7 +181,7 @@ def test_xliff_comes_back(tree):
         f"<xliff><file><body><trans-unit><source>{source}</source></trans-unit>"
         "</body></file></xliff>"
     )
-    before, after = etree.fromstring(translate(text, "xliff", identity()).encode())[0][0][0]
+    before, after, _ = etree.fromstring(translate(text, "xliff", identity()).encode())[0][0][0]
     after.attrib.clear()
     after.tag = "source"
     assert etree.tostring(after, method="c14n") == etree.tostring(before, method="c14n")

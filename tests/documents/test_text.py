@@ -47,7 +47,7 @@ def test_memory_and_tally():
     assert output.decode() == "Hi, YOU EN OKÄND SAK HÄR.\nOne and two\n"
     assert str(documents.tally) == (
         "Translated 3 sentences from sv into en, 2 by the memory; "
-        "25.0% of words were unknown (1 of 4)"
+        "25.0% of words were unknown (1 of 4); 1 of 2 segments flagged"
     )
 
 

@@ -80,12 +80,14 @@ def translate(
     paragraphs: bool = flag("--paragraphs", "Translate hard-wrapped paragraphs as wholes."),
     glossary: list[Path] | None = option("FILE", "A bilingual file of terms to use; repeatable."),
     tm: list[Path] | None = option("FILE", "A translation memory, for exact matches."),
-    bilingual: Path | None = option("FILE", "Also write source and output to this .tsv or .tmx."),
+    bilingual: Path | None = option(
+        "FILE", "Also write both sides, with confidence and warnings, to a .tsv, .tmx or .html."
+    ),
     search: Literal["beam", "greedy"] = option("", "Keep several hypotheses, or one.", "beam"),
     beam: int | None = option("K", "Hypotheses to keep.  [default: the model's]", min=1),
     direct: bool = flag("--direct", "Use P(target | source) alone, with no language model."),
     nbest: int = option("N", "List each line's N best translations.", 1, min=1),
-    json: bool = flag("--json", "One object a line, with scores, features and links."),
+    json: bool = flag("--json", "One object a line, with confidence, warnings, scores and links."),
     pretokenized: bool = flag("--pretokenized", "Read and write tokens, split at spaces."),
     encoding: str | None = shared.ENCODING,
     threads: int | None = shared.THREADS,
@@ -133,7 +135,8 @@ def translate(
         failures = documents.translate_files(
             files or [Path("-")], output, format=format, bilingual=bilingual, protect=protect
         )
-    log.info("%s", documents.tally)
+    advice = f": see {bilingual}" if bilingual else ": add --bilingual review.html to see why"
+    log.info("%s%s", documents.tally, advice if documents.tally.flagged and not json else "")
     if failures:
         raise SmtError(f"could not translate {len(failures):,} of the files: see above")
 

@@ -2,6 +2,8 @@
 
 import re
 
+import polib
+
 from smt.documents.document import Document, ReadOptions
 from smt.documents.formats.messages import Message
 from smt.formats.bitext.po import Catalogue, sources_of, targets_of
@@ -36,6 +38,10 @@ def read_po(data: bytes, reading: ReadOptions) -> Document:
         rule = fields["Plural-Forms"] = known_rule
     messages = {text: Message(text) for entry in entries for text in sources_of(entry)}
 
+    def notes(entry: polib.POEntry) -> list[str]:
+        labelled = zip(("", "plural: "), (messages[text].passage for text in sources_of(entry)))
+        return [label + note for label, passage in labelled for note in passage.notes()]
+
     def write() -> bytes:
         for entry in entries:
             new = [messages[text].translated(entry.flags) for text in sources_of(entry)]
@@ -45,10 +51,10 @@ def read_po(data: bytes, reading: ReadOptions) -> Document:
                 new = new[-1:] if count == 1 else new[:1] + new[-1:] * (count - 1)
             if new:
                 old += [""] * (len(new) - len(old))
-                catalogue.fill(entry, [kept or made for kept, made in zip(old, new)])
+                catalogue.fill(entry, [kept or made for kept, made in zip(old, new)], notes(entry))
         return catalogue.to_bytes(fields)
 
-    return Document([message.passage for message in messages.values()], write)
+    return Document([message.passage for message in messages.values()], write, has_notes=True)
 
 
 def _form_count(rule: str) -> int:

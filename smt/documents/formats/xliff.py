@@ -8,7 +8,7 @@ from typing import Any
 from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.formats.messages import Message, escaper, has_choices, message_events
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, nest
-from smt.formats.bitext.xliff import CODES, Segment, segments_of
+from smt.formats.bitext.xliff import CODES, Segment, segments_of, write_notes
 from smt.formats.xml import Element, local_name, parse_xml, prose_of, serialize_xml, xml_text
 from smt.runtime.errors import SmtError
 
@@ -36,9 +36,10 @@ def read_xliff(data: bytes, reading: ReadOptions) -> Document:
     def write() -> bytes:
         for segment, _, fill in work:
             fill(segment.start_target(reading.target_language))
+        write_notes({segment: "\n".join(passage.notes()) for segment, passage, _ in work})
         return serialize_xml(root)
 
-    return Document([passage for _, passage, _ in work], write)
+    return Document([passage for _, passage, _ in work], write, has_notes=True)
 
 
 def _read_source(source: Element) -> tuple[Passage, Callable[[Element], None]]:

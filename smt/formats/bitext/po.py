@@ -1,6 +1,7 @@
 """Gettext catalogues. polib parses them; a change touches only its own entry's lines."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 import polib
@@ -21,6 +22,9 @@ _MSGSTR = re.compile(r"\s*msgstr")
 _PART_OF_MSGSTR = re.compile(r'\s*(msgstr|")')
 _HEADER = re.compile(r'^[ \t]*msgid\s*""\s*msgstr((?:\s*".*")+)', re.MULTILINE)
 _AFTER_FLAGS = re.compile(r"\s*(#[,|]|msg)")
+_BEFORE_MESSAGE = re.compile(r"\s*(#(?!~)|$)")
+_AFTER_TRANSLATORS_COMMENTS = re.compile(r"\s*(#[.:,|]|msg)")
+_OWN_COMMENT = "# smt: "
 
 
 class Catalogue:
@@ -44,8 +48,8 @@ class Catalogue:
     def language(self) -> str | None:
         return self.header.get("Language", "").partition("\n")[0] or None
 
-    def fill(self, entry: polib.POEntry, forms: Sequence[str]) -> None:
-        """Give an entry its translation, or one for each plural form, and flag it as fuzzy."""
+    def fill(self, entry: polib.POEntry, forms: Sequence[str], notes: Sequence[str]) -> None:
+        """Give an entry its translation or its plural forms, its notes, and the flag `fuzzy`."""
         # Later entries are found by line number, so the list of lines must keep its length.
         first = self._find(_AFTER_FLAGS, max((entry.linenum or 1) - 1, 0))
         start = self._find(_MSGSTR, first)
@@ -62,6 +66,21 @@ class Catalogue:
             line = self._lines[first].lstrip()
             flagged = line.startswith("#,")
             self._lines[first] = "#, fuzzy" + (line[1:] if flagged else self._newline + line)
+        self._comment(first, start, notes)
+
+    def _comment(self, top: int, end: int, notes: Sequence[str]) -> None:
+        """Our comments replace those of an earlier run, and follow the translators' own."""
+        while top and _BEFORE_MESSAGE.match(self._lines[top - 1]):
+            top -= 1
+        for number in range(top, end):
+            if self._lines[number].startswith(_OWN_COMMENT):
+                self._lines[number] = "\0"
+        # An editor would wrap a long comment, and the rest of it would no longer look like ours.
+        lines = [_OWN_COMMENT + line for note in notes for line in textwrap.wrap(note)]
+        # To gettext, a backslash at a line's end would make the next line part of the comment.
+        lines = [line + "…" * line.endswith("\\") for line in lines]
+        place = self._find(_AFTER_TRANSLATORS_COMMENTS, top)
+        self._lines[place] = self._newline.join([*lines, self._lines[place]])
 
     def to_bytes(self, fields: dict[str, str]) -> bytes:
         """The catalogue in UTF-8, with these header fields set."""

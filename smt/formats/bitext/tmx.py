@@ -1,8 +1,8 @@
 """TMX translation memories, versions 1.1 to 1.4."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
@@ -11,6 +11,16 @@ from smt.formats.xml import XML_LANG, Element, local_name, prose_of, stream_xml,
 from smt.runtime.output import PathLike
 
 _CODES = frozenset(["bpt", "ept", "it", "ph", "ut"])
+
+
+class Unit(NamedTuple):
+    """A translation unit, to be written."""
+
+    source: str
+    target: str
+    by_machine: bool = False
+    properties: Sequence[tuple[str, str]] = ()
+    notes: Sequence[str] = ()
 
 
 def read_tmx(path: PathLike, encoding: str | None = None) -> Units:
@@ -32,7 +42,7 @@ def _unit(element: Element) -> dict[str, str]:
     return unit
 
 
-def write_tmx(stream: BinaryIO, pairs: Iterable[tuple[str, str]], source: str, target: str) -> None:
+def write_tmx(stream: BinaryIO, units: Iterable[Unit], source: str, target: str) -> None:
     root = etree.Element("tmx", version="1.4")
     header = {
         "creationtool": "smt",
@@ -45,9 +55,15 @@ def write_tmx(stream: BinaryIO, pairs: Iterable[tuple[str, str]], source: str, t
     }
     etree.SubElement(root, "header", header)
     body = etree.SubElement(root, "body")
-    for pair in pairs:
-        unit = etree.SubElement(body, "tu", creationid="MT!")  # The usual mark of machine output.
-        for language, text in zip((source, target), pair):
-            variant = etree.SubElement(unit, "tuv", {XML_LANG: language})
+    for unit in units:
+        element = etree.SubElement(body, "tu")
+        if unit.by_machine:
+            element.set("creationid", "MT!")  # The usual mark of machine output.
+        for kind, value in unit.properties:
+            etree.SubElement(element, "prop", type=kind).text = xml_text(value)
+        for note in unit.notes:
+            etree.SubElement(element, "note").text = xml_text(note)
+        for language, text in ((source, unit.source), (target, unit.target)):
+            variant = etree.SubElement(element, "tuv", {XML_LANG: language})
             etree.SubElement(variant, "seg").text = xml_text(text)
     stream.write(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))

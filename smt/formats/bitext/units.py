@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 # Labels for sides whose languages the file does not name.
 SOURCE, TARGET = "source", "target"
+# What a review table has after its two sides. These never hold text to learn from.
+REVIEW_COLUMNS = ("origin", "confidence", "warnings", "file")
 
 
 class Units(NamedTuple):

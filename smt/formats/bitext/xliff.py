@@ -1,19 +1,20 @@
 """XLIFF 1.2 and 2: the segments, their languages, and how a target is marked for review."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
 from lxml import etree
 
 from smt.formats.bitext.units import SOURCE, TARGET, Units
-from smt.formats.xml import Element, local_name, prose_of, stream_xml
+from smt.formats.xml import Element, local_name, prose_of, stream_xml, xml_text
 from smt.runtime.output import PathLike
 
 CODES = frozenset(["bpt", "ept", "it", "ph"])
 _SEGMENTS = ["trans-unit", "segment"]
 _UNREVIEWED = ("new", "needs-translation", "needs-review-translation")
 _MACHINE_MADE = "smt:needs-review"
+_AUTHOR = "smt"
 
 
 class Segment(NamedTuple):
@@ -50,9 +51,7 @@ class Segment(NamedTuple):
         target = self.side("target")
         if target is None:
             before = list(self.element.iterchildren("{*}source", "{*}seg-source"))[-1]
-            target = self.element.makeelement(etree.QName(etree.QName(before).namespace, "target"))
-            before.addnext(target)
-            target.tail, before.tail = before.tail, self.element.text
+            target = _add_after(before, "target")
         target.text = None
         del target[:]
         if self.is_version_1:
@@ -66,6 +65,51 @@ class Segment(NamedTuple):
         for element in self.element.iterancestors(f"{{*}}{holder}"):
             element.set(key, element.get(key) or language or "und")
         return target
+
+
+def write_notes(notes: Mapping[Segment, str]) -> None:
+    """Give each filled segment its note, in place of ours from an earlier run."""
+    for segment, text in notes.items():
+        if segment.is_version_1:
+            note = segment.element.find(f"{{*}}note[@from='{_AUTHOR}']")
+            if note is None:
+                target = next(segment.element.iterchildren("{*}target"))
+                note = _add_after(target, "note", {"from": _AUTHOR, "annotates": "target"})
+            note.text = xml_text(text)
+    for unit in dict.fromkeys(each.element.getparent() for each in notes if not each.is_version_1):
+        if unit is not None:
+            _write_unit_notes(unit, notes)
+
+
+def _write_unit_notes(unit: Element, notes: Mapping[Segment, str]) -> None:
+    """In version 2 only a unit has notes, so each of ours names its segment by number."""
+    holder = unit.find("{*}notes")
+    if holder is None:
+        # The schema puts notes after other namespaces' elements, and before these.
+        following = next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable"))
+        following.addprevious(holder := _beside(following, "notes"))
+        holder.tail = unit.text
+    earlier = {note.get("category"): note for note in holder.iterchildren("{*}note")}
+    segments = list(map(Segment, unit.iterchildren("{*}segment")))
+    for number, segment in enumerate(segments, 1):
+        if segment in notes:
+            category = f"{_AUTHOR}:segment-{number}"
+            if (note := earlier.get(category)) is None:
+                note = _beside(holder, "note", {"category": category, "appliesTo": "target"})
+                holder.append(note)
+            note.text = f"segment {number}: " * (len(segments) > 1) + xml_text(notes[segment])
+
+
+def _beside(element: Element, tag: str, attributes: dict[str, str] | None = None) -> Element:
+    """A new element in the same namespace."""
+    return element.makeelement(etree.QName(etree.QName(element).namespace, tag), attributes)
+
+
+def _add_after(element: Element, tag: str, attributes: dict[str, str] | None = None) -> Element:
+    """A new sibling, indented like the first."""
+    element.addnext(new := _beside(element, tag, attributes))
+    new.tail, element.tail = element.tail, next(element.iterancestors()).text
+    return new
 
 
 def segments_of(root: Element) -> Iterator[Segment]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from smt.formats.bitext.units import SOURCE, TARGET, Units
+from smt.formats.bitext.units import REVIEW_COLUMNS, SOURCE, TARGET, Units
 from smt.formats.table import HEADER_ROWS, Row, dialect_of, usual_width, without_guard
 from smt.runtime.errors import SmtError
 from smt.text.labels import matching, meaning_of
@@ -57,6 +57,8 @@ def header_row(sample: list[Row], names: list[str]) -> int | None:
         named = sum(bool(matching(each, cells)) for each in names if not each.isdecimal())
         by_own_name = named and (len(row) == 1 or not all(map(meaning_of, names)))
         alone = len(row) == 1 and usual_width(sample) > 1
+        if set(REVIEW_COLUMNS) <= set(cells):
+            return number
         if not alone and (len(meanings) > 1 or named > 1 or (by_own_name and named == len(names))):
             return number
     # A word at the top of a column of numbers is a heading, whatever it says.
@@ -80,10 +82,12 @@ def _labels(header: Row, sample: list[Row], width: int, names: list[str]) -> dic
     labels |= {
         column: cell for column, cell in enumerate(header) if header.count(cell) == 1 and cell
     }
+    if set(REVIEW_COLUMNS) <= set(header):
+        labels = {column: label for column, label in labels.items() if label not in REVIEW_COLUMNS}
     known = [column for column, label in labels.items() if meaning_of(label)]
     named = [column for column, label in labels.items() if any(matching(n, [label]) for n in names)]
     columns = set(known if len(known) > 1 else _prose_columns(sample, width)) | set(named)
-    return {column: labels[column] for column in sorted(columns)}
+    return {column: labels[column] for column in sorted(columns & labels.keys())}
 
 
 def _prose_columns(sample: list[Row], width: int) -> list[int]:

@@ -1,31 +1,13 @@
-"""Output for review: bilingual TSV and TMX, JSON, and n-best lists."""
+"""Lines of plain text, explained: JSON, and n-best lists."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from smt.documents.prose import one_line
-from smt.formats.bitext.units import SOURCE, TARGET
+from smt.documents.review.assessment import origin_of
 from smt.formats.escape import escape
-from smt.formats.lines import extension_of
-from smt.formats.table import Dialect, as_text
-from smt.runtime.output import PathLike, open_output
 from smt.system.translation import Translation
-
-
-def write_bilingual(
-    path: PathLike, pairs: Iterable[tuple[str, str]], source: str | None, target: str | None
-) -> None:
-    """Write TSV or TMX, which can be corrected and read again as a memory or a corpus."""
-    source, target = source or SOURCE, target or TARGET
-    with open_output(path) as stream:
-        if extension_of(path) == "tmx":
-            from smt.formats.bitext.tmx import write_tmx
-
-            write_tmx(stream, pairs, source, target)
-        else:
-            rows = ([as_text(" ".join(text.split())) for text in pair] for pair in pairs)
-            stream.write(Dialect("\t", quoted=True).format([[source, target], *rows]).encode())
 
 
 def as_json(line: str, translations: Sequence[Translation]) -> str:
@@ -35,6 +17,12 @@ def as_json(line: str, translations: Sequence[Translation]) -> str:
         "source_tokens": [line[start:end] for start, end in best.source_spans],
         "unknown": best.unknown,
         "text": best.text,
+        "origin": origin_of([best]),
+        "confidence": round(best.confidence, 4),
+        "warnings": [
+            {"kind": each.kind, "message": each.message, "source": each.source, "text": each.target}
+            for each in best.warnings
+        ],
         "translations": [
             {
                 "text": each.text,

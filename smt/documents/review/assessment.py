@@ -1,0 +1,91 @@
+"""How far a segment can be trusted, gathered from the translations of its sentences."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from smt.documents.layout import Layout
+from smt.documents.projection import Stretch
+from smt.documents.prose import plain_text
+from smt.system.translation import Doubt, Span, Translation
+
+Origin = Literal["memory", "machine", "both"]
+
+
+class Assessment(NamedTuple):
+    """A segment's two sides without their markup. The warnings' spans point into these."""
+
+    source: str
+    target: str
+    origin: Origin
+    confidence: float = 1.0
+    warnings: Sequence[Doubt] = ()
+
+    @classmethod
+    def of_line(cls, line: str, best: Translation) -> "Assessment":
+        return cls(line, best.text, origin_of([best]), best.confidence, best.warnings)
+
+    def described(self) -> list[str]:
+        """Each warning on one line, with the words that it concerns."""
+        lines = []
+        for kind, source, target, message in self.warnings:
+            sides = (self.source, source), (self.target, target)
+            words = dict.fromkeys(f"“{text[slice(*span)]}”" for text, span in sides if span)
+            lines.append(f"{kind} {' → '.join(words)}".rstrip() + f": {message}")
+        return [" ".join(line.split()) for line in lines]
+
+    def notes(self) -> list[str]:
+        """All of it, for the comments of a catalogue."""
+        return [f"origin {self.origin}, confidence {self.confidence:.2f}", *self.described()]
+
+
+def origin_of(translations: Iterable[Translation]) -> Origin:
+    remembered = {"memory" in each.features for each in translations}
+    return "both" if len(remembered) == 2 else "memory" if True in remembered else "machine"
+
+
+def assess(
+    source: Layout,
+    target: Layout,
+    sentences: Sequence[tuple[Span, Translation]],
+    pieces: Sequence[Stretch],
+) -> Assessment:
+    """A segment is as sure as its least sure sentence. `pieces` say where each of them went."""
+    given, made = _Spelt(source), _Spelt(target)
+    warnings = []
+    for (start, _), translation in sentences:
+        piece = pieces[bisect_right(pieces, start, key=lambda piece: piece.start) - 1]
+        target_start = piece.target_start + start - piece.start
+        warnings += [
+            each._replace(
+                source=given.span(each.source, start), target=made.span(each.target, target_start)
+            )
+            for each in translation.warnings
+        ]
+    translations = [translation for _, translation in sentences]
+    confidence = min((each.confidence for each in translations), default=1.0)
+    return Assessment(given.text, made.text, origin_of(translations), confidence, warnings)
+
+
+class _Spelt:
+    """A layout's plain text: its literals are spelt out, and the spaces around it are gone."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._places = sorted(layout.leaves)
+        spellings = [plain_text([layout.leaves[place]]) for place in self._places]
+        self._growth = [0, *accumulate(len(spelling) - 1 for spelling in spellings)]
+        text = layout.text
+        if spellings:
+            by_place = dict(zip(self._places, spellings))
+            text = "".join(by_place.get(place, character) for place, character in enumerate(text))
+        self._indent = len(text) - len(text.lstrip())
+        self.text = text.strip()
+
+    def span(self, span: Span | None, offset: int) -> Span | None:
+        """Where a span of the sentence that starts at `offset` of the layout lies in `text`."""
+        return span and (self._place(offset + span[0]), self._place(offset + span[1]))
+
+    def _place(self, place: int) -> int:
+        place += self._growth[bisect_left(self._places, place)] - self._indent
+        return min(max(place, 0), len(self.text))

@@ -1,0 +1,72 @@
+"""Both sides of every segment, with how far it can be trusted: as a table, a TMX or a page."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from smt.documents.review.assessment import Assessment
+from smt.formats.bitext.units import REVIEW_COLUMNS, SOURCE, TARGET
+from smt.formats.lines import extension_of
+from smt.formats.table import Dialect, as_text
+from smt.runtime.output import PathLike, open_output
+from smt.system.translation import Span
+
+Row = tuple[str, Assessment]  # With the name of the file that it is from.
+
+
+def write_bilingual(
+    path: PathLike, rows: Sequence[Row], source: str | None, target: str | None
+) -> None:
+    """A TSV or a TMX can be corrected, and read again as a memory or a corpus."""
+    with open_output(path) as stream:
+        WRITERS[extension_of(path)](stream, rows, source or SOURCE, target or TARGET)
+
+
+def _write_table(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) -> None:
+    table = [[source, target, *REVIEW_COLUMNS]]
+    for name, each in rows:
+        trust = each.origin, f"{each.confidence:.2f}", " | ".join(each.described())
+        cells = each.source, each.target, *trust, name
+        table.append([as_text(" ".join(cell.split())) for cell in cells])
+    stream.write(Dialect("\t", quoted=True).format(table).encode(errors="replace"))
+
+
+def _write_tmx(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) -> None:
+    from smt.formats.bitext.tmx import Unit, write_tmx
+
+    def unit(name: str, each: Assessment) -> Unit:
+        properties = [
+            ("x-origin", each.origin),
+            ("x-confidence", f"{each.confidence:.2f}"),
+            ("x-file", name.encode(errors="replace").decode()),
+        ]
+        for doubt in each.warnings:
+            places = f"{_range(doubt.source)} {_range(doubt.target)}"
+            properties.append(("x-warning", f"{doubt.kind} {places}"))
+        return Unit(each.source, each.target, each.origin != "memory", properties, each.described())
+
+    write_tmx(stream, (unit(*row) for row in rows), source, target)
+
+
+def _range(span: Span | None) -> str:
+    return "{}-{}".format(*span) if span else "-"
+
+
+def _write_page(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) -> None:
+    import jinja2
+
+    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    files = {name: number for number, name in enumerate(dict.fromkeys(name for name, _ in rows))}
+    review = {
+        "languages": [None if code in (SOURCE, TARGET) else code for code in (source, target)],
+        "files": list(files),
+        "segments": [
+            [files[name], *each._replace(confidence=round(each.confidence, 3))]
+            for name, each in rows
+        ],
+    }
+    page = templates.get_template("review.html").render(source=source, target=target, review=review)
+    stream.write(page.encode(errors="replace"))
+
+
+WRITERS = {"tsv": _write_table, "tmx": _write_tmx, "html": _write_page}

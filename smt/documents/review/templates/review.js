@@ -1,0 +1,109 @@
+"use strict";
+const PAGE = 200; // Only one page is drawn, so a long document opens as quickly as a short one.
+const ORIGINS = { memory: "memory", machine: "machine", both: "memory and machine" };
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/gu;
+
+const $ = (id) => document.getElementById(id);
+const count = (number) => number.toLocaleString("en");
+const review = JSON.parse($("review").textContent);
+const segments = review.segments.map(([file, source, target, origin, confidence, warnings], n) => ({
+  number: n + 1, file: review.files[file], source, target, origin, confidence,
+  warnings: warnings.map(([kind, source, target, message]) => ({ kind, source, target, message })),
+}));
+let chosen = [];
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  for (const child of children) made.append(child);
+  return made;
+}
+
+// Most of the letters decide, since the first word may be a name in another script.
+function direction(text) {
+  const many = (pattern) => text.match(pattern)?.length ?? 0;
+  return 2 * many(RIGHT_TO_LEFT) > many(/\p{L}/gu) ? "rtl" : "ltr";
+}
+
+// The text is cut wherever a warning starts or ends, since warnings may overlap.
+function side(segment, name, language) {
+  const characters = Array.from(segment[name]); // Spans count code points.
+  const spans = segment.warnings.flatMap((each, n) => (each[name] ? [[...each[name], n + 1]] : []));
+  const cuts = new Set([...spans.flatMap(([start, end]) => [start, end]), characters.length]);
+  const made = element("p", { className: name, lang: language ?? "", dir: direction(segment[name]) });
+  let done = 0;
+  for (const cut of [...cuts].sort((a, b) => a - b)) {
+    const text = characters.slice(done, cut).join("");
+    const doubted = spans.some(([start, end]) => start < cut && done < end);
+    made.append(doubted ? element("mark", {}, text) : text);
+    const numbers = spans.filter(([, end]) => end === cut).map(([, , number]) => number);
+    if (numbers.length) made.appendChild(element("sup")).dataset.numbers = numbers;
+    done = cut;
+  }
+  return made;
+}
+
+function row(segment) {
+  const { number, file, origin, confidence, warnings } = segment;
+  const meter = element("meter", { value: confidence, low: 0.4, high: 0.6, optimum: 1, ariaHidden: true });
+  const about = element("p", { className: "about" },
+    element("b", {}, `#${number}`),
+    element("span", {}, `confidence ${confidence.toFixed(2)}`, meter),
+    element("span", {}, ORIGINS[origin]),
+    element("bdi", {}, file));
+  const made = element("li", { className: warnings.length ? "segment flagged" : "segment" },
+    about, side(segment, "source", review.languages[0]), side(segment, "target", review.languages[1]));
+  const reasons = warnings.map(({ kind, message }) => element("li", {}, element("b", {}, kind), `: ${message}`));
+  if (reasons.length) made.append(element("ol", { className: "reasons" }, ...reasons));
+  return made;
+}
+
+function searchable(segment) {
+  const reasons = segment.warnings.map(({ kind, message }) => `${kind}: ${message}`);
+  return (segment.words ??= [segment.source, segment.target, segment.file, ...reasons].join("\n").toLowerCase());
+}
+
+function choose() {
+  const wanted = $("search").value.trim().normalize().toLowerCase();
+  const onlyFlagged = $("flagged").checked;
+  chosen = segments.filter((each) =>
+    (!onlyFlagged || each.warnings.length) && (!wanted || searchable(each).includes(wanted)));
+  if ($("worst").checked) {
+    chosen.sort((a, b) => a.confidence - b.confidence || b.warnings.length - a.warnings.length);
+  }
+  const pages = Math.ceil(chosen.length / PAGE);
+  $("page").replaceChildren(...Array.from({ length: pages }, (_, n) => new Option(`${n + 1} of ${pages}`)));
+  $("pages").hidden = pages < 2;
+  draw(0);
+}
+
+function draw(page) {
+  const first = page * PAGE;
+  const shown = chosen.slice(first, first + PAGE);
+  $("segments").replaceChildren(...shown.map(row));
+  $("shown").textContent = shown.length
+    ? `Showing ${count(first + 1)}–${count(first + shown.length)} of ${count(chosen.length)}`
+    : "No segments to show";
+  $("page").selectedIndex = page;
+  $("previous").disabled = page === 0;
+  $("next").disabled = first + PAGE >= chosen.length;
+}
+
+function turn(pages) {
+  draw($("page").selectedIndex + pages);
+  $("shown").focus();
+  $("shown").scrollIntoView();
+}
+
+const flagged = segments.filter((each) => each.warnings.length).length;
+$("summary").textContent = `${count(flagged)} of ${count(segments.length)} segment${segments.length === 1 ? "" : "s"} flagged.`;
+$("controls").oninput = choose;
+$("controls").onsubmit = (event) => event.preventDefault();
+$("previous").onclick = () => turn(-1);
+$("next").onclick = () => turn(1);
+$("page").onchange = () => {
+  draw($("page").selectedIndex);
+  $("shown").scrollIntoView();
+};
+// By now the browser has put back the controls of an earlier visit.
+addEventListener("pageshow", (event) => event.persisted || setTimeout(choose));
+choose();
