@@ -1,19 +1,95 @@
 """The spans that rules alone can find: things to copy, and values to rewrite."""
 
+import functools
+import re
 from collections.abc import Sequence
+from itertools import chain
 
+from smt.system.protect.copies import copies
 from smt.system.protect.span import Protected
+from smt.system.protect.values.lexicon import lexicon_for
+from smt.system.protect.values.reader import ValueReader
+from smt.system.protect.values.tokens import TOKEN
+
+_PUNCTUATION = '.,;:!?"”“()'
+_DIGIT = re.compile("[0-9]")
+_LONGEST_WORD = 80
+_MOST_RUNS = 1 << 18  # Remembered at once.
+
+
+class _Runs:
+    """What is known of the runs of characters seen so far. Most lines need nothing more."""
+
+    def __init__(self) -> None:
+        self.seen: set[str] = set()
+        self.cues: set[str] = set()  # A value may be near.
+        self.copies: dict[str, list[tuple[int, int]]] = {}
 
 
 class Rules:
     def __init__(self, source: str | None, target: str | None) -> None:
         self._languages = source, target
+        self._runs = _Runs()
+
+    def __reduce__(self) -> tuple[type["Rules"], tuple[str | None, str | None]]:
+        return Rules, self._languages
 
     def spans(self, lines: Sequence[str]) -> list[list[Protected]]:
         """For each line, in order and with no overlap."""
-        return [[] for _ in lines]
+        split = [line.split() for line in lines]
+        known = self._learn(set(chain.from_iterable(split)))
+        found = []
+        for line, runs in zip(lines, split):
+            spans = [] if known.cues.isdisjoint(runs) else [*self._values.spans(line)]
+            if not known.copies.keys().isdisjoint(runs):
+                spans = _merged(line, spans + _copied(line, runs, known))
+            found.append(spans)
+        return found
 
-    @property
+    @functools.cached_property
     def value_words(self) -> frozenset[str]:
         """Target tokens that state a value, which no phrase may add out of nothing."""
-        return frozenset()
+        return lexicon_for(self._languages[1]).value_words()
+
+    @functools.cached_property
+    def _values(self) -> ValueReader:
+        return ValueReader(*map(lexicon_for, self._languages))
+
+    def _learn(self, runs: set[str]) -> _Runs:
+        if len(self._runs.seen) > _MOST_RUNS:
+            self._runs = _Runs()
+        known = self._runs
+        new = runs - known.seen
+        words = {run: run.rstrip(_PUNCTUATION).lower() for run in new}
+        cues = self._values.cues(set(words.values()))
+        known.cues.update([run for run, word in words.items() if word in cues])
+        for run in [r for r, word in words.items() if not word.isalpha() or len(r) > _LONGEST_WORD]:
+            if _DIGIT.search(run) or self._values.cues(set(TOKEN.findall(run.lower()))):
+                known.cues.add(run)
+            if not words[run].isdigit() and (spans := [*copies(run)]):
+                known.copies[run] = spans
+        known.seen |= new  # Last, since other threads rely on it.
+        return known
+
+
+def _copied(line: str, runs: list[str], known: _Runs) -> list[Protected]:
+    spans, offset = [], 0
+    for run in runs:
+        offset = line.index(run, offset)
+        for start, end in known.copies.get(run, ()):
+            spans.append(Protected(offset + start, offset + end, "copy", (run[start:end],)))
+        offset += len(run)
+    return spans
+
+
+def _merged(line: str, spans: list[Protected]) -> list[Protected]:
+    """The leftmost and longest, and the first given of equals. The rest of a loser is copied."""
+    kept, end = [], 0
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if span.start < end < span.end:
+            start = span.end - len(line[end : span.end].lstrip())
+            span = Protected(start, span.end, "copy", (line[start : span.end],))
+        if span.start >= end:
+            kept.append(span)
+            end = span.end
+    return kept

@@ -1,6 +1,8 @@
 """The kinds of thing that may be known of a language. All of them have a safe default."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from smt.text.languages.wording import Wording
 
 
 def words(text: str) -> frozenset[str]:
@@ -18,3 +20,4 @@ class Language:
     quotes: tuple[str, str] = ('"', '"')
     decimal_mark: str | None = None
     thousands_mark: str | None = None
+    wording: Wording = field(default_factory=Wording)

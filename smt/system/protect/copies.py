@@ -1,0 +1,111 @@
+"""Addresses, identifiers and symbols, which are copied whatever the languages."""
+
+import re
+from collections.abc import Iterator
+
+# These three are also for documents, which look for them in running text.
+ADDRESS = (
+    r"""\b(?:(?:https?|ftp|file)://|www\.|mailto:)(?:[^\s<>"”“()\[\]]|\([^\s()]{0,200}\))+"""
+    r"""(?<![.,;:!?'’»*_~])|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"""
+)
+OPTION = r"(?<![\w-])--?[a-zA-Z][\w-]*(?:\[?=[\w.,-]*\w\]?)?"
+# A path, `snake_case`, `Some::Name`, `call()`, `manual(5)`, `Ctrl+S` or `^C`.
+NAME = (
+    r"(?<![\w/.])(?:~?/[\w.+-]*\w(?:/[\w.+-]*\w)*/?|[^\W_]+(?:(?:_|::|\+)[^\W_]+)+(?:\(\))?"
+    r"|\w[\w.]*+\(\d?\)|\^[A-Z]\b)"
+)
+
+# Tags and private-use characters stand for markup, and part words as a space does.
+_MARKUP = re.compile(r"(</?[a-z]\w*/?>|[\ue000-\uf8ff\U000f0000-\U0010ffff]+|—|…)")
+# Any one of these makes a word an identifier, all of it.
+_SIGN_OF_CODE = re.compile(
+    r"""
+      ^[@\#$][^\W\d] | ^\#\d | ^--[^\W\d] | ^-[a-zA-Z]{1,2}$  # @anna  #tag  $HOME  --help  -v
+    | ^(?:~|\.{1,2})?/[\w.] | \\ | :// | ^\*?\.[^\W\d]      # /home  C:\Users  *.txt  .NET
+    | [^\W_]_+[^\W_] | ^__\w | \w::\w | \w@\w               # snake_case  std::map  a@b
+    | [\w)\]][=+*^<>|×]+[-\w("] | ^[=^][\w(] | \w[=+\#]$    # x+1=5  Ctrl+S  =A1  C++
+    | \w\((?![^\W\d]{2,}\)|s\)) | \w\[                      # f(x)  a[0], but not fil(er)
+    | ^[^\W\d]/[^\W\d]$ | \d/\d                             # a/b  1/2
+    | ^\d+([-.])\d+\1\d+(?:\1\d+)*(?<!\.000)$               # 2025-12-31  1.2.3
+    | \w\.[a-z][a-z\d]+(?:[/:?]|$) | \w\w\.[a-z]$           # exempel.se/hund  bok.txt  main.c
+    | [A-Z]{2}\.[A-Z]{2,4}$
+    """,
+    re.VERBOSE,
+)
+_ABBREVIATION = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}|(?:[^\W\d]{1,3}\.)+[^\W\d]")
+_LETTER_BY_DIGIT = re.compile(r"[^\W\d]\d|\d[^\W\d]|[A-Z]-\d|\d-[A-Z]+\b")
+# A word or an ending is joined to it: A4-papper, G8:s, 1970s, 1990/91-talet.
+_INFLECTED = re.compile(r"[-:'’][^\W\dA-Z]+$|^\d+0s$")
+# The letters of "95/46/EG" are translated.
+_ACT = re.compile(r"\d+/\d+(?=/[A-Z]+$)")
+_SYMBOLS = re.compile(r"[-=<>*+#~^|/\\_&%$@:;()]{2,}")
+_OPENING, _CLOSING = "\"'“”„‘’«»¿¡", "\"'“”‘’«».,;:!?"
+_BRACKETS = {")": "(", "]": "[", "}": "{"}
+_BLOB = 80  # No word is so long.
+
+
+def copies(run: str) -> Iterator[tuple[int, int]]:
+    """Where the things to copy start and end, in a run of characters with no space."""
+    offset = 0
+    for number, piece in enumerate(_MARKUP.split(run)):
+        if piece and number % 2 == 0:
+            yield from ((offset + start, offset + end) for start, end in _in_piece(piece))
+        offset += len(piece)
+
+
+def _in_piece(piece: str) -> Iterator[tuple[int, int]]:
+    if _SYMBOLS.fullmatch(piece):
+        if piece.strip("():;-") or piece.startswith((":", ";", "---")):
+            yield 0, len(piece)
+        return
+    start, end = _without_punctuation(piece, 0, len(piece))
+    word = piece[start:end]
+    # Marks of emphasis are copied, and the words between them are still translated.
+    marks = "*`" if word.startswith("__") and word.endswith("__") else "*`_"
+    first = start if word.startswith("*.") else end - len(word.lstrip(marks))
+    last = max(first, start + len(word.rstrip(marks)))
+    if first > start:
+        yield start, first
+    start, stop = _without_punctuation(piece, first, last)
+    if act := _ACT.match(piece, start, stop):
+        yield act.span()
+    elif _is_identifier(piece[start:stop]) or (word[:1] == word[-1:] == "`" and start < stop):
+        yield start, stop
+    if last < end:
+        yield last, end
+
+
+def _without_punctuation(piece: str, start: int, end: int) -> tuple[int, int]:
+    """A bracket stays if its partner is inside the word, as in "f(x)"."""
+    unclosed = {
+        b: piece.count(a, start, end) - piece.count(b, start, end) for b, a in _BRACKETS.items()
+    }
+    while start < end:
+        first, last = piece[start], piece[end - 1]
+        closer = next((b for b, a in _BRACKETS.items() if a == first), "")
+        if first in _OPENING:
+            start += 1
+        elif last in _CLOSING:
+            end -= 1
+        elif unclosed.get(last, 0) < 0:
+            unclosed[last] += 1
+            end -= 1
+        elif closer and (unclosed[closer] > 0 or last == closer):
+            unclosed[closer] -= 1
+            start += 1
+        else:
+            break
+    return start, end
+
+
+def _is_identifier(word: str) -> bool:
+    if word.isalpha() or word.isdigit():
+        return len(word) > _BLOB and word.isascii()
+    if _ABBREVIATION.fullmatch(word):
+        return False
+    if _INFLECTED.search(word) and not re.search(r"[/\\@#=_.]|^-", word):
+        return False
+    blob = len(word) > _BLOB and word.isascii()
+    return blob or bool(
+        _SIGN_OF_CODE.search(word) or (word.isascii() and _LETTER_BY_DIGIT.search(word))
+    )

@@ -1,0 +1,1 @@
+"""Values, which are read by rule and written as the target language writes them."""

@@ -1,0 +1,97 @@
+"""Dates with the name of a month. Those in digits alone are copied, since their order varies."""
+
+from smt.system.protect.values.digits import is_digits, is_year
+from smt.system.protect.values.lexicon import Lexicon
+from smt.system.protect.values.tokens import DASHES, Reading, Tokens
+
+
+class Dates:
+    def __init__(self, source: Lexicon, target: Lexicon) -> None:
+        self._source, self._target = source, target
+
+    def date(self, tokens: Tokens, at: int) -> Reading | None:
+        source, target = self._source, self._target
+        start = source.before_dates.skip(tokens, at)
+        if not (found := self._day_first(tokens, start) or self._month_first(tokens, start)):
+            return None
+        stop, day, month = found
+        year = stop + (tokens.words[stop] == ",")
+        dated = is_year(tokens.words[year]) and not self._measures(tokens, year + 1)
+        dates = [
+            template.format(day=day, month=target.month_names[month][0], year=tokens.words[year])
+            for template in target.date_templates.get("day year" if dated else "day", ())
+        ]
+        led = [f"{word} {date}" for word in target.wording.before_dates[:1] for date in dates]
+        written = led + dates if start > at else dates
+        return Reading(year + 1 if dated else stop, written) if written else None
+
+    def month(self, tokens: Tokens, at: int) -> Reading | None:
+        """With no day. "Mars", "Theresa May" and "may" are no months."""
+        source, text = self._source, tokens.texts[at]
+        if not (found := source.months.match(tokens, at)) or not self._target.month_names:
+            return None
+        stop, month = found
+        names = source.month_names[month]
+        if is_year(tokens.words[stop]):
+            sure = text in names or text.lower() in names or found[0] > at + 1 or text.istitle()
+        elif tokens.named(at) or text.islower():
+            beside_name = text.istitle() and (tokens.named(at - 1) or tokens.named(stop))
+            sure = text in names and not beside_name and bool(source.wording.homonyms)
+        else:
+            sure = text.lower() in map(str.lower, names) and not source.is_homonym(text.lower())
+        written = [name for name in self._target.month_names[month] if name[0].isalpha()]
+        return Reading(stop, written) if sure else None
+
+    def _day_first(self, tokens: Tokens, at: int) -> tuple[int, str, int] | None:
+        if not (day := self._days(tokens, at)):
+            return None
+        stop = day[0] + (tokens.words[day[0]] in self._source.wording.within_dates)
+        stop += tokens.words[stop] == "." and self._has_dotted_days()
+        month = self._month(tokens, stop)
+        return month and (month[0], day[1], month[1])
+
+    def _month_first(self, tokens: Tokens, at: int) -> tuple[int, str, int] | None:
+        templates = self._source.date_templates.get("day", ())
+        if not (month := self._month(tokens, at)) or not any(t[:3] == "{mo" for t in templates):
+            return None
+        day = self._days(
+            tokens, month[0] + (tokens.words[month[0]] in self._source.wording.within_dates)
+        )
+        if not day or self._measures(tokens, day[0]):
+            return None
+        in_words = not is_digits(tokens.words[day[0] - 1]) and not tokens.joined(day[0] - 1)
+        if in_words and tokens.words[day[0]].isalpha():  # "In May the first ship came"
+            return None
+        return day[0], day[1], month[1]
+
+    def _has_dotted_days(self) -> bool:
+        return any("{day}." in template for template in self._source.date_templates.get("day", ()))
+
+    def _month(self, tokens: Tokens, at: int) -> tuple[int, int] | None:
+        found = self._source.months.match(tokens, at)
+        if found and tokens.texts[at].islower() and self._source.month_names[0][0].istitle():
+            return None if self._source.is_homonym(tokens.words[at]) else found  # "All 3 may go"
+        return found
+
+    def _days(self, tokens: Tokens, at: int) -> tuple[int, str] | None:
+        """A day, or a range of days."""
+        first = self._day(tokens, at)
+        if first and tokens.words[first[0]] in DASHES and (last := self._day(tokens, first[0] + 1)):
+            return last[0], first[1] + tokens.texts[first[0]] + last[1]
+        return first
+
+    def _day(self, tokens: Tokens, at: int) -> tuple[int, str] | None:
+        source, word = self._source, tokens.words[at]
+        if is_digits(word):
+            stop = source.ordinal_endings.skip(tokens, at + 1) if tokens.joined(at + 1) else at + 1
+            return (stop, word) if len(word) < 3 and 0 < int(word) <= 31 else None
+        numeral = source.numerals.read(tokens, at, frozenset())
+        if numeral and numeral.ordinal and numeral.value <= 31:
+            return numeral.stop, str(numeral.value)
+        return None
+
+    def _measures(self, tokens: Tokens, at: int) -> bool:
+        """Whether the number before it is an amount after all."""
+        word, source = tokens.words[at], self._source
+        thousands = len(word) == 3 and word.isdigit()
+        return thousands or word in source.wording.counted or bool(source.units.read(tokens, at))

@@ -1,0 +1,115 @@
+"""An amount with its unit or currency, which is renamed but never converted; and ordinals."""
+
+from smt.system.protect.values.amounts import Amount, Amounts
+from smt.system.protect.values.digits import in_digits, is_digits
+from smt.system.protect.values.lexicon import Lexicon
+from smt.system.protect.values.tokens import Reading, Tokens
+from smt.system.protect.values.units import Unit
+
+
+class Quantities:
+    def __init__(self, source: Lexicon, target: Lexicon) -> None:
+        self._source, self._target = source, target
+        self._amounts = Amounts(source, target)
+
+    def price(self, tokens: Tokens, at: int) -> Reading | None:
+        """With the currency first: "$5 million"."""
+        found = self._source.units.symbols.match(tokens, at)
+        if not (found and found[1].is_currency):
+            return None
+        if not ((amount := self._amounts.read(tokens, found[0])) and is_digits(amount.digits[-1:])):
+            return None
+        amount = self._amounts.with_scale(tokens, amount, money=True)
+        if _goes_on(tokens, amount.stop) or not is_digits(tokens.words[found[0]]):
+            return None
+        return Reading(amount.stop, self._measured(amount, found[1]))
+
+    def quantity(self, tokens: Tokens, at: int) -> Reading | None:
+        if not (amount := self._amounts.read(tokens, at)):
+            return None
+        source, in_words = self._source, tokens.words[at][0].isalpha()
+        if in_words and tokens.named(at):  # "Tre Kronor"
+            return None
+        amount = self._amounts.with_scale(tokens, amount, money=False)
+        stop, unit = source.units.read(tokens, amount.stop) or (amount.stop, None)
+        if unit and in_words and amount.singular and not amount.sure:
+            # It may be only an article: "a degree", "en dag", "ett EUR-lån".
+            if unit.is_duration or unit.is_symbol or source.is_homonym(unit.form):
+                return None
+        elif unit and unit.is_duration and not amount.fraction:
+            amount, unit = amount._replace(sure=True), None
+        if unit and amount.written and not _goes_on(tokens, stop):
+            return Reading(stop, self._measured(amount, unit))
+        if unit and not amount.written:
+            written = [tokens.text(at, amount.stop)]
+            copied = amount._replace(written=written, digits=written[0])
+            return Reading(stop, self._measured(copied, unit), amount.doubt)
+        if _goes_on(tokens, amount.stop):  # "1970-talet" is a word, and "3D" a code.
+            return Reading(amount.stop, ())
+        counts = tokens.words[amount.stop] in source.wording.counted and not amount.singular
+        if amount.written and (amount.sure or counts):
+            return Reading(amount.stop, amount.written)
+        return None if in_words else tokens.copy(at, amount.stop, amount.doubt)
+
+    def unit(self, tokens: Tokens, at: int) -> Reading | None:
+        """With no number: "several miles"."""
+        found = self._source.units.names.match(tokens, at)
+        if not found or tokens.named(at) or not self.stands_alone(unit := found[1]):
+            return None
+        units = self._target.units
+        names = units.names_for(unit, False) + units.names_for(unit, True)
+        return Reading(found[0], map(str.strip, names))
+
+    def stands_alone(self, unit: Unit) -> bool:
+        """Translators swap lengths and weights for their own, so the table cannot be trusted."""
+        swapped = unit.key.startswith(("length", "mass", "volume", "area", "speed"))
+        return swapped and not self._source.is_homonym(unit.form)
+
+    def ordinal(self, tokens: Tokens, at: int) -> Reading | None:
+        source, target, word = self._source, self._target, tokens.words[at]
+        if is_digits(word):
+            stop = source.ordinal_endings.skip(tokens, at + 1)
+            joined = stop > at + 1 and tokens.joined(at + 1) and tokens.joined(stop - 1)
+            if not (joined and word.isdigit() and len(word) < 10):
+                return None
+            number = int(word)
+            written = target.ordinal_in_digits(number) + target.numerals.ordinals.get(number, [])
+            return Reading(stop, written) if written else tokens.copy(at, stop)
+        numeral = source.numerals.read(tokens, at, source.wording.homonyms)
+        if not (numeral and numeral.ordinal) or tokens.named(at):
+            return None
+        if numeral.stop == at + 1 and source.is_homonym(word):
+            return None
+        number = numeral.value
+        written = target.numerals.ordinals.get(number, [])
+        if number > 10:
+            written = written + target.ordinal_in_digits(number)
+        return Reading(numeral.stop, written or [in_digits(number, target) + "."])
+
+    def _measured(self, amount: Amount, unit: Unit) -> list[str]:
+        if unit.scale > 1:
+            amount = self._amounts.scaled(amount, unit.scale)
+        units, digits = self._target.units, amount.digits
+        names = units.names_for(unit, amount.singular)
+        named = [number + name for number in amount.written for name in names]
+        symbols = units.symbols_for(unit) if digits else []
+        if not unit.is_symbol and names and unit.form in self._source.wording.homonyms:
+            symbols = [s for s in symbols if s.strip() == "°"]  # "5 pounds" may be no weight.
+        short = [digits + symbol for symbol in symbols]
+        if unit.is_currency and self._target.currency_first:
+            signs = [symbol.strip() for symbol in symbols if not symbol.islower()]
+            first = [sign + " " * sign.isalpha() + digits for sign in signs]
+            short = first + [text for text in short if text[-1].isalpha()]
+        if not unit.is_symbol:
+            found = named + short
+        elif short and not unit.is_currency and unit.key != "concentr-percent":
+            found = short
+        else:
+            found = short + named
+        return found or [f"{number} {unit.form}" for number in amount.written]
+
+
+def _goes_on(tokens: Tokens, stop: int) -> bool:
+    """Whether letters follow within the same word."""
+    after = stop + (tokens.joined(stop) and tokens.words[stop] in "-'’:")
+    return tokens.joined(after) and tokens.words[after][0].isalpha()

@@ -1,0 +1,93 @@
+"""Find the values in a line, by trying each rule where a value may begin."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from smt.system.protect.span import Protected
+from smt.system.protect.values.dates import Dates
+from smt.system.protect.values.digits import SIGNS
+from smt.system.protect.values.lexicon import Lexicon
+from smt.system.protect.values.quantities import Quantities
+from smt.system.protect.values.times import Times
+from smt.system.protect.values.tokens import Phrases, Reading, Tokens
+
+Rule = Callable[[Tokens, int], Reading | None]
+
+
+class ValueReader:
+    def __init__(self, source: Lexicon, target: Lexicon) -> None:
+        self._source = source
+        dates, times = Dates(source, target), Times(source, target)
+        quantities = Quantities(source, target)
+        self._for_digits: list[Rule] = [
+            dates.date,
+            times.time,
+            quantities.ordinal,
+            quantities.quantity,
+        ]
+        self._for_numerals: list[Rule] = [self._idiom, times.phrase, *self._for_digits]
+        lone_units = _firsts(source.units.names, quantities.stands_alone)
+        currencies = _firsts(source.units.symbols, lambda unit: unit.is_currency)
+        openers: list[tuple[Iterable[str], list[Rule]]] = [
+            (source.idioms.by_first, [self._idiom]),
+            (source.clock_phrases.by_first, [times.phrase]),
+            (source.before_times.by_first, [times.phrase, times.time]),
+            (source.before_dates.by_first, [dates.date]),
+            (source.months.by_first, [dates.date, dates.month]),
+            (currencies, [quantities.price]),
+            ([*SIGNS, *source.half.by_first, *source.articles], [quantities.quantity]),
+            (lone_units, [quantities.unit]),
+        ]
+        self._rules: dict[str, list[Rule]] = {}
+        for words, rules in openers:
+            for word in words:
+                self._rules.setdefault(word, []).extend(rules)
+        if not target.decimal_mark:  # Nothing can be written in it, so only digits are read.
+            self._rules, self._for_numerals = {sign: [quantities.quantity] for sign in SIGNS}, []
+        # Every value has digits, a number word other than "one", or one of these.
+        self._cues = {
+            *source.months.by_first,
+            *source.after_hours.by_first,
+            *source.day_halves.by_first.keys() - {"am"},
+            *_firsts(source.units.names, lambda unit: not unit.is_duration),
+            *(phrase.split()[-1] for phrase in source.wording.and_a_half),
+            *source.clock_phrases.by_first,
+            *(word for word in source.before_times.by_first if not source.wording.after_hours),
+        }
+        self._ones = {*source.numerals.cardinals.get(1, ()), *source.articles}
+        self._cues -= self._ones
+
+    def cues(self, words: set[str]) -> set[str]:
+        """Those of the lower-case words for which a line is worth reading."""
+        numerals = self._source.numerals
+        likely = [word for word in words if word[:3] in numerals.openings]
+        return (words & self._cues) | (set(filter(numerals.split, likely)) - self._ones)
+
+    def spans(self, line: str) -> Iterator[Protected]:
+        tokens, numerals, stop = Tokens(line), self._source.numerals, 0
+        for at, word in enumerate(tokens.words):
+            if at < stop:
+                continue
+            if "0" <= word < ":":
+                rules = self._for_digits
+            elif word[:3] in numerals.openings and numerals.split(word):
+                rules = self._for_numerals
+            elif not (rules := self._rules.get(word, [])):
+                continue
+            for rule in rules:
+                if reading := rule(tokens, at):
+                    stop = reading.stop
+                    if renderings := tuple(dict.fromkeys(reading.renderings)):
+                        yield Protected(
+                            *tokens.span(at, stop), reading.kind, renderings, reading.doubt
+                        )
+                    break
+
+    def _idiom(self, tokens: Tokens, at: int) -> Reading | None:
+        found = self._source.idioms.match(tokens, at)
+        return found and Reading(found[0], ())
+
+
+def _firsts(phrases: Phrases[Any], wanted: Callable[[Any], bool]) -> set[str]:
+    entries = phrases.by_first.items()
+    return {word.lower() for word, found in entries if any(wanted(entry[-1]) for entry in found)}

@@ -1,0 +1,129 @@
+"""Times of day. "A.m." and "p.m." are never added, and become the 24-hour clock if they must go."""
+
+import re
+from typing import NamedTuple
+
+from smt.system.protect.values.lexicon import Lexicon
+from smt.system.protect.values.tokens import DASHES, Reading, Tokens
+from smt.text.languages.wording import phrases
+
+_TIME = re.compile(r"([01]?\d|2[0-4])(?:[.:]([0-5]\d))?", re.ASCII)
+
+
+class _Time(NamedTuple):
+    stop: int
+    hour: int
+    minutes: str  # Empty if none are given.
+    text: str  # Empty if it is in words.
+    half: int | None = None  # The hour at which its half of the day begins, if that is given.
+
+
+class Times:
+    def __init__(self, source: Lexicon, target: Lexicon) -> None:
+        self._source, self._target = source, target
+        self._hours = {
+            names[0]: hour
+            for hour, names in source.numerals.cardinals.items()
+            if names and 0 < hour <= 24
+        }
+
+    def phrase(self, tokens: Tokens, at: int) -> Reading | None:
+        """Such as "halv tre", which is half past two."""
+        source = self._source
+        start = source.before_times.skip(tokens, at)
+        if not (found := source.clock_phrases.match(tokens, start)):
+            return None
+        stop, (minutes, counts_to_next) = found
+        choices = self._target.wording.clock_phrases.get(minutes)
+        time = self._time(tokens, stop)
+        if not time or time.minutes or not 0 < time.hour <= 12:
+            # "Fem över halv", with the hour understood.
+            if choices and stop > start + 2 and source.clock_phrases.match(tokens, stop - 1):
+                return Reading(
+                    stop, self._led([phrases(choices)[0].rpartition(" ")[0]], start > at)
+                )
+            return None
+        if source.units.read(tokens, time.stop) or source.numerals.split(tokens.words[time.stop]):
+            return None
+        doubt = ""
+        if source.numerals.split(tokens.words[start]) and stop == start + 2 and start == at:
+            if tokens.words[stop - 1] in source.wording.range_words and time.half is None:
+                return None  # "Five to ten"
+            if tokens.words[time.stop].isalpha():
+                doubt = "it may not be a time of day"
+        hour = (time.hour - counts_to_next - 1) % 12 + 1
+        if time.half is not None or not choices:
+            hour = hour if time.half is None else (time.hour % 12 + time.half - counts_to_next) % 24
+            written = [f"{hour}{self._target.wording.time_marks[0]}{minutes:02}"]
+        else:
+            names = self._target.numerals.cardinals
+            hours = {"hour": names[hour][0], "next": names[hour % 12 + 1][0]}
+            written = [choice.format(**hours) for choice in phrases(choices)]
+        return Reading(time.stop, self._led(written, True, first=start > at), doubt)
+
+    def time(self, tokens: Tokens, at: int) -> Reading | None:
+        source = self._source
+        start = source.before_times.skip(tokens, at)
+        if not (first := self._time(tokens, start)):
+            return None
+        joiner = tokens.words[first.stop]
+        ranged = joiner in DASHES or joiner in source.wording.range_words
+        last = self._time(tokens, first.stop + 1) if ranged else None
+        if last and last.half is not None and first.half is None:  # "7 to 9 p.m.", "11-1 p.m."
+            half = last.half if first.hour % 12 <= last.hour % 12 else 12 - last.half
+            first = first._replace(half=half)
+        times = [first, last] if last and joiner in DASHES else [first]
+        stop = source.after_hours.skip(tokens, times[-1].stop)
+        # "Klockan" says that a time follows, but "at" does not.
+        cued = start > at and (not source.wording.after_hours or ":" in first.text)
+        if not (cued or stop > times[-1].stop or first.half is not None):
+            return None
+        if tokens.joined(stop) and tokens.words[stop][0].isalpha():
+            return None
+        if len(times) == 2:
+            written = [joiner.join(self._written(time, ranged=True)[0] for time in times)]
+        else:
+            written = self._written(first, ranged=bool(last))
+        return Reading(stop, self._led(written, start > at or first.half is not None, not last))
+
+    def _time(self, tokens: Tokens, at: int) -> _Time | None:
+        word = tokens.words[at]
+        if digits := _TIME.fullmatch(word):
+            time = _Time(at + 1, int(digits[1]), digits[2] or "", word)
+        elif word in self._hours:
+            time = _Time(at + 1, self._hours[word], "", "")
+            minutes = self._source.numerals.read(tokens, at + 1, self._source.wording.homonyms)
+            if minutes and not minutes.ordinal and 10 <= minutes.value < 60:  # "Seven thirty"
+                time = time._replace(stop=minutes.stop, minutes=str(minutes.value))
+        else:
+            return None
+        half = self._source.day_halves.match(tokens, time.stop)
+        return time._replace(stop=half[0], half=half[1]) if half else time
+
+    def _written(self, time: _Time, ranged: bool) -> list[str]:
+        wording = self._target.wording
+        if time.half is not None:
+            hour = time.hour % 12 + time.half if 0 < time.hour <= 12 else time.hour
+            return [f"{hour:02}{wording.time_marks[0]}{time.minutes or '00'}"]
+        hour_text = re.split("[.:]", time.text)[0] or str(time.hour)
+        if time.minutes:
+            marked = [hour_text + mark + time.minutes for mark in wording.time_marks]
+            return [time.text, *marked] if time.text else marked
+        if ranged and time.text:
+            return [time.text]
+        if wording.after_hours and (time.hour > 12 or hour_text[0] == "0"):
+            return [f"{hour_text}{wording.time_marks[0]}00"]
+        spelt = [] if time.text else self._target.numerals.cardinals.get(time.hour, [])[:1]
+        hours = spelt or [hour_text]
+        return [f"{hours[0]} {word}" for word in wording.after_hours[:1]] + hours
+
+    def _led(self, times: list[str], may: bool, first: bool = True) -> list[str]:
+        """With and without "at", since a preposition may stand before it already."""
+        words = self._target.wording.before_times if may else ()
+        led = [
+            f"{word} {time}"
+            for word in words
+            for time in times
+            if word[-1] != "." or time[0].isdigit()
+        ]
+        return led + times if first else times + led

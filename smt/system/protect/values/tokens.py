@@ -1,0 +1,84 @@
+"""A line cut finely enough for the rules on values, and phrases to look for in it."""
+
+import re
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import Generic, NamedTuple, TypeVar
+
+from smt.system.protect.span import Kind
+
+T = TypeVar("T")
+
+# Digits with their marks; a word with its inner marks (EU:s, p.m, twenty-five); anything else.
+TOKEN = re.compile(r"([0-9]+(?:[.,:][0-9]+)*|[^\W0-9]\w*(?:-\w+|['’:.][^\W\d]+)*|\S)")
+DASHES = frozenset("-–—−")
+_MARGIN = [""] * 8  # Rules may look this far beyond either end, and find nothing.
+
+
+class Reading(NamedTuple):
+    """What a rule makes of the tokens up to `stop`. With no renderings, they are left alone."""
+
+    stop: int
+    renderings: Iterable[str]
+    doubt: str = ""
+    kind: Kind = "value"
+
+
+class Tokens:
+    def __init__(self, line: str) -> None:
+        parts = TOKEN.split(line)
+        self.line = line
+        self.texts = parts[1::2] + _MARGIN
+        self.words = [*map(str.lower, self.texts)]
+        self.gaps = parts[::2] + _MARGIN  # The space before each.
+        self._offsets = [*accumulate(map(len, parts))]
+
+    def span(self, start: int, stop: int) -> tuple[int, int]:
+        return self._offsets[2 * start], self._offsets[2 * stop - 1]
+
+    def text(self, start: int, stop: int) -> str:
+        return self.line[self._offsets[2 * start] : self._offsets[2 * stop - 1]]
+
+    def copy(self, start: int, stop: int, doubt: str = "") -> Reading:
+        return Reading(stop, [self.text(start, stop)], doubt, "copy")
+
+    def joined(self, at: int) -> bool:
+        """Whether it touches the token before it."""
+        return not self.gaps[at] and at > 0 and bool(self.texts[at])
+
+    def named(self, at: int) -> bool:
+        """Whether it has a capital that the start of a sentence does not explain."""
+        before = self.texts[at - 1]
+        return self.texts[at].istitle() and (before[:1].isalnum() or before == ",")
+
+    def past_stop(self, at: int) -> int:
+        """Beyond an abbreviation's full stop, unless that ends the sentence too."""
+        after = self.texts[at + 1]
+        return at + (self.texts[at] == "." and bool(after) and not after[0].isupper())
+
+
+class Phrases(Generic[T]):
+    """Phrases, each with a meaning. An abbreviation is found with or without its full stop."""
+
+    def __init__(self, meanings: Iterable[tuple[str, T]], *, cased: bool = False) -> None:
+        self._cased = cased
+        self.by_first: dict[str, list[tuple[list[str], bool, T]]] = {}
+        for phrase, meaning in sorted(meanings, key=lambda pair: -len(pair[0].strip())):
+            words = TOKEN.findall((phrase if cased else phrase.lower()).rstrip("."))
+            self.by_first.setdefault(words[0], []).append((words, phrase[-1] == ".", meaning))
+
+    def match(self, tokens: Tokens, at: int) -> tuple[int, T] | None:
+        """The end and meaning of the longest that begins there."""
+        line = tokens.texts if self._cased else tokens.words
+        for words, abbreviated, meaning in self.by_first.get(line[at], ()):
+            if line[at : (stop := at + len(words))] == words:
+                return tokens.past_stop(stop) if abbreviated else stop, meaning
+        return None
+
+    def skip(self, tokens: Tokens, at: int) -> int:
+        found = self.match(tokens, at)
+        return found[0] if found else at
+
+
+def listed(phrases: Iterable[str]) -> Phrases[None]:
+    return Phrases((phrase, None) for phrase in phrases)

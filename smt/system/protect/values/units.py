@@ -1,0 +1,87 @@
+"""A language's names and symbols for units and currencies."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from smt.system.protect.values.tokens import Phrases, Tokens
+from smt.text.languages.wording import Wording, phrases
+
+# "Dollar" and "krona" do not say whose, so they are currencies of their own here.
+_SIGNS = {"EUR": "€", "GBP": "£", "USD": "US$", "INR": "₹", "dollar": "$", "krona": ""}
+
+
+class Forms(NamedTuple):
+    """Each begins with a space, unless it touches the number."""
+
+    singulars: list[str]
+    plurals: list[str]
+    symbols: list[str]
+
+
+class Unit(NamedTuple):
+    key: str
+    form: str  # As the source has it.
+    is_symbol: bool
+    scale: int = 1
+
+    @property
+    def is_currency(self) -> bool:
+        return "-" not in self.key
+
+    @property
+    def is_duration(self) -> bool:
+        return self.key.startswith("duration") and not self.is_symbol
+
+
+class Units:
+    def __init__(self, data: Mapping[str, Any], wording: Wording) -> None:
+        self.forms = {key: Forms([], [], []) for key in _SIGNS}
+        for key, lists in data.get("units", {}).items():
+            kept = ([f for f in forms if f.strip() not in wording.not_units] for forms in lists)
+            self.forms[key] = forms = Forms(*kept)
+            # CLDR gives the name again where there is no symbol, and "v" for "vecka".
+            forms.symbols[:] = [
+                symbol
+                for symbol in forms.symbols
+                if symbol not in forms.singulars + forms.plurals and not key.startswith("duration")
+            ]
+        for key, sign in _SIGNS.items():
+            self.forms[key].symbols.extend([f" {sign}"] if sign else [])
+        for key, symbols in wording.unit_symbols.items():
+            self.forms[key].symbols[:0] = [f" {symbol}" for symbol in phrases(symbols)]
+        for key, names in wording.unit_names.items():
+            pairs = [name.split("/") for name in phrases(names)]
+            self.forms[key].singulars[:0] = [f" {pair[0]}" for pair in pairs]
+            self.forms[key].plurals[:0] = [f" {pair[-1]}" for pair in pairs]
+        self.names = Phrases(
+            [
+                (name, Unit(key, name.strip(), False))
+                for key, forms in self.forms.items()
+                for name in dict.fromkeys(forms.singulars + forms.plurals)
+            ]
+            + [
+                (name, Unit(key, name, False, scale))
+                for name, (scale, key) in wording.scaled_units.items()
+            ]
+        )
+        self.symbols = Phrases(
+            (
+                (symbol, Unit(key, symbol.strip(), True))
+                for key, forms in self.forms.items()
+                for symbol in forms.symbols
+            ),
+            cased=True,
+        )
+
+    def read(self, tokens: Tokens, at: int) -> tuple[int, Unit] | None:
+        return self.names.match(tokens, at) or self.symbols.match(tokens, at)
+
+    def names_for(self, unit: Unit, singular: bool) -> list[str]:
+        forms = self.forms.get(unit.key)
+        return [] if not forms else forms.singulars if singular else forms.plurals
+
+    def symbols_for(self, unit: Unit) -> list[str]:
+        """The source's own, if it is in use here; for a sum of money, otherwise all."""
+        symbols = self.forms[unit.key].symbols if unit.key in self.forms else []
+        same = [symbol for symbol in symbols if symbol.strip() == unit.form]
+        return same[-1:] or symbols[: 2 if unit.key.isupper() else 1]
