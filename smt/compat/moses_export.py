@@ -83,8 +83,8 @@ def export_moses(
         ini = _ini(plain.decoder, Path(folder).resolve(), model.order)
         (partial / "moses.ini").write_bytes(format_ini(ini).encode())
         if sentences is not None:
-            read = plain.reader.read(sentences, pretokenized=plain.splitter.unit == "words")
-            lines = Corpus(_escaped(read.corpus.vocabulary.words), read.corpus.sentences).lines()
+            read = plain.reader.split(sentences, pretokenized=plain.splitter.unit == "words")
+            lines = Corpus(_escaped(read.vocabulary.words), read.sentences).lines()
             (partial / "input.txt").write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 

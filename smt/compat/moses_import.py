@@ -40,7 +40,7 @@ from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.system.options.entries import COPIED
-from smt.system.source import SourceReader
+from smt.system.reader import SourceReader
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences

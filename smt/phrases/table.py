@@ -140,6 +140,14 @@ class PhraseTable:
         counts = self.offsets[phrases + 1] - first
         return Matches(at, lengths, counts), ranges(first, counts)
 
+    def rows_of(self, phrases: Sentences) -> list[range]:
+        """The entries of each of these phrases; none if it is not listed."""
+        keys = phrase_keys(phrases)
+        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        numbers, listed = self.keyed[places], self.keys[places] == keys
+        starts, stops = self.offsets[numbers] * listed, self.offsets[numbers + 1] * listed
+        return list(map(range, starts.tolist(), stops.tolist()))
+
     def pruned(self, longest: int, translations: int) -> "PhraseTable":
         """The source phrases up to this length, each with its first few entries."""
         kept = np.flatnonzero(self.sources.lengths <= longest)

@@ -2,24 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
 
 from smt.decode.candidates import Candidates
-from smt.runtime.arrays import owners_of
+from smt.formats.links.links import Links
+from smt.runtime.arrays import Int64s, owners_of, ranges
 from smt.system.options.entries import OutputWords
-from smt.system.source import Source, SourceReader
+from smt.system.protect.knowledge import Knowledge
+from smt.system.protect.span import Protected, Renderer
+from smt.system.source import Source
 from smt.system.translation import Span, Translation
-from smt.text.detokenizer import Detokenizer
-from smt.text.truecase import restore_case
+from smt.system.trust.warnings import Warner
+from smt.text.detokenizer import Detokenizer, Exact
+from smt.text.truecase import Style, restore_case
 
 
 @dataclass(frozen=True)
 class Printer:
     """For the candidates that were `found` for one `source`."""
 
-    reader: SourceReader
+    knowledge: Knowledge
+    renderer: Renderer
     source: Source
     found: Candidates
     output: OutputWords
@@ -30,64 +36,141 @@ class Printer:
 
     def translations(self) -> list[list[Translation]]:
         """Each sentence's. Of those that print alike, the best stands for all."""
-        found, printed = self.found, self._pieces()
+        found, printed, links = self.found, self._pieces(), self._links
         values, scores = found.features.tolist(), found.scores.tolist()
-        links = found.word_links()
         pairs = list(zip(links.source.tolist(), links.target.tolist()))
-        ends = links.offsets.tolist()
+        ends, located = links.offsets.tolist(), self.source.written.spans()
+        warner = Warner(self.knowledge, self.source, found, self._words, *self._linked_tokens)
         lists = []
-        for line, (first, stop), unknown in zip(
-            self.source.lines, pairwise(found.offsets.tolist()), self._unknown()
+        for (start, end), (first, stop), unknown in zip(
+            pairwise(self.source.text.offsets.tolist()),
+            pairwise(found.offsets.tolist()),
+            self._unknown(),
         ):
-            spans = self.reader.spans(line, self.source.pretokenized)
             by_text: dict[str, Translation] = {}
             for each in range(first, stop):
                 if (text := "".join(printed[each])) not in by_text:
-                    features = dict(zip(self.features, values[each]))
-                    linked = pairs[ends[each] : ends[each + 1]]
+                    spans = located[start:end], _spans(printed[each])
                     by_text[text] = Translation(
-                        text, scores[each], features, spans, _spans(printed[each]), linked, unknown
+                        text,
+                        scores[each],
+                        dict(zip(self.features, values[each])),
+                        *spans,
+                        pairs[ends[each] : ends[each + 1]],
+                        unknown,
+                        warnings=warner.doubts(each, *spans),
                     )
             lists.append(list(by_text.values()))
         return lists
 
+    @cached_property
+    def _words(self) -> list[str]:
+        return self.output.spellings(self.found.targets.words)
+
+    @cached_property
+    def _links(self) -> Links:
+        return self.found.word_links()
+
+    @cached_property
+    def _linked_tokens(self) -> tuple[Int64s, Int64s]:
+        """Each link's two ends, counted through all the sentences and all the candidates."""
+        links, candidates = self._links, self._links.owners
+        source = self.source.text.offsets[self.found.owners[candidates]] + links.source
+        return source, self.found.targets.offsets[candidates] + links.target
+
     def _unknown(self) -> list[list[int]]:
         """For each sentence, the tokens that training never saw."""
         words, offsets = self.source.text
-        tokens = np.flatnonzero(words >= len(self.reader.vocabulary))
+        tokens = np.flatnonzero(words >= len(self.knowledge.reader.vocabulary))
         owners = owners_of(offsets, tokens)
-        unknown: list[list[int]] = [[] for _ in self.source.lines]
+        unknown: list[list[int]] = [[] for _ in offsets[1:]]
         for owner, place in zip(owners.tolist(), (tokens - offsets[owners]).tolist()):
             unknown[owner].append(place)
         return unknown
 
     def _pieces(self) -> list[list[str]]:
         """Each candidate's tokens as they are printed, with any space before each."""
-        source, targets = self.source, self.found.targets
-        words = self.output.spellings(targets.words)
-        detokenizer = Detokenizer(self.reader.languages[1])
+        found, written = self.found, self.source.written
+        bounds = list(pairwise(found.targets.offsets.tolist()))
+        if self.source.pretokenized:
+            outputs = (self._words[start:stop] for start, stop in bounds)
+            return [each[:1] + [" " + token for token in each[1:]] for each in outputs]
+        words, exact = self._styled(), self._exact()
+        lines, sentences = written.lines, list(written.corpus)
+        detokenizer = Detokenizer(self.knowledge.reader.languages[1])
         printed = []
-        for owner, (start, stop) in zip(
-            self.found.owners.tolist(), pairwise(targets.offsets.tolist())
-        ):
+        for number, (owner, (start, stop)) in enumerate(zip(found.owners.tolist(), bounds)):
+            own = exact.get(number, {})
             tokens = words[start:stop]
-            if self.source.pretokenized:
-                printed.append(tokens[:1] + [" " + token for token in tokens[1:]])
-                continue
-            verbatim = self._verbatim(owner, start, tokens)
-            cased = restore_case(
-                tokens, source.tokens[owner], source.casing.capitals[owner], verbatim
-            )
-            printed.append(detokenizer.spaced(cased, source.lines[owner], verbatim))
+            for place, piece in own.items():
+                tokens[place] = piece.text or tokens[place]
+            fixed = {place for place, piece in own.items() if piece.text}
+            cased = restore_case(tokens, sentences[owner], fixed)
+            printed.append(detokenizer.spaced(cased, lines[owner], own))
         return printed
 
-    def _verbatim(self, sentence: int, first: int, tokens: list[str]) -> set[int]:
-        """The tokens of glossary terms that hold marks or digits, such as "C++" or "(beta)"."""
-        if not self.source.terms:
-            return set()
-        terms = {term.start for term in self.source.terms[sentence]}
-        phrases = self.found.phrase_starts[first : first + len(tokens)].tolist()
-        return {n for n, token in enumerate(tokens) if phrases[n] in terms and not token.isalpha()}
+    def _styled(self) -> list[str]:
+        """The output's words, with the capitals of the headings and words that they come from."""
+        source, found = self.source, self.found
+        if not source.styles.any():
+            return self._words
+        lengths, words = found.targets.lengths, list(self._words)
+        firsts = np.repeat(source.text.offsets[found.owners], lengths) + found.phrase_starts
+        styles = source.styles[firsts]
+        # These two are a word's own styles, and the others a whole line's.
+        styles[(styles == Style.CAPITALISED) & (firsts == np.roll(firsts, 1))] = Style.PLAIN
+        styles[styles == Style.LOUD] = Style.PLAIN
+        tokens, targets = self._linked_tokens
+        styles[targets[source.styles[tokens] == Style.LOUD]] = Style.LOUD
+        for place in np.flatnonzero(styles).tolist():
+            words[place] = Style(styles[place]).applied(words[place], self.knowledge.target)
+        return words
+
+    def _exact(self) -> dict[int, dict[int, Exact]]:
+        """By candidate and position, the tokens of renderings, which are printed as given."""
+        source, found = self.source, self.found
+        lengths, exact = found.targets.lengths, dict[int, dict[int, Exact]]()
+        candidates = np.repeat(np.arange(len(lengths)), lengths)
+        origins = source.text.offsets[found.owners][candidates] + found.phrase_starts
+        starts = np.flatnonzero(
+            (np.diff(origins, prepend=-1) != 0) | (np.diff(candidates, prepend=-1) != 0)
+        )
+        ends = np.append(starts[1:], len(origins))
+        # A span's phrase is the last that starts at or before it.
+        width = len(source.text.words) + 1
+        order = np.argsort(keys := candidates[starts] * width + origins[starts])
+        span_starts = np.array([span.start for span in source.protected], np.int64)
+        bounds = np.searchsorted(span_starts, source.text.offsets)
+        counts = np.diff(bounds)[found.owners]
+        owners = np.repeat(np.arange(len(lengths)), counts)
+        spans = ranges(bounds[found.owners], counts)
+        phrases = order[
+            np.searchsorted(keys[order], owners * width + span_starts[spans], "right") - 1
+        ]
+        for owner, span, start, end in zip(
+            *(each.tolist() for each in (owners, spans, starts[phrases], ends[phrases]))
+        ):
+            first = start - int(found.targets.offsets[owner])
+            pieces = self._rendered(source.protected[span], self._words[start:end], first)
+            exact.setdefault(owner, {}).update(pieces)
+        return exact
+
+    def _rendered(self, span: Protected, phrase: list[str], first: int) -> dict[int, Exact]:
+        for words, pieces in self.renderer.spellings(span, False).items():
+            for start in range(len(phrase) - len(words) + 1):
+                if tuple(phrase[start : start + len(words)]) == words:
+                    return dict(enumerate(self._touching(span, pieces), first + start))
+        return {}
+
+    def _touching(self, span: Protected, pieces: list[Exact]) -> list[Exact]:
+        """A copy touches a word beside it, if it did in the source."""
+        if span.kind != "copy":
+            return pieces
+        written = self.source.written
+        before = written.text[written.starts[span.start] - 1].isalnum()
+        after = written.text[written.ends[span.end - 1]].isalnum()
+        pieces = [pieces[0]._replace(after_word=before), *pieces[1:]]
+        return [*pieces[:-1], pieces[-1]._replace(before_word=after)]
 
 
 def _spans(pieces: list[str]) -> list[Span]:

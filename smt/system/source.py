@@ -1,134 +1,187 @@
-"""Turn the sentences to translate into tokens and ids."""
+"""Make sentences ready for the search: their tokens, their protected spans and their ids."""
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, count
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
-from smt.formats.models.moses import unescape
-from smt.runtime.arrays import Bools, offsets_of
-from smt.runtime.store import Bundle
-from smt.system.options.glossary import Glossary, Term
-from smt.system.translation import Span
+from smt.phrases.table import MAX_SOURCE_WORDS
+from smt.runtime.arrays import Array, Bools, Int64s, offsets_of, ranges
+from smt.system.options.glossary import Glossary
+from smt.system.protect.capitals import read_capitals
+from smt.system.protect.foreign import foreign_stretches
+from smt.system.protect.knowledge import Knowledge
+from smt.system.protect.names import Names
+from smt.system.protect.negation import Negation
+from smt.system.protect.rules import Rules
+from smt.system.protect.span import Protected
 from smt.text.corpus import Corpus
-from smt.text.languages.language import Language
-from smt.text.languages.lookup import language_named
-from smt.text.numbers import bind_groups, quantities
 from smt.text.sentences import Sentences
-from smt.text.tokenizer import Tokenizer
-from smt.text.truecase import SENTENCE_ENDS, Casing, Truecaser
-from smt.text.vocabulary import UNKNOWN, Vocabulary
+from smt.text.tokens import Tokens
+from smt.text.truecase import SENTENCE_ENDS, Style
+from smt.text.vocabulary import UNKNOWN
 
 _WALLS = SENTENCE_ENDS | frozenset(':;"()[]/')
-_TOKEN = re.compile(r"[^ \t\n\r\f\v\0]+")
-# A line that a spreadsheet saved as a cell: in quotes, with its own quotes doubled.
-_QUOTED_CELL = re.compile(r'"([^"]*(?:""[^"]*)+)"')
-
-
-def _split_at_spaces(line: str) -> list[str]:
-    return _TOKEN.findall(line)
-
-
-def _numbered(tokens: list[list[str]]) -> Corpus:
-    ids: dict[str, int] = defaultdict(count().__next__)
-    words = np.fromiter(map(ids.__getitem__, chain(*tokens)), np.int32)
-    return Corpus(Vocabulary(ids), Sentences(words, offsets_of(np.array([*map(len, tokens)]))))
 
 
 class Source(NamedTuple):
-    """Sentences, ready for the search."""
+    """The arrays are by token, and tokens are counted through all the sentences."""
 
-    lines: Sequence[str]
     pretokenized: bool
-    tokens: list[list[str]]  # As they were written.
+    written: Tokens
     corpus: Corpus  # Truecased.
     text: Sentences  # The same in the model's ids. New words have ids after those.
-    casing: Casing
-    walls: Bools  # For each token, whether it is a mark that no word may be moved across.
-    quantities: Bools  # For each token, whether it is a number or unit that must keep its value.
-    terms: list[list[Term]]  # Each sentence's, if there is a glossary.
+    protected: list[Protected]  # In tokens, and in order.
+    span_of: Int64s  # Its place in `protected`, or -1.
+    first: Bools  # It starts a sentence.
+    styles: Array  # The `Style` of its capitals.
+    negations: Array
+    walls: Bools  # No word may be moved across it.
 
 
-@dataclass(frozen=True)
-class SourceReader:
-    vocabulary: Vocabulary
-    truecaser: Truecaser
-    languages: tuple[str | None, str | None]
-    from_moses: bool = False  # It then reads Moses's escapes, and moves words across any mark.
-
-    @cached_property
-    def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.languages[0])
-
-    @cached_property
-    def conventions(self) -> list[Language]:
-        return [language_named(language) for language in self.languages]
+class Protector:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge, self._reader = knowledge, knowledge.reader
+        self.rules, self.negation = Rules(*knowledge.reader.languages), Negation(knowledge)
+        self._names = Names(knowledge)
 
     def read(
         self, lines: Sequence[str], pretokenized: bool, glossary: Glossary | None = None
     ) -> Source:
-        lines = [normalize("NFC", line) for line in lines]
+        """Text that the user has tokenised keeps its tokens and case. Only terms are protected."""
         if pretokenized:
-            tokens = [
-                _split_at_spaces(unescape(line) if self.from_moses else line) for line in lines
-            ]
+            tokens = self._reader.given_tokens(lines)
+            spans = _in_tokens(tokens, self._terms(tokens, glossary, pretokenized))
+            corpus, size = tokens.corpus, len(tokens.starts)
+            first, styles = np.zeros(size, np.bool_), np.full(size, Style.PLAIN)
         else:
-            lines = [self._tidied(line) for line in lines]
-            tokens = [self.tokenizer.split(line) for line in lines]
-        corpus = _numbered(tokens)
-        casing = Casing.of(corpus)
-        if pretokenized:
-            casing = Casing(*map(np.zeros_like, casing))
-        else:
-            corpus = self.truecaser.apply(corpus, casing)
-        ids = self.vocabulary.ids_of(corpus.vocabulary)
+            tokens, spans = self._cut(self._reader.tidied(lines), glossary)
+            taken = _owners(spans, len(tokens.starts)) >= 0
+            capitals = read_capitals(tokens.corpus, taken, self.knowledge)
+            spans = sorted([*spans, *self._names.spans(tokens, capitals, taken)])
+            first, styles = capitals.first, capitals.styles
+            corpus = self._truecased(tokens.corpus, first & ~capitals.people, styles)
+        vocabulary, words = self._reader.vocabulary, corpus.sentences.words
+        ids = vocabulary.ids_of(corpus.vocabulary)
         new = np.flatnonzero(ids == UNKNOWN).astype(np.int32)
-        ids[new] = len(self.vocabulary) + np.arange(len(new))
-        marks = np.array(
-            [word in _WALLS and not self.from_moses for word in corpus.vocabulary.words], np.bool_
-        )
-        split = _split_at_spaces if pretokenized else self._split
+        ids[new] = len(vocabulary) + np.arange(len(new))
+        span_of = _owners(spans, len(words))
+        negations = self.negation.of_tokens(corpus) * (span_of < 0)
+        walls = np.array([word in _WALLS for word in corpus.vocabulary.words], np.bool_)[words]
+        # Symbols that mark a word, as in **this**, must not change places with it.
+        walls[[s.start for s in spans if s.kind == "copy" and _is_symbols(s.renderings[0])]] = True
+        walls &= not self._reader.from_moses
+        text = corpus.sentences.mapped(ids)
         return Source(
-            lines,
-            pretokenized,
-            tokens,
-            corpus,
-            corpus.sentences.mapped(ids),
-            casing,
-            marks[corpus.sentences.words],
-            quantities(corpus) & (not pretokenized),
-            [glossary.terms_in(sentence, split) for sentence in tokens] if glossary else [],
+            pretokenized, tokens, corpus, text, spans, span_of, first, styles, negations, walls
         )
 
-    def _split(self, text: str) -> list[str]:
-        """Raw text's tokens, as written."""
-        return self.tokenizer.split(self._tidied(text))
+    def _cut(self, lines: list[str], glossary: Glossary | None) -> tuple[Tokens, list[Protected]]:
+        """Tokens that end where spans do.
 
-    def spans(self, line: str, pretokenized: bool) -> list[Span]:
-        """Where the tokens of one of a Source's lines are."""
-        if pretokenized:
-            return [token.span() for token in _TOKEN.finditer(line)]
-        return self.tokenizer.spans(line)
+        A term gives way only to a longer copy, and a rule's span to a foreign stretch.
+        """
+        spans = self._by_rule(lines)
+        tokens = self._tokens(lines, spans)
+        if terms := self._terms(tokens, glossary, pretokenized=False):
+            copies = [span for span in spans if span.kind == "copy"]
+            terms = [term for term in terms if not _is_within(term, copies)]
+            spans = sorted(terms + self._by_rule(_blanked(tokens, terms)))
+        if foreign := list(foreign_stretches(tokens, self.knowledge)):
+            foreign = _clear_of(foreign, terms)
+            spans = sorted(foreign + _clear_of(spans, foreign))
+        if terms or foreign:
+            tokens = self._tokens(lines, spans)
+        return tokens, _in_tokens(tokens, spans)
 
-    def _tidied(self, line: str) -> str:
-        """Every character keeps its place, so spans hold for the line as it was given."""
-        if cell := _QUOTED_CELL.fullmatch(line):
-            line = " " + cell[1].replace('""', '" ') + " "
-        return bind_groups(line.replace("\0", " "), *self.conventions)
+    def _by_rule(self, lines: list[str]) -> list[Protected]:
+        """In characters, counted through all the lines."""
+        starts = offsets_of(np.array([len(line) + 1 for line in lines])).tolist()
+        return [
+            Protected(start + span.start, start + span.end, *span[2:])
+            for start, spans in zip(starts, self.rules.spans(lines))
+            for span in spans
+        ]
 
-    def to_bundle(self) -> Bundle:
-        parts = {"vocabulary": self.vocabulary.to_bundle(), "truecaser": self.truecaser.to_bundle()}
-        return Bundle({"languages": self.languages, "from_moses": self.from_moses}, parts=parts)
+    def _tokens(self, lines: list[str], spans: list[Protected]) -> Tokens:
+        """A copy is one token, and so is a span that may have too many for a phrase."""
+        whole = [s[:2] for s in spans if s.kind == "copy" or s.end - s.start > MAX_SOURCE_WORDS]
+        cuts = [edge for span in spans for edge in span[:2]]
+        return Tokens.of(lines, self._reader.tokenizer, cuts, whole)
 
-    @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "SourceReader":
-        source, target = (str(code) if code else None for code in bundle.settings["languages"])
-        vocabulary = Vocabulary.from_bundle(bundle.parts["vocabulary"])
-        truecaser = Truecaser.from_bundle(bundle.parts["truecaser"])
-        return cls(vocabulary, truecaser, (source, target), bool(bundle.settings["from_moses"]))
+    def _terms(
+        self, tokens: Tokens, glossary: Glossary | None, pretokenized: bool
+    ) -> list[Protected]:
+        if glossary is None:
+            return []
+        split = self._reader.splitting(pretokenized)
+        return [
+            Protected(
+                int(tokens.starts[first + term.start]),
+                int(tokens.ends[first + term.start + term.length - 1]),
+                "term",
+                tuple(map(" ".join, term.translations)),
+            )
+            for first, words in zip(tokens.corpus.sentences.offsets.tolist(), tokens.corpus)
+            for term in glossary.terms_in(words, split)
+        ]
+
+    def _truecased(self, written: Corpus, first: Bools, styles: Array) -> Corpus:
+        """Words that owe their capitals to their place or a style get their usual spellings."""
+        words, spellings = written.sentences.words.copy(), written.vocabulary.words
+        # An acronym, such as "US", keeps its capitals at the start too.
+        plain = np.array([word[1:] == word[1:].lower() for word in spellings], np.bool_)[words]
+        styled = styles != Style.PLAIN
+        places = np.flatnonzero(first & plain | styled)
+        given = written.spellings(places)
+        small = [word.lower() for word in given]
+        unseen = np.where(self.knowledge.in_source_list(small) & styled[places], small, given)
+        usual = self._reader.truecaser.usual_spellings(small, unseen.tolist())
+        vocabulary = written.vocabulary.copy()
+        words[places] = vocabulary.add(usual)
+        return Corpus(vocabulary, Sentences(words, written.sentences.offsets))
+
+
+def _is_symbols(text: str) -> bool:
+    return not any(map(str.isalnum, text)) and not "\ue000" <= text <= "\uf8ff"
+
+
+def _in_tokens(tokens: Tokens, spans: list[Protected]) -> list[Protected]:
+    edges = np.searchsorted(tokens.starts, [span[:2] for span in spans]).tolist()
+    return [Protected(a, b, *span[2:]) for (a, b), span in zip(edges, spans) if a < b]
+
+
+def _owners(spans: list[Protected], size: int) -> Int64s:
+    starts, ends = np.array([span[:2] for span in spans], np.int64).reshape(-1, 2).T
+    owners = np.full(size, -1)
+    owners[ranges(starts, ends - starts)] = np.repeat(np.arange(len(spans)), ends - starts)
+    return owners
+
+
+def _overlapping(span: Protected, others: list[Protected]) -> Iterator[Protected]:
+    """`others` are in order, and do not overlap each other."""
+    place = bisect_right(others, span.start, key=lambda other: other.end)
+    while place < len(others) and others[place].start < span.end:
+        yield others[place]
+        place += 1
+
+
+def _clear_of(spans: Iterable[Protected], others: list[Protected]) -> list[Protected]:
+    return [span for span in spans if not any(_overlapping(span, others))]
+
+
+def _is_within(term: Protected, copies: list[Protected]) -> bool:
+    return any(
+        each.start < term.start or each.end > term.end for each in _overlapping(term, copies)
+    )
+
+
+def _blanked(tokens: Tokens, spans: list[Protected]) -> list[str]:
+    """The lines, with no text left in these spans for a rule to find."""
+    letters = list(tokens.text)
+    for span in spans:
+        letters[span.start : span.end] = "\N{OBJECT REPLACEMENT CHARACTER}" * (
+            span.end - span.start
+        )
+    return tokens._replace(text="".join(letters)).lines

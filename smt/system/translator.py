@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from smt.decode.buffers import Beam
-from smt.decode.decoder import Decoder, Problem, checked_weights
+from smt.decode.decoder import Decoder, checked_weights
 from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.runtime.arrays import offsets_of, split_work
 from smt.runtime.blas import single_threaded_blas
@@ -26,9 +26,12 @@ from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, OutputWords
 from smt.system.options.lattice import TranslationOptions
 from smt.system.printing import Printer
+from smt.system.protect.knowledge import Knowledge
+from smt.system.protect.span import Renderer
+from smt.system.reader import SourceReader
 from smt.system.search_graph import SearchGraph
 from smt.system.settings import MAX_BEAM, Settings
-from smt.system.source import Source, SourceReader
+from smt.system.source import Protector, Source
 from smt.system.translation import Translation
 from smt.text.corpus import Corpus
 from smt.text.splitter import WORDS, Splitter
@@ -110,7 +113,7 @@ class Translator:
         """
         if not (self.reranker and (aligner := self.reranker.aligner)):
             raise SmtError("only a word-based system has a channel that sums over alignments")
-        x = self.reader.read([source], pretokenized).corpus
+        x = self.reader.split([source], pretokenized)
         y = (WORDS if pretokenized else self.splitter).split(Corpus.from_lines([target]))
         language = self.decoder.feature(LanguageModels).models[LANGUAGE_MODEL].log_probabilities(y)
         others = channel_terms(aligner, x.in_ids_of(aligner.source), y.in_ids_of(aligner.target))
@@ -123,12 +126,16 @@ class Translator:
             sentence, settings: As for `translate`, but one sentence.
         """
         decoder, beam, source = self._prepared([sentence], settings)
-        problem = self.problem(source, output := OutputWords(self.target))
+        problem = self.options.problem(source, output := OutputWords(self.target))
         return SearchGraph.of(decoder.run(problem, beam, 1)[1], problem.lattice, output)
 
-    def problem(self, source: Source, output: OutputWords) -> Problem:
-        """All that the search may choose among. Words that the model lacks join `output`."""
-        return TranslationOptions(self.reader, self.decoder, self.oov).problem(source, output)
+    @cached_property
+    def options(self) -> TranslationOptions:
+        """What reads a text, and gathers all that the search may choose among."""
+        table = self.decoder.table
+        forward = next(n for n, name in enumerate(table.names) if name in self.direct_weights)
+        protector = Protector(Knowledge(self.reader, self.target, table, forward))
+        return TranslationOptions(protector, Renderer(self.target_language), self.decoder, self.oov)
 
     def beam_of(self, width: int) -> Beam:
         """Only a reranker has a use for hypotheses that are much alike."""
@@ -169,16 +176,25 @@ class Translator:
         if reranker and settings.search == "beam":
             wanted = max(wanted, reranker.candidates)
         output = OutputWords(self.target)
-        found = decoder.search(self.problem(source, output), beam, wanted)
+        found = decoder.search(self.options.problem(source, output), beam, wanted)
         if reranker:
             found = reranker.rerank(found, source.text, output, settings.nbest)
-        return finish(Printer(self.reader, source, found, output, list(self.weights)))
+        return finish(
+            Printer(
+                self.options.protector.knowledge,
+                self.options.renderer,
+                source,
+                found,
+                output,
+                list(self.weights),
+            )
+        )
 
     def _prepared(self, lines: Sequence[str], settings: Settings) -> tuple[Decoder, Beam, Source]:
         beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
         # Counting spaces refuses a huge line before any work is spent on it.
         _check_length(max(len(line.split()) for line in lines), beam)
-        source = self.reader.read(lines, settings.pretokenized, settings.glossary)
+        source = self.options.protector.read(lines, settings.pretokenized, settings.glossary)
         _check_length(source.text.lengths.max(), beam)
         if not settings.direct:
             return self.decoder, beam, source

@@ -1,6 +1,8 @@
 """Tokens to properly spaced and quoted text."""
 
-from collections.abc import Container
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
 
 import regex
 
@@ -16,17 +18,25 @@ _CONSONANT_SOUND = regex.compile(r"[b-df-gj-np-tv-wyz][a-z]")
 _CURRENCIES = frozenset("$£€¥")
 
 
+class Exact(NamedTuple):
+    """How to print a token of a protected span, in place of the usual rules."""
+
+    text: str  # Its letters, or "" if they are to be cased like any word's.
+    joined: bool = False  # No space comes before it.
+    after_word: bool = False  # Nor, if this, where a word does.
+    before_word: bool = False  # No space comes between it and a word after it.
+
+
 class Detokenizer:
     def __init__(self, language: str | None = None) -> None:
         self._language = language_named(language)
 
     def spaced(
-        self, tokens: list[str], source: str = "", verbatim: Container[int] = ()
+        self, tokens: list[str], source: str = "", exact: Mapping[int, Exact] = MappingProxyType({})
     ) -> list[str]:
         """Each token as it is printed, with any space before it. Joined, they are the text.
 
-        A symbol touches its neighbours where it did in the `source` line, as in "Ctrl+B". The
-        tokens at the `verbatim` places are spaced as words, whatever they hold.
+        A symbol touches its neighbours where it did in the `source` line, as in "Ctrl+B".
         """
         language = self._language
         pieces = []
@@ -34,7 +44,11 @@ class Detokenizer:
         attach = True
         for place, token in enumerate(tokens):
             attach_next = False
-            if token.isalpha() or place in verbatim:
+            if place in exact:
+                _, joined, after_word, before_word = exact[place]
+                attach = attach or joined or (after_word and tokens[place - 1][-1].isalnum())
+                attach_next = before_word and "".join(tokens[place + 1 : place + 2])[:1].isalnum()
+            elif token.isalpha():
                 attach = attach or (token in ("C", "F") and tokens[place - 1] == "°")
                 if (
                     token in language.articles

@@ -5,7 +5,7 @@ only once for each distinct run.
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import regex
@@ -64,25 +64,11 @@ class Tokenizer:
         return Tokenizer, (self._code,)
 
     def split(self, line: str) -> list[str]:
-        tokens = []
-        for run in line.split():
-            if run.isalpha():
-                tokens.append(run)
-            else:
-                tokens += [token for token, _, _ in self._pieces(run)]
-        return tokens
+        return [token for run in line.split() for token, _, _ in self.pieces(run)]
 
-    def spans(self, line: str) -> list[tuple[int, int]]:
-        """Where in `line` each token of `split(line)` starts and ends."""
-        spans, end = [], 0
-        for run in line.split():
-            start = line.index(run, end)
-            end = start + len(run)
-            if run.isalpha():
-                spans.append((start, end))
-            else:
-                spans += [(start + first, start + last) for _, first, last in self._pieces(run)]
-        return spans
+    def pieces(self, run: str) -> Sequence[tuple[str, int, int]]:
+        """The tokens of a run without white space, each with its start and end."""
+        return [(run, 0, len(run))] if run.isalpha() else self._pieces(run)
 
     def tokenize(self, corpus: Corpus) -> Corpus:
         tokens = corpus.respelt(" ".join(self.split(run)) for run in corpus.vocabulary.words)

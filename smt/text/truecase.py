@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import pairwise, starmap
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from smt.runtime.arrays import Bools, Int64s, offsets_of
 from smt.runtime.disk import blocks, joined
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
+from smt.text.languages.language import Language
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -21,6 +23,23 @@ _OPENERS = frozenset("\"'([-–—*•¿¡")
 def is_opener(token: str) -> bool:
     """Whether a sentence's first word may still follow this token."""
     return token in _OPENERS or "\ue000" <= token[0] <= "\uf8ff"
+
+
+class Style(IntEnum):
+    """A use of capitals that a translation takes over from its source."""
+
+    PLAIN = 0
+    CAPITALS = 1  # A whole line in them.
+    TITLE_CASE = 2
+    LOUD = 3  # One word in capitals.
+    CAPITALISED = 4  # One word, as after a heading's number.
+
+    def applied(self, word: str, language: Language) -> str:
+        if _is_address(word) or (self == Style.TITLE_CASE and word in language.minor_words):
+            return word
+        if self in (Style.CAPITALS, Style.LOUD):
+            return word.upper()
+        return word[0].title() + word[1:] if word.islower() else word
 
 
 class Casing(NamedTuple):
@@ -76,20 +95,17 @@ class Truecaser:
             usual.setdefault(spellings[word].lower(), spellings[word])
         return cls(Vocabulary(usual.values()), Vocabulary(usual))
 
-    def apply(self, corpus: Corpus, casing: Casing | None = None) -> Corpus:
+    def apply(self, corpus: Corpus) -> Corpus:
         """Give the usual spelling to first words, and to every word of a line set in capitals.
 
         Capitals elsewhere are kept, since they mark names.
         """
         spellings = corpus.vocabulary.words
-        known = self.lowercase.ids([word.lower() for word in spellings]).tolist()
-        vocabulary, forms = corpus.vocabulary.copy(), self.usual.words
-        usual = vocabulary.add(
-            word if same == UNKNOWN else forms[same] for word, same in zip(spellings, known)
-        )
+        vocabulary = corpus.vocabulary.copy()
+        usual = vocabulary.add(self.usual_spellings([*map(str.lower, spellings)], spellings))
         # An acronym, such as "US", keeps its capitals at the start too.
         plain = np.array([word[1:] == word[1:].lower() for word in spellings], np.bool_)
-        starts, capitals = casing or Casing.of(corpus)
+        starts, capitals = Casing.of(corpus)
 
         def recased(span: slice, part: Sentences) -> Sentences:
             first = starts[corpus.sentences.offsets[span.start] :][: len(part.words)]
@@ -98,6 +114,11 @@ class Truecaser:
 
         sentences = Sentences.join(starmap(recased, corpus.sentences.parts()))
         return Corpus(vocabulary, sentences).with_sentences(sentences)
+
+    def usual_spellings(self, small: list[str], otherwise: list[str]) -> list[str]:
+        """Of words in small letters. One that is not known gets its spelling in `otherwise`."""
+        known, forms = self.lowercase.ids(small).tolist(), self.usual.words
+        return [other if word == UNKNOWN else forms[word] for word, other in zip(known, otherwise)]
 
     def to_bundle(self) -> Bundle:
         return Bundle(
@@ -126,18 +147,11 @@ def _in_capitals(corpus: Corpus) -> Bools:
     return result
 
 
-def restore_case(
-    tokens: list[str], source: list[str], capitals: bool = False, verbatim: Container[int] = ()
-) -> list[str]:
+def restore_case(tokens: list[str], source: list[str], verbatim: Container[int] = ()) -> list[str]:
     """Capitalise the sentences of a translation, following the tokens of its raw source.
 
     The tokens at the `verbatim` places count as words, and stay as they are.
     """
-    if capitals:
-        return [
-            token if place in verbatim or _is_address(token) else token.upper()
-            for place, token in enumerate(tokens)
-        ]
     first = next((token for token in source if not is_opener(token)), "")
     capital = not first[:1].islower()
     cased = [first if not capital and token.lower() == first else token for token in tokens[:1]]

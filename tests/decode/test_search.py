@@ -23,8 +23,8 @@ WIDE = Beam(20_000, 60_000)
 
 
 def problem_of(translator, *sentences):
-    source = translator.reader.read(sentences, pretokenized=False)
-    return translator.problem(source, OutputWords(translator.target))
+    source = translator.options.protector.read(sentences, pretokenized=False)
+    return translator.options.problem(source, OutputWords(translator.target))
 
 
 def thinned(lattice, most):

@@ -3,6 +3,7 @@
 from itertools import product
 
 import pytest
+from smt.text.numbers import bind_groups, convert_number
 
 from smt.formats.links.links import Links
 from smt.phrases.linked import linked_sides
@@ -12,7 +13,6 @@ from smt.system.oov import dictionary
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import OovModel
 from smt.text.languages.lookup import language_named
-from smt.text.numbers import bind_groups, convert_number
 from smt.text.parallel import ParallelCorpus
 
 NOUNS = {

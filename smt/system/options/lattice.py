@@ -1,12 +1,13 @@
-"""Gather the options for a run of sentences: the table's, the glossary's, and guesses."""
+"""Gather the options for some sentences: the table's, the protected spans', and guesses."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from smt.decode.decoder import Decoder, Problem
-from smt.phrases.table import Matches
-from smt.runtime.arrays import Bools, Int64s, offsets_of
+from smt.runtime.arrays import Bools, offsets_of
 from smt.system.oov.model import OovModel, may_be_plain
 from smt.system.options.entries import (
     COPIED,
@@ -17,65 +18,94 @@ from smt.system.options.entries import (
     SpanOptions,
     as_entries,
 )
-from smt.system.source import Source, SourceReader
-from smt.text.numbers import convert_number
+from smt.system.protect.admission import Facts, admitted
+from smt.system.protect.knowledge import ALWAYS
+from smt.system.protect.span import Renderer
+from smt.system.source import Protector, Source
+from smt.text.sentences import Sentences
 
 
 @dataclass(frozen=True)
 class TranslationOptions:
-    reader: SourceReader
+    protector: Protector
+    renderer: Renderer
     decoder: Decoder
     oov: OovModel | None
 
     def problem(self, source: Source, output: OutputWords) -> Problem:
-        """Glossary terms and quantities bypass the phrase table."""
-        table, extras = self.decoder.table, _for_terms(source)
-        served = np.zeros(len(source.text.words), np.bool_)
-        for span in extras:
-            served[span.start : span.start + span.length] = True
-        extras += self._for_words(source, source.quantities & ~served, None)
-        served |= source.quantities
+        table, size = self.decoder.table, len(source.text.words)
+        extras = self._for_spans(source)
         matches, rows = table.match(source.text)
-        if extras:
-            matches, rows = _avoiding(matches, rows, served)
+        listed, served = np.zeros(size, np.bool_), source.span_of >= 0
+        listed[matches.starts[matches.lengths == 1]] = True
+        # Tokens for an imported system get just what Moses would give them.
+        if source.protected or not (
+            source.pretokenized and self.protector.knowledge.reader.from_moses
+        ):
+            facts, forward = self._facts(source, extras), self.protector.knowledge.forward
+            matches, rows = admitted(matches, rows, table.entries, forward, facts)
         served[matches.starts[matches.lengths == 1]] = True
-        extras += self._for_words(source, ~served, self.oov)
+        extras += self._for_words(source, ~served & listed, None)
+        extras += self._for_words(source, ~served & ~listed, self.oov)
         extra = as_entries(extras, self.decoder.static_names, table.entries, output)
         return self.decoder.problem(
             source.text, source.corpus, (matches, rows), extra, source.walls
         )
 
-    def _for_words(self, source: Source, wanted: Bools, oov: OovModel | None) -> list[SpanOptions]:
-        """For each of these tokens, a copy and any guesses."""
-        tokens = np.flatnonzero(wanted)
-        words = list(zip(source.corpus.spellings(tokens), source.casing.starts[tokens].tolist()))
-        guesses = oov.guess(words) if oov else [[]] * len(words)
+    def _for_spans(self, source: Source) -> list[SpanOptions]:
+        """A rendering costs as much as a copy, so the table's own wording is preferred."""
         return [
-            SpanOptions(token, 1, [self._copy(word, first, source.pretokenized), *guessed])
-            for token, (word, first), guessed in zip(tokens.tolist(), words, guesses)
+            SpanOptions(
+                span.start,
+                span.end - span.start,
+                [
+                    Option(words, {} if span.kind == "term" else {COPIED: 1.0})
+                    for words in self.renderer.spellings(span, source.pretokenized)
+                ],
+            )
+            for span in source.protected
         ]
 
-    def _copy(self, word: str, first: bool, pretokenized: bool) -> Option:
-        words = [word] if pretokenized else convert_number(word, *self.reader.conventions)
+    def _facts(self, source: Source, spans: list[SpanOptions]) -> Facts:
+        """Glossary terms bypass the phrase table."""
+        allowed = [
+            [option.words for option in own.options if span.kind != "term"]
+            for own, span in zip(spans, source.protected)
+        ]
+        phrases = list(chain(*allowed))
+        words = self.protector.knowledge.target_words.ids(chain(*phrases))
+        return Facts(
+            source.negations,
+            self.protector.knowledge.negators,
+            self._value_words,
+            source.span_of,
+            offsets_of(np.array([*map(len, allowed)], np.int64)),
+            Sentences(words, offsets_of(np.array([*map(len, phrases)], np.int64))),
+        )
+
+    @cached_property
+    def _value_words(self) -> Bools:
+        target = self.protector.knowledge.target_words
+        listed = np.zeros(len(target) + 1, np.bool_)
+        listed[target.ids(self.protector.rules.value_words)] = True
+        return listed[:-1]
+
+    def _for_words(self, source: Source, wanted: Bools, oov: OovModel | None) -> list[SpanOptions]:
+        """For each of these tokens, a copy and any guesses; for a negator, the target's own."""
+        tokens = np.flatnonzero(wanted)
+        words = list(zip(source.corpus.spellings(tokens), source.first[tokens].tolist()))
+        guesses = oov.guess(words) if oov else [[]] * len(words)
+        options = [[self._copy(*word), *guessed] for word, guessed in zip(words, guesses)]
+        if plain := self.protector.knowledge.target.plain_negator:
+            for n in np.flatnonzero(source.negations[tokens] == ALWAYS).tolist():
+                if words[n][0] in self.protector.knowledge.source.negators:
+                    options[n] = [Option((plain,), {COPIED: 1.0})]
+        return [SpanOptions(token, 1, own) for token, own in zip(tokens.tolist(), options)]
+
+    def _copy(self, word: str, first: bool) -> Option:
         features = {COPIED: 1.0}
         if self.oov and word.rpartition("-")[2].islower():
             features[COPIED_PLAIN] = 1.0
         elif self.oov and first and may_be_plain(word):
             features[COPIED_FIRST] = 1.0
-        return Option(tuple(words), features)
-
-
-def _for_terms(source: Source) -> list[SpanOptions]:
-    return [
-        SpanOptions(
-            first + term.start, term.length, [Option(words, {}) for words in term.translations]
-        )
-        for first, terms in zip(source.text.offsets.tolist(), source.terms)
-        for term in terms
-    ]
-
-
-def _avoiding(matches: Matches, rows: Int64s, taken: Bools) -> tuple[Matches, Int64s]:
-    before = offsets_of(taken)
-    free = before[matches.starts + matches.lengths] == before[matches.starts]
-    return Matches(*(part[free] for part in matches)), rows[np.repeat(free, matches.counts)]
+        return Option((word,), features)

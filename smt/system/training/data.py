@@ -12,7 +12,7 @@ from smt.phrases.score import check_table_fits
 from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
-from smt.system.source import SourceReader
+from smt.system.reader import SourceReader
 from smt.text.corpora.cleaning import MAX_TOKENS, clean, unrepeated
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus

@@ -31,8 +31,8 @@ def tuned(
     references = dev.references.sentences.mapped(output.ids(dev.references.vocabulary.words))
 
     def prepare(lines: Sequence[str]) -> tuple[Source, Problem]:
-        source = translator.reader.read(lines, pretokenized)
-        return source, translator.problem(source, output)
+        source = translator.options.protector.read(lines, pretokenized)
+        return source, translator.options.problem(source, output)
 
     with single_threaded_blas():
         prepared = list(job.map(prepare, in_chunks(dev.sources)))

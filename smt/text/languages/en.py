@@ -81,4 +81,37 @@ LANGUAGE = Language(
             55: "five to {next}",
         },
     ),
+    function_words=words(
+        "the a an and or but that which who what when where why how if as than of to in on at by "
+        "for from with about into over under after before between through up out i you he she it "
+        "we they me him her us them my your his its our their this these those is are was were be "
+        "been being am has have had do does did will would shall should can could may might must "
+        "not no there here also just all any some such very then"
+    ),
+    minor_words=words("the a an and or but nor of to in on at by for as 's"),
+    negators=words(
+        "not cannot no non never nobody nothing none nowhere neither without no-one don't doesn't "
+        "didn't isn't aren't wasn't weren't can't couldn't won't wouldn't shouldn't mustn't "
+        "needn't haven't hasn't hadn't shan't ain't"
+    ),
+    weak_negators=words("nor hardly unless"),
+    negating_words=("non-",),
+    plain_negator="not",
+    names=words(
+        "Bob Jack Rob Sue Chris John Tom Mary Harry Peter Jimmy Billy Sally Martin Robin Victor "
+        "Mike Nick Dan Ben Joe Ted Ken Sam Tim Tony Anna Jane David James Paul George Carol Holly "
+        "Heather Ruby Daisy Lily Ivy"
+    ),
+    rarer_names=words(
+        "Bill Mark Will Rose Grace Frank Pat Penny Hope Faith Joy Ray Guy Max Grant Dean Drew Art "
+        "Chase Hunter Amber Dawn Violet Rich Earl Miles Cliff Woody Sandy Brown White Green Black "
+        "Smith Baker Cook Young King Hill Wood Stone Bush Fox Bell Price Long Gates Jobs Swift "
+        "Hunt Ward Page Rice"
+    ),
+    titles=words("mr mrs ms miss dr prof sir"),
+    verbs_of_people=words(
+        "said says told tells asked asks wrote writes called replied thinks thought wants wanted "
+        "lives lived works worked believes likes loves died won explained argued"
+    ),
+    name_genitive="'s",
 )

@@ -24,4 +24,14 @@ LANGUAGE = Language(
         },
         before_dates=("le",),
     ),
+    function_words=words(
+        "le la les l' un une des du de d' et ou mais que qui dont à au aux en dans sur par pour "
+        "avec il elle ils elles nous vous je tu on ce cette ces est sont être avoir ne n'"
+    ),
+    minor_words=words("le la les un une des du de et ou à au aux en"),
+    negators=words("pas jamais rien aucun aucune sans non nul nulle"),
+    weak_negators=words("ne n' ni plus personne guère"),
+    negating_words=("non-",),
+    plain_negator="pas",
+    titles=words("m mme mlle monsieur madame"),
 )

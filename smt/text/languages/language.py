@@ -21,3 +21,23 @@ class Language:
     decimal_mark: str | None = None
     thousands_mark: str | None = None
     wording: Wording = field(default_factory=Wording)
+
+    function_words: frozenset[str] = frozenset()
+    minor_words: frozenset[str] = frozenset()  # Those that Title Case leaves in small letters.
+
+    negators: frozenset[str] = frozenset()
+    weak_negators: frozenset[str] = frozenset()  # Words that may stand for a negator, or not.
+    negating_words: tuple[str, ...] = ()  # Negators that start a hyphenated word.
+    plain_negator: str = ""
+    # Negators that after a negation may mean "but", and the next words that settle which.
+    contrasts: frozenset[str] = frozenset()
+    after_contrast: frozenset[str] = frozenset()
+    after_privative: frozenset[str] = frozenset()
+    copulas: frozenset[str] = frozenset()
+
+    # Names that are also words: those that are more often the name, and those that are not.
+    names: frozenset[str] = frozenset()
+    rarer_names: frozenset[str] = frozenset()
+    titles: frozenset[str] = frozenset()  # Words that come before a person's name.
+    verbs_of_people: frozenset[str] = frozenset()
+    name_genitive: str = ""

@@ -80,4 +80,46 @@ LANGUAGE = Language(
             55: "fem i {next}",
         },
     ),
+    function_words=words(
+        "och eller men att som om när då så ju än i på av till från med för vid under över efter "
+        "före mot utan mellan genom hos ur åt in ut upp ner en ett den det de detta denna dessa "
+        "jag du han hon vi ni man mig dig sig honom henne oss er dem min mitt mina din ditt dina "
+        "sin sitt sina hans hennes vår vårt våra ert era deras dess är var vara varit blir blev "
+        "bli blivit har hade ha haft ska skall skulle kan kunde vill får fick måste kommer gör "
+        "finns inte här där också även vad vem hur varför vilka vilken vilket alla allt all andra "
+        "någon något några sedan bara dock väl nog alltså själv själva vilkas fram inom samt både"
+    ),
+    minor_words=words("och eller i på av till för med"),
+    negators=words(
+        "inte ej icke aldrig ingen inget inga ingenting ingenstans ingens intet varken utan nej "
+        "ingalunda"
+    ),
+    weak_negators=words("eller knappast heller"),
+    negating_words=("icke-",),
+    plain_negator="inte",
+    contrasts=words("utan"),
+    after_contrast=words(
+        "också även snarare bara endast för jag du han hon vi ni de man istället i på av till om"
+    ),
+    after_privative=words("att"),
+    copulas=words("är var blir blev"),
+    names=words(
+        "Björn Sten Stig Rune Axel Tore Ulf Viktor Bror Saga Maja Tyra Lina Ella Alva Vera Stina "
+        "Lova Sara Anna Eva Ida Otto Tor Malte Linus Lotta Lena Nils Lars Sven Jan Åke Ola Olle "
+        "Kalle Pelle Lasse Tage Örjan Gunnar Göran Anders Erik Karin Maria Johan Ingrid Astrid "
+        "Greta Carl Tom"
+    ),
+    rarer_names=words(
+        "Hans Per Bo Dag Karl Inga Liv Klara Sol My Max Vide Love Viola Rosa Iris Lilja Ros Berg "
+        "Lind Holm Ek Lund Ström Dahl Falk Sand Strand Skog Björk Gran Lönn Blom Hall Nord Alm "
+        "Ask Asp Rask Frisk Svan Örn Hägg Borg Ljung Palm Kvist Hammar Sköld Modig Stark Lager "
+        "Vall Hed Fors Bäck Åker Rehn Wall"
+    ),
+    titles=words("herr fru fröken dr doktor professor prof"),
+    verbs_of_people=words(
+        "sa sade säger menar berättar berättade skriver skrev ringde ringer vill ville tror "
+        "tycker anser bor bodde heter svarar svarade frågar frågade arbetar jobbar föddes dog "
+        "vann kommer kom gick åkte köpte älskar talar talade förklarar hävdar"
+    ),
+    name_genitive="s",
 )

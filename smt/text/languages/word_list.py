@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from smt.runtime.arrays import Bools, Int64s, UInt64s
+from smt.runtime.arrays import Array, Bools, Int64s, UInt64s
 from smt.runtime.cache import cached
 from smt.runtime.store import Bundle
 from smt.text.labels import code_of
@@ -68,7 +68,7 @@ def _words(code: str) -> Bundle:
         letters += f"{lemma}\n".encode()
     keys = _keys_of(list(lemmas))
     order = np.argsort(keys)
-    arrays = {
+    arrays: dict[str, Array] = {
         "keys": np.append(keys[order], ~np.uint64(0)),  # Every search ends at an entry.
         "lemma_starts": np.array([*map(starts.__getitem__, lemmas.values())], np.int32)[order],
         "letters": np.frombuffer(letters + b"\n", np.uint8),

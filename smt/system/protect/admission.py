@@ -1,0 +1,108 @@
+"""Hold the search to the facts, by taking away each table option that would change one.
+
+An option is admitted if it has as many negators as its source phrase, adds no word of value without
+a link, and covers each protected span that it touches whole, with one of that span's renderings.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.phrases.table import Entries, Matches
+from smt.runtime.arrays import Array, Bools, Int64s, offsets_of
+from smt.runtime.jit.kernel import inlined, kernel
+from smt.system.protect.knowledge import ALWAYS, ESTABLISHED, FORBIDDEN, NEVER
+from smt.text.sentences import Sentences
+
+
+class Facts(NamedTuple):
+    negations: Array  # [source token]: from FORBIDDEN to ALWAYS.
+    negators: Array  # [target word]: likewise. Empty where none is known.
+    value_words: Bools  # [target word]
+    spans: Int64s  # [source token]: the protected span that it is in, or -1.
+    allowed: Int64s  # Span `n` has the renderings `allowed[n]:allowed[n + 1]`.
+    renderings: Sentences
+
+
+def admitted(
+    matches: Matches, rows: Int64s, entries: Entries, forward: int, facts: Facts
+) -> tuple[Matches, Int64s]:
+    """`forward` is the entries' column for ln P(target | source)."""
+    keep, offsets = np.zeros(len(rows), np.bool_), offsets_of(matches.counts)
+    _admit(matches, offsets, rows, entries, forward, facts, keep)
+    counts = np.diff(offsets_of(keep)[offsets])
+    return Matches(*(each[counts > 0] for each in (*matches[:2], counts))), rows[keep]
+
+
+@kernel
+def _admit(
+    matches: Matches,
+    offsets: Int64s,
+    rows: Int64s,
+    entries: Entries,
+    forward: int,
+    facts: Facts,
+    keep: Bools,
+) -> None:
+    for match, start in enumerate(matches.starts):
+        stop, own = start + matches.lengths[match], rows[offsets[match] : offsets[match + 1]]
+        if _splits_span(facts.spans, start) or _splits_span(facts.spans, stop):
+            continue
+        least, most, may_add = 0, 0, True
+        for negation in facts.negations[start:stop]:
+            least += negation == ALWAYS
+            most += negation > NEVER
+            may_add &= negation != FORBIDDEN
+        most += may_add and _usually_adds_negator(entries, own, forward, facts, most)
+        for number, row in enumerate(own):
+            first, last = entries.offsets[row], entries.offsets[row + 1]
+            sure, possible = _negators(facts, entries.words[first:last])
+            fits = sure <= most and possible >= least
+            for place in range(first, last):
+                fits &= entries.links[place] != 0 or not facts.value_words[entries.words[place]]
+            for token in range(start, stop):
+                if facts.spans[token] >= 0 and not _splits_span(facts.spans, token):
+                    fits = fits and _renders(facts, facts.spans[token], entries.words[first:last])
+            keep[offsets[match] + number] = fits
+
+
+@inlined
+def _splits_span(spans: Int64s, cut: int) -> bool:
+    return bool(0 < cut < len(spans) and spans[cut] >= 0 and spans[cut] == spans[cut - 1])
+
+
+@inlined
+def _negators(facts: Facts, words: Array) -> tuple[int, int]:
+    sure = possible = 0
+    for word in words[: len(words) if len(facts.negators) else 0]:
+        sure += facts.negators[word] == ALWAYS
+        possible += facts.negators[word] != NEVER
+    return sure, possible
+
+
+@inlined
+def _usually_adds_negator(
+    entries: Entries, rows: Int64s, forward: int, facts: Facts, negations: int
+) -> bool:
+    """As Swedish "förbjudet" may be "not allowed", and "eller hur" is "isn't it"."""
+    adding = 0.0
+    for row in rows:
+        words = entries.words[entries.offsets[row] : entries.offsets[row + 1]]
+        if _negators(facts, words)[0] > negations:
+            adding += math.exp(entries.features[row, forward])
+    return adding >= ESTABLISHED
+
+
+@inlined
+def _renders(facts: Facts, span: int, words: Array) -> bool:
+    wanted, offsets = facts.renderings
+    for rendering in range(facts.allowed[span], facts.allowed[span + 1]):
+        first, length = offsets[rendering], offsets[rendering + 1] - offsets[rendering]
+        for start in range(len(words) - length + 1):
+            same = 0
+            while same < length and words[start + same] == wanted[first + same]:
+                same += 1
+            if same == length:
+                return True
+    return False

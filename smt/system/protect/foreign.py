@@ -1,0 +1,73 @@
+"""Find stretches that are already in the target language, such as a title or a slogan."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from smt.runtime.arrays import owners_of
+from smt.system.protect.knowledge import Knowledge
+from smt.system.protect.span import Protected
+from smt.text.tokens import Tokens
+from smt.text.vocabulary import UNKNOWN
+
+_INSIDE = frozenset(",'&-")  # Marks that a stretch may hold.
+
+
+def foreign_stretches(tokens: Tokens, knowledge: Knowledge) -> Iterator[Protected]:
+    """A stretch has only target words, and some that cannot be the source language's.
+
+    Those witnesses are the target's function words, and its other words in small letters that
+    neither the training text nor the word list has in the source language.
+    """
+    corpus, spellings = tokens.corpus, tokens.corpus.vocabulary.words
+    function_words = knowledge.target.function_words - knowledge.source.function_words
+    is_witness = np.array([word.lower() in function_words for word in spellings], np.bool_)
+    unseen = np.flatnonzero(knowledge.reader.vocabulary.ids_of(corpus.vocabulary) == UNKNOWN)
+    plain = [n for n in unseen.tolist() if spellings[n].islower() and len(spellings[n]) > 2]
+    words = [spellings[n] for n in plain]
+    is_witness[plain] |= knowledge.in_target(words) & ~knowledge.in_source_list(words)
+    witnesses = is_witness[corpus.sentences.words]
+    offsets = corpus.sentences.offsets
+    for line in np.unique(owners_of(offsets, np.flatnonzero(witnesses))).tolist():
+        first, stop = offsets[line : line + 2]
+        for start, end in _stretches(corpus[line], witnesses[first:stop].tolist(), knowledge):
+            edges = int(tokens.starts[first + start]), int(tokens.ends[first + end - 1])
+            yield Protected(*edges, "copy", (tokens.between(first + start, first + end),))
+
+
+def _stretches(
+    words: list[str], witnesses: list[bool], knowledge: Knowledge
+) -> Iterator[tuple[int, int]]:
+    known = knowledge.in_target([word.lower() for word in words]).tolist()
+    fits = [
+        (word[-1].isalpha() and (is_known or word[0].isupper())) or word in _INSIDE
+        for word, is_known in zip(words, known)
+    ]
+    for run in _runs(fits, range(len(words))):
+        if run[0] and words[run[0] - 1] == '"' and _closes_quotation(words[run[-1] + 1 :][:2]):
+            if len(run) > 1 and any(witnesses[n] for n in run):
+                yield run[0], run[-1] + 1
+            continue
+        for n in run:
+            # Between two foreign names, the source's own "and" or "in" is still the source's.
+            if words[n].lower() in knowledge.source.function_words or words[n] == ",":
+                around = [m for m in (n - 1, n + 1) if m in run and words[m].islower()]
+                fits[n] = len(around) == 2 and any(witnesses[m] for m in around)
+        for part in _runs(fits, run):
+            named = [n for n in part if n and words[n][0].isupper()]
+            if sure := sorted({*named, *(n for n in part if witnesses[n])}):
+                count = sum(witnesses[n] for n in sure)
+                if count > 1 or (count and len(named) > 1 and sure[-1] == named[-1]):
+                    # A line's first word has its capital anyway, so it joins only a long stretch.
+                    whole = count > 2 and len(part) >= len(words) - 1
+                    yield (part[0], part[-1] + 1) if whole else (sure[0], sure[-1] + 1)
+
+
+def _runs(fits: list[bool], places: range) -> list[range]:
+    runs = [list(run) for fitting, run in groupby(places, fits.__getitem__) if fitting]
+    return [range(run[0], run[-1] + 1) for run in runs]
+
+
+def _closes_quotation(following: list[str]) -> bool:
+    return following[:1] == ['"'] or (following[1:] == ['"'] and following[0] in ".!?")

@@ -1,0 +1,93 @@
+"""What a model and its two languages know of words: all that protection is decided by."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.phrases.table import PhraseTable
+from smt.runtime.arrays import Array, Bools, offsets_of
+from smt.system.reader import SourceReader
+from smt.text.languages.language import Language
+from smt.text.languages.lookup import language_named
+from smt.text.languages.word_list import word_list
+from smt.text.sentences import Sentences
+from smt.text.vocabulary import UNKNOWN, Vocabulary
+
+Phrase = tuple[str, ...]
+
+# Smoothing leaves a pair that was seen once about 0.1, so this takes several that agree.
+ESTABLISHED = 0.4
+FORBIDDEN, NEVER, MAYBE, ALWAYS = range(-1, 3)  # Whether a word is a negator, or calls for one.
+_PHRASES_REMEMBERED = 50_000
+
+
+class Senses(NamedTuple):
+    """A source phrase's translations in the table."""
+
+    best_first: list[Phrase]
+    mass: float  # The sum of their probabilities.
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    reader: SourceReader
+    target_words: Vocabulary
+    table: PhraseTable
+    forward: int  # The table's column for ln P(target | source).
+    _senses: dict[Phrase, Senses] = field(default_factory=dict)
+
+    @cached_property
+    def source(self) -> Language:
+        return language_named(self.reader.languages[0])
+
+    @cached_property
+    def target(self) -> Language:
+        return language_named(self.reader.languages[1])
+
+    def in_source_list(self, words: Sequence[str]) -> Bools:
+        return word_list(self.reader.languages[0]).known(words)
+
+    def in_target(self, words: Sequence[str]) -> Bools:
+        """Whether each, in this case, is a word of the target language."""
+        listed = word_list(self.reader.languages[1]).known(words)
+        known: Bools = listed | (self.target_words.ids(words) != UNKNOWN)
+        return known
+
+    @cached_property
+    def negators(self) -> Array:
+        """By target word; empty if none is known. Unless listed, they are the source's senses."""
+        senses = self.senses(zip(() if self.target.negators else self.source.negators)).values()
+        best = [each.best_first[0] for each in senses if each.mass >= ESTABLISHED]
+        listed = self.target.negators | {words[0] for words in best if len(words) == 1}
+        kinds = np.zeros(len(self.target_words) + 1, np.int8)  # The last is for unknown words.
+        for kind, words in (MAYBE, self.target.weak_negators), (ALWAYS, listed):
+            kinds[self.target_words.ids(words)] = kind
+            kinds[self.target_words.ids(map(str.capitalize, words))] = MAYBE  # As in "No 5".
+        starts, spellings = self.target.negating_words, self.target_words.words
+        kinds[[n for n, word in enumerate(spellings) if word.startswith(starts)]] = ALWAYS
+        return kinds[: -1 if listed else 0]
+
+    def senses(self, phrases: Iterable[Phrase]) -> dict[Phrase, Senses]:
+        found = {phrase: self._senses.get(phrase) for phrase in phrases}
+        if new := [phrase for phrase, senses in found.items() if senses is None]:
+            if len(self._senses) > _PHRASES_REMEMBERED:
+                self._senses.clear()
+            self._senses.update(looked_up := dict(zip(new, self._look_up(new))))
+            found |= looked_up
+        return {phrase: senses for phrase, senses in found.items() if senses}
+
+    def _look_up(self, phrases: list[Phrase]) -> list[Senses]:
+        lengths = np.array([*map(len, phrases)])
+        words = self.reader.vocabulary.ids(chain(*phrases))
+        entries, found = self.table.entries, []
+        for rows in self.table.rows_of(Sentences(words, offsets_of(lengths))):
+            scores = entries.features[rows.start : rows.stop, self.forward].tolist()
+            ranked = [row for _, row in sorted(zip(scores, rows), reverse=True)[:3]]
+            senses = [tuple(self.target_words.decode(entries.targets.sentence(r))) for r in ranked]
+            found.append(Senses(senses, sum(math.exp(min(score, 0)) for score in scores)))
+        return found

@@ -1,0 +1,68 @@
+"""Which source tokens a negator in the translation must answer to."""
+
+from functools import cached_property
+
+import numpy as np
+
+from smt.runtime.arrays import Array, offsets_of, ranges
+from smt.system.protect.knowledge import ALWAYS, ESTABLISHED, FORBIDDEN, MAYBE, NEVER, Knowledge
+from smt.text.corpus import Corpus
+from smt.text.languages.language import Language
+
+
+class Negation:
+    """A language that lists no negators learns them from the table, if the other lists its own."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+
+    def of_tokens(self, corpus: Corpus) -> Array:
+        """Whether each source token must be matched by a negator, or may be."""
+        language, spellings = self._knowledge.source, corpus.vocabulary.words
+        listed = self._source_negators
+        kinds = np.array([_negates(word, listed, language) for word in spellings], np.int8)
+        words, offsets = corpus.sentences
+        negations: Array = kinds[words]
+        if not len(self._knowledge.negators):
+            return np.zeros_like(negations)
+        contrasts = np.array([word in language.contrasts for word in spellings], np.bool_)
+        earlier = offsets_of(negations == ALWAYS)
+        for token in np.flatnonzero(contrasts[words]).tolist():
+            line = int(np.searchsorted(offsets, token, "right")) - 1
+            if earlier[token] > earlier[offsets[line]]:
+                negations[token] = _after_negation(corpus[line], token - offsets[line], language)
+        return negations
+
+    @cached_property
+    def _source_negators(self) -> frozenset[str]:
+        knowledge = self._knowledge
+        if knowledge.source.negators or not knowledge.target.negators:
+            return knowledge.source.negators
+        table, entries = knowledge.table, knowledge.table.entries
+        single = np.flatnonzero(table.sources.lengths == 1)
+        words = table.sources.words[table.sources.offsets[single]]
+        counts = np.diff(table.offsets)[single]
+        own = entries.take(ranges(table.offsets[single], counts))
+        negates = np.diff(offsets_of(knowledge.negators[own.words] == ALWAYS)[own.offsets]) > 0
+        chances = np.exp(own.features[:, knowledge.forward])
+        owners = np.repeat(np.arange(len(single)), counts)
+        negative, mass = np.bincount(owners, chances * negates), np.bincount(owners, chances)
+        found = words[(mass >= ESTABLISHED) & (negative > 0.8 * mass)]
+        return frozenset(map(str.lower, knowledge.reader.vocabulary.decode(found)))
+
+
+def _negates(word: str, negators: frozenset[str], language: Language) -> int:
+    if word in negators or word.startswith(language.negating_words):
+        return ALWAYS
+    return MAYBE if word in language.weak_negators or word.lower() in negators else NEVER
+
+
+def _after_negation(words: list[str], place: int, language: Language) -> int:
+    """Whether a word such as Swedish "utan" means "but" here, or "without"."""
+    following = "".join(words[place + 1 : place + 2])
+    if following in language.after_privative:
+        return ALWAYS
+    is_predicate = place > 2 and words[place - 3] in language.copulas
+    is_predicate &= words[place - 2] in language.negators
+    contrasts = is_predicate or following in language.after_contrast or words[place - 1] == ","
+    return FORBIDDEN if contrasts else MAYBE
