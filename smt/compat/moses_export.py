@@ -28,7 +28,7 @@ from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, new_folder, open_output
 from smt.runtime.progress import track
-from smt.system.options.entries import COPIED
+from smt.system.options.entries import COPIED, RANK_WEIGHT
 from smt.system.training.tuning import retuned
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
@@ -40,6 +40,7 @@ _WEIGHTS = {
     WORDS: 1.7,
     PHRASES: 0.3,
     COPIED: -100.0,
+    **RANK_WEIGHT,
     DISTORTION: 0.6,
     **dict(zip(ORIENTATIONS, [0.45, 0.2, 0.45, 0.45, 0.4, 0.8])),
     LANGUAGE_MODEL: 1.0,

@@ -39,7 +39,7 @@ from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
-from smt.system.options.entries import COPIED
+from smt.system.options.entries import COPIED, RANK_WEIGHT
 from smt.system.reader import SourceReader
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
@@ -112,7 +112,7 @@ def _weights(features: dict[str, IniFeature]) -> tuple[list[str], dict[str, floa
     width = len(features[TABLE].weights)
     names = [SCORES[n] if n < 4 <= width else f"score {n + 1}" for n in range(width)]
     weights = dict(zip(names, features[TABLE].weights))
-    weights |= {LANGUAGE_MODEL: features[LM].weights[0], COPIED: -100.0}
+    weights |= {LANGUAGE_MODEL: features[LM].weights[0], COPIED: -100.0, **RANK_WEIGHT}
     for kind, (name, worth) in PENALTIES.items():
         if kind in features:
             weights[name] = worth * features[kind].weights[0]

@@ -2,6 +2,7 @@
 
 from smt.decode.features.reordering import USUAL, Reordering
 from smt.runtime.store import Bundle
+from smt.system.options.entries import RANK_WEIGHT
 
 
 def migrate(translator: Bundle) -> None:
@@ -10,5 +11,7 @@ def migrate(translator: Bundle) -> None:
         language_model = parts["decoder"].parts["language"].parts["0"]
         parts["splitter"] = language_model.parts["splitter"]
         language_model.parts["splitter"] = Bundle({"unit": "words", "language": None})
+        for name in parts.keys() & {"decoder", "reranker"}:
+            parts[name].settings["weights"] += RANK_WEIGHT.items()
         if "guesser" in parts:
             Reordering(USUAL).store(parts["decoder"])

@@ -118,7 +118,9 @@ class Printer:
         firsts = np.repeat(source.text.offsets[found.owners], lengths) + found.phrase_starts
         styles = source.styles[firsts]
         # These two are a word's own styles, and the others a whole line's.
-        styles[(styles == Style.CAPITALISED) & (firsts == np.roll(firsts, 1))] = Style.PLAIN
+        order = np.repeat(np.arange(len(lengths)) * len(source.styles), lengths) + firsts
+        leads = order > np.maximum.accumulate(np.append(-1, order))[:-1]
+        styles[(styles == Style.CAPITALISED) & ~leads] = Style.PLAIN
         styles[styles == Style.LOUD] = Style.PLAIN
         tokens, targets = self._linked_tokens
         styles[targets[source.styles[tokens] == Style.LOUD]] = Style.LOUD

@@ -22,7 +22,7 @@ from smt.text.tokens import Tokens
 from smt.text.truecase import SENTENCE_ENDS, Style
 from smt.text.vocabulary import UNKNOWN
 
-_WALLS = SENTENCE_ENDS | frozenset(':;"()[]/')
+_WALLS = SENTENCE_ENDS | frozenset(':;"()[]/|')
 
 
 class Source(NamedTuple):

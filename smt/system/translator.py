@@ -23,7 +23,7 @@ from smt.runtime.store import Bundle, load_model, save_model, unpacking
 from smt.system.migration import migrate
 from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
-from smt.system.options.entries import COPIED, OutputWords
+from smt.system.options.entries import COPIED, RANK, OutputWords
 from smt.system.options.lattice import TranslationOptions
 from smt.system.printing import Printer
 from smt.system.protect.knowledge import Knowledge
@@ -245,7 +245,7 @@ class Translator:
             reranker = Reranker.from_bundle(parts["reranker"], decoder)
         beam = operator.index(bundle.settings["beam"])
         direct = checked_weights(bundle.settings["direct_weights"].items())
-        needed = {COPIED, *direct, *(GUESS_WEIGHTS if oov else ())}
+        needed = {COPIED, RANK, *direct, *(GUESS_WEIGHTS if oov else ())}
         if not 1 <= beam <= MAX_BEAM or not needed <= decoder.weights.keys():
             raise ValueError("the settings do not suit the decoder")
         splitter = Splitter.from_bundle(parts["splitter"])

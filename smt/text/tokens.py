@@ -83,7 +83,8 @@ class Tokens(NamedTuple):
         return list(zip((self.starts - shifts).tolist(), (self.ends - shifts).tolist()))
 
     def word(self, token: int) -> str:
-        return self.corpus.vocabulary.words[self.corpus.sentences.words[token]]
+        """Empty, past the last."""
+        return "".join(self.corpus.vocabulary.decode(self.corpus.sentences.words[token : token + 1]))
 
     def between(self, start: int, stop: int) -> str:
         """The text of tokens `start` to `stop`."""

@@ -15,6 +15,9 @@ COPIED = "copied"
 COPIED_PLAIN = "copied in small letters"
 COPIED_FIRST = "copied first"
 NEW_WORDS = "new words"
+# How far down its span's list a rendering is, with the weight that every system starts from.
+RANK = "rendering rank"
+RANK_WEIGHT = {RANK: -1.5}
 
 
 class Option(NamedTuple):

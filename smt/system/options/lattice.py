@@ -13,6 +13,7 @@ from smt.system.options.entries import (
     COPIED,
     COPIED_FIRST,
     COPIED_PLAIN,
+    RANK,
     Option,
     OutputWords,
     SpanOptions,
@@ -59,8 +60,8 @@ class TranslationOptions:
                 span.start,
                 span.end - span.start,
                 [
-                    Option(words, {} if span.kind == "term" else {COPIED: 1.0})
-                    for words in self.renderer.spellings(span, source.pretokenized)
+                    Option(words, {COPIED: span.kind != "term", RANK: min(rank, 2)})
+                    for rank, words in enumerate(self.renderer.spellings(span, source.pretokenized))
                 ],
             )
             for span in source.protected

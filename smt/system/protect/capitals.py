@@ -61,18 +61,19 @@ def read_capitals(corpus: Corpus, protected: Bools, knowledge: Knowledge) -> Cap
 
     shouted = np.repeat(shouted_lines, lengths)
     titled = kinds.capitalised & ~kinds.upper
-    # A capital after "Table 1", a dash or a bullet starts what follows.
+    # A capital after "Table 1", a colon, a dash or a bullet starts what follows.
     numbers = np.array([word[-1].isdigit() for word in corpus.vocabulary.words], np.bool_)[words]
-    marks = np.array([word in "–—-|•>" for word in corpus.vocabulary.words], np.bool_)[words]
-    labelled = after(marks | numbers & (places < _LONGEST_LABEL)) & titled & kinds.only_common
-    labelled &= ~before(kinds.capitalised)
+    marks = np.array([word in "–—-|•>:" for word in corpus.vocabulary.words], np.bool_)[words]
+    labelled = after(marks | numbers & (places < _LONGEST_LABEL)) & titled
+    labelled &= np.where(first, kinds.common, kinds.only_common & ~before(kinds.capitalised))
 
     is_heading = (in_line(kinds.small) == 0) & (in_line(titled & ~first) > 0)
-    is_heading &= in_line(titled & ~first & kinds.only_common & ~kinds.function) > 0
+    evidence = titled & ~first & kinds.only_common
+    is_heading &= in_line(evidence) + in_line(evidence & ~kinds.function) > 1
     is_heading &= 2 * in_line(titled & kinds.common) >= in_line(titled)
     unsure = first | is_heading | shouted  # The capital alone says nothing.
     surname = kinds.capitalised & ~(unsure & kinds.only_common)
-    people = kinds.name | after(kinds.title) & surname
+    people = kinds.name | after(kinds.title) & surname & ~kinds.title & ~kinds.function
     people |= kinds.maybe_name & (~unsure | before(surname & ~shouted | kinds.verb))
     people &= kinds.capitalised & (shouted | ~kinds.upper)
     while (more := after(people) & surname & (shouted | titled) & ~people).any():
@@ -82,7 +83,7 @@ def read_capitals(corpus: Corpus, protected: Bools, knowledge: Knowledge) -> Cap
     letters = np.array([*map(len, corpus.vocabulary.words)], np.int64)[words]
     loud &= (letters >= _SHORTEST_SHOUT) | kinds.negator | after(loud) | before(loud)
     styles = np.select(
-        [shouted, loud, is_heading, labelled],
+        [shouted, loud, is_heading, labelled & ~people],
         [Style.CAPITALS, Style.LOUD, Style.TITLE_CASE, Style.CAPITALISED],
         Style.PLAIN,
     )

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import compress, groupby
+from itertools import compress, groupby, pairwise
 
 import numpy as np
 
@@ -33,27 +33,43 @@ class Names:
         people, ordinary = ({*np.flatnonzero(each).tolist()} for each in capitals[2:4])
         runs = _runs(places.tolist(), set(tokens.corpus.sentences.offsets.tolist()))
         phrases = [tuple(words[n] for n in run) for run in runs]
-        senses = self._knowledge.senses([*zip(words.values()), *phrases])
+        pairs = [pair for phrase in phrases for pair in pairwise(phrase)]
+        senses = self._knowledge.senses([*zip(words.values()), *phrases, *pairs])
         distinct = list(dict.fromkeys(words.values()))
         familiar = set(compress(distinct, self._knowledge.in_target(distinct)))
+        translated = self._translated(senses, familiar)
         for run, phrase in zip(runs, phrases):
-            if people.isdisjoint(run):
-                if _is_translated(phrase, senses[phrase], familiar):
-                    continue
-                if self._is_place(" ".join(phrase)):
+            if people.isdisjoint(run) and (phrase in translated or self._is_place(phrase)):
+                if phrase not in translated:
                     yield self._span(tokens, run, protected, "place")
-                    continue
+                continue
             kept: dict[int, bool] = {}
             for n, word in zip(run, phrase):
-                free = n in ordinary or _is_translated((word,), senses[word,], familiar)
                 # In "King George Island", the last word is no country.
-                follows = kept.get(n - 1, False) and words[n - 1].istitle() and word in self._places
-                kept[n] = n in people or follows or not (free or self._is_place(word))
-                if not kept[n] and not free:
+                is_place = self._is_place((word,))
+                follows = is_place and kept.get(n - 1, False) and words[n - 1].istitle()
+                kept[n] = n in people or follows or not (is_place or (word,) in translated)
+                if is_place and not kept[n] and (word,) not in translated:
                     yield self._span(tokens, [n], protected, "place")
             for part in (list(part) for is_kept, part in groupby(run, kept.get) if is_kept):
-                seen = all(n in people or words[n] in familiar for n in part)
-                yield self._span(tokens, part, protected, "name" if seen else "unfamiliar")
+                is_listed = len(part) == 1 or not translated.isdisjoint(pairwise(map(words.get, part)))
+                if not (is_listed and ordinary.issuperset(part) and people.isdisjoint(part)):
+                    seen = all(n in people or words[n] in familiar for n in part)
+                    yield self._span(tokens, part, protected, "name" if seen else "unfamiliar")
+
+    def _translated(self, senses: dict[Phrase, Senses], familiar: set[str]) -> set[Phrase]:
+        """Those that the table gives another form, for which there is evidence enough."""
+        found = set()
+        for name, (best_first, mass) in senses.items():
+            if not best_first or {*name} <= {*best_first[0]}:
+                continue
+            own, other = (" ".join(words) for words in (name, best_first[0]))
+            is_real = word_list(self._knowledge.reader.languages[1]).known(best_first[0]).all()
+            is_sure = mass >= ESTABLISHED and (is_real or not other[0].isupper())
+            needs_one = not familiar.issuperset(name) and not self._is_place(name)
+            if is_sure or (needs_one and _likeness(own, other) >= _LIKENESS):
+                found.add(name)
+        return found
 
     def _span(self, tokens: Tokens, run: list[int], protected: Bools, kind: str) -> Protected:
         source, target = self._knowledge.source, self._knowledge.target
@@ -61,9 +77,10 @@ class Names:
         name = " ".join(tokens.between(start, stop).split())
         places = self._places if kind == "place" else {}
         forms = [places.get(name, name)]
-        following = tokens.word(stop) if stop < len(protected) and not protected[stop] else ""
-        if target.name_genitive and following and following == source.name_genitive:
-            stop, forms = stop + 1, [_genitive(forms[0], target), *forms]
+        following = tokens.word(stop)
+        if target.name_genitive and following == source.name_genitive != "":
+            if _may_be_owned(tokens.word(stop + 1), source) and not protected[stop]:
+                stop, forms = stop + 1, [_genitive(forms[0], target)]
         elif target.name_genitive and (stem := _stem(name, source)) and name not in places:
             owner = places.get(stem, stem)
             if kind == "place" or ":" in name:
@@ -74,7 +91,8 @@ class Names:
         doubt = "this was taken for a name, and copied" if kind == "unfamiliar" else ""
         return Protected(start, stop, "name", tuple(forms), doubt)
 
-    def _is_place(self, name: str) -> bool:
+    def _is_place(self, words: Phrase) -> bool:
+        name = " ".join(words)
         return name in self._places or _stem(name, self._knowledge.source) in self._places
 
     def _is_base_form(self, word: str) -> bool:
@@ -100,14 +118,8 @@ def _runs(places: Sequence[int], line_starts: set[int]) -> list[list[int]]:
     return runs
 
 
-def _is_translated(name: Phrase, senses: Senses, familiar: set[str]) -> bool:
-    """A translation that was seen only once or twice must resemble a name that needs one."""
-    if not senses.best_first or {*name} <= {*senses.best_first[0]}:
-        return False
-    if senses.mass >= ESTABLISHED:
-        return True
-    spellings = (" ".join(words).lower() for words in (name, senses.best_first[0]))
-    return not familiar.issuperset(name) and SequenceMatcher(None, *spellings).ratio() >= _LIKENESS
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one.lower(), other.lower()).ratio()
 
 
 def _may_be_owned(word: str, language: Language) -> bool:
@@ -119,7 +131,7 @@ def _may_be_owned(word: str, language: Language) -> bool:
 def _stem(name: str, language: Language) -> str | None:
     """The name without an ending that may be the genitive's."""
     stem = name.removesuffix(language.name_genitive).removesuffix(":")
-    return stem if stem != name and len(stem) > 1 and not stem.endswith("s") else None
+    return stem if stem != name and len(stem) > 1 and not stem.endswith(("s", "'", "’")) else None
 
 
 def _genitive(name: str, language: Language) -> str:

@@ -20,7 +20,7 @@ from smt.runtime.job import Job
 from smt.runtime.store import Bundle
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
-from smt.system.options.entries import COPIED
+from smt.system.options.entries import COPIED, RANK_WEIGHT
 from smt.system.training.data import TrainingData
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
@@ -35,6 +35,7 @@ WEIGHTS = {
     WORDS: 2.6,
     PHRASES: 0.8,
     COPIED: -6.0,
+    **RANK_WEIGHT,
     **GUESS_WEIGHTS,
     **{name: weight for kind in FEATURES for name, weight in kind.WEIGHTS.items()},
 }

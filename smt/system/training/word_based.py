@@ -7,7 +7,7 @@ from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.phrases.words import build_word_table
 from smt.runtime.job import Job
 from smt.system.noisy_channel import CHANNEL, DIRECT
-from smt.system.options.entries import COPIED
+from smt.system.options.entries import COPIED, RANK_WEIGHT
 from smt.system.reranker import Reranker
 from smt.system.training.data import TrainingData
 from smt.system.translator import Translator
@@ -34,12 +34,13 @@ def build_word_based(data: TrainingData, aligner: Aligner, channel: str, job: Jo
         "word reverse": 1.0,
         LANGUAGE_MODEL: 1.0,
         COPIED: 0.0,
+        **RANK_WEIGHT,
         DISTORTION: 1.0 if channel == "hmm" else _TIE_BREAK,
     }
     window = _WINDOW if data.dev or channel == "hmm" else _FREE_WINDOW
     decoder = Decoder.of(table, [Distortion(), language], weights, window, job)
     # Until it is tuned, both terms of Bayes' rule count in full, and nothing else does.
-    exact = {LANGUAGE_MODEL: 1.0, CHANNEL: 1.0, DISTORTION: _TIE_BREAK}
+    exact = {LANGUAGE_MODEL: 1.0, CHANNEL: 1.0, DISTORTION: _TIE_BREAK, **RANK_WEIGHT}
     exact = dict.fromkeys([*decoder.weights, CHANNEL, DIRECT], 0.0) | exact
     reranker = Reranker(aligner, None, _CANDIDATES, exact)
     return Translator(

@@ -105,10 +105,12 @@ LANGUAGE = Language(
     rarer_names=words(
         "Bill Mark Will Rose Grace Frank Pat Penny Hope Faith Joy Ray Guy Max Grant Dean Drew Art "
         "Chase Hunter Amber Dawn Violet Rich Earl Miles Cliff Woody Sandy Brown White Green Black "
-        "Smith Baker Cook Young King Hill Wood Stone Bush Fox Bell Price Long Gates Jobs Swift "
+        "Smith Baker Cook Young Hill Wood Stone Bush Fox Bell Price Long Gates Jobs Swift "
         "Hunt Ward Page Rice"
     ),
-    titles=words("mr mrs ms miss dr prof sir"),
+    titles=words(
+        "mr mrs ms miss madam dr prof sir president commissioner chairman speaker minister king"
+    ),
     verbs_of_people=words(
         "said says told tells asked asks wrote writes called replied thinks thought wants wanted "
         "lives lived works worked believes likes loves died won explained argued"
