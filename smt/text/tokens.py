@@ -84,7 +84,9 @@ class Tokens(NamedTuple):
 
     def word(self, token: int) -> str:
         """Empty, past the last."""
-        return "".join(self.corpus.vocabulary.decode(self.corpus.sentences.words[token : token + 1]))
+        return "".join(
+            self.corpus.vocabulary.decode(self.corpus.sentences.words[token : token + 1])
+        )
 
     def between(self, start: int, stop: int) -> str:
         """The text of tokens `start` to `stop`."""

@@ -12,6 +12,7 @@ from smt.text.vocabulary import UNKNOWN
 
 _SHORTEST_SHOUT = 4  # A shorter word in capitals, on its own, is more likely an acronym.
 _SHORTEST_COMPOUND = 8
+_PARTICLES = frozenset(["af", "da", "de", "del", "der", "di", "du", "la", "le", "van", "von"])
 _LONGEST_LABEL = 2  # Tokens, as in "Table 1".
 
 
@@ -92,6 +93,10 @@ def read_capitals(corpus: Corpus, protected: Bools, knowledge: Knowledge) -> Cap
     # An unseen first word is left to be guessed at if it is listed, or long enough for a compound.
     unseen = (knowledge.reader.vocabulary.ids_of(corpus.vocabulary) == UNKNOWN)[words]
     names &= ~(first & unseen & (kinds.real | (letters >= _SHORTEST_COMPOUND)))
+    names |= people
+    particles = np.array([word in _PARTICLES for word in corpus.vocabulary.words], np.bool_)[words]
+    particles &= after(names & titled) & before(names & titled) & ~protected
+    people |= particles | before(particles) | after(particles)
     return Capitals(first, names | people, people, kinds.common | kinds.real, styles)
 
 

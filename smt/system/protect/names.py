@@ -19,7 +19,7 @@ from smt.text.languages.word_list import word_list
 from smt.text.tokens import Tokens
 
 _VOWELS = "aeiouy"  # Many names end in one of these and an s.
-_LIKENESS = 0.5  # Of a name's form in another language, as "Carinthia" is of "Kärnten".
+_LIKENESS = 0.6  # Of a name's form in another language, as "Pompeii" is of "Pompeji".
 
 
 class Names:
@@ -36,7 +36,8 @@ class Names:
         pairs = [pair for phrase in phrases for pair in pairwise(phrase)]
         senses = self._knowledge.senses([*zip(words.values()), *phrases, *pairs])
         distinct = list(dict.fromkeys(words.values()))
-        familiar = set(compress(distinct, self._knowledge.in_target(distinct)))
+        in_target = self._knowledge.in_target
+        familiar = set(compress(distinct, in_target(distinct) | in_target([*map(str.lower, distinct)])))
         translated = self._translated(senses, familiar)
         for run, phrase in zip(runs, phrases):
             if people.isdisjoint(run) and (phrase in translated or self._is_place(phrase)):
@@ -48,11 +49,16 @@ class Names:
                 # In "King George Island", the last word is no country.
                 is_place = self._is_place((word,))
                 follows = is_place and kept.get(n - 1, False) and words[n - 1].istitle()
-                kept[n] = n in people or follows or not (is_place or (word,) in translated)
+                # Beside other names, a word of the target language is not translated again.
+                is_foreign = len(run) > 1 and word in familiar and n not in ordinary and not is_place
+                is_known = is_place or (word,) in translated
+                kept[n] = n in people or follows or is_foreign or not is_known
                 if is_place and not kept[n] and (word,) not in translated:
                     yield self._span(tokens, [n], protected, "place")
             for part in (list(part) for is_kept, part in groupby(run, kept.get) if is_kept):
-                is_listed = len(part) == 1 or not translated.isdisjoint(pairwise(map(words.get, part)))
+                is_listed = len(part) == 1 or not translated.isdisjoint(
+                    pairwise(map(words.get, part))
+                )
                 if not (is_listed and ordinary.issuperset(part) and people.isdisjoint(part)):
                     seen = all(n in people or words[n] in familiar for n in part)
                     yield self._span(tokens, part, protected, "name" if seen else "unfamiliar")
@@ -61,7 +67,7 @@ class Names:
         """Those that the table gives another form, for which there is evidence enough."""
         found = set()
         for name, (best_first, mass) in senses.items():
-            if not best_first or {*name} <= {*best_first[0]}:
+            if not best_first or {*map(str.lower, name)} <= {*map(str.lower, best_first[0])}:
                 continue
             own, other = (" ".join(words) for words in (name, best_first[0]))
             is_real = word_list(self._knowledge.reader.languages[1]).known(best_first[0]).all()
@@ -86,8 +92,9 @@ class Names:
             if kind == "place" or ":" in name:
                 forms = [_genitive(owner, target), owner]
             elif _may_be_owned(following, source) and not self._is_base_form(name.split()[-1]):
-                sure = stem[-1] not in _VOWELS or self._is_base_form(stem.split()[-1])
-                forms = [_genitive(owner, target), *([] if sure else forms)]
+                likely = stem[-1] not in _VOWELS and not following.endswith(source.verb_endings)
+                if likely or self._is_base_form(stem.split()[-1]):
+                    forms = [_genitive(owner, target)]
         doubt = "this was taken for a name, and copied" if kind == "unfamiliar" else ""
         return Protected(start, stop, "name", tuple(forms), doubt)
 

@@ -98,6 +98,10 @@ class Warner:
         chosen = np.flatnonzero(negated & (expected[self._candidates] == 0))
         yield chosen, 1, [("negation", "this was translated with a negation")] * len(chosen)
 
+        homonyms = {name.lower() for name in knowledge.source.rarer_names} - function_words
+        chosen = np.flatnonzero(where([w in homonyms for w in spellings]) & source.first[self._tokens])
+        yield chosen, 1, [("name", "this was taken for a word, but may be a name")] * len(chosen)
+
         doubted = np.zeros(len(source.span_of), np.bool_)
         doubted[[span.start for span in source.protected if span.doubt]] = True
         chosen = np.flatnonzero(doubted[self._tokens])

@@ -110,7 +110,7 @@ LANGUAGE = Language(
         "Greta Carl Tom"
     ),
     rarer_names=words(
-        "Hans Per Bo Dag Karl Inga Liv Klara Sol My Max Vide Love Viola Rosa Iris Lilja Ros Berg "
+        "Fred Hans Per Bo Dag Karl Inga Liv Klara Sol My Max Vide Love Viola Rosa Iris Lilja Ros Berg "
         "Lind Holm Ek Lund Ström Dahl Falk Sand Strand Skog Björk Gran Lönn Blom Hall Nord Alm "
         "Ask Asp Rask Frisk Svan Örn Hägg Borg Ljung Palm Kvist Hammar Sköld Modig Stark Lager "
         "Vall Hed Fors Bäck Åker Rehn Wall"
@@ -121,5 +121,6 @@ LANGUAGE = Language(
         "tycker anser bor bodde heter svarar svarade frågar frågade arbetar jobbar föddes dog "
         "vann kommer kom gick åkte köpte älskar talar talade förklarar hävdar"
     ),
+    verb_endings=("ar", "er", "de", "te"),
     name_genitive="s",
 )
