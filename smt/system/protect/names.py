@@ -37,7 +37,9 @@ class Names:
         senses = self._knowledge.senses([*zip(words.values()), *phrases, *pairs])
         distinct = list(dict.fromkeys(words.values()))
         in_target = self._knowledge.in_target
-        familiar = set(compress(distinct, in_target(distinct) | in_target([*map(str.lower, distinct)])))
+        familiar = set(
+            compress(distinct, in_target(distinct) | in_target([*map(str.lower, distinct)]))
+        )
         translated = self._translated(senses, familiar)
         for run, phrase in zip(runs, phrases):
             if people.isdisjoint(run) and (phrase in translated or self._is_place(phrase)):
@@ -50,7 +52,9 @@ class Names:
                 is_place = self._is_place((word,))
                 follows = is_place and kept.get(n - 1, False) and words[n - 1].istitle()
                 # Beside other names, a word of the target language is not translated again.
-                is_foreign = len(run) > 1 and word in familiar and n not in ordinary and not is_place
+                is_foreign = (
+                    len(run) > 1 and word in familiar and n not in ordinary and not is_place
+                )
                 is_known = is_place or (word,) in translated
                 kept[n] = n in people or follows or is_foreign or not is_known
                 if is_place and not kept[n] and (word,) not in translated:

@@ -99,7 +99,9 @@ class Warner:
         yield chosen, 1, [("negation", "this was translated with a negation")] * len(chosen)
 
         homonyms = {name.lower() for name in knowledge.source.rarer_names} - function_words
-        chosen = np.flatnonzero(where([w in homonyms for w in spellings]) & source.first[self._tokens])
+        chosen = np.flatnonzero(
+            where([w in homonyms for w in spellings]) & source.first[self._tokens]
+        )
         yield chosen, 1, [("name", "this was taken for a word, but may be a name")] * len(chosen)
 
         doubted = np.zeros(len(source.span_of), np.bool_)

@@ -40,5 +40,7 @@ class Language:
     rarer_names: frozenset[str] = frozenset()
     titles: frozenset[str] = frozenset()  # Words that come before a person's name.
     verbs_of_people: frozenset[str] = frozenset()
-    verb_endings: tuple[str, ...] = ()  # After a name, they make it likelier a subject than an owner.
+    verb_endings: tuple[
+        str, ...
+    ] = ()  # After a name, they make it likelier a subject than an owner.
     name_genitive: str = ""

@@ -110,7 +110,8 @@ LANGUAGE = Language(
         "Greta Carl Tom"
     ),
     rarer_names=words(
-        "Fred Hans Per Bo Dag Karl Inga Liv Klara Sol My Max Vide Love Viola Rosa Iris Lilja Ros Berg "
+        "Fred "
+        "Hans Per Bo Dag Karl Inga Liv Klara Sol My Max Vide Love Viola Rosa Iris Lilja Ros Berg "
         "Lind Holm Ek Lund Ström Dahl Falk Sand Strand Skog Björk Gran Lönn Blom Hall Nord Alm "
         "Ask Asp Rask Frisk Svan Örn Hägg Borg Ljung Palm Kvist Hammar Sköld Modig Stark Lager "
         "Vall Hed Fors Bäck Åker Rehn Wall"
