@@ -6,6 +6,7 @@ from smt.documents import DocumentTranslator
 from smt.system.translation import Doubt, Translation
 from smt.text.detokenizer import Detokenizer
 from smt.text.tokenizer import Tokenizer
+from smt.text.tokens import Tokens
 
 TOKENIZER = Tokenizer("sv")
 
@@ -26,7 +27,7 @@ class Fake:
         return [[self.one(sentence)] * settings.nbest for sentence in sentences]
 
     def one(self, sentence):
-        spans = TOKENIZER.spans(sentence)
+        spans = Tokens.of([sentence], TOKENIZER).spans()
         tokens = [sentence[start:end] for start, end in spans]
         unknown = [n for n, token in enumerate(tokens) if token.startswith("okänd")]
         if self.rule is None:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from smt.text.corpus import Corpus
 from smt.text.detokenizer import Detokenizer
 from smt.text.tokenizer import Tokenizer
+from smt.text.tokens import Tokens
 from smt.text.truecase import Truecaser, restore_case
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -39,7 +40,7 @@ def test_text_splits_and_joins_again(language, text, tokens):
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\n")))
 def test_each_token_has_its_span(line):
     tokenizer = Tokenizer("en")
-    tokens, spans = tokenizer.split(line), tokenizer.spans(line)
+    tokens, spans = tokenizer.split(line), Tokens.of([line], tokenizer).spans()
     assert len(tokens) == len(spans)
     assert all(token.split() == [token] for token in tokens)
     assert [end for span in spans for end in span] == sorted(end for span in spans for end in span)
