@@ -238,7 +238,7 @@ class Translator:
         decoder = Decoder.from_bundle(parts["decoder"], len(reader.vocabulary), len(target))
         oov = reranker = None
         if "guesser" in parts:
-            oov = OovModel.from_bundle(parts["guesser"], reader.vocabulary, target, decoder.table)
+            oov = OovModel.from_bundle(parts["guesser"], reader, target, decoder.table)
         if "reranker" in parts:
             from smt.system.reranker import Reranker  # Most systems need none of its imports.
 

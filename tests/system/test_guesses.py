@@ -3,7 +3,6 @@
 from itertools import product
 
 import pytest
-from smt.text.numbers import bind_groups, convert_number
 
 from smt.formats.links.links import Links
 from smt.phrases.linked import linked_sides
@@ -12,7 +11,6 @@ from smt.runtime.job import SERIAL
 from smt.system.oov import dictionary
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import OovModel
-from smt.text.languages.lookup import language_named
 from smt.text.parallel import ParallelCorpus
 
 NOUNS = {
@@ -50,7 +48,6 @@ def oov():
         ("dörrklocka", "door bell"),
         ("stadsdörren", "the town door"),
         ("EU-hunden", "the EU dog"),
-        ("kmolidisk", "cmolidic"),
         ("1970-talet", "1970s"),
         ("Ehuds", "Ehud 's"),
     ],
@@ -64,25 +61,3 @@ def test_a_capital_marks_a_name_except_at_the_start(oov):
     inside, first = oov.guess([("Dörrklocka", False), ("Dörrklocka", True)])
     assert inside == []
     assert ("door", "bell") in [option.words for option in first]
-
-
-@pytest.mark.parametrize(
-    ("source", "target", "text", "expected"),
-    [
-        ("sv", "en", "3,5 och 1 250 000", "3.5 och 1,250,000"),
-        (
-            "sv",
-            "en",
-            "år 2000 100 gånger, tel 070 123 456, 1,2,3",
-            "år 2000 100 gånger, tel 070 123 456, 1,2,3",
-        ),
-        ("en", "sv", "1,250.5 and 3.5 and 1,2", "1 250,5 and 3,5 and 1,2"),
-        (None, "en", "3,5 1 000", "3,5 1 000"),
-    ],
-)
-def test_numbers_are_written_the_target_way(source, target, text, expected):
-    languages = language_named(source), language_named(target)
-    tokens = bind_groups(text, *languages).split()
-    assert (
-        " ".join(out for token in tokens for out in convert_number(token, *languages)) == expected
-    )

@@ -6,9 +6,8 @@ dictionary, so they suit any language that inflects with suffixes.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from smt.system.oov.dictionary import Dictionary, Sense
 from smt.system.options.entries import checked_words
 
 _LONGEST_ENDING = 5
-_SHORTEST_STEM = 3
+_SHORTEST_STEM, _SURE_STEM = 3, 5
 _LARGEST_FAMILY = 12
 _LEAST_EVIDENCE = 3
 _RELATIVES = 14
@@ -35,6 +34,9 @@ class Edit(NamedTuple):
     old: str
     new: str
     after: tuple[str, ...]
+
+
+_UNCHANGED = [(Edit((), "", "", ()), 0.3)]
 
 
 @dataclass(frozen=True)
@@ -62,22 +64,26 @@ class Inflections:
                 rules[unseen][seen] = sorted(rated, key=lambda each: -each[1])
         return cls({ending: rules for ending, rules in rules.items() if rules})
 
-    def senses(self, word: str, dictionary: Dictionary) -> list[Sense]:
+    def senses(
+        self,
+        word: str,
+        dictionary: Dictionary,
+        lemma_of: Callable[[str], str | None],
+        is_form: Callable[[str, str], bool],
+    ) -> list[Sense]:
         """Guesses, best first. Each has the row of the entry that spoke most for it."""
         votes: dict[Words, list[tuple[float, int]]] = defaultdict(list)
-        known, spelt = dictionary.ids, dictionary.spelt
-        for stem, ending in _cuts(word):
-            for seen, edits in self.rules.get(ending, {}).items():
-                for sense in dictionary.senses(stem + seen)[:2] if stem + seen in known else ():
-                    last, trust = sense.core[-1], sense.probability**0.5
-                    for (before, old, new, after), reliability in edits:
-                        if last.endswith(old) and len(last) > len(old):
-                            edited = last.removesuffix(old) + new
-                            weight = reliability * trust
-                            if edited != last and edited not in spelt:
-                                weight /= 4
-                            core = (*sense.core[:-1], edited)
-                            votes[before, core, after].append((weight, sense.row))
+        for relative, edits in self._known_forms(word, dictionary.ids, lemma_of):
+            for sense in dictionary.senses(relative)[:2]:
+                last, trust = sense.core[-1], sense.probability**0.5
+                for (before, old, new, after), reliability in edits:
+                    core, weight = sense.core, reliability * trust
+                    if old or new:
+                        edited = last.removesuffix(old) + new
+                        if not (last.endswith(old) and last != old and is_form(edited, last)):
+                            continue
+                        core = (*core[:-1], edited)
+                    votes[before, core, after].append((weight, sense.row))
         guesses = [
             Sense(*words, max(cast)[1], chance)
             for words, cast in votes.items()
@@ -85,22 +91,22 @@ class Inflections:
         ]
         return sorted(guesses, key=lambda guess: -guess.probability)[:_GUESSES]
 
-    def has_relative(self, word: str, known: Container[str]) -> bool:
-        """Whether one of the surest rules leads to a known word."""
-        if len(word) <= _SHORTEST_STEM + 1:
-            return False
-        for cut in range(len(word), max(len(word) - _LONGEST_ENDING - 1, _SHORTEST_STEM), -1):
-            for seen in self._surest.get(word[cut:], ()):
-                if word[:cut] + seen in known:
-                    return True
-        return False
-
-    @cached_property
-    def _surest(self) -> dict[str, list[str]]:
-        return {
-            ending: [seen for seen, edits in rules.items() if edits[0][1] > 0.2][:4]
-            for ending, rules in self.rules.items()
-        }
+    def _known_forms(
+        self, word: str, known: Container[str], lemma_of: Callable[[str], str | None]
+    ) -> list[tuple[str, list[tuple[Edit, float]]]]:
+        """Words with the same lemma; failing those, any with the same stem, if it is long."""
+        found = [
+            (stem + seen, edits, len(stem))
+            for stem, ending in _cuts(word)
+            for seen, edits in self.rules.get(ending, {}).items()
+            if stem + seen in known
+        ]
+        if lemma := lemma_of(word):
+            if same := [each[:2] for each in found if lemma in (each[0], lemma_of(each[0]))]:
+                return same
+            if lemma in known and self.rules:  # An irregular form.
+                return [(lemma, _UNCHANGED)]
+        return [each[:2] for each in found if each[2] >= _SURE_STEM or not lemma]
 
     def to_bundle(self) -> Bundle:
         return Bundle({"rules": self.rules})

@@ -1,20 +1,20 @@
-"""SpanOptions the search scored guesses at words that training never saw."""
+"""Options for the words that training never saw."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from itertools import starmap
-from typing import NamedTuple
 
 from smt.phrases.table import PhraseTable
 from smt.runtime.store import Bundle
 from smt.system.oov.cognates import Cognates
-from smt.system.oov.compounds import Compounds, cuts
+from smt.system.oov.compounds import Compounds, Split
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.inflections import Inflections
+from smt.system.oov.lexicon import BilingualLexicon, Guess
 from smt.system.oov.patterns import NAME_INFLECTED, NUMBER_PATTERN, Patterns
 from smt.system.options.entries import COPIED, COPIED_FIRST, COPIED_PLAIN, NEW_WORDS, Option
+from smt.system.reader import SourceReader
 from smt.text.vocabulary import Vocabulary
 
 GUESS_WEIGHTS = {
@@ -37,25 +37,14 @@ GUESS_WEIGHTS = {
 }
 
 LONGEST_WORD = 48
-_SPLITS = 2
-_SHORT_PART = 4
-# A shorter word with a capital, first in its sentence, is more likely a name than a rare word.
-_SHORTEST_TO_LOWER = 7
-# A respelling that is no known word is offered only for endings that often mark cognates.
-_LEAST_RATE = 0.35
+_SURE_COMPOUND = 9  # Letters. A shorter one with a capital may well be a name.
+_SURE_ODDS = math.log(0.1)
+_FURTHEST_BEHIND = 1.5
+_MODIFIERS, _HEADS = 2, 3
 _WORDS_REMEMBERED = 20_000
 
 Word = tuple[str, bool]  # With whether it starts a sentence.
-Spellings = dict[str, list[tuple[str, float]]]
-Split = tuple[str, str, float]
-
-
-class _Guess(NamedTuple):
-    before: tuple[str, ...]
-    core: tuple[str, ...]
-    after: tuple[str, ...]
-    features: dict[str, float]
-    rows: tuple[int, ...]
+Respellings = dict[str, list[Guess]]
 
 
 @dataclass(frozen=True)
@@ -65,6 +54,7 @@ class OovModel:
     compounds: Compounds
     cognates: Cognates | None
     patterns: Patterns
+    languages: tuple[str | None, str | None] = None, None
 
     @classmethod
     def learn(cls, dictionary: Dictionary) -> "OovModel":
@@ -82,25 +72,48 @@ class OovModel:
             recent.update(options)
         return [options[word] for word in words]
 
+    def may_be_plain(self, word: str) -> bool:
+        """Whether a sentence's first word may owe its capital to that place alone."""
+        lexicon, lower = self._lexicon, word.lower()
+        if word[1:] != lower[1:] or not word[0].isupper() or lexicon.source.is_name(word):
+            return False
+        if lexicon.source.lemma(lower) or word.lower().startswith(
+            lexicon.source.language.negating_words
+        ):
+            return True
+        return (
+            _SURE_COMPOUND <= len(word) <= LONGEST_WORD
+            and word.isalpha()
+            and any(
+                lexicon.translations(modifier)
+                and lexicon.translations(head)
+                and not lexicon.source.is_name(head.title())  # As in many surnames.
+                for modifier, head, _ in self.compounds.splits(lower, lexicon)
+            )
+        )
+
     @cached_property
     def _recent(self) -> dict[Word, list[Option]]:
         return {}
+
+    @cached_property
+    def _lexicon(self) -> BilingualLexicon:
+        return BilingualLexicon(self.dictionary, self.inflections, self.languages)
 
     def _guess_anew(self, words: Sequence[Word]) -> list[list[Option]]:
         """Inside a sentence a capital marks a name, which keeps its letters.
 
         It may only gain a word after it, as in a genitive, or start a hyphenated word.
         """
-        lowered = [word.lower() if first and may_be_plain(word) else word for word, first in words]
+        lowered = [
+            word.lower() if first and self.may_be_plain(word) else word for word, first in words
+        ]
         splits = {word: self._splits(word) for word in lowered if len(word) <= LONGEST_WORD}
-        spellings: Spellings = {}
-        if self.cognates:
-            parts = (part for found in splits.values() for split in found for part in split[:2])
-            wanted = dict.fromkeys([*splits, *(p for p in parts if p not in self.dictionary.ids)])
-            spellings = self.cognates.respell(list(filter(self.cognates.may_be_one, wanted)))
+        parts = (part for found in splits.values() for split in found for part in split[:2])
+        respellings = self._respellings([*splits, *parts])
         options = []
         for (word, _), plain in zip(words, lowered):
-            guesses = self._guesses(plain, splits[plain], spellings) if plain in splits else []
+            guesses = self._guesses(plain, splits[plain], respellings) if plain in splits else []
             extra = {"capital lowered": 1.0} if plain != word else {}
             found = [
                 Option(g.before + g.core + g.after, g.features | extra, g.rows) for g in guesses
@@ -109,94 +122,103 @@ class OovModel:
         return options
 
     def _splits(self, word: str) -> list[Split]:
-        """The likeliest cuts into modifier and head, each with the share of its kind of joint."""
-        left, _, head = word.rpartition("-")
-        if left and head:
-            return [(left, head, 1.0)] if head.islower() else []
-        if not (word.islower() and word.isalpha()):
-            return []
-        rated = filter(None, starmap(self._rated_split, cuts(word)))
-        return [split for _, split in sorted(rated, reverse=True)[:_SPLITS]]
+        return [] if self._is_settled(word) else self.compounds.splits(word, self._lexicon)
 
-    def _rated_split(self, left: str, head: str) -> tuple[float, Split] | None:
-        """One part must be known, or a form of a known word. The other must then not be short."""
-        known = self.dictionary.ids
-        modifier = self.compounds.modifier(left, known)
-        if not modifier and (len(left) < _SHORT_PART or len(head) <= _SHORT_PART):
-            return None
-        head_known = 1.0 if head in known else 0.5 * self.inflections.has_relative(head, known)
-        if modifier and (head_known or min(len(left), len(head)) > _SHORT_PART):
-            alone, share = modifier
-            return len(left) * len(head) * share**0.3 * (head_known or 0.1), (alone, head, share)
-        return (len(head) * head_known, (left, head, 0.5)) if head_known else None
+    def _is_settled(self, word: str) -> bool:
+        """Whether it is known, or surely a form of a known word. It then needs no other guess."""
+        found = self._lexicon.translations(word) if word.islower() else []
+        return bool(found) and found[0].features.get("inflection odds", 0) > _SURE_ODDS
 
-    def _guesses(self, word: str, splits: list[Split], spellings: Spellings) -> list[_Guess]:
-        guesses = self._whole(word, spellings) if word.islower() else []
+    def _respellings(self, words: list[str]) -> Respellings:
+        if not (cognates := self.cognates):
+            return {}
+        lexicon, found = self._lexicon, {}
+        wanted = [
+            w for w in dict.fromkeys(words) if cognates.may_be_one(w) and not self._is_settled(w)
+        ]
+        for word, spellings in cognates.respell(wanted).items():
+            guesses, rate = [], cognates.rate(word)
+            for spelling, behind in spellings:
+                if real := self._real_spelling(spelling, behind):
+                    features = {"respelt": 1, "respelling odds": behind, "cognate rate": rate}
+                    guesses.append(Guess((), (real,), (), features, ()))
+            found[word] = lexicon.faithful(word, guesses)
+        return found
+
+    def _real_spelling(self, spelling: str, behind: float) -> str | None:
+        """A word that training never saw must be among the likeliest spellings."""
+        lexicon = self._lexicon
+        if lexicon.is_familiar(spelling):
+            return spelling
+        if spelling.title() in self.dictionary.spelt and lexicon.is_target_word(spelling.title()):
+            return spelling.title()
+        return spelling if behind > -_FURTHEST_BEHIND and lexicon.is_target_word(spelling) else None
+
+    def _guesses(self, word: str, splits: list[Split], respellings: Respellings) -> list[Guess]:
+        guesses = self._whole(word, respellings)
         hyphenated = "-" in word
         for left, right, share in splits:
-            shortness = (
-                0 if hyphenated else sum(max(6 - len(part), 0) for part in (left, right)) / 3
-            )
+            shortness = sum(max(6 - len(part), 0) for part in (left, right)) / 3 * (not hyphenated)
             features = {"compound": 1.0, "joint odds": math.log(share), "short parts": shortness}
-            modifiers = self._part(left, spellings, hyphenated)
-            distinct = {modifier.core: modifier for modifier in reversed(modifiers)}
-            for head in self._part(right, spellings, False):
-                if "part copied" in head.features and right not in self.dictionary.spelt:
-                    continue
-                for modifier in distinct.values():
+            if not (heads := self._part(right, respellings)[:_HEADS]):
+                continue
+            if hyphenated:
+                modifiers = [
+                    Guess((), (left,), (), {COPIED: 1}, ()),
+                    *self._whole(left, respellings),
+                ]
+            else:
+                modifiers = self._part(left, respellings)
+            distinct: dict[tuple[str, ...], Guess] = {}
+            for modifier in modifiers:
+                distinct.setdefault(modifier.core, modifier)
+            for modifier in list(distinct.values())[: _MODIFIERS + hyphenated]:
+                for head in heads:
                     guesses += self._joined(modifier, head, features)
         return guesses
 
-    def _part(self, part: str, spellings: Spellings, before_hyphen: bool) -> list[_Guess]:
-        if before_hyphen:
-            senses = (
-                self._whole(part, spellings)[:2]
-                if part in self.dictionary.ids or part.islower()
-                else []
-            )
-            return [_Guess((), (part,), (), {COPIED: 1}, ()), *senses]
-        if part in self.dictionary.ids:
-            return self._whole(part, spellings)
-        # Its own parts are not respelt, unless by chance for another word, which must not matter.
-        own = {part: spellings.get(part, [])}
-        guesses = self._guesses(part, self._splits(part)[:1] if len(part) > 8 else [], own)
-        respelt = [guess for guess in guesses if "respelt" in guess.features][:1]
-        compound = [guess for guess in guesses if "compound" in guess.features][:1]
-        return [*guesses[:2], *respelt, *compound, _Guess((), (part,), (), {"part copied": 1}, ())]
+    def _whole(self, word: str, respellings: Respellings) -> list[Guess]:
+        if not (word.islower() or word in self.dictionary.ids):
+            return []
+        found = self._lexicon.translations(word)
+        return [*found, *self._negated(word), *respellings.get(word, ())]
 
-    def _whole(self, word: str, spellings: Spellings) -> list[_Guess]:
-        """A word's own translations if it has some; else those of other forms, and respellings."""
-        if senses := self.dictionary.senses(word):
-            return [_Guess(*sense[:3], {}, (sense.row,)) for sense in senses]
-        guesses = [
-            _Guess(
-                *sense[:3],
-                {"inflected": 1, "inflection odds": math.log(sense.probability)},
-                (sense.row,),
-            )
-            for sense in self.inflections.senses(word, self.dictionary)
-        ]
-        rate = self.cognates.rate(word) if self.cognates else 0
-        for spelling, behind in spellings.get(word, ()):
-            known = spelling in self.dictionary.spelt
-            if not known and spelling.title() in self.dictionary.spelt:
-                spelling, known = spelling.title(), True
-            if known or (behind == 0 and rate >= _LEAST_RATE):
-                features = {"respelt": 1, "respelling odds": behind, "cognate rate": rate}
-                guesses.append(_Guess((), (spelling,), (), features, ()))
+    def _part(self, part: str, respellings: Respellings) -> list[Guess]:
+        if self._is_settled(part):
+            return self._lexicon.translations(part)
+        # Its own parts are not respelt, unless by chance for another word, which must not matter.
+        own = {part: respellings.get(part, [])[:1]}
+        splits = self._splits(part)[:1] if len(part) >= _SURE_COMPOUND else []
+        guesses = self._guesses(part, splits, own)
+        if len(part) > 3 and part in self.dictionary.spelt and self._lexicon.is_target_word(part):
+            guesses.append(Guess((), (part,), (), {"part copied": 1}, ()))
         return guesses
 
-    def _joined(
-        self, modifier: _Guess, head: _Guess, features: dict[str, float]
-    ) -> Iterator[_Guess]:
+    def _negated(self, word: str) -> Iterator[Guess]:
+        """The base's translations, with the target language's affix of the same kind."""
+        lexicon = self._lexicon
+        if not (negated := lexicon.source.negated(word)):
+            return
+        kind, base = negated
+        if word.startswith(base):  # Before a suffix, it is joined as in a compound.
+            base, _ = self.compounds.modifier(base, lexicon) or (base, 0)
+        for guess in lexicon.translations(base)[:_HEADS]:
+            if len(guess.core) == 1 and (found := lexicon.target.negate(kind, guess.core[0])):
+                yield Guess((), (found,), (), guess.features | {"compound": 1}, guess.rows)
+
+    def _joined(self, modifier: Guess, head: Guess, features: dict[str, float]) -> Iterator[Guess]:
         summed = features | head.features
         for name, value in modifier.features.items():
             summed[name] = summed.get(name, 0) + value
-        rows = modifier.rows + head.rows
-        yield _Guess(head.before, modifier.core + head.core, head.after, summed, rows)
-        if self.compounds.joiner and modifier.rows:
+        rows, core = modifier.rows + head.rows, modifier.core + head.core
+        target = self._lexicon.target
+        if target.language.joints and len(core) == 2:
+            one_word = "-".join(core) if COPIED in modifier.features else target.join(*core)
+            core = (one_word,) if one_word else core
+        yield Guess(head.before, core, head.after, summed, rows)
+        if self.compounds.joiner and modifier.rows and len(core) > 1:
             core = (*head.core, self.compounds.joiner, *modifier.core)
-            yield _Guess(head.before, core, (), summed | {"compound swapped": 1}, rows)
+            yield Guess(head.before, core, (), summed | {"compound swapped": 1}, rows)
 
     def to_bundle(self) -> Bundle:
         parts = {
@@ -212,18 +234,14 @@ class OovModel:
 
     @classmethod
     def from_bundle(
-        cls, bundle: Bundle, source: Vocabulary, target: Vocabulary, table: PhraseTable
+        cls, bundle: Bundle, reader: SourceReader, target: Vocabulary, table: PhraseTable
     ) -> "OovModel":
         parts = bundle.parts
         return cls(
-            Dictionary.from_bundle(parts["dictionary"], source, target, table),
+            Dictionary.from_bundle(parts["dictionary"], reader.vocabulary, target, table),
             Inflections.from_bundle(parts["inflections"]),
             Compounds.from_settings(**bundle.settings["compounds"]),
             Cognates.from_bundle(parts["cognates"]) if "cognates" in parts else None,
             Patterns.from_settings(**bundle.settings["patterns"]),
+            reader.languages,
         )
-
-
-def may_be_plain(word: str) -> bool:
-    """Whether a sentence's first word may owe its capital to that place alone."""
-    return word.istitle() and word.isalpha() and len(word) >= _SHORTEST_TO_LOWER

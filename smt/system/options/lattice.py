@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.decode.decoder import Decoder, Problem
 from smt.runtime.arrays import Bools, offsets_of
-from smt.system.oov.model import OovModel, may_be_plain
+from smt.system.oov.model import OovModel
 from smt.system.options.entries import (
     COPIED,
     COPIED_FIRST,
@@ -107,6 +107,6 @@ class TranslationOptions:
         features = {COPIED: 1.0}
         if self.oov and word.rpartition("-")[2].islower():
             features[COPIED_PLAIN] = 1.0
-        elif self.oov and first and may_be_plain(word):
+        elif self.oov and first and self.oov.may_be_plain(word):
             features[COPIED_FIRST] = 1.0
         return Option((word,), features)

@@ -65,7 +65,7 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
         decoder = Decoder.of(table, features, WEIGHTS, _DISTORTION_LIMIT, spare)
         words = corpus.source.vocabulary
         learnt = _oov_bundle(Dictionary.of(table, words, corpus.target, data.target), spare)
-        return decoder, OovModel.from_bundle(learnt, words, data.target, table)
+        return decoder, OovModel.from_bundle(learnt, data.reader, data.target, table)
 
     network, counted = job.alongside(lambda: NnjmFeature.learn(evidence, job), count)
     decoder, oov = counted[0].replacing(network), counted[1]

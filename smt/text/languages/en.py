@@ -97,6 +97,13 @@ LANGUAGE = Language(
     weak_negators=words("nor hardly unless"),
     negating_words=("non-",),
     plain_negator="not",
+    negative_affixes={
+        "other than": "non-* non*",
+        "lacking": "*less *lessly *lessness",
+        "free of": "*-free *free",
+        "contrary": "un*",
+    },
+    weak_negative_prefixes=("in", "im", "il", "ir", "dis", "mis", "anti"),
     names=words(
         "Bob Jack Rob Sue Chris John Tom Mary Harry Peter Jimmy Billy Sally Martin Robin Victor "
         "Mike Nick Dan Ben Joe Ted Ken Sam Tim Tony Anna Jane David James Paul George Carol Holly "

@@ -22,6 +22,9 @@ class Language:
     thousands_mark: str | None = None
     wording: Wording = field(default_factory=Wording)
 
+    # Where a compound is one word: how its first part may end inside it, and how alone.
+    joints: tuple[tuple[str, str], ...] = ()
+
     function_words: frozenset[str] = frozenset()
     minor_words: frozenset[str] = frozenset()  # Those that Title Case leaves in small letters.
 
@@ -29,6 +32,9 @@ class Language:
     weak_negators: frozenset[str] = frozenset()  # Words that may stand for a negator, or not.
     negating_words: tuple[str, ...] = ()  # Negators that start a hyphenated word.
     plain_negator: str = ""
+    # By kind, the same in every language: the forms of a negative word, with * for its base.
+    negative_affixes: dict[str, str] = field(default_factory=dict)
+    weak_negative_prefixes: tuple[str, ...] = ()  # Those that often mean something else.
     # Negators that after a negation may mean "but", and the next words that settle which.
     contrasts: frozenset[str] = frozenset()
     after_contrast: frozenset[str] = frozenset()

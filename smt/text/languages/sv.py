@@ -80,6 +80,7 @@ LANGUAGE = Language(
             55: "fem i {next}",
         },
     ),
+    joints=(("", ""), ("s", ""), ("", "a"), ("", "e"), ("s", "e")),
     function_words=words(
         "och eller men att som om när då så ju än i på av till från med för vid under över efter "
         "före mot utan mellan genom hos ur åt in ut upp ner en ett den det de detta denna dessa "
@@ -97,6 +98,13 @@ LANGUAGE = Language(
     weak_negators=words("eller knappast heller"),
     negating_words=("icke-",),
     plain_negator="inte",
+    negative_affixes={
+        "other than": "icke-* icke*",
+        "lacking": "*lös *löst *lösa *löse *löshet *lösheten",
+        "free of": "*fri *fritt *fria",
+        "contrary": "o*",
+    },
+    weak_negative_prefixes=("in", "im", "il", "ir", "a", "dis", "des", "miss", "van", "anti"),
     contrasts=words("utan"),
     after_contrast=words(
         "också även snarare bara endast för jag du han hon vi ni de man istället i på av till om"

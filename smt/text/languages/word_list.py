@@ -1,12 +1,13 @@
 """The real words of a language, and their lemmas, from simplemma's dictionaries."""
 
 import functools
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from smt.runtime.arrays import Array, Bools, Int64s, UInt64s
+from smt.runtime.arrays import Array, Bools, UInt64s
 from smt.runtime.cache import cached
 from smt.runtime.store import Bundle
 from smt.text.labels import code_of
@@ -16,30 +17,35 @@ class WordList:
     """Case counts. It is empty for a language that simplemma lacks."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self._keys, self._lemma_starts = bundle.arrays["keys"], bundle.arrays["lemma_starts"]
-        self._letters = bundle.arrays["letters"]
+        self._keys = bundle.arrays["keys"]
+        # One word is looked up far quicker without NumPy.
+        self._plain_keys, self._lemma_starts, self._letters = (
+            bundle.arrays[name].data for name in ("keys", "lemma_starts", "letters")
+        )
 
     def __len__(self) -> int:
         return len(self._keys) - 1
 
     def __contains__(self, word: str) -> bool:
-        return bool(self.known([word])[0])
+        return self._place(word) is not None
 
     def known(self, words: Sequence[str]) -> Bools:
-        """Far quicker than asking for each word."""
-        return self._places(words) >= 0
+        """Quicker than asking for each of many words."""
+        keys = _keys_of(words)
+        known: Bools = self._keys[np.searchsorted(self._keys, keys)] == keys
+        return known
 
     def lemma(self, word: str) -> str | None:
-        if (place := self._places([word])[0]) < 0:
+        if (place := self._place(word)) is None:
             return None
-        rest = self._letters[self._lemma_starts[place] :][:_LONGEST]
-        lemma: str = rest.tobytes().partition(b"\n")[0].decode(errors="ignore")
-        return lemma
+        start = self._lemma_starts[place]
+        rest = bytes(self._letters[start : start + _LONGEST])
+        return rest.partition(b"\n")[0].decode(errors="ignore")
 
-    def _places(self, words: Sequence[str]) -> Int64s:
-        keys = _keys_of(words)
-        places = np.searchsorted(self._keys, keys)
-        return np.where(self._keys[places] == keys, places, -1)
+    def _place(self, word: str) -> int | None:
+        key = xxh3_64_intdigest(word.encode())
+        place = bisect_left(self._plain_keys, key)
+        return place if self._plain_keys[place] == key else None
 
 
 _LONGEST = 256  # Bytes in a lemma.
