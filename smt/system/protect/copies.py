@@ -24,7 +24,8 @@ _SIGN_OF_CODE = re.compile(
     | ^(?:~|\.{1,2})?/[\w.] | \\ | :// | ^\*?\.[^\W\d]      # /home  C:\Users  *.txt  .NET
     | [^\W_]_+[^\W_] | ^__\w | \w::\w | \w@\w               # snake_case  std::map  a@b
     | [\w)\]][=+*^<>|×]+[-\w("] | ^[=^][\w(] | \w[=+\#]$    # x+1=5  Ctrl+S  =A1  C++
-    | \w\((?![^\W\d]{2,}\)|s\)) | \w\[                      # f(x)  a[0], but not fil(er)
+    | \w\((?![^\W\dA-Z]{2,}(?:\)|$)|s\)) | \w\[             # f(x)  a[0], but not fil(er)
+    | \{\w | ^%\d                                           # {0}  %1$s
     | ^[^\W\d]/[^\W\d]$ | \d/\d                             # a/b  1/2
     | ^\d+([-.])\d+\1\d+(?:\1\d+)*(?<!\.000)$               # 2025-12-31  1.2.3
     | \w\.[a-z][a-z\d]+(?:[/:?]|$) | \w\w\.[a-z]$           # exempel.se/hund  bok.txt  main.c
@@ -40,7 +41,7 @@ _INFLECTED = re.compile(r"[-:'’][^\W\dA-Z]+$|^\d+0s$")
 _ACT = re.compile(r"\d+/\d+(?=/[A-Z]+$)")
 _SYMBOLS = re.compile(r"[-=<>*+#~^|/\\_&%$@:;()]{2,}")
 _OPENING, _CLOSING = "\"'“”„‘’«»¿¡", "\"'“”‘’«».,;:!?"
-_BRACKETS = {")": "(", "]": "[", "}": "{"}
+_BRACKETS = {")": "(", "]": "["}
 _BLOB = 80  # No word is so long.
 
 
@@ -48,7 +49,7 @@ def copies(run: str) -> Iterator[tuple[int, int]]:
     """Where the things to copy start and end, in a run of characters with no space."""
     offset = 0
     for number, piece in enumerate(_MARKUP.split(run)):
-        if piece and number % 2 == 0:
+        if len(piece) > 1 and number % 2 == 0:
             yield from ((offset + start, offset + end) for start, end in _in_piece(piece))
         offset += len(piece)
 

@@ -2,17 +2,20 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import chain
 
 from smt.system.protect.copies import copies
+from smt.system.protect.localised import Localised
 from smt.system.protect.span import Protected
 from smt.system.protect.values.lexicon import lexicon_for
 from smt.system.protect.values.reader import ValueReader
 from smt.system.protect.values.tokens import TOKEN
 
 _PUNCTUATION = '.,;:!?"”“()'
-_DIGIT = re.compile("[0-9]")
+_DIGIT = re.compile("[0-9¼½¾]")
+# A word or a number amid punctuation, in which there is nothing to copy.
+_PLAIN = re.compile(r"""[("”“]*(?:[^\W\d_]{1,40}(?:-[^\W\d_]{1,40})?|\d+)[.,;:!?"”)]*""")
 _LONGEST_WORD = 80
 _MOST_RUNS = 1 << 18  # Remembered at once.
 
@@ -23,16 +26,19 @@ class _Runs:
     def __init__(self) -> None:
         self.seen: set[str] = set()
         self.cues: set[str] = set()  # A value may be near.
-        self.copies: dict[str, list[tuple[int, int]]] = {}
+        self.copies: dict[str, list[Protected]] = {}
 
 
 class Rules:
-    def __init__(self, source: str | None, target: str | None) -> None:
-        self._languages = source, target
+    """`learnt` holds the source tokens that the model has seen, in their own case."""
+
+    def __init__(self, source: str | None, target: str | None, learnt: Container[str] = ()) -> None:
+        self._languages, self._learnt = (source, target), learnt
+        self._localised = Localised(source, target, learnt)
         self._runs = _Runs()
 
-    def __reduce__(self) -> tuple[type["Rules"], tuple[str | None, str | None]]:
-        return Rules, self._languages
+    def __reduce__(self) -> tuple[type["Rules"], tuple[object, ...]]:
+        return Rules, (*self._languages, self._learnt)
 
     def spans(self, lines: Sequence[str]) -> list[list[Protected]]:
         """For each line, in order and with no overlap."""
@@ -66,8 +72,12 @@ class Rules:
         for run in [r for r, word in words.items() if not word.isalpha() or len(r) > _LONGEST_WORD]:
             if _DIGIT.search(run) or self._values.cues(set(TOKEN.findall(run.lower()))):
                 known.cues.add(run)
-            if not words[run].isdigit() and (spans := [*copies(run)]):
-                known.copies[run] = spans
+            if not _PLAIN.fullmatch(run) and (found := [*copies(run)]):
+                known.copies[run] = [
+                    span
+                    for start, end in found
+                    for span in self._localised.spans(run[start:end], start)
+                ]
         known.seen |= new  # Last, since other threads rely on it.
         return known
 
@@ -76,8 +86,8 @@ def _copied(line: str, runs: list[str], known: _Runs) -> list[Protected]:
     spans, offset = [], 0
     for run in runs:
         offset = line.index(run, offset)
-        for start, end in known.copies.get(run, ()):
-            spans.append(Protected(offset + start, offset + end, "copy", (run[start:end],)))
+        for span in known.copies.get(run, ()):
+            spans.append(span._replace(start=offset + span.start, end=offset + span.end))
         offset += len(run)
     return spans
 

@@ -24,7 +24,7 @@ LANGUAGE = Language(
             for part in phrases("third, fourth, fifth, sixth, tenth, hundredth, thousandth")
         ),
         ordinal_endings={"one": "st", "two": "nd", "few": "rd", "other": "th"},
-        half=phrases("half a, half an"),
+        half=("half a",),
         and_a_half=("and a half",),
         scales={"k": 10**3, "m": 10**6, "mn": 10**6, "bn": 10**9},
         plural_ending="s",
@@ -59,7 +59,10 @@ LANGUAGE = Language(
         not_units=phrases(
             "in, t, smi, deg, mile-scandinavian, miles-scandinavian, "
             "Scandinavian mile, Scandinavian miles"
-            "miles, deg"
+        ),
+        centuries=("{nth} century",),
+        before_months=words(
+            "in since from until till to and by last next this during early late of for"
         ),
         before_dates=phrases("on, on the, the"),
         within_dates=words("of the"),
@@ -67,6 +70,7 @@ LANGUAGE = Language(
         after_hours=phrases("o'clock, o’clock"),
         day_halves={"a.m.": 0, "am": 0, "p.m.": 12, "pm": 12},
         time_marks=":.",
+        keys=phrases("Shift, Enter, Command, Space, Tab, Backspace, Left, Right, Up, Down"),
         clock_phrases={
             5: "five past {hour}",
             10: "ten past {hour}",

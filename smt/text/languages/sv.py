@@ -23,7 +23,10 @@ LANGUAGE = Language(
         half=phrases("en halv, ett halvt"),
         and_a_half=phrases("och en halv, och ett halvt"),
         scales={"milj.": 10**6, "mn": 10**6, "mnd": 10**9, "md": 10**9, "mdr": 10**9},
-        range_words=phrases("till, och, eller"),
+        range_words=phrases("till, och, eller, av"),
+        before_amounts=words(
+            "de dessa alla cirka ca omkring drygt minst högst ytterligare första sista senaste"
+        ),
         counted=words(
             "personer människor barn gånger stycken st poäng procentenheter dygn års månaders "
             "veckors dagars timmars länder medlemsstater män kvinnor"
@@ -31,7 +34,7 @@ LANGUAGE = Language(
         labels=phrases(
             "nummer, numret, nr, kod, koden, konto, kontot, giro, girot, ring, ringa, ringer, tel,"
             " tfn, telefon, mobil, fax, sms, swish, swisha, ocr, iban, isbn, pin, referens, "
-            "lösenord, lösenordet, box, order"
+            "lösenord, lösenordet, box"
         ),
         unit_names={
             "mass-kilogram": "kilo",
@@ -63,9 +66,13 @@ LANGUAGE = Language(
             "musd": (10**6, "USD"),
         },
         not_units=phrases("t, mi, mi/h"),
+        centuries=("{hundreds}-talet", "{nth} århundradet"),
         before_dates=("den",),
         before_times=phrases("kl., klockan"),
         time_marks=".:",
+        keys=phrases(
+            "Skift, Retur, Kommando, Blanksteg, Tabb, Backsteg, Vänsterpil, Högerpil, Uppil, Nedpil"
+        ),
         clock_phrases={
             5: "fem över {hour}",
             10: "tio över {hour}",

@@ -24,7 +24,7 @@ class Wording:
     plural_ending: str = ""  # Of a scale with no number before it: "millions".
     range_words: tuple[str, ...] = ()
     counted: frozenset[str] = frozenset()  # What stands before one of these is an amount.
-    before_amounts: frozenset[str] = frozenset()
+    before_amounts: frozenset[str] = frozenset()  # And so is what stands after one of these.
     # A number soon after a word that ends in one of these names something, and is no amount.
     labels: tuple[str, ...] = ()
 
@@ -34,6 +34,8 @@ class Wording:
     scaled_units: Mapping[str, tuple[int, str]] = field(default_factory=dict)  # "mkr"
     not_units: tuple[str, ...] = ()  # Forms in CLDR that would mislead.
 
+    centuries: tuple[str, ...] = ()  # With "{nth}", as in 19th, or "{hundreds}", as in 1800.
+    before_months: frozenset[str] = frozenset()
     before_dates: tuple[str, ...] = ()
     within_dates: frozenset[str] = frozenset()
 
@@ -43,3 +45,5 @@ class Wording:
     time_marks: str = ":"
     # By minutes past the hour. Each ends in "{hour}" or in "{next}", the hour to come.
     clock_phrases: Mapping[int, str] = field(default_factory=dict)
+
+    keys: tuple[str, ...] = ()  # Of the keyboard, in the order that English has them in.

@@ -38,6 +38,8 @@ class Amounts:
     def with_scale(self, tokens: Tokens, amount: Amount, money: bool) -> Amount:
         """With the scale word that follows it, if one does."""
         at, source = amount.stop, self._source
+        if not self._target.numerals.scale_words(10**6, False):
+            return amount
         match source.numerals.split(tokens.words[at]):
             case [(scale, False)] if scale in SCALES:
                 return self.scaled(amount._replace(stop=at + 1), scale)
@@ -48,7 +50,8 @@ class Amounts:
 
     def scaled(self, amount: Amount, scale: int) -> Amount:
         words = self._target.numerals.scale_words(scale, amount.singular)[:1]
-        written = [f"{number} {word}" for number in amount.written for word in words]
+        numbers = amount.written[:1] if amount.singular else amount.written
+        written = [f"{number} {word}" for number in numbers for word in words]
         digits = f"{amount.digits} {words[0]}" if amount.digits and words else ""
         return Amount(amount.stop, written, digits, doubt=amount.doubt)
 
@@ -96,13 +99,31 @@ class Amounts:
             or len(parts) > 1
             or not source.is_homonym(word)
         )
-        return self._spelt(stop, value)._replace(sure=sure)
+        return self._spelt(stop, value)._replace(
+            sure=sure or (value > 1 and self._cued(tokens, at))
+        )
+
+    def _cued(self, tokens: Tokens, at: int) -> bool:
+        """Whether a homonym is a number here: "de sex", "fem eller sex"."""
+        wording, words = self._source.wording, tokens.words
+        for step in -1, 1:
+            other = words[at + 2 * step]
+            number = is_digits(other) or (
+                self._source.numerals.split(other) and other not in wording.homonyms
+            )
+            if number and words[at + step] in wording.range_words:
+                return True
+        return words[at - 1] in wording.before_amounts
 
     def _spelt(self, stop: int, value: int) -> Amount:
         """In words, unless they would be clumsy."""
         target = self._target
         scale = max((scale for scale in SCALES if scale <= value), default=1)
-        if scale >= 10**6 and value % scale == 0 and target.numerals.scale_words(scale, False):
+        if (
+            value > scale >= 10**6
+            and value % scale == 0
+            and target.numerals.scale_words(scale, False)
+        ):
             return self.scaled(self._spelt(stop, value // scale), scale)
         digits = in_digits(value, target)
         written = target.numerals.cardinals.get(value) or [digits]
@@ -111,7 +132,8 @@ class Amounts:
             written = written + articles
         elif value in SCALES:
             bare = target.numerals.scale_words(value, False)[:1]
-            written = [f"{a} {word}" for a in articles for word in bare] + bare + written
+            led = [f"{article} {word}" for article in articles for word in bare]
+            written = written + led if value >= 10**6 else led + bare + written
         return Amount(stop, written, digits, value == 1)
 
     def _decimals(self, tokens: Tokens, point: int) -> tuple[int, str] | None:
@@ -126,7 +148,9 @@ class Amounts:
         """Such as "tre-fyra", which is one token."""
         ends = [self._source.numerals.split(end) for end in tokens.words[at].split("-", 2)]
         match ends:
-            case [[(low, False)], [(high, False)]] if low < high < 100:
+            case [[(low, False)], [(high, False)]] if (
+                low < high <= 2 * low + 1
+            ):  # Not "eight-thirty".
                 spelt = [self._spelt(at, value).written[0] for value in (low, high)]
                 words = self._target.wording.range_words[:1]
                 digits = f"{low}–{high}"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 SCALES = 100, 10**3, 10**6, 10**9, 10**12
 # Other numbers are clumsy in words.
-_ROUND = sorted({n * scale for n in range(101) for scale in (1, 1000)} | {*range(0, 1000, 100)})
+_ROUND = sorted({*range(100), *range(100, 1000, 100), *range(1000, 100_001, 1000), *SCALES})
 _UNITS = {
     "angle": "degree",
     "area": "square-kilometer hectare square-meter square-centimeter square-mile acre square-foot",
@@ -135,7 +135,8 @@ def _numerals(language: str) -> dict[str, Any]:
             result = engine.format_number(number, purpose, rules)
         except (RbnfError, ValueError):
             return []
-        return _distinct(map(_plain, [result.text, *result.text_by_ruleset.values()]))
+        texts = [text for name, text in result.text_by_ruleset.items() if "financial" not in name]
+        return _distinct(map(_plain, [result.text, *texts]))
 
     def scale_words(scale: int, times: int, ordinal: bool = False) -> list[str]:
         """What is left of "two hundred" without "two"."""
@@ -163,13 +164,13 @@ def _numerals(language: str) -> dict[str, Any]:
         "cardinals": [*cardinals.items()],
         "ordinals": [*ordinals.items()],
         "morphemes": morphemes,
-        "scales": [(n, scale_words(n, 1), scale_words(n, 2)) for n in SCALES],
+        "scales": [(n, scale_words(n, 1), many) for n in SCALES if (many := scale_words(n, 2))],
         # The "y" of "treinta y uno" and the "and" of "one hundred and one", and what they follow.
         "conjunctions": {
             word: n - 1
             for n in (101, 31, 21)
             for text in spelt(n, rules=verbose)
-            for word in text.split()[1:-1]
+            for word in re.split("[ -]", text)[1:-1]
             if word not in morphemes
         },
         "points": _distinct(word for text in spelt(2.5) for word in text.split()[1:-1]),

@@ -33,12 +33,14 @@ class Dates:
         stop, month = found
         names = source.month_names[month]
         if is_year(tokens.words[stop]):
-            sure = text in names or text.lower() in names or found[0] > at + 1 or text.istitle()
-        elif tokens.named(at) or text.islower():
-            beside_name = text.istitle() and (tokens.named(at - 1) or tokens.named(stop))
-            sure = text in names and not beside_name and bool(source.wording.homonyms)
+            sure = text.istitle() or names[0].islower()
+        elif not source.is_homonym(text.lower()):
+            sure = text.lower() in map(str.lower, names)
+        elif text.istitle():
+            cued = tokens.words[at - 1] in source.wording.before_months
+            sure = text in names and cued and not tokens.named(stop)
         else:
-            sure = text.lower() in map(str.lower, names) and not source.is_homonym(text.lower())
+            sure = text in names and bool(source.wording.homonyms)
         written = [name for name in self._target.month_names[month] if name[0].isalpha()]
         return Reading(stop, written) if sure else None
 

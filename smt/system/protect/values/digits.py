@@ -7,6 +7,7 @@ from smt.system.protect.values.lexicon import Lexicon
 from smt.system.protect.values.tokens import DASHES, Tokens
 
 SIGNS = DASHES | {"+", "±"}
+_DIGITS = frozenset("0123456789¼½¾")
 _MOST_GROUPS = 7
 _GROUPED = re.compile(r"[1-9]\d{0,2}(\D)\d{3}(?:\1\d{3})*")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
@@ -21,7 +22,7 @@ class Digits(NamedTuple):
 
 
 def is_digits(word: str) -> bool:
-    return "0" <= word[:1] <= "9"
+    return word[:1] in _DIGITS
 
 
 def is_year(word: str) -> bool:

@@ -1,5 +1,6 @@
 """Number words, joined or apart, read as a sequence of CLDR's morphemes: två-hundra-femtio-ett."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -35,12 +36,13 @@ class Numerals:
         self.openings = {text[:3] for text in self._morphemes}
         self.openings |= {(head + text)[:3] for head in short for text in self._morphemes}
         self._endings = tuple({text[-3:] for text in self._morphemes})
+        self.split = functools.lru_cache(1 << 12)(self._split)
 
     def scale_words(self, scale: int, singular: bool) -> list[str]:
         one, many = self._scales.get(scale, ([], []))
-        return one if singular and scale >= 10**6 else many or one
+        return one if singular and scale >= 10**6 else many
 
-    def split(self, word: str) -> list[tuple[int, bool]]:
+    def _split(self, word: str) -> list[tuple[int, bool]]:
         """Each morpheme's value and whether it is ordinal; nothing if it is no number word."""
         if word[:3] not in self.openings or not word.endswith(self._endings):
             return []

@@ -17,10 +17,12 @@ class Quantities:
         found = self._source.units.symbols.match(tokens, at)
         if not (found and found[1].is_currency):
             return None
-        if not ((amount := self._amounts.read(tokens, found[0])) and is_digits(amount.digits[-1:])):
+        if not (
+            is_digits(tokens.words[found[0]]) and (amount := self._amounts.read(tokens, found[0]))
+        ):
             return None
         amount = self._amounts.with_scale(tokens, amount, money=True)
-        if _goes_on(tokens, amount.stop) or not is_digits(tokens.words[found[0]]):
+        if _goes_on(tokens, amount.stop) or not amount.written:
             return None
         return Reading(amount.stop, self._measured(amount, found[1]))
 
@@ -31,7 +33,8 @@ class Quantities:
         if in_words and tokens.named(at):  # "Tre Kronor"
             return None
         amount = self._amounts.with_scale(tokens, amount, money=False)
-        stop, unit = source.units.read(tokens, amount.stop) or (amount.stop, None)
+        hyphen = tokens.words[amount.stop] == "-" and tokens.joined(amount.stop)  # "A 10-mile run"
+        stop, unit = source.units.read(tokens, amount.stop + hyphen) or (amount.stop, None)
         if unit and in_words and amount.singular and not amount.sure:
             # It may be only an article: "a degree", "en dag", "ett EUR-lån".
             if unit.is_duration or unit.is_symbol or source.is_homonym(unit.form):
@@ -74,7 +77,9 @@ class Quantities:
                 return None
             number = int(word)
             written = target.ordinal_in_digits(number) + target.numerals.ordinals.get(number, [])
-            return Reading(stop, written) if written else tokens.copy(at, stop)
+            return self._century(tokens, stop, number) or Reading(
+                stop, written or [tokens.text(at, stop)]
+            )
         numeral = source.numerals.read(tokens, at, source.wording.homonyms)
         if not (numeral and numeral.ordinal) or tokens.named(at):
             return None
@@ -84,7 +89,21 @@ class Quantities:
         written = target.numerals.ordinals.get(number, [])
         if number > 10:
             written = written + target.ordinal_in_digits(number)
-        return Reading(numeral.stop, written or [in_digits(number, target) + "."])
+        written = written or [in_digits(number, target) + "."]
+        return self._century(tokens, numeral.stop, number) or Reading(numeral.stop, written)
+
+    def _century(self, tokens: Tokens, at: int, number: int) -> Reading | None:
+        """The 19th century is "1800-talet", and the table would make it "19:e talet"."""
+        target = self._target
+        if "{nth} " + tokens.words[at] not in self._source.wording.centuries or number < 2:
+            return None
+        forms = [
+            form.format(nth=nth, hundreds=100 * (number - 1))
+            for form in target.wording.centuries
+            for nth in target.ordinal_in_digits(number)
+            + target.numerals.ordinals.get(number, [])[:1]
+        ]
+        return Reading(at + 1, forms) if forms else None
 
     def _measured(self, amount: Amount, unit: Unit) -> list[str]:
         if unit.scale > 1:

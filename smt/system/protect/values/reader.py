@@ -1,21 +1,26 @@
 """Find the values in a line, by trying each rule where a value may begin."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator
+from itertools import compress, count
 from typing import Any
 
 from smt.system.protect.span import Protected
 from smt.system.protect.values.dates import Dates
-from smt.system.protect.values.digits import SIGNS
+from smt.system.protect.values.digits import SIGNS, is_digits
 from smt.system.protect.values.lexicon import Lexicon
 from smt.system.protect.values.quantities import Quantities
 from smt.system.protect.values.times import Times
 from smt.system.protect.values.tokens import Phrases, Reading, Tokens
 
 Rule = Callable[[Tokens, int], Reading | None]
+_MOST_RENDERINGS = 12  # Finnish has some thirty forms of each number.
 
 
 class ValueReader:
     def __init__(self, source: Lexicon, target: Lexicon) -> None:
+        if not target.decimal_mark:  # Nothing can be written in it, so only digits are read.
+            source = target
         self._source = source
         dates, times = Dates(source, target), Times(source, target)
         quantities = Quantities(source, target)
@@ -42,46 +47,51 @@ class ValueReader:
         for words, rules in openers:
             for word in words:
                 self._rules.setdefault(word, []).extend(rules)
-        if not target.decimal_mark:  # Nothing can be written in it, so only digits are read.
-            self._rules, self._for_numerals = {sign: [quantities.quantity] for sign in SIGNS}, []
-        # Every value has digits, a number word other than "one", or one of these.
+        # Every value has digits, a number word other than "one" or "second", or one of these.
+        lone_words = (
+            name
+            for name, found in source.units.names.by_first.items()
+            if any(len(words) == 1 and not unit.is_duration for words, _, unit in found)
+        )
         self._cues = {
+            *lone_words,
             *source.months.by_first,
             *source.after_hours.by_first,
             *source.day_halves.by_first.keys() - {"am"},
-            *_firsts(source.units.names, lambda unit: not unit.is_duration),
             *(phrase.split()[-1] for phrase in source.wording.and_a_half),
             *source.clock_phrases.by_first,
             *(word for word in source.before_times.by_first if not source.wording.after_hours),
         }
-        self._ones = {*source.numerals.cardinals.get(1, ()), *source.articles}
-        self._cues -= self._ones
+        numerals = source.numerals
+        ordinals = {word for n in (1, 2) for word in numerals.ordinals.get(n, ())}
+        self._common = {*numerals.cardinals.get(1, ()), *source.articles, *ordinals}
+        self._rules_for = functools.lru_cache(1 << 14)(self._find_rules)
 
     def cues(self, words: set[str]) -> set[str]:
         """Those of the lower-case words for which a line is worth reading."""
         numerals = self._source.numerals
         likely = [word for word in words if word[:3] in numerals.openings]
-        return (words & self._cues) | (set(filter(numerals.split, likely)) - self._ones)
+        return (words & self._cues).union(filter(numerals.split, likely)) - self._common
 
     def spans(self, line: str) -> Iterator[Protected]:
-        tokens, numerals, stop = Tokens(line), self._source.numerals, 0
-        for at, word in enumerate(tokens.words):
-            if at < stop:
-                continue
-            if "0" <= word < ":":
-                rules = self._for_digits
-            elif word[:3] in numerals.openings and numerals.split(word):
-                rules = self._for_numerals
-            elif not (rules := self._rules.get(word, [])):
-                continue
-            for rule in rules:
+        tokens, stop = Tokens(line), 0
+        rules = [*map(self._rules_for, tokens.words)]
+        for at in compress(count(), rules):
+            for rule in rules[at] if at >= stop else ():
                 if reading := rule(tokens, at):
                     stop = reading.stop
-                    if renderings := tuple(dict.fromkeys(reading.renderings)):
+                    if renderings := tuple(dict.fromkeys(reading.renderings))[:_MOST_RENDERINGS]:
                         yield Protected(
                             *tokens.span(at, stop), reading.kind, renderings, reading.doubt
                         )
                     break
+
+    def _find_rules(self, word: str) -> list[Rule]:
+        if is_digits(word):
+            return self._for_digits
+        return (
+            self._for_numerals if self._source.numerals.split(word) else self._rules.get(word, [])
+        )
 
     def _idiom(self, tokens: Tokens, at: int) -> Reading | None:
         found = self._source.idioms.match(tokens, at)

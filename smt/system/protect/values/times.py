@@ -75,7 +75,8 @@ class Times:
         times = [first, last] if last and joiner in DASHES else [first]
         stop = source.after_hours.skip(tokens, times[-1].stop)
         # "Klockan" says that a time follows, but "at" does not.
-        cued = start > at and (not source.wording.after_hours or ":" in first.text)
+        plain = first.minutes and "." not in first.text
+        cued = start > at and (plain or not source.wording.after_hours)
         if not (cued or stop > times[-1].stop or first.half is not None):
             return None
         if tokens.joined(stop) and tokens.words[stop][0].isalpha():
@@ -84,12 +85,22 @@ class Times:
             written = [joiner.join(self._written(time, ranged=True)[0] for time in times)]
         else:
             written = self._written(first, ranged=bool(last))
-        return Reading(stop, self._led(written, start > at or first.half is not None, not last))
+        led = self._led(
+            written, start > at or first.half is not None or stop > first.stop, not last
+        )
+        if stop > times[-1].stop and not self._target.wording.after_hours:
+            led = led[: -len(written)] or led  # Without "klockan", "o'clock" would be lost.
+        return Reading(stop, led)
 
     def _time(self, tokens: Tokens, at: int) -> _Time | None:
         word = tokens.words[at]
         if digits := _TIME.fullmatch(word):
             time = _Time(at + 1, int(digits[1]), digits[2] or "", word)
+        elif (parts := word.partition("-"))[0] in self._hours and parts[2]:  # "Eight-thirty"
+            rest = sum(value for value, _ in self._source.numerals.split(parts[2]))
+            if not 10 <= rest < 60:
+                return None
+            time = _Time(at + 1, self._hours[parts[0]], str(rest), "")
         elif word in self._hours:
             time = _Time(at + 1, self._hours[word], "", "")
             minutes = self._source.numerals.read(tokens, at + 1, self._source.wording.homonyms)

@@ -9,8 +9,15 @@ from smt.system.protect.span import Kind
 
 T = TypeVar("T")
 
-# Digits with their marks; a word with its inner marks (EU:s, p.m, twenty-five); anything else.
-TOKEN = re.compile(r"([0-9]+(?:[.,:][0-9]+)*|[^\W0-9]\w*(?:-\w+|['’:.][^\W\d]+)*|\S)")
+TOKEN = re.compile(
+    r"""(
+        [0-9]+ (?:[.,:/][0-9]+)* [¼½¾]? | [¼½¾]
+      | (?<=[0-9]) [a-z]+ (?=-[0-9])                  # 10am-2pm
+      | [^\W0-9]\w* (?: -\w+ | ['’:.][^\W\d]+ )*      # twenty-five  EU:s  p.m
+      | \S
+    )""",
+    re.VERBOSE,
+)
 DASHES = frozenset("-–—−")
 _MARGIN = [""] * 8  # Rules may look this far beyond either end, and find nothing.
 

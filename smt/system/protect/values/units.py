@@ -1,5 +1,6 @@
 """A language's names and symbols for units and currencies."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -7,7 +8,9 @@ from smt.system.protect.values.tokens import Phrases, Tokens
 from smt.text.languages.wording import Wording, phrases
 
 # "Dollar" and "krona" do not say whose, so they are currencies of their own here.
-_SIGNS = {"EUR": "€", "GBP": "£", "USD": "US$", "INR": "₹", "dollar": "$", "krona": ""}
+_SIGNS = {"EUR": " €", "GBP": " £", "USD": " US$", "INR": " ₹", "dollar": " $", "angle-degree": "°"}
+# Their symbols in CLDR, such as "v" for "vecka" and "smi", would not be understood.
+_NO_SYMBOLS = "duration", "length-mile-scandinavian"
 
 
 class Forms(NamedTuple):
@@ -35,24 +38,24 @@ class Unit(NamedTuple):
 
 class Units:
     def __init__(self, data: Mapping[str, Any], wording: Wording) -> None:
-        self.forms = {key: Forms([], [], []) for key in _SIGNS}
+        self.forms: defaultdict[str, Forms] = defaultdict(lambda: Forms([], [], []))
         for key, lists in data.get("units", {}).items():
-            kept = ([f for f in forms if f.strip() not in wording.not_units] for forms in lists)
-            self.forms[key] = forms = Forms(*kept)
-            # CLDR gives the name again where there is no symbol, and "v" for "vecka".
-            forms.symbols[:] = [
-                symbol
-                for symbol in forms.symbols
-                if symbol not in forms.singulars + forms.plurals and not key.startswith("duration")
-            ]
+            one, many, symbols = (
+                [f for f in forms if f.strip() not in wording.not_units] for forms in lists
+            )
+            symbols = [symbol for symbol in symbols if symbol not in one + many]
+            self.forms[key] = Forms(one, many, [] if key.startswith(_NO_SYMBOLS) else symbols)
         for key, sign in _SIGNS.items():
-            self.forms[key].symbols.extend([f" {sign}"] if sign else [])
-        for key, symbols in wording.unit_symbols.items():
-            self.forms[key].symbols[:0] = [f" {symbol}" for symbol in phrases(symbols)]
+            self.forms[key].symbols.append(sign)
+        for key, own in wording.unit_symbols.items():
+            self.forms[key].symbols.extend(f" {symbol}" for symbol in phrases(own))
         for key, names in wording.unit_names.items():
             pairs = [name.split("/") for name in phrases(names)]
-            self.forms[key].singulars[:0] = [f" {pair[0]}" for pair in pairs]
-            self.forms[key].plurals[:0] = [f" {pair[-1]}" for pair in pairs]
+            singulars, plurals = ([f" {pair[side]}" for pair in pairs] for side in (0, -1))
+            self.forms[key].singulars[:0] = singulars
+            self.forms[key].plurals[:] = plurals + [
+                name for name in self.forms[key].plurals if name not in singulars
+            ]
         self.names = Phrases(
             [
                 (name, Unit(key, name.strip(), False))
@@ -81,7 +84,7 @@ class Units:
         return [] if not forms else forms.singulars if singular else forms.plurals
 
     def symbols_for(self, unit: Unit) -> list[str]:
-        """The source's own, if it is in use here; for a sum of money, otherwise all."""
+        """The source's own, if it is in use here. Otherwise the usual one, or a code and a sign."""
         symbols = self.forms[unit.key].symbols if unit.key in self.forms else []
         same = [symbol for symbol in symbols if symbol.strip() == unit.form]
-        return same[-1:] or symbols[: 2 if unit.key.isupper() else 1]
+        return same[:1] or symbols[: 2 if unit.key.isupper() else 1]
