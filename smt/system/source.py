@@ -43,7 +43,8 @@ class Source(NamedTuple):
 class Protector:
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge, self._reader = knowledge, knowledge.reader
-        self.rules, self.negation = Rules(*knowledge.reader.languages), Negation(knowledge)
+        self.rules = Rules(*self._reader.languages, learnt=self._reader.vocabulary)
+        self.negation = Negation(knowledge)
         self._names = Names(knowledge)
 
     def read(

@@ -143,8 +143,8 @@ class Vocabulary:
         start, end = self.table.starts[word : word + 2]
         return self.table.letters[start : end - 1].tobytes().decode()
 
-    def __contains__(self, word: str) -> bool:
-        return self.id(word) != UNKNOWN
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.id(word) != UNKNOWN
 
     @property
     def words(self) -> list[str]:

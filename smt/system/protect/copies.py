@@ -35,8 +35,9 @@ _SIGN_OF_CODE = re.compile(
 )
 _ABBREVIATION = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}|(?:[^\W\d]{1,3}\.)+[^\W\d]")
 _LETTER_BY_DIGIT = re.compile(r"[^\W\d]\d|\d[^\W\d]|[A-Z]-\d|\d-[A-Z]+\b")
-# A word or an ending is joined to it: A4-papper, G8:s, 1970s, 1990/91-talet.
+# A word or an ending is joined to it: A4-papper, G8:s, 1970s.
 _INFLECTED = re.compile(r"[-:'’][^\W\dA-Z]+$|^\d+0s$")
+_NEVER_IN_PROSE = re.compile(r"[/\\@#=_.]|^-|::")
 # The letters of "95/46/EG" are translated.
 _ACT = re.compile(r"\d+/\d+(?=/[A-Z]+$)")
 _SYMBOLS = re.compile(r"[-=<>*+#~^|/\\_&%$@:;()]{2,}")
@@ -104,7 +105,7 @@ def _is_identifier(word: str) -> bool:
         return len(word) > _BLOB and word.isascii()
     if _ABBREVIATION.fullmatch(word):
         return False
-    if _INFLECTED.search(word) and not re.search(r"[/\\@#=_.]|^-", word):
+    if _INFLECTED.search(word) and not _NEVER_IN_PROSE.search(word):
         return False
     blob = len(word) > _BLOB and word.isascii()
     return blob or bool(

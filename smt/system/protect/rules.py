@@ -12,7 +12,7 @@ from smt.system.protect.values.lexicon import lexicon_for
 from smt.system.protect.values.reader import ValueReader
 from smt.system.protect.values.tokens import TOKEN
 
-_PUNCTUATION = '.,;:!?"”“()'
+_PUNCTUATION = '.,;:!?"”)'
 _DIGIT = re.compile("[0-9¼½¾]")
 # A word or a number amid punctuation, in which there is nothing to copy.
 _PLAIN = re.compile(r"""[("”“]*(?:[^\W\d_]{1,40}(?:-[^\W\d_]{1,40})?|\d+)[.,;:!?"”)]*""")

@@ -23,6 +23,15 @@ LANGUAGE = Language(
             for one in ("a", "one")
             for part in phrases("third, fourth, fifth, sixth, tenth, hundredth, thousandth")
         ),
+        expressions={
+            "half an hour": "half an hour",
+            "quarter of an hour": "a quarter of an hour",
+            "three quarters of an hour": "three quarters of an hour",
+            "half a year": "half a year",
+            "about": "about {number}, some {number}",
+            "at about": "at about {number}, at about {number} o'clock",
+            "every": "every {nth}",
+        },
         ordinal_endings={"one": "st", "two": "nd", "few": "rd", "other": "th"},
         half=("half a",),
         and_a_half=("and a half",),

@@ -22,6 +22,7 @@ LANGUAGE = Language(
             "krona": "couronne/couronnes",
             "dollar": "dollar/dollars",
         },
+        prepositions=words("depuis avant après entre et pour dès est"),
         before_dates=("le",),
     ),
     function_words=words(

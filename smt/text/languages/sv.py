@@ -19,6 +19,15 @@ LANGUAGE = Language(
             *phrases("två gånger, tusen tack, en åtta, en elva"),
             *(f"för det {nth}" for nth in phrases("tredje, fjärde, femte, sjätte, sjunde")),
         ),
+        expressions={
+            "half an hour": "en halvtimme, en halv timme",
+            "quarter of an hour": "en kvart",
+            "three quarters of an hour": "tre kvart",
+            "half a year": "ett halvår, ett halvt år",
+            "about": "ett {number}tal",
+            "at about": "vid {number}tiden",
+            "every": "var {nth}, vart {nth}",
+        },
         ordinal_endings={"one": ":a", "other": ":e"},
         half=phrases("en halv, ett halvt"),
         and_a_half=phrases("och en halv, och ett halvt"),
@@ -68,6 +77,10 @@ LANGUAGE = Language(
         not_units=phrases("t, mi, mi/h"),
         centuries=("{hundreds}-talet", "{nth} århundradet"),
         before_dates=("den",),
+        prepositions=words(
+            "från till mellan före efter innan vid sedan av för om på med och eller än omkring "
+            "cirka ca runt senast tidigast är var blir"
+        ),
         before_times=phrases("kl., klockan"),
         time_marks=".:",
         keys=phrases(

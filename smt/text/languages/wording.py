@@ -17,6 +17,9 @@ class Wording:
     homonyms: frozenset[str] = frozenset()
     idioms: tuple[str, ...] = ()  # Their number words are left to the phrase table.
 
+    # By an English key. One may end in "{nth}", or in "{number}" and the rest of its word.
+    expressions: Mapping[str, str] = field(default_factory=dict)
+
     ordinal_endings: Mapping[str, str] = field(default_factory=dict)  # By CLDR's plural category.
     half: tuple[str, ...] = ()
     and_a_half: tuple[str, ...] = ()
@@ -39,6 +42,8 @@ class Wording:
     before_dates: tuple[str, ...] = ()
     within_dates: frozenset[str] = frozenset()
 
+    # After one of these, the word before a date or time may be left out: "från kl. 8", "from 8".
+    prepositions: frozenset[str] = frozenset()
     before_times: tuple[str, ...] = ()
     after_hours: tuple[str, ...] = ()
     day_halves: Mapping[str, int] = field(default_factory=dict)  # The hour at which each begins.

@@ -11,11 +11,11 @@ from smt.system.protect.values.tokens import DASHES, Tokens
 class Amount(NamedTuple):
     stop: int
     written: list[str]  # In the target language. With none, it can only be copied.
-    digits: str = ""  # The form to put beside a symbol.
+
     singular: bool = False
     sure: bool = True  # That it is an amount, even with no unit.
     doubt: str = ""
-    fraction: bool = False
+    fraction: bool = False  # Its unit of time is plural, whatever the source has.
 
 
 class Amounts:
@@ -33,7 +33,7 @@ class Amounts:
         between = tokens.gaps[dash] + tokens.texts[dash] + tokens.gaps[dash]
         written = [a + between + b for a, b in zip(low.written, high.written)]
         sure, doubt = low.sure and high.sure, low.doubt or high.doubt
-        return Amount(high.stop, written, "".join(written), False, sure, doubt)
+        return Amount(high.stop, written, False, sure, doubt)
 
     def with_scale(self, tokens: Tokens, amount: Amount, money: bool) -> Amount:
         """With the scale word that follows it, if one does."""
@@ -52,8 +52,8 @@ class Amounts:
         words = self._target.numerals.scale_words(scale, amount.singular)[:1]
         numbers = amount.written[:1] if amount.singular else amount.written
         written = [f"{number} {word}" for number in numbers for word in words]
-        digits = f"{amount.digits} {words[0]}" if amount.digits and words else ""
-        return Amount(amount.stop, written, digits, doubt=amount.doubt)
+
+        return Amount(amount.stop, written, doubt=amount.doubt)
 
     def _signed(self, tokens: Tokens, at: int) -> Amount | None:
         sign = tokens.words[at] if tokens.words[at] in SIGNS else ""
@@ -65,7 +65,7 @@ class Amounts:
         stop, written, sure, doubt = read_digits(tokens, first, self._source, self._target)
         written = [sign + number for number in written]
         sure = sure or (sign in DASHES and stop == first + 1)
-        return Amount(stop, written, "".join(written), written == [f"{sign}1"], sure, doubt)
+        return Amount(stop, written, written == [f"{sign}1"], sure, doubt)
 
     def _in_words(self, tokens: Tokens, at: int) -> Amount | None:
         source, target, word = self._source, self._target, tokens.words[at]
@@ -77,7 +77,7 @@ class Amounts:
         if article:  # "A mile" and "a hundred", but not "a two".
             scale = source.numerals.split(tokens.words[at + 1])[:1]
             if not (numeral and scale[0][0] in SCALES):
-                return self._spelt(at + 1, 1)._replace(sure=False)
+                return self.spelt(at + 1, 1)._replace(sure=False)
         if not numeral or numeral.ordinal:
             return self._range_in_words(tokens, at)
         stop, value, _ = numeral
@@ -85,10 +85,9 @@ class Amounts:
             digits = f"{value}{target.decimal_mark}5"
             wholes = target.numerals.cardinals.get(value, [])
             written = [f"{n} {rest}" for n in wholes for rest in target.wording.and_a_half]
-            return Amount(half[0], written or [digits], digits, fraction=True)
+            return Amount(half[0], written or [digits], fraction=True)
         if tokens.words[stop] in source.numerals.points and (found := self._decimals(tokens, stop)):
-            digits = f"{value}{target.decimal_mark}{found[1]}"
-            return Amount(found[0], [digits], digits)
+            return Amount(found[0], [f"{value}{target.decimal_mark}{found[1]}"])
         parts = source.numerals.split(word)
         if stop == at + 1 and len(parts) == 1 and value >= 10**6:  # "Flera miljoner"
             words = [w for one in (False, True) for w in target.numerals.scale_words(value, one)]
@@ -99,9 +98,7 @@ class Amounts:
             or len(parts) > 1
             or not source.is_homonym(word)
         )
-        return self._spelt(stop, value)._replace(
-            sure=sure or (value > 1 and self._cued(tokens, at))
-        )
+        return self.spelt(stop, value)._replace(sure=sure or (value > 1 and self._cued(tokens, at)))
 
     def _cued(self, tokens: Tokens, at: int) -> bool:
         """Whether a homonym is a number here: "de sex", "fem eller sex"."""
@@ -115,7 +112,7 @@ class Amounts:
                 return True
         return words[at - 1] in wording.before_amounts
 
-    def _spelt(self, stop: int, value: int) -> Amount:
+    def spelt(self, stop: int, value: int) -> Amount:
         """In words, unless they would be clumsy."""
         target = self._target
         scale = max((scale for scale in SCALES if scale <= value), default=1)
@@ -124,9 +121,8 @@ class Amounts:
             and value % scale == 0
             and target.numerals.scale_words(scale, False)
         ):
-            return self.scaled(self._spelt(stop, value // scale), scale)
-        digits = in_digits(value, target)
-        written = target.numerals.cardinals.get(value) or [digits]
+            return self.scaled(self.spelt(stop, value // scale), scale)
+        written = target.numerals.cardinals.get(value) or [in_digits(value, target)]
         articles = list(target.articles[:1])
         if value == 1:
             written = written + articles
@@ -134,7 +130,7 @@ class Amounts:
             bare = target.numerals.scale_words(value, False)[:1]
             led = [f"{article} {word}" for article in articles for word in bare]
             written = written + led if value >= 10**6 else led + bare + written
-        return Amount(stop, written, digits, value == 1)
+        return Amount(stop, written, value == 1)
 
     def _decimals(self, tokens: Tokens, point: int) -> tuple[int, str] | None:
         stop, decimals = point + 1, ""
@@ -151,8 +147,7 @@ class Amounts:
             case [[(low, False)], [(high, False)]] if (
                 low < high <= 2 * low + 1
             ):  # Not "eight-thirty".
-                spelt = [self._spelt(at, value).written[0] for value in (low, high)]
+                spelt = [self.spelt(at, value).written[0] for value in (low, high)]
                 words = self._target.wording.range_words[:1]
-                digits = f"{low}–{high}"
-                return Amount(at + 1, [f" {w} ".join(spelt) for w in words] or [digits], digits)
+                return Amount(at + 1, [f" {w} ".join(spelt) for w in words] or [f"{low}–{high}"])
         return None

@@ -156,6 +156,11 @@ def _numerals(language: str) -> dict[str, Any]:
         for scale in SCALES:
             for times in 1, 2, 5:
                 morphemes |= dict.fromkeys(scale_words(scale, times, ordinal), (scale, ordinal))
+    for thousand in scale_words(1000, 2):  # "Quatre-vingts" loses its "s" before "mille".
+        for n in range(2, 100):
+            for text in cardinals[1000 * n]:
+                if text.endswith(thousand):
+                    morphemes.setdefault(text.removesuffix(thousand).strip(), (n, False))
     for times in range(2, 10):
         if not scale_words(100, times):  # Irregular, as "quinientos" is.
             morphemes |= dict.fromkeys(cardinals[100 * times], (100 * times, False))

@@ -4,6 +4,8 @@ from smt.system.protect.values.digits import is_digits, is_year
 from smt.system.protect.values.lexicon import Lexicon
 from smt.system.protect.values.tokens import DASHES, Reading, Tokens
 
+_REACH = 9  # Tokens up to the month in "on the 3rd-5th of March".
+
 
 class Dates:
     def __init__(self, source: Lexicon, target: Lexicon) -> None:
@@ -11,6 +13,8 @@ class Dates:
 
     def date(self, tokens: Tokens, at: int) -> Reading | None:
         source, target = self._source, self._target
+        if source.months.by_first.keys().isdisjoint(tokens.words[at : at + _REACH]):
+            return None
         start = source.before_dates.skip(tokens, at)
         if not (found := self._day_first(tokens, start) or self._month_first(tokens, start)):
             return None
@@ -22,7 +26,7 @@ class Dates:
             for template in target.date_templates.get("day year" if dated else "day", ())
         ]
         led = [f"{word} {date}" for word in target.wording.before_dates[:1] for date in dates]
-        written = led + dates if start > at else dates
+        written = dates if start == at or not led else led + dates * source.is_governed(tokens, at)
         return Reading(year + 1 if dated else stop, written) if written else None
 
     def month(self, tokens: Tokens, at: int) -> Reading | None:
@@ -86,7 +90,9 @@ class Dates:
         source, word = self._source, tokens.words[at]
         if is_digits(word):
             stop = source.ordinal_endings.skip(tokens, at + 1) if tokens.joined(at + 1) else at + 1
-            return (stop, word) if len(word) < 3 and 0 < int(word) <= 31 else None
+            return (
+                (stop, word) if len(word) < 3 and word.isdigit() and 0 < int(word) <= 31 else None
+            )
         numeral = source.numerals.read(tokens, at, frozenset())
         if numeral and numeral.ordinal and numeral.value <= 31:
             return numeral.stop, str(numeral.value)

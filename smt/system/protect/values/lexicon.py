@@ -5,7 +5,7 @@ from itertools import chain
 
 from smt.system.protect.values.cldr import SCALES, cldr
 from smt.system.protect.values.numerals import Numerals
-from smt.system.protect.values.tokens import Phrases, listed
+from smt.system.protect.values.tokens import Phrases, Tokens, listed
 from smt.system.protect.values.units import Units
 from smt.text.labels import code_of
 from smt.text.languages.lookup import language_named
@@ -54,6 +54,11 @@ class Lexicon:
 
     def is_homonym(self, word: str) -> bool:
         return word in self.wording.homonyms or not self.wording.homonyms
+
+    def is_governed(self, tokens: Tokens, at: int) -> bool:
+        """Whether a date or time that begins there may do without its "on" or "at"."""
+        before = tokens.words[at - 1]
+        return before in self.wording.prepositions or not before.isalpha()
 
     def ordinal_in_digits(self, number: int) -> list[str]:
         if not (endings := self.wording.ordinal_endings):

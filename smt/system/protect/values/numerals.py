@@ -55,8 +55,17 @@ class Numerals:
             rest = rest[len(head) :]
         return [] if rest else found
 
+    def value(self, word: str, ordinal: bool = False) -> int | None:
+        morphemes = self.split(word)
+        if not morphemes or morphemes[-1][1] != ordinal:
+            return None
+        return _value([value for value, _ in morphemes])
+
     def read(self, tokens: Tokens, at: int, homonyms: frozenset[str]) -> Numeral | None:
         """The longest number that begins there."""
+        first, after = self.split(tokens.words[at]), tokens.words[at + 1]
+        if len(first) == 1 and not self.split(after) and after not in self._conjunctions:
+            return Numeral(at + 1, *first[0])  # As most are.
         values: list[int] = []
         found: list[Numeral] = []
         for place in range(at, at + _MOST_WORDS):

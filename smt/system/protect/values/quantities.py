@@ -15,37 +15,35 @@ class Quantities:
     def price(self, tokens: Tokens, at: int) -> Reading | None:
         """With the currency first: "$5 million"."""
         found = self._source.units.symbols.match(tokens, at)
-        if not (found and found[1].is_currency):
+        if not (found and found[1].is_currency and is_digits(tokens.words[found[0]])):
             return None
-        if not (
-            is_digits(tokens.words[found[0]]) and (amount := self._amounts.read(tokens, found[0]))
-        ):
+        if not (amount := self._amounts.read(tokens, found[0])):
             return None
         amount = self._amounts.with_scale(tokens, amount, money=True)
         if _goes_on(tokens, amount.stop) or not amount.written:
             return None
+        if is_digits(tokens.words[at - 1]):  # "Under 12 $600" must not become "12 600 $".
+            sign = tokens.text(at, found[0]) + tokens.gaps[found[0]]
+            return Reading(amount.stop, [sign + number for number in amount.written])
         return Reading(amount.stop, self._measured(amount, found[1]))
 
     def quantity(self, tokens: Tokens, at: int) -> Reading | None:
-        if not (amount := self._amounts.read(tokens, at)):
+        in_words = tokens.words[at][0].isalpha()
+        amount = self._amounts.read(tokens, at)
+        if not amount or (in_words and tokens.named(at)):  # "Tre Kronor" is a name.
             return None
-        source, in_words = self._source, tokens.words[at][0].isalpha()
-        if in_words and tokens.named(at):  # "Tre Kronor"
-            return None
-        amount = self._amounts.with_scale(tokens, amount, money=False)
-        hyphen = tokens.words[amount.stop] == "-" and tokens.joined(amount.stop)  # "A 10-mile run"
-        stop, unit = source.units.read(tokens, amount.stop + hyphen) or (amount.stop, None)
+        amount, source = self._amounts.with_scale(tokens, amount, money=False), self._source
+        stop, unit = self._unit_after(tokens, amount.stop) or (amount.stop, None)
         if unit and in_words and amount.singular and not amount.sure:
             # It may be only an article: "a degree", "en dag", "ett EUR-lån".
             if unit.is_duration or unit.is_symbol or source.is_homonym(unit.form):
                 return None
         elif unit and unit.is_duration and not amount.fraction:
             amount, unit = amount._replace(sure=True), None
-        if unit and amount.written and not _goes_on(tokens, stop):
+        if unit and amount.written:
             return Reading(stop, self._measured(amount, unit))
-        if unit and not amount.written:
-            written = [tokens.text(at, amount.stop)]
-            copied = amount._replace(written=written, digits=written[0])
+        if unit:
+            copied = amount._replace(written=[tokens.text(at, amount.stop)])
             return Reading(stop, self._measured(copied, unit), amount.doubt)
         if _goes_on(tokens, amount.stop):  # "1970-talet" is a word, and "3D" a code.
             return Reading(amount.stop, ())
@@ -53,6 +51,15 @@ class Quantities:
         if amount.written and (amount.sure or counts):
             return Reading(amount.stop, amount.written)
         return None if in_words else tokens.copy(at, amount.stop, amount.doubt)
+
+    def compound(self, tokens: Tokens, at: int) -> Reading | None:
+        """Such as "five-mile"."""
+        number, _, name = tokens.words[at].rpartition("-")
+        value = self._source.numerals.value(number)
+        found = value and self._source.units.names.match(Tokens(name), 0)
+        if not (value and found) or found[1].is_duration:
+            return None
+        return Reading(at + 1, self._measured(self._amounts.spelt(at + 1, value), found[1]))
 
     def unit(self, tokens: Tokens, at: int) -> Reading | None:
         """With no number: "several miles"."""
@@ -76,10 +83,9 @@ class Quantities:
             if not (joined and word.isdigit() and len(word) < 10):
                 return None
             number = int(word)
-            written = target.ordinal_in_digits(number) + target.numerals.ordinals.get(number, [])
-            return self._century(tokens, stop, number) or Reading(
-                stop, written or [tokens.text(at, stop)]
-            )
+            written = target.ordinal_in_digits(number) or target.numerals.ordinals.get(number)
+            plain = Reading(stop, written) if written else tokens.copy(at, stop)
+            return self._century(tokens, stop, number) or plain
         numeral = source.numerals.read(tokens, at, source.wording.homonyms)
         if not (numeral and numeral.ordinal) or tokens.named(at):
             return None
@@ -97,23 +103,36 @@ class Quantities:
         target = self._target
         if "{nth} " + tokens.words[at] not in self._source.wording.centuries or number < 2:
             return None
+        nths = target.ordinal_in_digits(number) + target.numerals.ordinals.get(number, [])[:1]
         forms = [
             form.format(nth=nth, hundreds=100 * (number - 1))
             for form in target.wording.centuries
-            for nth in target.ordinal_in_digits(number)
-            + target.numerals.ordinals.get(number, [])[:1]
+            for nth in nths
         ]
         return Reading(at + 1, forms) if forms else None
 
+    def _unit_after(self, tokens: Tokens, at: int) -> tuple[int, Unit] | None:
+        hyphen = tokens.words[at] == "-" and tokens.joined(at)  # "A 10-mile run"
+        found = self._source.units.read(tokens, at + hyphen)
+        if not found or _goes_on(tokens, found[0]):
+            return None
+        stop, unit = found
+        before_price = unit.is_symbol and unit.is_currency and is_digits(tokens.words[stop])
+        return (
+            None if before_price and (self._source.currency_first or tokens.joined(stop)) else found
+        )
+
     def _measured(self, amount: Amount, unit: Unit) -> list[str]:
+        units, as_given = self._target.units, [f"{n} {unit.form}" for n in amount.written]
         if unit.scale > 1:
             amount = self._amounts.scaled(amount, unit.scale)
-        units, digits = self._target.units, amount.digits
+        # A symbol goes with digits, not with words.
+        digits = next((number for number in amount.written if not number[0].isalpha()), "")
         names = units.names_for(unit, amount.singular)
         named = [number + name for number in amount.written for name in names]
         symbols = units.symbols_for(unit) if digits else []
         if not unit.is_symbol and names and unit.form in self._source.wording.homonyms:
-            symbols = [s for s in symbols if s.strip() == "°"]  # "5 pounds" may be no weight.
+            symbols = []  # "5 pounds" may be no weight.
         short = [digits + symbol for symbol in symbols]
         if unit.is_currency and self._target.currency_first:
             signs = [symbol.strip() for symbol in symbols if not symbol.islower()]
@@ -125,7 +144,7 @@ class Quantities:
             found = short
         else:
             found = short + named
-        return found or [f"{number} {unit.form}" for number in amount.written]
+        return found or as_given
 
 
 def _goes_on(tokens: Tokens, stop: int) -> bool:

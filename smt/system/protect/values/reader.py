@@ -8,6 +8,7 @@ from typing import Any
 from smt.system.protect.span import Protected
 from smt.system.protect.values.dates import Dates
 from smt.system.protect.values.digits import SIGNS, is_digits
+from smt.system.protect.values.expressions import Expressions
 from smt.system.protect.values.lexicon import Lexicon
 from smt.system.protect.values.quantities import Quantities
 from smt.system.protect.values.times import Times
@@ -23,24 +24,28 @@ class ValueReader:
             source = target
         self._source = source
         dates, times = Dates(source, target), Times(source, target)
-        quantities = Quantities(source, target)
-        self._for_digits: list[Rule] = [
+        quantities, expressions = Quantities(source, target), Expressions(source, target)
+        self._endings = tuple(expressions.endings)
+        self._for_compounds: list[Rule] = [quantities.compound]
+        self._for_numbers: list[Rule] = [
             dates.date,
             times.time,
             quantities.ordinal,
             quantities.quantity,
         ]
-        self._for_numerals: list[Rule] = [self._idiom, times.phrase, *self._for_digits]
+        self._for_ordinals: list[Rule] = [dates.date, quantities.ordinal]
         lone_units = _firsts(source.units.names, quantities.stands_alone)
         currencies = _firsts(source.units.symbols, lambda unit: unit.is_currency)
+        halves = [word for word in source.half.by_first if not source.numerals.split(word)]
         openers: list[tuple[Iterable[str], list[Rule]]] = [
             (source.idioms.by_first, [self._idiom]),
             (source.clock_phrases.by_first, [times.phrase]),
+            (expressions.openings.by_first, [expressions.expression]),
             (source.before_times.by_first, [times.phrase, times.time]),
             (source.before_dates.by_first, [dates.date]),
             (source.months.by_first, [dates.date, dates.month]),
             (currencies, [quantities.price]),
-            ([*SIGNS, *source.half.by_first, *source.articles], [quantities.quantity]),
+            ([*SIGNS, *source.articles, *halves], [quantities.quantity]),
             (lone_units, [quantities.unit]),
         ]
         self._rules: dict[str, list[Rule]] = {}
@@ -55,6 +60,7 @@ class ValueReader:
         )
         self._cues = {
             *lone_words,
+            *expressions.cues,
             *source.months.by_first,
             *source.after_hours.by_first,
             *source.day_halves.by_first.keys() - {"am"},
@@ -71,7 +77,8 @@ class ValueReader:
         """Those of the lower-case words for which a line is worth reading."""
         numerals = self._source.numerals
         likely = [word for word in words if word[:3] in numerals.openings]
-        return (words & self._cues).union(filter(numerals.split, likely)) - self._common
+        found = [w for w in likely if w.endswith(self._endings) or "-" in w or numerals.split(w)]
+        return (words & self._cues).union(found) - self._common
 
     def spans(self, line: str) -> Iterator[Protected]:
         tokens, stop = Tokens(line), 0
@@ -81,17 +88,17 @@ class ValueReader:
                 if reading := rule(tokens, at):
                     stop = reading.stop
                     if renderings := tuple(dict.fromkeys(reading.renderings))[:_MOST_RENDERINGS]:
-                        yield Protected(
-                            *tokens.span(at, stop), reading.kind, renderings, reading.doubt
-                        )
+                        start, end = tokens.span(at, stop)
+                        yield Protected(start, end, reading.kind, renderings, reading.doubt)
                     break
 
     def _find_rules(self, word: str) -> list[Rule]:
         if is_digits(word):
-            return self._for_digits
-        return (
-            self._for_numerals if self._source.numerals.split(word) else self._rules.get(word, [])
-        )
+            return self._for_numbers
+        rules = self._rules.get(word, [])
+        if morphemes := self._source.numerals.split(word):
+            return rules + (self._for_ordinals if morphemes[-1][1] else self._for_numbers)
+        return self._for_compounds if "-" in word[1:] and not rules else rules
 
     def _idiom(self, tokens: Tokens, at: int) -> Reading | None:
         found = self._source.idioms.match(tokens, at)

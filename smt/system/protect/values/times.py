@@ -39,9 +39,7 @@ class Times:
         if not time or time.minutes or not 0 < time.hour <= 12:
             # "Fem över halv", with the hour understood.
             if choices and stop > start + 2 and source.clock_phrases.match(tokens, stop - 1):
-                return Reading(
-                    stop, self._led([phrases(choices)[0].rpartition(" ")[0]], start > at)
-                )
+                return Reading(stop, [phrases(choices)[0].rpartition(" ")[0]])
             return None
         if source.units.read(tokens, time.stop) or source.numerals.split(tokens.words[time.stop]):
             return None
@@ -59,7 +57,10 @@ class Times:
             names = self._target.numerals.cardinals
             hours = {"hour": names[hour][0], "next": names[hour % 12 + 1][0]}
             written = [choice.format(**hours) for choice in phrases(choices)]
-        return Reading(time.stop, self._led(written, True, first=start > at), doubt)
+        led = self._led(written)
+        if start > at and not source.is_governed(tokens, at):
+            return Reading(time.stop, led, doubt)
+        return Reading(time.stop, written + led, doubt)
 
     def time(self, tokens: Tokens, at: int) -> Reading | None:
         source = self._source
@@ -85,19 +86,19 @@ class Times:
             written = [joiner.join(self._written(time, ranged=True)[0] for time in times)]
         else:
             written = self._written(first, ranged=bool(last))
-        led = self._led(
-            written, start > at or first.half is not None or stop > first.stop, not last
-        )
-        if stop > times[-1].stop and not self._target.wording.after_hours:
-            led = led[: -len(written)] or led  # Without "klockan", "o'clock" would be lost.
-        return Reading(stop, led)
+        led = self._led(written)
+        if len(times) == 2 and self._target.wording.after_hours:
+            return Reading(stop, written + led)  # English has no "at" before a range.
+        # Without "klockan", the sense of "o'clock" would be lost.
+        needed = stop > times[-1].stop or (start > at and not source.is_governed(tokens, at))
+        return Reading(stop, led if needed else led + written)
 
     def _time(self, tokens: Tokens, at: int) -> _Time | None:
         word = tokens.words[at]
         if digits := _TIME.fullmatch(word):
             time = _Time(at + 1, int(digits[1]), digits[2] or "", word)
         elif (parts := word.partition("-"))[0] in self._hours and parts[2]:  # "Eight-thirty"
-            rest = sum(value for value, _ in self._source.numerals.split(parts[2]))
+            rest = self._source.numerals.value(parts[2]) or 0
             if not 10 <= rest < 60:
                 return None
             time = _Time(at + 1, self._hours[parts[0]], str(rest), "")
@@ -128,13 +129,8 @@ class Times:
         hours = spelt or [hour_text]
         return [f"{hours[0]} {word}" for word in wording.after_hours[:1]] + hours
 
-    def _led(self, times: list[str], may: bool, first: bool = True) -> list[str]:
-        """With and without "at", since a preposition may stand before it already."""
-        words = self._target.wording.before_times if may else ()
-        led = [
-            f"{word} {time}"
-            for word in words
-            for time in times
-            if word[-1] != "." or time[0].isdigit()
-        ]
-        return led + times if first else times + led
+    def _led(self, times: list[str]) -> list[str]:
+        """With "at" before them, if the target language is known to have such a word."""
+        words = self._target.wording.before_times
+        led = [f"{word} {t}" for word in words for t in times if word[-1] != "." or t[0].isdigit()]
+        return led or times
