@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from smt.system.protect.values.cldr import SCALES
 from smt.system.protect.values.digits import SIGNS, in_digits, is_digits, read_digits
 from smt.system.protect.values.lexicon import Lexicon
+from smt.system.protect.values.numerals import SCALES
 from smt.system.protect.values.tokens import DASHES, Tokens
 
 

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from smt.runtime.cache import cached
 from smt.runtime.store import Bundle
+from smt.system.protect.values.numerals import SCALES, Numerals
+from smt.system.protect.values.tokens import Tokens
 
 if TYPE_CHECKING:
     from babel import Locale
 
-SCALES = 100, 10**3, 10**6, 10**9, 10**12
 # Other numbers are clumsy in words.
 _ROUND = sorted({*range(100), *range(100, 1000, 100), *range(1000, 100_001, 1000), *SCALES})
 _UNITS = {
@@ -159,13 +160,14 @@ def _numerals(language: str) -> dict[str, Any]:
     for thousand in scale_words(1000, 2):  # "Quatre-vingts" loses its "s" before "mille".
         for n in range(2, 100):
             for text in cardinals[1000 * n]:
-                if text.endswith(thousand):
-                    morphemes.setdefault(text.removesuffix(thousand).strip(), (n, False))
+                head = text.removesuffix(thousand).strip()
+                if head and any(whole.startswith(head) for whole in cardinals[n]):
+                    morphemes.setdefault(head, (n, False))
     for times in range(2, 10):
         if not scale_words(100, times):  # Irregular, as "quinientos" is.
             morphemes |= dict.fromkeys(cardinals[100 * times], (100 * times, False))
     verbose = [name for name in engine.rulesets if name.endswith("cardinal-verbose")] or None
-    return {
+    data = {
         "cardinals": [*cardinals.items()],
         "ordinals": [*ordinals.items()],
         "morphemes": morphemes,
@@ -180,3 +182,11 @@ def _numerals(language: str) -> dict[str, Any]:
         },
         "points": _distinct(word for text in spelt(2.5) for word in text.split()[1:-1]),
     }
+    # Some languages build numbers in other ways. Theirs are written, but never read.
+    numerals = Numerals(data)
+    for number in [*range(130), *range(130, 2200, 37), *range(1000, 3_000_000, 49_000)]:
+        for tokens in map(Tokens, spelt(number)[:1]):
+            found = numerals.read(tokens, 0, frozenset())
+            if found and found.value != number:
+                return data | {"morphemes": {}}
+    return data

@@ -3,8 +3,8 @@
 import functools
 from itertools import chain
 
-from smt.system.protect.values.cldr import SCALES, cldr
-from smt.system.protect.values.numerals import Numerals
+from smt.system.protect.values.cldr import cldr
+from smt.system.protect.values.numerals import SCALES, Numerals
 from smt.system.protect.values.tokens import Phrases, Tokens, listed
 from smt.system.protect.values.units import Units
 from smt.text.labels import code_of

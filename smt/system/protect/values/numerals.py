@@ -4,9 +4,9 @@ import functools
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from smt.system.protect.values.cldr import SCALES
 from smt.system.protect.values.tokens import Tokens
 
+SCALES = 100, 10**3, 10**6, 10**9, 10**12
 _LONGEST_WORD = 120
 _MOST_WORDS = 30
 
