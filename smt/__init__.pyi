@@ -9,8 +9,8 @@ from .formats.links.links import Links as Links
 from .formats.links.links import MarkedLinks as MarkedLinks
 from .runtime.errors import SmtError as SmtError
 from .runtime.workspace import workspace as workspace
-from .system.options.glossary import Glossary as Glossary
 from .system.settings import Settings as Settings
+from .system.terms.glossary import Glossary as Glossary
 from .system.training.pipeline import train as train
 from .system.training.pipeline import train_translator as train_translator
 from .system.translation import Doubt as Doubt

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from smt.runtime.errors import SmtError
-from smt.system.options.glossary import Glossary
+from smt.system.terms.glossary import Glossary
 
 MAX_BEAM = 10_000
 MAX_NBEST = 1_000

@@ -8,7 +8,6 @@ import numpy as np
 
 from smt.phrases.table import MAX_SOURCE_WORDS
 from smt.runtime.arrays import Array, Bools, Int64s, offsets_of, ranges
-from smt.system.options.glossary import Glossary
 from smt.system.protect.capitals import read_capitals
 from smt.system.protect.foreign import foreign_stretches
 from smt.system.protect.knowledge import Knowledge
@@ -16,6 +15,7 @@ from smt.system.protect.names import Names
 from smt.system.protect.negation import Negation
 from smt.system.protect.rules import Rules
 from smt.system.protect.span import Protected
+from smt.system.terms.glossary import Glossary
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.tokens import Tokens
@@ -116,16 +116,16 @@ class Protector:
     ) -> list[Protected]:
         if glossary is None:
             return []
-        split = self._reader.splitting(pretokenized)
         return [
             Protected(
                 int(tokens.starts[first + term.start]),
                 int(tokens.ends[first + term.start + term.length - 1]),
                 "term",
                 tuple(map(" ".join, term.translations)),
+                term.doubt,
             )
             for first, words in zip(tokens.corpus.sentences.offsets.tolist(), tokens.corpus)
-            for term in glossary.terms_in(words, split)
+            for term in glossary.terms_in(words, self.knowledge, pretokenized)
         ]
 
     def _truecased(self, written: Corpus, first: Bools, styles: Array) -> Corpus:

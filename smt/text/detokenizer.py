@@ -44,18 +44,15 @@ class Detokenizer:
         attach = True
         for place, token in enumerate(tokens):
             attach_next = False
+            if token in language.articles and place + 1 < len(tokens):
+                is_fixed = (place in exact and exact[place].text) or f" {token} " in source
+                token = token if is_fixed else _article(token, tokens[place + 1])
             if place in exact:
                 _, joined, after_word, before_word = exact[place]
                 attach = attach or joined or (after_word and tokens[place - 1][-1].isalnum())
                 attach_next = before_word and "".join(tokens[place + 1 : place + 2])[:1].isalnum()
             elif token.isalpha():
                 attach = attach or (token in ("C", "F") and tokens[place - 1] == "°")
-                if (
-                    token in language.articles
-                    and place + 1 < len(tokens)
-                    and f" {token} " not in source
-                ):
-                    token = _article(token, tokens[place + 1])
             elif token in ('"', "'"):
                 opens = token not in open_quotes and _opens(tokens, place)
                 (open_quotes.add if opens else open_quotes.discard)(token)

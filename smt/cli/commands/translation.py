@@ -97,17 +97,22 @@ def translate(
     from smt.documents.memory import Memory
     from smt.documents.translator import DocumentTranslator
     from smt.runtime.workspace import workspace
-    from smt.system.options.glossary import Glossary
     from smt.system.settings import Settings
+    from smt.system.terms.glossary import Glossary
     from smt.system.translator import Translator
 
     translator = Translator.load(model)
+    source, target = translator.source_language, translator.target_language
+    terms = (
+        Glossary.read(*glossary, source=source, target=target, encoding=encoding)
+        if glossary
+        else None
+    )
 
     def pairs(paths: list[Path]) -> list[tuple[str, str]]:
         from smt.text.corpora.sources import read_pairs
 
-        languages = translator.source_language, translator.target_language
-        return [pair for path in paths for pair in read_pairs(path, *languages, encoding)]
+        return [pair for path in paths for pair in read_pairs(path, source, target, encoding)]
 
     settings = Settings(
         search=search,
@@ -115,7 +120,7 @@ def translate(
         nbest=nbest,
         direct=direct,
         pretokenized=pretokenized,
-        glossary=Glossary(pairs(glossary)) if glossary else None,
+        glossary=terms,
         threads=threads,
     )
     documents = DocumentTranslator(
@@ -137,6 +142,9 @@ def translate(
         )
     advice = f": see {bilingual}" if bilingual else ": add --bilingual review.html to see why"
     log.info("%s%s", documents.tally, advice if documents.tally.flagged and not json else "")
+    # A cluster's workers keep their matches to themselves.
+    for name in terms.unused if terms and not scheduler else ():
+        log.warning("No term of %s was found in the text that the model translated", name)
     if failures:
         raise SmtError(f"could not translate {len(failures):,} of the files: see above")
 

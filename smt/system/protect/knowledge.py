@@ -33,7 +33,7 @@ class Senses(NamedTuple):
     mass: float  # The sum of their probabilities.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Knowledge:
     reader: SourceReader
     target_words: Vocabulary

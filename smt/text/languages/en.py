@@ -1,9 +1,93 @@
 """English."""
 
+from smt.text.languages.grammar import Grammar, WordClass
 from smt.text.languages.language import Language, words
 from smt.text.languages.wording import Wording, phrases
 
+_NOUN_FORMS = {
+    "singular": "{0}",
+    "singular indefinite": "a {0}|an {0}",
+    "singular definite": "the {0}",
+    "singular determined": "the … {0}",
+    "plural": "{1}",
+    "plural definite": "the {1}",
+    "plural determined": "the … {1}",
+}
+_NOUNS = WordClass(
+    "noun",
+    """
+    - s s', - es es', y ies ies', f ves ves', fe ves ves', is es es', um a a's, on a a's, us i i's,
+    ex ices ices', ix ices ices', man men men's, child children children's, foot feet feet's,
+    tooth teeth teeth's, mouse mice mice's, goose geese geese's, sheep sheep sheep's,
+    fish fish fish's, craft craft craft's, series series series', species species species',
+    data data data's, staff staff staff's, advice advice advice's, equipment equipment equipment's,
+    information information information's, furniture furniture furniture's
+    """,
+    _NOUN_FORMS
+    | {
+        f"{name} genitive": form.replace("{0}", "{0}'s").replace("{1}", "{2}")
+        for name, form in _NOUN_FORMS.items()
+    },
+)
+_VERBS = WordClass(
+    "verb",
+    """
+    - ed ed s ing, - ed ed es ing, e ed ed es ing, y ied ied ies ying, ay aid aid ays aying,
+    nd nt nt nds nding, ild ilt ilt ilds ilding, ind ound ound inds inding, ell old old ells elling,
+    old eld eld olds olding, eep ept ept eeps eeping, eet et et eets eeting, ead ed ed eads eading,
+    ow ew own ows owing, aw ew awn aws awing, ake ook aken akes aking, ite ote itten ites iting,
+    ive ove iven ives iving, ise ose isen ises ising, eak oke oken eaks eaking,
+    ear ore orn ears earing, ink ank unk inks inking, and ood ood ands anding,
+    set set set sets setting, ut ut ut uts utting, let let let lets letting,
+    cost cost cost costs costing, read read read reads reading, make made made makes making,
+    give gave given gives giving, get got got gets getting, buy bought bought buys buying,
+    bring brought brought brings bringing, go went gone goes going,
+    seek sought sought seeks seeking, think thought thought thinks thinking, do did done does doing,
+    teach taught taught teaches teaching, leave left left leaves leaving, see saw seen sees seeing,
+    lose lost lost loses losing, choose chose chosen chooses choosing, come came come comes coming,
+    run ran run runs running, win won won wins winning, begin began begun begins beginning,
+    hide hid hidden hides hiding, show showed shown shows showing, eat ate eaten eats eating,
+    fly flew flown flies flying, freeze froze frozen freezes freezing,
+    fall fell fallen falls falling,
+    """
+    + ", ".join(f"{c} {c}{c}ed {c}{c}ed {c}s {c}{c}ing" for c in "bdglmnprt"),
+    {
+        "infinitive": "{0}",
+        "present base": "{0}",
+        "present third": "{3}",
+        "past": "{1}",
+        "perfect": "{2}",
+        "imperative": "{0}",
+        "participle": "{2}",
+        "passive infinitive": "be {2}",
+        "passive present": "is {2}|are {2}",
+        "passive past": "was {2}|were {2}",
+        "passive perfect": "been {2}",
+    },
+    also_read={
+        "present base": "am {4}|is {4}|are {4}",
+        "past": "was {4}|were {4}",
+        "infinitive": "{4}",
+    },
+)
+# An adjective does not inflect, but its adverb shows that it is one.
+_ADJECTIVES = WordClass("adjective", "- ly, y ily, le ly, - ally", {"positive": "{0}"})
+_GRAMMAR = Grammar(
+    (_NOUNS, _VERBS, _ADJECTIVES),
+    cues={
+        "singular": "1 a an one each every this",
+        "plural": "# two three four five six seven eight nine ten several many these those",
+        "infinitive": "to will shall can may must should would could cannot",
+        "perfect": "has have had",
+        "base": "i you we they",
+        "past": "i you he she it we they",
+        "imperative": "^ please",
+    },
+    modifiers="very",
+)
+
 LANGUAGE = Language(
+    grammar=_GRAMMAR,
     abbreviations=words(
         "Mr Mrs Ms Dr Prof St Jr Sr Mt Gen Gov Sen Rep Lt Col Sgt Capt Rev Inc Ltd Corp Co "
         "etc vs approx cf pp vol tel Tel Jan Feb Aug Sept Oct Nov Dec"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from smt.text.languages.grammar import Grammar
 from smt.text.languages.wording import Wording
 
 
@@ -50,3 +51,5 @@ class Language:
         str, ...
     ] = ()  # After a name, they make it likelier a subject than an owner.
     name_genitive: str = ""
+
+    grammar: Grammar = field(default_factory=Grammar)

@@ -1,9 +1,102 @@
 """Swedish."""
 
+from smt.text.languages.grammar import Grammar, WordClass
 from smt.text.languages.language import Language, words
 from smt.text.languages.wording import Wording, phrases
 
+
+def _nouns(article: str, determiner: str, adjective: int, paradigms: str) -> WordClass:
+    forms = {
+        "singular": "{0}",
+        "singular indefinite": article + " {0}",
+        "singular definite": "{1}",
+        "singular determined": determiner + " … {1}|hela … {1}|första … {1}|sista … {1}",
+        "plural": "{2}",
+        "plural definite": "{3}",
+        "plural determined": "de … {3}|båda … {3}",
+    }
+    forms |= {f"{name} genitive": form.replace("}", "}s") for name, form in forms.items()}
+    agreement = {"plural": 2, "definite": 2, "determined": 2, "singular": adjective}
+    return WordClass("noun", paradigms, forms, agreement=agreement)
+
+
+_COMMON_NOUNS = """
+    a an or orna, - en ar arna, - en er erna, - n ar arna, - n er erna, - n r rna, e en ar arna,
+    are aren are arna, de den de dena, el eln lar larna, el eln ler lerna, er ern rar rarna,
+    er ern er erna, er ern rer rerna, en nen nar narna, m mmen mmar mmarna, an an ningar ningarna,
+    man mannen män männen, bok boken böcker böckerna, and anden änder änderna,
+    ot oten ötter ötterna, stad staden städer städerna, natt natten nätter nätterna,
+    son sonen söner sönerna, mus musen möss mössen, bonde bonden bönder bönderna,
+    otter ottern öttrar öttrarna
+"""
+_NEUTER_NOUNS = """
+    - et - en, - t n na, - et er erna, - t er erna, um et er erna, el let el len, er ret er ren,
+    en net en nen, m mmet m mmen, mmer mret mmer mren, land landet länder länderna, a at on onen
+"""
+_VERBS = WordClass(
+    "verb",
+    """
+    a ar ade at a ad, a er de t - d, a er te t - t, da der de t d d, ta ter te t t t, ra r de t r d,
+    mma mmer mde mt m md, nna nner nde nt nn nd, - r dde tt - dd, iva iver ev ivit iv iven,
+    ida ider ed idit id iden, iga iger eg igit ig igen, ipa iper ep ipit ip ipen,
+    ika iker ek ikit ik iken, inna inner ann unnit inn unnen, inda inder and undit ind unden,
+    icka icker ack uckit ick ucken, yta yter öt utit yt uten, uta uter öt utit ut uten,
+    juda juder jöd judit jud juden, yga yger ög ugit yg ugen, ålla åller öll ållit åll ållen,
+    åta åter ät åtit åt åten, ära är ar urit är uren, ätta ätter atte att ätt att,
+    älja äljer alde alt älj ald, sälja säljer sålde sålt sälj såld,
+    lägga lägger lade lagt lägg lagd, säga säger sade sagt säg sagd,
+    göra gör gjorde gjort gör gjord, komma kommer kom kommit kom kommen, äta äter åt ätit ät äten,
+    ta tar tog tagit ta tagen, dra drar drog dragit dra dragen, slå slår slog slagit slå slagen,
+    ge ger gav gett ge given, se ser såg sett se sedd, gå går gick gått gå gången,
+    stå står stod stått stå, få får fick fått få,
+    betala betalar betalade betalat betala betald
+    """,
+    {
+        "infinitive": "{0}",
+        "present base": "{1}",
+        "present third": "{1}",
+        "past": "{2}",
+        "perfect": "{3}",
+        "imperative": "{4}",
+        "participle": "{5}",
+        "passive infinitive": "{0}s",
+        "passive present": "{4}s",
+        "passive past": "{2}s",
+        "passive perfect": "{3}s",
+    },
+)
+_ADJECTIVES = WordClass(
+    "adjective",
+    """
+    - t a, - tt a, d t da, d tt da, ad at ade, t t ta, en et na, el elt la, er ert ra, m mt mma,
+    nn nt nna, liten litet små, gammal gammalt gamla
+    """,
+    {"positive": "{0}|{1}|{2}"},
+)
+_GRAMMAR = Grammar(
+    (
+        _nouns("en", "den", 0, _COMMON_NOUNS),
+        _nouns("ett", "det", 1, _NEUTER_NOUNS),
+        _VERBS,
+        _ADJECTIVES,
+    ),
+    cues={
+        "singular": "1 en ett varje något inget detta vilket mitt ditt sitt vårt ert nytt per",
+        "plural": "# två tre fyra fem sex sju åtta nio tio elva tolv tjugo hundra tusen antal "
+        "flera fler många alla några inga dessa vilka sådana olika båda mina dina sina våra era",
+        "infinitive": "att ska skall kan måste bör vill får skulle kunde",
+        "perfect": "har hade ha",
+        "base": "jag du vi ni de",
+        "third": "han hon den det man",
+        "imperative": "^ vänligen",
+    },
+    modifiers="här där andra",
+    pronouns="den det de",
+    joints="- -, - s, a -, e -, e s, a e, a o, a u",
+)
+
 LANGUAGE = Language(
+    grammar=_GRAMMAR,
     abbreviations=words(
         "etc osv dvs Dvs ca Ca kl Kl nr Nr resp jfr Jfr ev inkl exkl tel Tel dr Dr prof St"
     ),

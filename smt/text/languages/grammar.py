@@ -1,0 +1,31 @@
+"""How a language inflects its words, as far as carrying a term from one to another needs."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+PartOfSpeech = Literal["noun", "verb", "adjective"]
+GAP = "…"
+
+
+class WordClass(NamedTuple):
+    part_of_speech: PartOfSpeech
+    paradigms: str
+    """Between commas, the endings of the principal parts, the lemma's first. `-` is no ending."""
+    forms: Mapping[str, str]
+    """Templates between bars, in which {0} is the lemma and {1} the next principal part.
+
+    All languages name a form by the same features. A noun is `determined` if its determiner stands
+    apart, as in "the … invoice". An `imperative` counts only after a cue.
+    """
+    also_read: Mapping[str, str] = {}  # Templates that are understood, but never written.
+    agreement: Mapping[str, int] = {}  # By a noun's feature, the principal part of its adjectives.
+
+
+class Grammar(NamedTuple):
+    classes: tuple[WordClass, ...] = ()
+    cues: Mapping[str, str] = {}
+    """For a feature, the words that announce it. ^ is a clause's start, and # a number but 1."""
+    modifiers: str = ""  # The function words that may stand between a determiner and its noun.
+    pronouns: str = ""  # Determiners that can also stand alone.
+    joints: str = ""
+    """How a word ends alone and as the first part of a compound, if that is written as one word."""
