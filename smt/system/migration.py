@@ -11,7 +11,8 @@ def migrate(translator: Bundle) -> None:
         language_model = parts["decoder"].parts["language"].parts["0"]
         parts["splitter"] = language_model.parts["splitter"]
         language_model.parts["splitter"] = Bundle({"unit": "words", "language": None})
-        for name in parts.keys() & {"decoder", "reranker"}:
-            parts[name].settings["weights"] += RANK_WEIGHT.items()
+        parts["decoder"].settings["weights"] += RANK_WEIGHT.items()
+        if "reranker" in parts:
+            parts["reranker"].settings["weights"] += dict.fromkeys(RANK_WEIGHT, 0.0).items()
         if "guesser" in parts:
             Reordering(USUAL).store(parts["decoder"])

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from smt import Translator
+
 TRANSLATORS = "phrase", "word"
 ALIGNERS = "joint", "ibm1", "ibm2", "diagonal", "hmm", "hmm2"
 NGRAM_MODELS = "ngram", "add-alpha", "merged"
@@ -41,10 +43,16 @@ def lines(smt, released, monkeypatch):
 
 @pytest.mark.parametrize("model", TRANSLATORS)
 def test_translators(lines, model):
+    """Protected spans and held negations change some lines on purpose."""
+    protector, compared = Translator.load(model).options.protector, 0
     for pair in lines(model, f"translate {model} test.sv --json"):
         now, then = (json.loads(line)["translations"][0] for line in pair)
-        assert (now["text"], now["links"]) == (then["text"], then["links"])
-        assert now["score"] == pytest.approx(then["score"], abs=0.01)
+        source = protector.read([json.loads(pair[0])["source"]], pretokenized=False)
+        if not (source.protected or source.negations.any()):
+            assert (now["text"], now["links"]) == (then["text"], then["links"])
+            assert now["score"] == pytest.approx(then["score"], abs=0.01)
+            compared += 1
+    assert compared >= 5
 
 
 @pytest.mark.parametrize("model", ALIGNERS)

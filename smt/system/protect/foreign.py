@@ -40,6 +40,7 @@ def _stretches(
     words: list[str], witnesses: list[bool], knowledge: Knowledge
 ) -> Iterator[tuple[int, int]]:
     known = knowledge.in_target([word.lower() for word in words]).tolist()
+    unseen = (knowledge.reader.vocabulary.ids(words) == UNKNOWN).tolist()
     fits = [
         (word[-1].isalpha() and (is_known or word[0].isupper())) or word in _INSIDE
         for word, is_known in zip(words, known)
@@ -56,7 +57,8 @@ def _stretches(
                 fits[n] = len(around) == 2 and any(witnesses[m] for m in around)
         for part in _runs(fits, run):
             named = [n for n in part if n and words[n][0].isupper()]
-            if sure := sorted({*named, *(n for n in part if witnesses[n])}):
+            new = [n for n in part if words[n].islower() and unseen[n]]
+            if sure := sorted({*named, *new, *(n for n in part if witnesses[n])}):
                 count = sum(witnesses[n] for n in sure)
                 if count > 1 or (count and len(named) > 1 and sure[-1] == named[-1]):
                     # A line's first word has its capital anyway, so it joins only a long stretch.

@@ -1,0 +1,205 @@
+"""Names, headings, foreign stretches and negations, through models of the shipped sample."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import smt
+from smt.system.demo import sample
+from smt.system.options.entries import OutputWords
+from smt.system.protect.knowledge import ALWAYS, FORBIDDEN, MAYBE
+from smt.text.truecase import Style
+
+NEGATOR = re.compile(r"(?i)n't\b|\b(not|cannot|no|never|nobody|nothing|none|neither|without)\b")
+
+
+@pytest.fixture(scope="module")
+def backwards(sample_corpus):
+    return smt.train_translator(sample_corpus.reversed(), languages=("en", "sv"))
+
+
+def read(translator, line):
+    return translator.options.protector.read([line], pretokenized=False)
+
+
+def protected(translator, line, kind):
+    return [span.renderings[0] for span in read(translator, line).protected if span.kind == kind]
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("Per Olsson ringde i morse.", ["Per Olsson"]),
+        ("Bo Ek och Stig Lund bor här.", ["Bo Ek", "Stig Lund"]),
+        ("Bo hos oss i sommar!", []),
+        ("Inga Berg är vår nya lärare.", ["Inga Berg"]),
+        ("Inga barn får vara här.", []),
+        ("Berg sade att han var trött.", ["Berg"]),
+        ("Hans hus är stort.", []),
+        ("Hej Hans!", ["Hans"]),
+        ("Kära Liv Falk,", ["Liv Falk"]),
+        ("Vi såg fru Lönn.", ["Lönn"]),
+        ("Det var Charles de Gaulle.", ["Charles de Gaulle"]),
+        ("Han läser Dagens Nyheter.", ["Dagens Nyheter"]),
+        ("Det är Johanssons bil.", ["Johansson's"]),
+        ("Vi såg Serena Williams spela.", ["Serena Williams"]),
+        ("Vi reser till Kambodja och Köpenhamn.", ["Cambodia", "Copenhagen"]),
+        ("Det är Nya Zeelands regering.", ["New Zealand's"]),
+        ("De bor på Prince Edward Island.", ["Prince Edward Island"]),
+        ("BJÖRN LIND ÄR HÄR", ["BJÖRN LIND"]),
+    ],
+)
+@pytest.mark.parametrize("system", ["phrase", "word"])
+def test_names(systems, system, line, names):
+    assert protected(systems[system], line, "name") == names
+    (text,) = systems[system].translate([line])
+    assert all(name.removesuffix("'s") in text for name in names)
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("Bill Gates said no.", ["Bill Gates"]),
+        ("Will you come tomorrow?", []),
+        ("Will Smith is here.", ["Will Smith"]),
+        ("We saw Mr Green.", ["Mr Green"]),
+        ("It is Obama's house.", ["Obamas"]),
+        ("It is the OECD's house.", ["OECD:s"]),
+        ("We flew from Cambodia.", ["Kambodja"]),
+    ],
+)
+def test_english_names(backwards, line, names):
+    assert protected(backwards, line, "name") == names
+
+
+@pytest.mark.parametrize(
+    ("line", "plain", "styled"),
+    [
+        ("VI HAR EN HUND", "vi har en hund", str.upper),
+        ("HUSET", "huset", str.upper),
+        ("Vi Har Många Böcker", "vi har många böcker", str.title),
+    ],
+)
+def test_a_heading_is_translated_like_any_text_and_keeps_its_style(systems, line, plain, styled):
+    heading, text = systems["phrase"].translate([line, plain])
+    assert heading == styled(text) != line
+
+
+def test_one_word_keeps_its_own_style(systems):
+    translator = systems["phrase"]
+    styles = read(translator, "Tabell 1 Våra hundar äter INTE på NATO").styles.tolist()
+    assert styles == [0, 0, Style.CAPITALISED, 0, 0, Style.LOUD, 0, 0]
+    assert re.search("NOT|N'T", translator.translate(["Jag har INTE en hund."])[0])
+
+
+@pytest.mark.parametrize(
+    ("line", "copies"),
+    [
+        ('Han sjöng "I will always love you" hela natten.', ["I will always love you"]),
+        ("Filmen Gone with the Wind är lång.", ["Gone with the Wind"]),
+        ("Hon arbetar på Bank of America i New York.", ["Bank of America"]),
+        ("Han sa thank you very much och gick.", ["thank you very much"]),
+        ("This is for men and women who are here.", ["This is for men and women who are here"]),
+        ("Det var is på vägen in till en by.", []),
+        ("Vi åt and i går.", []),
+    ],
+)
+def test_a_stretch_in_the_target_language_is_copied(systems, line, copies):
+    assert protected(systems["phrase"], line, "copy") == copies
+    assert all(each in systems["phrase"].translate([line])[0] for each in copies)
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("Du kan resa utan pass.", ALWAYS),
+        ("Vi kan inte gå utan att äta.", ALWAYS),
+        ("Du kan inte resa utan pass.", MAYBE),
+        ("Hon är inte läkare utan lärare.", FORBIDDEN),
+        ("Vi talar inte om pengar, utan tid.", FORBIDDEN),
+    ],
+)
+def test_utan_is_without_or_but(systems, line, kind):
+    source = read(systems["phrase"], line)
+    assert source.negations[source.corpus[0].index("utan")] == kind
+
+
+@pytest.mark.parametrize("system", ["phrase", "word"])
+def test_no_option_loses_a_negator_or_changes_a_protected_span(systems, system):
+    """The kernel's choice, checked on the spellings of all that it lets into the lattice."""
+    translator, checked = systems[system], 0
+    for line in sample("test.sv") + sample("train.sv")[::5]:
+        source, output = read(translator, line), OutputWords(translator.target)
+        lattice = translator.options.problem(source, output).lattice
+        for number in np.flatnonzero(np.diff(lattice.spans)).tolist():
+            start, extra = divmod(number, lattice.longest)
+            stop = start + extra + 1
+            touched = [span for span in source.protected if span.start < stop and span.end > start]
+            for option in lattice.members[lattice.spans[number] : lattice.spans[number + 1]]:
+                text = " ".join(output.spellings(lattice.options.targets.sentence(option)))
+                wanted = np.count_nonzero(source.negations[start:stop] == ALWAYS)
+                assert len(NEGATOR.findall(text)) + text.split().count("nor") >= wanted, text
+                for span in touched:
+                    assert start <= span.start and span.end <= stop
+                    assert any(r.replace(" ", "") in text.replace(" ", "") for r in span.renderings)
+                checked += bool(wanted or touched)
+    assert checked > 100
+
+
+@pytest.mark.parametrize("languages", [(None, "en"), ("sv", None)])
+def test_negators_are_learnt_for_a_language_that_lists_none(systems, languages):
+    translator = systems["phrase"]
+    translator = replace(translator, reader=replace(translator.reader, languages=languages))
+    assert read(translator, "jag har aldrig en hund").negations.tolist() == [0, 0, ALWAYS, 0, 0]
+    assert translator.options.protector.knowledge.negators[translator.target.id("never")] == ALWAYS
+
+
+def test_warnings_point_at_the_words(systems):
+    line = "Vi har en zqxvk hos Wrzlbr, och kan inte gå utan hund."
+    ((best,),) = systems["phrase"].explain([line])
+    found = {line[slice(*doubt.source)]: doubt for doubt in best.warnings}
+    kinds = {word: found[word].kind for word in ("zqxvk", "Wrzlbr", "utan")}
+    assert kinds == {"zqxvk": "copied", "Wrzlbr": "name", "utan": "negation"}
+    assert all(best.text[slice(*found[word].target)] == word for word in ("zqxvk", "Wrzlbr"))
+    assert not systems["phrase"].explain(["Jag har en hund."])[0][0].warnings
+
+
+PIECES = [
+    *("Hans", "Berg", "INTE", "inte", "utan", "hund", "The", "of", "the", "kl.", "8", "två", "kr"),
+    *(
+        "EU:s",
+        "Island",
+        "'s",
+        "**",
+        '"',
+        "”",
+        ":",
+        ".",
+        ",",
+        "-",
+        "/",
+        "a.se/b",
+        "\ue000",
+        "\u00ad",
+    ),
+    *(" ", " ", " ", " ", "\u00a0", "\t", "\n", "\0", "\u200b"),
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), max_size=4))
+def test_any_text_has_true_spans_whatever_its_neighbours(systems, backwards, lines):
+    for translator in (*systems.values(), backwards):
+        together = translator.explain(lines)
+        for line, (best,) in zip(lines, together):
+            ((alone,),) = translator.explain([line])
+            assert (alone.text, alone.warnings) == (best.text, best.warnings)
+            for doubt in best.warnings:
+                assert line[slice(*doubt.source)].strip()
+                assert doubt.target is None or best.text[slice(*doubt.target)].strip()
+            assert set(re.findall(r"\d", line)) <= set(best.text) | set(
+                "8" * ("eight" in best.text)
+            )
