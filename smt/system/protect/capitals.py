@@ -83,7 +83,9 @@ def read_capitals(corpus: Corpus, protected: Bools, knowledge: Knowledge) -> Cap
     loud = kinds.upper & kinds.common & ~knowledge.in_target(corpus.vocabulary.words)[words]
     letters = np.array([*map(len, corpus.vocabulary.words)], np.int64)[words]
     loud &= (letters >= _SHORTEST_SHOUT) | kinds.negator | after(loud) | before(loud)
-    has_small = np.array([word != word.upper() for word in corpus.vocabulary.words], np.bool_)[words]
+    has_small = np.array([word != word.upper() for word in corpus.vocabulary.words], np.bool_)[
+        words
+    ]
     shouted |= (in_line(loud) > 0) & (in_line(has_small) == 0)
     styles = np.select(
         [shouted, loud, is_heading, labelled & ~people],
