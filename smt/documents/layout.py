@@ -12,7 +12,6 @@ Leaf = Literal | Break | Wrap
 
 _PRIVATE_USE = range(0xE000, 0xF900)
 _SPACE_BETWEEN_DIGITS = re.compile(r"(?<=\d)[^\S\n](?=\d)")
-_WIDE_SPACE = "\N{EM SPACE}"  # No language groups digits with it.
 
 
 class Placed(NamedTuple):
@@ -66,12 +65,12 @@ def _flatten(
 
 
 def parted(layout: Layout) -> str:
-    """The text for the model. Markup that ends between digits parts them: `<s>499</s> 299`."""
+    """The text for the model, with a tab where markup ends between digits: `<s>499</s> 299`."""
     if not layout.marks:
         return layout.text
     edges = {*edges_of(layout.marks, points=False)}
     return _SPACE_BETWEEN_DIGITS.sub(
-        lambda space: space[0] if edges.isdisjoint(space.span()) else _WIDE_SPACE, layout.text
+        lambda space: space[0] if edges.isdisjoint(space.span()) else "\t", layout.text
     )
 
 

@@ -9,7 +9,8 @@ from its siblings, so the markup is always well formed and no link or id is doub
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from smt.documents.layout import Placed, edges_of
@@ -43,6 +44,19 @@ def project(source: str, target: str, pieces: list[Stretch], marks: list[Placed]
         return _stretched(marks, len(target))
     projection = _Projection(source, target, pieces, sorted(cuts))
     return projection.place(marks, range(len(projection.cells)), 0, len(target))
+
+
+def _numbers_in(source: str, start: int, end: int, words: list[str]) -> Iterator[Span | None]:
+    """For each word, where its digits stand in this part of the source, if it has any there."""
+    places = [place for place in range(start, end) if source[place].isdecimal()]
+    digits, done = "".join(source[place] for place in places), 0
+    for word in words:
+        own = "".join(filter(str.isdecimal, word))
+        if own and (first := digits.find(own, done)) >= 0:
+            done = first + len(own)
+            yield places[first], places[done - 1] + 1
+        else:
+            yield None
 
 
 def _alike(source: str, target: str) -> bool:
@@ -80,12 +94,33 @@ class _Projection:
         for source_token, target_token in translation.links:
             start, end = translation.source_spans[source_token]
             sources[target_token].append((piece.start + start, piece.start + end))
-        for (start, end), spans in zip(translation.target_spans, sources):
+        words = [translation.text[start:end] for start, end in translation.target_spans]
+        for (start, end), spans in zip(translation.target_spans, self._narrowed(words, sources)):
             is_cut = len(spans) == 1 and self._cuts_within(*spans[0])
             if is_cut and _alike(self._source[slice(*spans[0])], translation.text[start:end]):
                 yield from self._copied(*spans[0], offset + start, piece)
             else:
                 yield _Cell(offset + start, offset + end, spans, piece)
+
+    def _narrowed(self, words: list[str], sources: list[list[Span]]) -> Iterator[list[Span]]:
+        """Each word of a value such as "1 599 kr" is linked to all of it.
+
+        Where markup cuts it, each number takes its own digits, and the other words the rest.
+        """
+        for spans, group in groupby(zip(sources, words), itemgetter(0)):
+            value = [word for _, word in group]
+            start, end = (min(spans)[0], max(spans)[1]) if spans else (0, 0)
+            copied = value == [self._source[start:end]]
+            if copied or not self._cuts_within(start, end):
+                yield from [spans] * len(value)
+                continue
+            numbers = list(_numbers_in(self._source, start, end, value))
+            rest = [
+                (first, last)
+                for first, last in spans
+                if not any(each and each[0] < last and first < each[1] for each in numbers)
+            ]
+            yield from ([number] if number else rest for number in numbers)
 
     def _copied(self, start: int, end: int, target_start: int, piece: Stretch) -> Iterator[_Cell]:
         """Unchanged text can be cut wherever a mark starts or ends, as in H<sub>2</sub>O."""

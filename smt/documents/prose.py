@@ -1,17 +1,19 @@
 """Text to nodes, and nodes to text."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
+from typing import Any
 
 from smt.documents.nodes import NO_SPACE, Break, Event, Literal, Mark, Node, Wrap, nest
+from smt.system.protect.copies import copies
+from smt.system.translation import Span
 
-ADDRESS = (
-    r"""\b(?:(?:https?|ftp|file)://|www\.|mailto:)(?:[^\s<>"”“()\[\]]|\([^\s()]{0,200}\))+"""
-    r"""(?<![.,;:!?'’»*_~])|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"""
-)
 PLACEHOLDER = r"\{\{ ?[\w.]+ ?\}\}|\{[\w.]+\}|(?<!\d)%(?:\d\$)?[sd]\b"
-_KEPT = re.compile(f"{ADDRESS}|{PLACEHOLDER}")
-_MAY_BE_KEPT = re.compile(r"[/@{%]|www\.")
+_PLACEHOLDER = re.compile(PLACEHOLDER)
+_RUN = re.compile(r"\S+")
 
 
 def split_out(
@@ -29,10 +31,54 @@ def split_out(
 
 
 def prose(text: str) -> list[Node]:
-    """Running text, in which addresses and unmistakable placeholders are kept as they are."""
-    if _MAY_BE_KEPT.search(text):
-        return nest(split_out(text, _KEPT, lambda kept: Literal(kept[0])))
+    """Running text, in which unmistakable placeholders are kept as they are."""
+    if "{" in text or "%" in text:
+        events = split_out(text, _PLACEHOLDER, lambda kept: Literal(kept[0]))
+        return nest(whole_copies(events, Literal))
     return [text]
+
+
+def copies_in(text: str) -> Iterator[Span]:
+    """The addresses, identifiers and the like, which the translator copies."""
+    for run in _RUN.finditer(text):
+        if not run[0].isalpha():
+            yield from ((run.start() + start, run.start() + end) for start, end in copies(run[0]))
+
+
+def whole_copies(events: Iterable[Event], make: Callable[[str], Literal]) -> Iterator[Event]:
+    """An address that holds a placeholder would reach the translator in parts.
+
+    So `make` turns all of it, as the file spells it, into one literal.
+    """
+    for is_text, run in groupby(events, lambda event: isinstance(event, str | Literal)):
+        parts: list[Any] = list(run)
+        if not is_text or len(parts) == 1:
+            yield from parts
+            continue
+        for copy, group in groupby(_by_copy(parts), itemgetter(0)):
+            pieces = [piece for _, piece in group]
+            joins = copy and len(pieces) > 1
+            yield from [make(render(pieces))] if joins else pieces
+
+
+def _by_copy(parts: list[str | Literal]) -> Iterator[tuple[int, str | Literal]]:
+    """The parts, cut at the ends of copies, each with the number of its copy or else 0."""
+    texts = [part if isinstance(part, str) else _as_word(part) for part in parts]
+    edges = [edge for span in copies_in("".join(texts)) for edge in span]
+    for part, (start, end) in zip(parts, pairwise(accumulate(map(len, texts), initial=0))):
+        cuts = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+        if isinstance(part, Literal):
+            passed = bisect_right(edges, start)
+            yield (passed | 1) if cuts or passed % 2 else 0, part
+            continue
+        for first, last in pairwise([start, *cuts, end]):
+            passed = bisect_right(edges, first)
+            yield passed if passed % 2 else 0, part[first - start : last - start]
+
+
+def _as_word(literal: Literal) -> str:
+    """A placeholder is one word, and a tag parts words."""
+    return " " if literal.text.startswith("<") else "".join(literal.text.split()) or " "
 
 
 def has_letters(text: str) -> bool:

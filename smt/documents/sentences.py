@@ -16,6 +16,8 @@ _BOUNDARY = regex.compile(
     r"""(?=(?:[-–—]\s?)?["”“„«(\[¿¡]{0,3}[\p{Lu}\p{Lo}]))"""
 )
 _ENCLOSED = regex.compile(r"""["”“„«][^"”“„«»]{0,1000}["”“»]|\([^()]{0,1000}\)""")
+# An amount's shortened scale, before its currency: "5 milj. SEK".
+_IN_AMOUNT = regex.compile(r"(?<=\d\s\p{Ll}{1,5}\.)\s\p{Lu}{3}\b")
 _LONGEST_ADDRESS = 8  # Words in "Herr talman, mina damer och herrar!"
 
 
@@ -54,6 +56,9 @@ class SentenceSplitter:
         if text[stop - 1] == "!":
             # A form of address is often a sentence in one language and a clause in the other.
             return len(words) > _LONGEST_ADDRESS
-        # The tokeniser leaves its full stop on an abbreviation or an initial.
-        last = self._tokenizer.split(words[-1])[-1]
-        return not (last[-1] == "." and last[0].isalpha())
+        if _IN_AMOUNT.match(text, stop):
+            return False
+        # The tokeniser leaves its full stop on an initial or an abbreviation, such as "KL.".
+        spellings = [words[-1], words[-1].lower()] if words[-1].isupper() else words[-1:]
+        lasts = (self._tokenizer.split(each)[-1] for each in spellings)
+        return not any(last[-1] == "." and last[0].isalpha() for last in lasts)

@@ -17,6 +17,7 @@ from smt.system.source import Source
 from smt.system.translation import Span, Translation
 from smt.system.trust.warnings import Warner
 from smt.text.detokenizer import Detokenizer, Exact
+from smt.text.shortcuts import may_hold_shortcut, without_shortcut
 from smt.text.truecase import Style, restore_case
 
 
@@ -98,10 +99,12 @@ class Printer:
         words, exact = self._styled(), self._exact()
         lines, sentences = written.lines, list(written.corpus)
         detokenizer = Detokenizer(self.knowledge.reader.languages[1])
-        printed = []
+        printed, marked = [], may_hold_shortcut("".join(words))
         for number, (owner, (start, stop)) in enumerate(zip(found.owners.tolist(), bounds)):
             own = exact.get(number, {})
             tokens = words[start:stop]
+            if marked and may_hold_shortcut("".join(tokens)):
+                tokens = [without_shortcut(token, lines[owner]) for token in tokens]
             for place, piece in own.items():
                 tokens[place] = piece.text or tokens[place]
             fixed = {place for place, piece in own.items() if piece.text}

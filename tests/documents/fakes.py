@@ -1,8 +1,10 @@
 """Translators whose output a test can predict."""
 
 import re
+from itertools import chain
 
 from smt.documents import DocumentTranslator
+from smt.documents.prose import copies_in
 from smt.system.translation import Doubt, Translation
 from smt.text.detokenizer import Detokenizer
 from smt.text.tokenizer import Tokenizer
@@ -27,13 +29,16 @@ class Fake:
         return [[self.one(sentence)] * settings.nbest for sentence in sentences]
 
     def one(self, sentence):
-        spans = Tokens.of([sentence], TOKENIZER).spans()
+        copied = list(copies_in(sentence))
+        spans = Tokens.of([sentence], TOKENIZER, [*chain(*copied)], copied).spans()
         tokens = [sentence[start:end] for start, end in spans]
         unknown = [n for n, token in enumerate(tokens) if token.startswith("okänd")]
         if self.rule is None:
             links = [(n, n) for n in range(len(spans))]
             return Translation(sentence, 0.0, {}, spans, spans, links, unknown)
-        output = self.rule(tokens)
+        # Like a real translator, it never respells a protected span.
+        kept = {n: tokens[n] for n, span in enumerate(spans) if span in copied}
+        output = [(kept.get(source, token), source) for token, source in self.rule(tokens)]
         text, target_spans = "", []
         for piece in Detokenizer("en").spaced([token for token, _ in output]):
             text += piece

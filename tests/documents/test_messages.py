@@ -88,6 +88,9 @@ def message(text, model=None, flags=(), **options):
             "{n, plural, =0 {inget} one {# fil} other {{a} och {b}}} kvar nu",
             "{n, plural, =0 {INGET} one {FIL #} other {{b} OCH {a}}} NU KVAR",
         ),
+        ("se https://x.se/a%20bok?q=%s&b nu", "NU https://x.se/a%20bok?q=%s&b SE"),
+        ("kör -Wall och -march=x nu", "NU -march=x OCH -Wall KÖR"),
+        ("_Spara spara.txt", "spara.txt _SPARA"),
         ("_Öppna fil", "FIL _ÖPPNA"),
         ("Sp&ara nu", "NU SP&ARA"),
         ("ett\u2028två", "TVÅ ETT"),
@@ -100,6 +103,11 @@ def test_placeholders_survive_exactly(source, expected):
 def test_translated_text_never_becomes_a_placeholder():
     assert message("fem procent", saying("5@0 %@1"), ["c-format"]) == "5%%"
     assert message("namn", saying("{x}@0"), ["python-brace-format"]) == "{{x}}"
+
+
+@pytest.mark.parametrize("sign", "_~&")
+def test_a_shortcut_sign_that_the_model_says_is_not_a_second_mark(sign):
+    assert message(f"{sign}Språk", saying(f"{sign} Language@0")) == f"{sign}Language"
 
 
 def test_a_memory_match_is_verbatim():

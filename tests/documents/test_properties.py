@@ -43,7 +43,7 @@ def written(tree, text, tags, joiner=""):
 def numbered(tree, numbers):
     """The tree with a different word at each leaf."""
     return [
-        f"ord{next(numbers)}" if isinstance(node, str) else (node[0], numbered(node[1], numbers))
+        f"örd{next(numbers)}" if isinstance(node, str) else (node[0], numbered(node[1], numbers))
         for node in tree
     ]
 

@@ -17,6 +17,7 @@ from tests.documents.fakes import identity, saying, shouting, translate
         ["Se kap. 3 och s. 12 osv. innan du går.", "– Bra."],
         ["Herr talman! Jag vill tacka.", "Det var allt."],
         ["Hon sa: ”Kom. Sätt dig.” och gick (snabbt. Mycket).", "Slut."],
+        ["VI SES KL. ÅTTA.", "Vinsten blev 5 milj. SEK i år.", "Det kostar 5 kr.", "Bra."],
         ["下雨了。", "好。"],
     ],
 )

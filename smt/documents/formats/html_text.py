@@ -10,13 +10,20 @@ from typing import Any
 from smt.documents.document import Passage
 from smt.documents.formats.html_source import HIDDEN_TEMPLATE, shown, unescape
 from smt.documents.nodes import Break, Event, Literal, Mark, Node, Wrap
-from smt.documents.prose import ADDRESS, PLACEHOLDER, has_letters, plain_text, render, split_out
+from smt.documents.prose import (
+    PLACEHOLDER,
+    has_letters,
+    plain_text,
+    render,
+    split_out,
+    whole_copies,
+)
 
 _SPECIAL = re.compile(
-    rf"(?P<wrap>(?<![ ])[ ]*+[\t\r\n][ \t\r\n]*)|{HIDDEN_TEMPLATE}|{ADDRESS}|{PLACEHOLDER}"
+    rf"(?P<wrap>(?<![ ])[ ]*+[\t\r\n][ \t\r\n]*)|{HIDDEN_TEMPLATE}|{PLACEHOLDER}"
     r"|<[a-zA-Z/][^>]*>?"  # A tag that is cut short, or that stands in a title.
 )
-_MAY_BE_SPECIAL = re.compile(r"[\t\r\n{%/@<\ufdd0]|www\.")
+_MAY_BE_SPECIAL = re.compile(r"[\t\r\n{%<\ufdd0]")
 # A template's conditions and loops, which words must not move across.
 _STATEMENT = re.compile(
     r"\{%|<%(?![=-])|<\?php(?!\s+echo\b)|\{\{-?\s*(?:[#/^]|(?:if|else|end|range|with)\b)"
@@ -40,16 +47,21 @@ class HtmlSource:
 def text_events(raw: str) -> Iterable[Event]:
     if not _MAY_BE_SPECIAL.search(raw):
         return [unescape(raw)]
-    events = split_out(raw, _SPECIAL, _special)
+    events = whole_copies(split_out(raw, _SPECIAL, _special), _literal)
     return (unescape(event) if isinstance(event, str) else event for event in events)
 
 
 def _special(match: re.Match[str]) -> Event:
     if match["wrap"]:
         return Wrap(match[0])
-    text = shown(unescape(match[0]))
-    is_frame = match[0].startswith("<") or _STATEMENT.match(text)
-    return Break(match[0]) if is_frame else Literal(text, match[0])
+    literal = _literal(match[0])
+    return (
+        Break(match[0]) if match[0].startswith("<") or _STATEMENT.match(literal.text) else literal
+    )
+
+
+def _literal(raw: str) -> Literal:
+    return Literal(shown(unescape(raw)), raw)
 
 
 def joined_literals(events: Iterable[Event]) -> Iterator[Event]:

@@ -15,7 +15,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from smt.documents.nodes import MAX_DEPTH, Unreadable
-from smt.documents.prose import ADDRESS
+from smt.system.protect.copies import copies
 
 Rule = Callable[[StateInline, bool], bool]
 
@@ -26,7 +26,8 @@ _EXTRA = re.compile(
     r"|\$\$[^$]+\$\$|\$(?!\s)[^$\n]+(?<!\s)\$(?!\d)|\{\{[^{}]*\}\}"
     r"|(?<!\w):[a-z_]+:(?!\w)|\[\[[^\[\]\n]+\]\](?![(\[])"
 )
-_ADDRESS = re.compile(ADDRESS)
+# As far as a bare address can reach. Inside it, `_` and `*` are no emphasis.
+_AUTOLINK = re.compile(r"[^\s<>\[\]]{1,4096}(?<!~)")
 _SCHEME = re.compile(r"(?:https?|ftp)$")
 # Lines with no prose: TOML front matter, display mathematics, a container's fence, a contents list.
 _KEPT_LINES = re.compile(
@@ -67,15 +68,19 @@ def _recording(rule: Rule) -> Rule:
 def _extra(state: StateInline, silent: bool) -> bool:
     if silent:
         return False
-    scheme = _SCHEME.search(state.pending[-5:]) if state.src.startswith("://", state.pos) else None
-    back = len(scheme[0]) if scheme else 0
-    match = (_ADDRESS if scheme else _EXTRA).match(state.src, state.pos - back, state.posMax)
-    if match is None:
+    if state.src.startswith("://", state.pos) and (scheme := _SCHEME.search(state.pending[-5:])):
+        start = state.pos - len(scheme[0])
+        reach = _AUTOLINK.match(state.src, start, state.posMax)
+        end = start + next(copies(reach[0] if reach else ""), (0, 0))[1]
+        if end <= state.pos:
+            return False
+        kind, state.pending = "literal", state.pending.removesuffix(scheme[0])
+    elif match := _EXTRA.match(state.src, state.pos, state.posMax):
+        kind, (start, end) = match.lastgroup or "literal", match.span()
+    else:
         return False
-    if back:
-        state.pending = state.pending[:-back]
-    state.push(match.lastgroup or "literal", "", 0).meta["raw"] = match[0]
-    state.pos = match.end()
+    state.push(kind, "", 0).meta["raw"] = state.src[start:end]
+    state.pos = end
     return True
 
 

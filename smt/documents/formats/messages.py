@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from smt.documents.document import Passage
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
-from smt.documents.prose import ADDRESS, plain_text, render, split_out
+from smt.documents.prose import copies_in, plain_text, render, split_out, whole_copies
 
 _PRINTF = (
     r"%(?:\d+\$|\([^()\s]*\))?[-+#0'I_^]*+(?:\*(?:\d+\$)?|\d+)?(?:\.(?:\*(?:\d+\$)?|\d+)?)?"
@@ -16,19 +16,15 @@ _BRACES = r"[$%]?\{(?:[^{}]|\{[^{}]*\}){0,300}\}"
 _VARIABLE = rf"{_PRINTF}|{_BRACES}|\$\([\w.-]+\)|\$\w+\$?|&#?\w+;"
 # A variable and the text joined to it (`--size=%dk`, `%s/%s.conf`), less quotes and full stops.
 _JOINED = rf"(?<![\w/=.-])[\w/=.-]*+(?:{_VARIABLE})(?:[\w/=:.,#+-]*?(?:{_VARIABLE})|[/=.]?\w+)*"
-_OPTION = r"(?<![\w-])--?[a-zA-Z][\w-]*(?:\[?=[\w.,-]*\w\]?)?"
-# A path, `snake_case`, `Some::Name`, `call()`, `manual(5)`, `Ctrl+S` or `^C`.
-_NAME = (
-    r"(?<![\w/.])(?:~?/[\w.+-]*\w(?:/[\w.+-]*\w)*/?|[^\W_]+(?:(?:_|::|\+)[^\W_]+)+(?:\(\))?"
-    r"|\w[\w.]*+\(\d?\)|\^[A-Z]\b)"
-)
+# In prose a dash may open a line of dialogue, but in a message it always opens an option.
+_OPTION = r"(?<![\w-])--?[a-zA-Z][\w-]*"
 _SPECIAL = re.compile(
     r"(?P<tag><(?P<end>/?)(?P<name>[a-zA-Z][\w:-]*)(?:\s[^<>]*)?/?>)"
     r"|(?P<wrap>(?<=[\w,])[ ]?\n[ \t]*+(?=[^\W\dA-ZÅÄÖ_]))"
     r"|(?P<gap>(?<![ ])[ ]{2,}+(?!\n)|[\0-\x08\x0b-\x1f])"
-    rf"|{ADDRESS}|{_JOINED}|{_VARIABLE}|{_OPTION}|{_NAME}"
+    rf"|{_JOINED}|{_VARIABLE}|{_OPTION}"
 )
-_MAY_BE_SPECIAL = re.compile(r"[\0-\x1f<%{$&/@_+^(:-]|  |www\.")
+_MAY_BE_SPECIAL = re.compile(r"[\0-\x1f<%{$&-]|  ")
 # ICU's `{n, plural, one {# file} other {# files}}`. Each case is translated on its own.
 _CASE = r"\s*=?[\w-]+\s*\{"
 _CHOICE = re.compile(r"\{\s*[\w.]+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?")
@@ -81,10 +77,14 @@ def _escapes(message: str, *flags: str) -> dict[int, str]:
 def message_events(text: str, choices: bool | None = None) -> Iterator[Event]:
     """For a part of a message, `choices` says whether the whole of it `has_choices`."""
     if not (has_choices(text) if choices is None else choices):
-        yield from split_out(text, _SPECIAL, _event) if _MAY_BE_SPECIAL.search(text) else [text]
+        yield from _special_events(text) if _MAY_BE_SPECIAL.search(text) else [text]
         return
     for part in split_out(text, _CHOICE_SYNTAX, _choice_event):
-        yield from split_out(part, _SPECIAL, _event) if isinstance(part, str) else [part]
+        yield from _special_events(part) if isinstance(part, str) else [part]
+
+
+def _special_events(text: str) -> Iterator[Event]:
+    return whole_copies(split_out(text, _SPECIAL, _event), _literal)
 
 
 def has_choices(message: str) -> bool:
@@ -110,6 +110,10 @@ def _event(match: re.Match[str]) -> Event:
         return Wrap(text)
     if match["gap"]:
         return Break(text)
+    return _literal(text)
+
+
+def _literal(text: str) -> Literal:
     return Literal(text, text, ordered=_TAKES_NEXT_ARGUMENT.search(text) is not None)
 
 
@@ -127,10 +131,21 @@ class _Shortcut:
             return nodes
         if plain_text(nodes) == self.label:
             return [Mark(self._message)]
+        if self._sign not in self.label:
+            # The tokeniser parts `~Open`, so a model may have learnt the sign as a word.
+            stray = re.compile(r"^& " if self._sign == "&" else rf"(?<!\S){self._sign} ")
+            nodes = [stray.sub("", node) if isinstance(node, str) else node for node in nodes]
         key = re.escape(self.label[self._place])
         for pattern in (rf"(?i)\b{key}", rf"(?i){key}", r"[^\W\d_]"):
             for number, node in enumerate(nodes):
-                if isinstance(node, str) and (letter := re.search(pattern, node)):
+                if isinstance(node, str) and (letter := re.search(pattern, _less_copies(node))):
                     before, after = node[: letter.start()], node[letter.start() :]
                     return [*nodes[:number], before, Mark(self._sign), after, *nodes[number + 1 :]]
         return nodes
+
+
+def _less_copies(text: str) -> str:
+    """With spaces over addresses and the like, which a shortcut's sign would break."""
+    for start, end in copies_in(text):
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text

@@ -3,18 +3,6 @@
 import re
 from collections.abc import Iterator
 
-# These three are also for documents, which look for them in running text.
-ADDRESS = (
-    r"""\b(?:(?:https?|ftp|file)://|www\.|mailto:)(?:[^\s<>"”“()\[\]]|\([^\s()]{0,200}\))+"""
-    r"""(?<![.,;:!?'’»*_~])|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"""
-)
-OPTION = r"(?<![\w-])--?[a-zA-Z][\w-]*(?:\[?=[\w.,-]*\w\]?)?"
-# A path, `snake_case`, `Some::Name`, `call()`, `manual(5)`, `Ctrl+S` or `^C`.
-NAME = (
-    r"(?<![\w/.])(?:~?/[\w.+-]*\w(?:/[\w.+-]*\w)*/?|[^\W_]+(?:(?:_|::|\+)[^\W_]+)+(?:\(\))?"
-    r"|\w[\w.]*+\(\d?\)|\^[A-Z]\b)"
-)
-
 # Tags and private-use characters stand for markup, and part words as a space does.
 _MARKUP = re.compile(r"(</?[a-z]\w*/?>|[\ue000-\uf8ff\U000f0000-\U0010ffff]+|—|…)")
 # Any one of these makes a word an identifier, all of it.
