@@ -44,6 +44,16 @@ def assemble(
     return Layout(target, leaves, marks), pieces
 
 
+def joined(text: str, sentences: Sequence[tuple[Span, Translation]]) -> str:
+    """What `assemble` makes of a text with no markup, in a fraction of the time."""
+    parts: list[str] = []
+    done = 0
+    for (start, end), translation in sentences:
+        parts += text[done:start], translation.text or text[start:end]
+        done = end
+    return "".join(parts) + text[done:]
+
+
 def _cover(
     text: str, sentences: Sequence[tuple[Span, Translation]]
 ) -> Iterator[tuple[int, int, Translation | None]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from smt.documents.assembly import MisplacedLiteral, assemble
+from smt.documents.assembly import MisplacedLiteral, assemble, joined
 from smt.documents.document import Passage
 from smt.documents.layout import Layout, lay_out, nodes_of, parted
 from smt.documents.memory import Memory
@@ -136,6 +136,10 @@ class Engine:
         failed = []
         for (passage, layout), text, plan in zip(work, texts, plans):
             done = [(span, found or recent[text[slice(*span)]]) for span, found in plan.items()]
+            if not (assessed or layout.leaves or layout.marks):  # Most of plain text.
+                passage.target = [joined(text, done)]
+                self.tally.add(text, done)
+                continue
             try:
                 target, pieces = assemble(layout, done)
             except MisplacedLiteral:

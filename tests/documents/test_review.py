@@ -12,7 +12,7 @@ from lxml import etree
 
 from smt.documents import DocumentTranslator, Memory
 from smt.text.corpora.sources import read_pairs
-from tests.documents.fakes import reversing, saying, shouting, translate
+from tests.documents.fakes import identity, reversing, saying, shouting, translate
 
 MEMORY = Memory([("Hej du.", "Hi there.")])
 PAGE = "<p>  Hej du. Kör <code>ls -l</code>-filen <b>okänd</b>\nnu. En okänd1 okänd2.<p>Hej du."
@@ -85,6 +85,12 @@ def test_a_table_that_a_spreadsheet_saved_is_read_as_its_two_sides(languages, se
         csv.writer(saved, delimiter=separator).writerows(rows)
     pairs = [tuple(row[:2]) for row in rows[1:]]
     assert list(read_pairs("saved.csv")) == list(read_pairs("saved.csv", *languages)) == pairs
+
+
+def test_quoting_that_first_shows_in_a_table_s_last_row_is_undone():
+    review("r.tsv", '<p>en sak<p>sa "hej"', identity())
+    Path("r.tsv").write_bytes(Path("r.tsv").read_bytes().rstrip())
+    assert list(read_pairs("r.tsv"))[-1] == ('sa "hej"', 'sa "hej"')
 
 
 ENTRY = """\

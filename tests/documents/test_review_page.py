@@ -66,7 +66,7 @@ def test_doubtful_words_are_marked_on_both_sides_with_their_reasons(open_review)
     assert page.locator(".target mark").all_text_contents() == ["Stone ", "Holm"]
     numbers = page.eval_on_selector_all(".source sup", "all => all.map(s => s.dataset.numbers)")
     assert numbers == ["1,2", "3"]
-    assert page.locator(".reasons li").all_inner_texts()[2] == "negation: may be lost"
+    assert page.locator(".reasons li").all_inner_texts()[2] == "3 negation: may be lost"
     about = "#2 confidence 0.40 machine a.docx"
     assert page.inner_text(".flagged .about").split() == about.split()
     directions = page.eval_on_selector_all(".target", "all => all.map(p => p.dir)")

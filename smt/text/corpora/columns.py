@@ -24,6 +24,8 @@ def table_units(
     """
     first = next(blocks, "")
     dialect = dialect_of(first, usual)
+    if '"' not in first and "\t".join(REVIEW_COLUMNS) in first.partition("\n")[0]:
+        dialect = dialect._replace(quoted=True)  # As a review table is, however late that shows.
     rows = dialect.rows(chain([first], blocks), name)
     quotes = first.count('"') if dialect.quoted else 0
     ahead = _SAMPLE_ROWS if quotes else min(first.count("\n"), _SAMPLE_ROWS)

@@ -42,6 +42,18 @@ function side(segment, name, language) {
   return made;
 }
 
+// A reason that several words share is given once.
+function reasons(warnings) {
+  const groups = new Map();
+  warnings.forEach(({ kind, message }, n) => {
+    const key = `${kind}: ${message}`;
+    if (!groups.has(key)) groups.set(key, { kind, message, numbers: [] });
+    groups.get(key).numbers.push(n + 1);
+  });
+  return Array.from(groups.values(), ({ kind, message, numbers }) =>
+    element("li", {}, element("b", {}, `${numbers.join(", ")} ${kind}`), `: ${message}`));
+}
+
 function row(segment) {
   const { number, file, origin, confidence, warnings } = segment;
   const meter = element("meter", { value: confidence, low: 0.4, high: 0.6, optimum: 1, ariaHidden: true });
@@ -52,14 +64,13 @@ function row(segment) {
     element("bdi", {}, file));
   const made = element("li", { className: warnings.length ? "segment flagged" : "segment" },
     about, side(segment, "source", review.languages[0]), side(segment, "target", review.languages[1]));
-  const reasons = warnings.map(({ kind, message }) => element("li", {}, element("b", {}, kind), `: ${message}`));
-  if (reasons.length) made.append(element("ol", { className: "reasons" }, ...reasons));
+  if (warnings.length) made.append(element("ul", { className: "reasons" }, ...reasons(warnings)));
   return made;
 }
 
 function searchable(segment) {
-  const reasons = segment.warnings.map(({ kind, message }) => `${kind}: ${message}`);
-  return (segment.words ??= [segment.source, segment.target, segment.file, ...reasons].join("\n").toLowerCase());
+  const why = segment.warnings.map(({ kind, message }) => `${kind}: ${message}`);
+  return (segment.words ??= [segment.source, segment.target, segment.file, ...why].join("\n").toLowerCase());
 }
 
 function choose() {
