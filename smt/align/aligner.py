@@ -26,10 +26,9 @@ from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
-from smt.text.corpora.sources import Languages, files_or_corpus, languages_of, read_parallel
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, is_file, line_of, listed, sides_of
-from smt.text.parallel import ParallelCorpus
+from smt.text.parallel import Languages, ParallelCorpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -130,6 +129,8 @@ class Aligner:
             source, target, model, tokenize, languages: Those of `train`.
             agreement, iterations, seed, dictionary, threads: Those of `train`.
         """
+        from smt.text.corpora.sources import files_or_corpus, languages_of, read_parallel
+
         given, model = _text_and_choice(source, target, model, MODELS)
         expect(model, str | Recipe, "a model's name, or a Recipe")
         expect(tokenize, bool, "True or False for tokenize, and codes in `languages`")
@@ -168,6 +169,8 @@ class Aligner:
         Args:
             corpus: A parallel corpus, in any form.
         """
+        from smt.text.corpora.sources import read_parallel  # A translator starts without it.
+
         return tokens_of(read_parallel(*corpus), self.tokenized_as)
 
     def align(
@@ -332,7 +335,8 @@ class Aligner:
     def _chunk_of(self, source: Sentence, target: Sentence) -> Chunk | None:
         """None if the pair cannot be aligned."""
         if isinstance(source, str) or isinstance(target, str):
-            source, target = self.tokenize(ParallelCorpus.from_lines([source], [target]))[0]
+            pair = ParallelCorpus.from_lines([source], [target])
+            source, target = tokens_of(pair, self.tokenized_as)[0]
         else:  # Far quicker than making a corpus.
             lines = (normalize("NFC", line_of(side)) for side in (source, target))
             source, target = (line.split(" ") if line else [] for line in lines)

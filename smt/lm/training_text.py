@@ -7,7 +7,6 @@ import numpy as np
 
 from smt.lm.model import ids_in
 from smt.runtime.errors import SmtError
-from smt.text.corpora.sources import read_monolingual
 from smt.text.corpus import Corpus
 from smt.text.given import Text, listed
 from smt.text.sentences import Sentences
@@ -35,6 +34,8 @@ class TrainingText(NamedTuple):
         min_count: int = 0,
     ) -> "TrainingText":
         """`vocabulary` lists the words to know, or says how many of the most frequent ones."""
+        from smt.text.corpora.sources import read_monolingual  # A translator starts without it.
+
         if not isinstance(splitter, Splitter) or splitter.unit not in (
             "words",
             "tokens",

@@ -25,7 +25,7 @@ def is_file(text: object) -> TypeGuard[PathLike]:
 
 def listed(items: Any, expected: str) -> list[Any]:
     expect_list(items, expected)
-    return list(items.items() if isinstance(items, Mapping) else items)
+    return list(items)
 
 
 def line_of(sentence: Sentence) -> str:
@@ -42,6 +42,7 @@ def line_of(sentence: Sentence) -> str:
 
 def sides_of(pairs: Any) -> Iterator[list[Sentence]]:
     """The sources, and then the targets."""
+    pairs = pairs.items() if isinstance(pairs, Mapping) else pairs
     pairs = [listed(pair, "a (source, target) pair") for pair in listed(pairs, "a list of pairs")]
     if odd := [pair for pair in pairs if len(pair) != 2]:
         raise TypeError(f"expected a (source, target) pair, not {reprlib.repr(odd[0])}")
@@ -50,6 +51,8 @@ def sides_of(pairs: Any) -> Iterator[list[Sentence]]:
 
 def files_or_sides(text: Any) -> list[Text]:
     """One argument that is a list of files, a corpus's two sides, or a list of pairs."""
+    if isinstance(text, Mapping):
+        return [*sides_of(text)]
     items = listed(text, "files, a source and a target, or a list of pairs")
     if all(map(is_file, items)):
         return items

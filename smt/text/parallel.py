@@ -13,6 +13,8 @@ from smt.runtime.output import PathLike, is_standard_stream
 from smt.text.corpus import Corpus
 from smt.text.given import Sentence
 
+Languages = tuple[str | None, str | None]  # The source's code and the target's, where known.
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):

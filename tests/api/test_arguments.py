@@ -83,6 +83,10 @@ def test_two_pairs_are_told_from_two_sides():
     assert smt.read_parallel((["a", "b"], ["c", "d"])) == [(["a"], ["c"]), (["b"], ["d"])]
 
 
+def test_a_mapping_is_its_pairs():
+    assert smt.read_parallel({"a": "b", "c": "d"}) == [(["a"], ["b"]), (["c"], ["d"])]
+
+
 def test_a_line_break_stays_inside_its_sentence():
     corpus = ParallelCorpus.from_lines(["a\nb", "", "c\r\n"], [["x\xa0y"], [], ["z"]])
     assert corpus == [(["a", "b"], ["x\xa0y"]), ([], []), (["c"], ["z"])]

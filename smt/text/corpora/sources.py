@@ -26,11 +26,10 @@ from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, files_or_sides, is_file
 from smt.text.labels import code_of
 from smt.text.languages import language_of
-from smt.text.parallel import ParallelCorpus
+from smt.text.parallel import Languages, ParallelCorpus
 from smt.text.sentences import GrowingSentences
 from smt.text.vocabulary import Vocabulary
 
-Languages = tuple[str | None, str | None]
 Group = tuple[PathLike, ...]
 FilesOrCorpus = Sequence[PathLike] | ParallelCorpus
 
