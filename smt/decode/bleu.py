@@ -13,8 +13,7 @@ def bleu_counts(candidates: Sentences, owners: Int64s, references: Sentences) ->
     """Each candidate's matches of each order, its n-grams of each, and its reference's length."""
     matches = np.zeros((candidates.size, ORDER), np.float32)
     room = references.lengths.max(initial=0) + 1
-    runs, used = np.empty((2, room), np.int32)
-    _count_matches(candidates, owners, references, runs, used, matches)
+    _count_matches(candidates, owners, references, np.empty((2, room), np.int32), matches)
     totals = np.maximum(candidates.lengths[:, None] - np.arange(ORDER), 0)
     return np.hstack([matches, totals, references.lengths[owners, None]], dtype=np.float32)
 
@@ -27,14 +26,10 @@ def log_bleu(counts: Float64s) -> float:
 
 @kernel
 def _count_matches(
-    candidates: Sentences,
-    owners: Int64s,
-    references: Sentences,
-    runs: Int32s,
-    used: Int32s,
-    matches: Float32s,
+    candidates: Sentences, owners: Int64s, references: Sentences, work: Int32s, matches: Float32s
 ) -> None:
     """`runs[j]` is how many words match up to reference word `j`; `used[j]` has a bit per order."""
+    runs, used = work[0], work[1]
     for candidate in range(len(owners)):
         owner = owners[candidate]
         reference = references.words[references.offsets[owner] : references.offsets[owner + 1]]

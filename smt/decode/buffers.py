@@ -46,9 +46,7 @@ EDGE = np.dtype(
 class Beam(NamedTuple):
     width: int  # How many hypotheses of each stack are extended.
     pops: int  # How many are scored in order to choose those.
-    varied: bool = (
-        False  # Extend only the best for each coverage and `likeness`, while others wait.
-    )
+    varied: bool = False  # Prefer the best hypothesis for each coverage and `likeness`.
 
     @classmethod
     def of(cls, width: int, varied: bool) -> "Beam":
@@ -60,6 +58,7 @@ class Buffers(NamedTuple):
 
     beam: Beam
     distortion_limit: int
+    ranked: Array  # The lattice's `ranked_options`.
     hypotheses: Array
     values: Float32s  # [hypothesis, value]: the features' values for its last option.
     chosen: Int32s  # The hypotheses of the last stack that are extended.
@@ -72,12 +71,13 @@ class Buffers(NamedTuple):
     tail: Float64s  # [start]: the future score of the rest of the sentence.
 
     @classmethod
-    def of(cls, lattice: Lattice, beam: Beam, limit: int, values: int) -> "Buffers":
+    def of(cls, lattice: Lattice, ranked: Array, beam: Beam, limit: int, values: int) -> "Buffers":
         words = int(np.diff(lattice.sentences).max(initial=0))
         edges = (lattice.longest + 1, beam.width * lattice.longest * (limit + 1))
         return cls(
             beam,
             limit,
+            ranked,
             np.zeros(words * beam.pops + 1, HYPOTHESIS),
             np.empty((words * beam.pops + 1, values), np.float32),
             np.empty(beam.width, np.int32),

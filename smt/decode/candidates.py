@@ -20,10 +20,8 @@ class Candidates:
     targets: Sentences
     features: Float32s
     scores: Float64s
-    phrase_starts: Int64s
-    """For each target word, where in the source sentence its phrase starts."""
-    links: NDArray[np.uint32]
-    """For each target word, bit `k` is set if it translates word `k` of that phrase."""
+    phrase_starts: Int64s  # [target word]: where its phrase starts in the source sentence.
+    links: NDArray[np.uint32]  # [target word]: bit `k` is set if it translates that phrase's `k`th.
 
     @property
     def owners(self) -> Int64s:

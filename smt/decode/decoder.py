@@ -46,7 +46,7 @@ class Decoder:
     """
 
     table: PhraseTable
-    features: list[Feature]  # One of each kind. It is idle unless `weights` has its names.
+    features: list[Feature]  # One of each kind. Those whose names `weights` lacks are unused.
     weights: dict[str, float]  # Kept in order: the table's, other static values', the features'.
     distortion_limit: int
 
@@ -83,7 +83,7 @@ class Decoder:
         return [name for name in names if name not in in_context]
 
     def _names(self, feature: Feature) -> list[str]:
-        """None, if the model lacks the feature."""
+        """The names of its values; empty if the model lacks the feature."""
         return feature.names if self.weights.keys() >= {*feature.names} else []
 
     def problem(
@@ -138,9 +138,9 @@ class Decoder:
             in_context.astype(np.float64),
         )
         ranked = ranked_options(lattice, static, problem.estimates, self._vector(problem.estimated))
-        buffers = Buffers.of(lattice, beam, self.distortion_limit, len(in_context))
+        buffers = Buffers.of(lattice, ranked, beam, self.distortion_limit, len(in_context))
         found = NBest.of(lattice, nbest, len(in_context))
-        translate_lattice(lattice, ranked, scorers, buffers, Queue.of(lattice, nbest), found)
+        translate_lattice(lattice, scorers, buffers, Queue.of(lattice, nbest), found)
         return found, buffers
 
     def _vector(self, names: Iterable[str]) -> Float32s:

@@ -1,7 +1,7 @@
 """List the ways to go on from a hypothesis, and estimate what each will lead to.
 
-An edge is a hypothesis and a span that it may cover next. Its promise counts the best that the
-words still uncovered could add, so that hypotheses with different coverage can be compared.
+An edge is a hypothesis and a span that it may cover next. Its promise, or priority, includes the
+future cost of the uncovered words, so that hypotheses with different coverage can be compared.
 """
 
 import numpy as np
@@ -17,9 +17,8 @@ _IMPOSSIBLE = -1e30
 
 
 @helper
-def estimate_futures(
-    spans: Int64s, longest: int, ranked: Array, length: int, work: Buffers
-) -> None:
+def estimate_futures(spans: Int64s, longest: int, length: int, work: Buffers) -> None:
+    """Future costs (Koehn 2004): the best score of each run of source words, out of context."""
     work.tail[length] = 0.0
     widest = work.inner.shape[1] - 1
     for start in range(length - 1, -1, -1):
@@ -29,7 +28,7 @@ def estimate_futures(
         for size in range(1, min(longest, length - start) + 1):
             span = start * longest + size - 1
             if spans[span] < spans[span + 1]:
-                best = ranked[spans[span]].estimate
+                best = work.ranked[spans[span]].estimate
                 work.tail[start] = max(work.tail[start], best + work.tail[start + size])
                 for width in range(size, min(widest, length - start) + 1):
                     rest = work.inner[start + size, width - size]
@@ -38,19 +37,12 @@ def estimate_futures(
 
 @inlined
 def _future(work: Buffers, start: int, end: int, length: int) -> float:
-    future: float = work.tail[start] if end == length else work.inner[start, end - start]
-    return future
+    return float(work.tail[start] if end == length else work.inner[start, end - start])
 
 
 @inlined
 def queue_edges(
-    lattice: Lattice,
-    ranked: Array,
-    scorers: Scorers,
-    work: Buffers,
-    sentence: Sentence,
-    number: int,
-    covered: int,
+    lattice: Lattice, scorers: Scorers, work: Buffers, sentence: Sentence, number: int, covered: int
 ) -> None:
     """Offer a hypothesis to later stacks, with each span that the distortion limit allows.
 
@@ -88,13 +80,12 @@ def queue_edges(
             edge.detour = future(scorers, old.gap, end) if start != old.gap else 0.0
             edge.outlook = score + edge.future + edge.detour
             item = work.queues[stack, place]
-            item.priority, item.value = promise_of(ranked, scorers, old, edge), place
+            item.priority, item.value = promise_of(work.ranked, scorers, old, edge), place
 
 
 @inlined
 def promise_of(ranked: Array, scorers: Scorers, old: Record, edge: Record) -> float:
-    """What the edge's next option should lead to, before the features score it in context."""
+    """The estimated final score after the edge's next option, before it is scored in context."""
     choice = ranked[np.uint32(edge.member)]
-    glimpse = preview(scorers, old, edge.start, edge.end, choice.option)
-    promise: float = edge.outlook + choice.estimate + glimpse
-    return promise
+    in_context = preview(scorers, old, edge.start, edge.end, choice.option)
+    return float(edge.outlook + choice.estimate + in_context)

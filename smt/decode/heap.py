@@ -16,8 +16,7 @@ def _put(heap: Array, place: int, priority: float, value: int) -> None:
 
 @inlined
 def _priority(heap: Array, place: int) -> float:
-    priority: float = heap[np.uint64(place)].priority
-    return priority
+    return float(heap[np.uint64(place)].priority)
 
 
 @inlined

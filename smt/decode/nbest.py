@@ -16,7 +16,7 @@ from smt.decode.heap import ITEM, drop_top, push
 from smt.decode.lattice import NONE, Lattice
 from smt.decode.search import search
 from smt.phrases.table import extend_key
-from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, Record, UInt64s
+from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, UInt64s
 from smt.runtime.jit.kernel import helper, kernel
 
 # Many derivations spell the same words. This many are tried for each translation asked for.
@@ -66,11 +66,11 @@ class Queue(NamedTuple):
 
 @kernel
 def translate_lattice(
-    lattice: Lattice, ranked: Array, scorers: Scorers, work: Buffers, queue: Queue, found: NBest
+    lattice: Lattice, scorers: Scorers, work: Buffers, queue: Queue, found: NBest
 ) -> None:
     count = 0
     for sentence in range(len(found.per_sentence)):
-        best = search(lattice, ranked, scorers, work, sentence)
+        best = search(lattice, scorers, work, sentence)
         found.per_sentence[sentence] = _read_best(lattice, work, best, queue, found, count)
         count += found.per_sentence[sentence]
 
@@ -98,40 +98,30 @@ def _read_best(
             count += 1
             if count - first == queue.nbest:
                 break
-        size = _offer(hypotheses, best, queue, size, made, number, score, 0.0, NONE)
+        least = _add_swap(hypotheses, best, queue, made, number, 0.0, NONE)
+        if least < np.inf:
+            size = push(queue.heap, size, score - least, made)
         if number:
             swap = queue.derivations[number]
             loss = hypotheses[swap.winner].score - hypotheses[swap.arc].score
-            size = _offer(
-                hypotheses, best, queue, size, made + 1, swap.parent, score + loss, loss, swap.arc
-            )
+            least = _add_swap(hypotheses, best, queue, made + 1, swap.parent, loss, swap.arc)
+            if least < np.inf:
+                size = push(queue.heap, size, score + loss - least, made + 1)
         made += 2
     return count - first
 
 
 @helper
-def _offer(
-    hypotheses: Array,
-    best: int,
-    queue: Queue,
-    size: int,
-    number: int,
-    parent: int,
-    score: float,
-    loss: float,
-    arc: int,
-) -> int:
-    """Queue `parent`, which has `score`, with its cheapest further swap after (`loss`, `arc`)."""
+def _add_swap(
+    hypotheses: Array, best: int, queue: Queue, number: int, parent: int, loss: float, last: int
+) -> float:
+    """Write derivation `number`: `parent`, with its cheapest further swap after (`loss`, `last`).
+
+    Returns what that swap loses, which is infinite if there is none.
+    """
+    out, least, chosen = queue.derivations[number], np.inf, NONE
+    out.parent = parent
     winner = hypotheses[queue.derivations[parent].arc].previous if parent else best
-    least = _next_swap(hypotheses, winner, loss, arc, queue.derivations[number])
-    queue.derivations[number].parent = parent
-    return push(queue.heap, size, score - least, number) if least < np.inf else size
-
-
-@helper
-def _next_swap(hypotheses: Array, winner: int, loss: float, last: int, out: Record) -> float:
-    """On the best path to `winner`, find the cheapest swap after (`loss`, `last`), and its loss."""
-    least, chosen = np.inf, NONE
     while winner > 0:
         arc = hypotheses[winner].arc
         while arc != NONE:

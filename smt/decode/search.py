@@ -14,17 +14,17 @@ from smt.decode.features.registry import Scorers, begin, extend, key, likeness
 from smt.decode.heap import drop_top, heapify, replace_top
 from smt.decode.lattice import NONE, Lattice
 from smt.phrases.table import extend_key
-from smt.runtime.arrays import Array, Record
+from smt.runtime.arrays import Record
 from smt.runtime.jit.kernel import helper, inlined
 
 
 @helper
-def search(lattice: Lattice, ranked: Array, scorers: Scorers, work: Buffers, number: int) -> int:
+def search(lattice: Lattice, scorers: Scorers, work: Buffers, number: int) -> int:
     """Fill one sentence's stacks, and return the best complete hypothesis."""
     first = lattice.sentences[number]
     sentence = Sentence(number, first, lattice.sentences[number + 1] - first)
     spans = lattice.spans[first * lattice.longest :]
-    estimate_futures(spans, lattice.longest, ranked, sentence.length, work)
+    estimate_futures(spans, lattice.longest, sentence.length, work)
     empty = work.hypotheses[0]
     empty.score, empty.future = 0.0, work.tail[0]
     empty.window, empty.gap, empty.start, empty.end = 0, 0, NONE, 0
@@ -33,10 +33,9 @@ def search(lattice: Lattice, ranked: Array, scorers: Scorers, work: Buffers, num
     work.winners[0].value, winners, used = 0, 1, 1
     for covered in range(sentence.length):
         for place in range(_choose(scorers, work, winners)):
-            queue_edges(lattice, ranked, scorers, work, sentence, work.chosen[place], covered)
-        winners, used = _fill_stack(ranked, scorers, work, sentence, covered + 1, used)
-    complete: int = work.winners[0].value
-    return complete
+            queue_edges(lattice, scorers, work, sentence, work.chosen[place], covered)
+        winners, used = _fill_stack(scorers, work, sentence, covered + 1, used)
+    return int(work.winners[0].value)
 
 
 @inlined
@@ -64,13 +63,12 @@ def _choose(scorers: Scorers, work: Buffers, winners: int) -> int:
 def _are_alike(scorers: Scorers, one: Record, other: Record) -> bool:
     """A likeness of 0 means that no feature has a coarser key."""
     same_coverage = one.window == other.window and one.gap == other.gap
-    alike: bool = same_coverage and 0 != likeness(scorers, one) == likeness(scorers, other)
-    return alike
+    return bool(same_coverage and 0 != likeness(scorers, one) == likeness(scorers, other))
 
 
 @helper
 def _fill_stack(
-    ranked: Array, scorers: Scorers, work: Buffers, sentence: Sentence, covered: int, used: int
+    scorers: Scorers, work: Buffers, sentence: Sentence, covered: int, used: int
 ) -> tuple[int, int]:
     """Return how many winners the stack has, and how many hypotheses are now in use."""
     stack = covered % len(work.queue_sizes)
@@ -84,12 +82,12 @@ def _fill_stack(
         if size == 0:
             break
         edge = work.edges[stack, queue[0].value]
-        _extend(scorers, work, sentence, edge, ranked[edge.member], used)
+        _extend(scorers, work, sentence, edge, used)
         winners = _recombine(work, used, edge.detour, winners)
         used += 1
         edge.member += 1
         if edge.member < edge.stop:
-            promise = promise_of(ranked, scorers, work.hypotheses[edge.hypothesis], edge)
+            promise = promise_of(work.ranked, scorers, work.hypotheses[edge.hypothesis], edge)
             replace_top(queue, size, promise, queue[0].value)
         else:
             size = drop_top(queue, size)
@@ -97,21 +95,16 @@ def _fill_stack(
 
 
 @inlined
-def _extend(
-    scorers: Scorers, work: Buffers, sentence: Sentence, edge: Record, choice: Record, number: int
-) -> None:
-    """Write hypothesis `number`: the edge's hypothesis, followed by one option."""
+def _extend(scorers: Scorers, work: Buffers, sentence: Sentence, edge: Record, number: int) -> None:
+    """Write hypothesis `number`: the edge's hypothesis, followed by its next option."""
+    choice = work.ranked[edge.member]
     old, new = work.hypotheses[edge.hypothesis], work.hypotheses[number]
     window, gap = old.window | ((1 << edge.end - edge.start) - 1) << edge.start - old.gap, old.gap
     while window & 1:
         window, gap = window >> 1, gap + 1
     new.window, new.gap, new.start, new.end = window, gap, edge.start, edge.end
-    new.option, new.future, new.previous, new.arc = (
-        choice.option,
-        edge.future,
-        edge.hypothesis,
-        NONE,
-    )
+    new.option, new.future = choice.option, edge.future
+    new.previous, new.arc = edge.hypothesis, NONE
     values, score = work.values[number], old.score + choice.score
     for column in range(len(values)):
         values[column] = 0

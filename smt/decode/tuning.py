@@ -6,7 +6,7 @@ in the weights, so gradient ascent finds them, with no randomness.
 
 import logging
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,12 +23,10 @@ Weights = dict[str, float]
 
 _STEPS = 40
 _STEP_SIZE = 0.02
-# The pull toward the first weights counts for less as the dev set grows.
-_PULL_IN_WORDS = 30.0
+_PULL_IN_WORDS = 30.0  # L2 regularisation toward the first weights, divided by the dev set's words.
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(NamedTuple):
     """Candidates from all rounds so far. Sentence `n` has `offsets[n]:offsets[n + 1]`."""
 
     offsets: Int64s
@@ -76,14 +74,13 @@ def tune(
 
 
 def _ascend(pool: Pool, weights: Float64s, first: Float64s, free: Array, pull: float) -> Float64s:
-    """Adam, with a step that shrinks to nothing."""
+    """Adam (Kingma and Ba 2015), with a step size that falls linearly to 0."""
     mean, square = np.zeros((2, len(weights)))
     # A feature that few candidates have needs longer steps to have the same effect.
     scales = np.clip(np.abs(pool.features[pool.offsets[:-1]]).mean(axis=0), 0.05, 1) ** -0.5
     for step in range(1, _STEPS + 1):
-        gradient = (
-            expected_bleu_gradient(pool, weights) - pull * (weights - first) / scales**2
-        ) * free
+        penalty = pull * (weights - first) / scales**2
+        gradient = (expected_bleu_gradient(pool, weights) - penalty) * free
         mean = 0.8 * mean + 0.2 * gradient
         square = 0.98 * square + 0.02 * gradient**2
         direction = mean / (1 - 0.8**step) / (np.sqrt(square / (1 - 0.98**step)) + 1e-5)
@@ -94,26 +91,21 @@ def _ascend(pool: Pool, weights: Float64s, first: Float64s, free: Array, pull: f
 def expected_bleu_gradient(pool: Pool, weights: Float64s) -> Float64s:
     chances = np.empty(len(pool.features), np.float32)
     counts = np.zeros(pool.counts.shape[1])
-    _expect(pool.offsets, pool.features, weights.astype(np.float32), pool.counts, chances, counts)
+    _expect(pool, weights.astype(np.float32), chances, counts)
     # How ln BLEU changes with each count. The brevity penalty sets in smoothly.
     slopes = np.append(np.repeat([1, -1], ORDER) / (ORDER * (counts[:-1] + 0.1)), 0)
     length = counts[ORDER] + 0.1
     shortness = np.tanh(200 * (counts[-1] / length - 1)) / 2 + 0.5
     slopes[ORDER] += shortness * counts[-1] / length**2
     gradient = np.zeros(len(weights))
-    _covary(pool.offsets, pool.features, slopes.astype(np.float32), pool.counts, chances, gradient)
+    _covary(pool, slopes.astype(np.float32), chances, gradient)
     return gradient
 
 
 @kernel
-def _expect(
-    offsets: Int64s,
-    features: Float32s,
-    weights: Float32s,
-    counts: Float32s,
-    chances: Float32s,
-    expected: Float64s,
-) -> None:
+def _expect(pool: Pool, weights: Float32s, chances: Float32s, expected: Float64s) -> None:
+    """Set `chances` to the softmax of each sentence's scores, and sum the expected counts."""
+    offsets, features, counts = pool
     for sentence in range(len(offsets) - 1):
         candidates = range(offsets[sentence], offsets[sentence + 1])
         best, total = np.float32(-np.inf), np.float32(0)
@@ -132,15 +124,9 @@ def _expect(
 
 
 @kernel
-def _covary(
-    offsets: Int64s,
-    features: Float32s,
-    slopes: Float32s,
-    counts: Float32s,
-    chances: Float32s,
-    gradient: Float64s,
-) -> None:
+def _covary(pool: Pool, slopes: Float32s, chances: Float32s, gradient: Float64s) -> None:
     """Add each sentence's covariance between its candidates' features and their gain in BLEU."""
+    offsets, features, counts = pool
     for sentence in range(len(offsets) - 1):
         candidates = range(offsets[sentence], offsets[sentence + 1])
         mean = 0.0

@@ -1,7 +1,7 @@
-"""What the joint model learns from: each move and word of a corpus, and noise to tell them from.
+"""The NNJM's training examples: each move and word of a corpus, and noise to contrast them with.
 
-A word's noise is the other translations of the same source word. So the network spends nothing on
-relearning the dictionary, and has no opinion where it has seen little.
+A word's noise distribution is the other translations of the same source word. So the network need
+not relearn the dictionary, and its score stays near 0 where it has seen little.
 """
 
 from typing import NamedTuple
@@ -10,11 +10,13 @@ import numpy as np
 
 from smt.nnjm.network import MOVES, NO_MOVE, SITUATION_FIELDS, begin, follow, situation_rows
 from smt.phrases.linked import LinkedSide
-from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, offsets_of
+from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, Record, offsets_of
 from smt.runtime.counting import KeyCounts, places_in
 from smt.runtime.disk import blocks, zeros
 from smt.runtime.jit.kernel import kernel
 from smt.text.sentences import Sentences
+
+_Text = tuple[Sentences, LinkedSide]  # Source and target.
 
 NOISE_DRAWS = 6
 MOVE, UNLINKED_WORD, LINKED_WORD = range(3)
@@ -37,8 +39,7 @@ class Noise(NamedTuple):
 
     offsets: Int64s
     outputs: Int32s
-    shifts: Float32s
-    """ln P(output | kind), less ln of how often the output is expected among an event's noise."""
+    shifts: Float32s  # ln P(output | kind) - ln of its expected count among an event's noise.
 
 
 class Events(NamedTuple):
@@ -56,7 +57,8 @@ def list_events(
     """Of these sentences. Word `w` is output `rows[w]`; the moves' outputs follow `first_move`."""
     offsets = offsets_of(2 * np.diff(target.offsets)[sentences] + 1)
     records = zeros(offsets[-1], _EVENT)
-    _list(source, target, sentences, rows, first_move, np.zeros(1, SITUATION_FIELDS), records)
+    at = np.zeros(1, SITUATION_FIELDS)[0]
+    _list((source, target), sentences, rows, first_move, at, records)
 
     keys, counts = KeyCounts.sum(KeyCounts.of(_keys(block)) for block in blocks(records))
     kinds, outputs = keys >> 32, keys.astype(np.int32)
@@ -72,22 +74,15 @@ def list_events(
 
 
 def _keys(records: Array) -> Int64s:
-    keys: Int64s = records["kind"].astype(np.int64) << 32 | records["output"]
-    return keys
+    return np.asarray(records["kind"].astype(np.int64) << 32 | records["output"])
 
 
 @kernel
 def _list(
-    source: Sentences,
-    target: LinkedSide,
-    sentences: Int64s,
-    rows: Int32s,
-    first_move: int,
-    scratch: Array,
-    events: Array,
+    text: _Text, sentences: Int64s, rows: Int32s, first_move: int, at: Record, events: Array
 ) -> None:
     """A move and a word for each target token, and a last move to the source's end."""
-    at, count = scratch[0], 0
+    (source, target), count = text, 0
     for sentence in sentences:
         begin(at)
         start, end = source.offsets[sentence], source.offsets[sentence + 1]

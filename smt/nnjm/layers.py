@@ -1,4 +1,4 @@
-"""The joint model's layers while they learn. Every gradient here points uphill."""
+"""The NNJM's layers in training. Gradients are of the log-likelihood, so updates add them."""
 
 from typing import NamedTuple
 
@@ -63,10 +63,9 @@ class Encoder:
 
 @inlined
 def step_size(table: Embeddings, row: int, square: float, rate: float) -> np.float32:
-    """A row's rate, once the mean square of one more gradient has been counted."""
+    """AdaGrad: add a gradient's mean square to the row's sum, and return rate / √sum."""
     table.squares[row] += square
-    size: np.float32 = np.float32(rate) / np.sqrt(table.squares[row])
-    return size
+    return np.float32(np.float32(rate) / np.sqrt(table.squares[row]))
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""The joint model's stored weights, and its encoding of the source words."""
+"""The NNJM's stored weights, and its encoding of the source words."""
 
 import zlib
 from collections.abc import Sequence
@@ -7,13 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from smt.nnjm.network import (
-    END,
-    MOVES,
-    SITUATIONS,
-    START,
-    NnjmTables,
-)
+from smt.nnjm.network import END, MOVES, SITUATIONS, START, NnjmTables
 from smt.runtime.arrays import Float32s, Int32s, Int64s, offsets_of
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
@@ -32,8 +26,7 @@ def affix_rows(words: Sequence[str]) -> Int32s:
         for word in words
     )
     hashes = [zlib.crc32(affix.encode()) for each in affixes for affix in each]
-    rows: Int32s = (END + 1 + np.array(hashes, np.int64) % AFFIX_ROWS).astype(np.int32)
-    return rows.reshape(-1, 3)
+    return np.asarray(END + 1 + np.array(hashes, np.int64) % AFFIX_ROWS, np.int32).reshape(-1, 3)
 
 
 def marked(sentences: Sentences, features: Int32s) -> tuple[Int32s, Int64s]:
@@ -55,8 +48,7 @@ def windows(offsets: Int64s, window: Int64s) -> Int64s:
 
 @dataclass(frozen=True)
 class Nnjm:
-    source_rows: Int32s
-    """For each source word and then each shape: its own embedding, its class's, its affixes'."""
+    source_rows: Int32s  # [word, then shape]: the rows of its own, class and affix embeddings.
     source_embeddings: Float32s
     source_weights: Float32s
     target_rows: Int32s
@@ -69,12 +61,9 @@ class Nnjm:
     @cached_property
     def tables(self) -> NnjmTables:
         weights = np.hstack(np.split(self.target_weights, len(HISTORY_WINDOW)))
-        history = (self.target_embeddings @ weights).reshape(
-            len(self.target_embeddings), len(HISTORY_WINDOW), -1
-        )
-        return NnjmTables(
-            self.target_rows, history, self.situations, self.outputs, self.move_priors
-        )
+        rows, embeddings = self.target_rows, self.target_embeddings
+        history = (embeddings @ weights).reshape(len(embeddings), len(HISTORY_WINDOW), -1)
+        return NnjmTables(rows, history, self.situations, self.outputs, self.move_priors)
 
     def encode(self, text: Sentences, spelt: Corpus) -> Float32s:
         """The source's part of the hidden layer, for each token and each sentence's two marks."""
@@ -84,15 +73,11 @@ class Nnjm:
         spellings = spelt.spellings(new)
         features[new, :2] = self.source_rows[known + shapes_of(spellings), :2]
         features[new, 2:] = affix_rows(spellings)
-        rows, offsets = marked(
-            Sentences(np.arange(len(features), dtype=np.int32), text.offsets), features
-        )
+        tokens = Sentences(np.arange(len(features), dtype=np.int32), text.offsets)
+        rows, offsets = marked(tokens, features)
         embedded = self.source_embeddings.take(rows.T, axis=0).sum(axis=0)
         inputs = embedded.take(windows(offsets, SOURCE_WINDOW), axis=0)
-        encoded: Float32s = (
-            inputs.reshape(len(rows), len(self.source_weights)) @ self.source_weights
-        )
-        return encoded
+        return np.asarray(inputs.reshape(len(rows), len(self.source_weights)) @ self.source_weights)
 
     def to_bundle(self) -> Bundle:
         return Bundle(arrays={name: getattr(self, name) for name in self.__dataclass_fields__})
@@ -104,14 +89,13 @@ class Nnjm:
         situations = bundle.array("situations", np.float32, SITUATIONS, None)
         width, hidden = source.shape[1], situations.shape[1]
         if len(source) <= END + AFFIX_ROWS or len(target) <= END:
-            raise ValueError("the joint model lacks embeddings")
+            raise ValueError("the NNJM lacks embeddings")
+        sources, targets = source_words + SHAPES, target_words + SHAPES
         return cls(
-            bundle.array(
-                "source_rows", np.int32, source_words + SHAPES, 5, within=range(len(source))
-            ),
+            bundle.array("source_rows", np.int32, sources, 5, within=range(len(source))),
             source,
             bundle.array("source_weights", np.float32, len(SOURCE_WINDOW) * width, hidden),
-            bundle.array("target_rows", np.int32, target_words + SHAPES, within=range(len(target))),
+            bundle.array("target_rows", np.int32, targets, within=range(len(target))),
             target,
             bundle.array("target_weights", np.float32, len(HISTORY_WINDOW) * width, hidden),
             situations,

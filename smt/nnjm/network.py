@@ -1,14 +1,14 @@
-"""A small neural joint model (after Devlin et al. 2014) that sees across phrase boundaries.
+"""A small NNJM (after Devlin et al. 2014), whose context crosses phrase boundaries.
 
-A translation is told word by word. Each word first makes a *move*: to the first source word that it
-is linked to, or nowhere if it has no link. Then it is chosen. Both events are scored by
+Each target word is two events. First a *move* takes the *anchor* to the first source word that the
+word is linked to, or nowhere if it has no link. Then the word is chosen. Both are scored by
 
     output[event] · relu(source[anchor] + history + situation[move] + situation[coverage])
 
 where `source` encodes the words around the anchor, `history` the last three target words, and
-coverage says which source words near the anchor have been linked. The score is the log of how much
-likelier the event is here than on average, and training leaves it normalised, so no sum over the
-vocabulary is needed.
+coverage says which source words near the anchor have been linked. The score is
+ln P(event | context) - ln P(event). Noise-contrastive estimation makes it self-normalised, so no
+sum over the vocabulary is needed.
 """
 
 from typing import Any, NamedTuple
@@ -76,27 +76,24 @@ def situation_rows(situation: Record, for_word: int) -> tuple[int, int]:
 class NnjmTables(NamedTuple):
     """The network as the search uses it. With no hidden units, it scores nothing."""
 
-    rows: Int32s
-    """For each target word and then each shape, its row in `history` and `outputs`."""
-    history: Float32s
-    """[row, how far back]: what the word adds to the hidden layer."""
+    rows: Int32s  # [target word, then shape]: its row in `history` and `outputs`.
+    history: Float32s  # [row, how far back]: what the word adds to the hidden layer.
     situations: Float32s
-    outputs: Float32s
-    """The words' rows, then the moves'."""
+    outputs: Float32s  # The words' rows, then the moves'.
     move_priors: Float32s
 
 
 @summing
 def _event_score(
-    joint: NnjmTables, around: Float32s, rows: tuple[int, int], history: Array, output: int
+    nnjm: NnjmTables, around: Float32s, rows: tuple[int, int], history: Array, output: int
 ) -> np.float32:
     """The score of a move or a word, given its anchor's encoding and its situation's rows."""
     move, coverage = rows
-    out = joint.outputs[np.uint32(output)]
-    moved, covered = joint.situations[np.uint32(move)], joint.situations[np.uint32(coverage)]
-    last = joint.history[history[0], 0]
-    second = joint.history[history[1], 1]
-    third = joint.history[history[2], 2]
+    out = nnjm.outputs[np.uint32(output)]
+    moved, covered = nnjm.situations[np.uint32(move)], nnjm.situations[np.uint32(coverage)]
+    last = nnjm.history[history[0], 0]
+    second = nnjm.history[history[1], 1]
+    third = nnjm.history[history[2], 2]
     total = np.float32(0)
     for unit in range(len(out)):
         hidden = (
@@ -107,51 +104,43 @@ def _event_score(
 
 
 @inlined
-def move_score(joint: NnjmTables, source: Float32s, at: Record, move: int) -> np.float32:
+def move_score(nnjm: NnjmTables, source: Float32s, at: Record, move: int) -> np.float32:
     """About ln P(move | situation)."""
-    output = len(joint.outputs) - MOVES + move
-    score = _event_score(joint, source[at.anchor], situation_rows(at, 0), at.history, output)
-    return joint.move_priors[move] + score  # type: ignore[no-any-return]
+    output = len(nnjm.outputs) - MOVES + move
+    score = _event_score(nnjm, source[at.anchor], situation_rows(at, 0), at.history, output)
+    return nnjm.move_priors[move] + score  # type: ignore[no-any-return]
 
 
 @inlined
-def tell(
-    joint: NnjmTables, source: Float32s, at: Record, options: Entries, option: int, first: int
+def advance(
+    nnjm: NnjmTables, source: Float32s, at: Record, options: Entries, option: int, first: int
 ) -> tuple[float, float]:
     """Advance `at` over an option whose phrase starts at `first`. Score its moves and its words."""
     moves = words = 0.0
     for place in range(options.offsets[option], options.offsets[option + 1]):
         anchor, rows = at.anchor, situation_rows(at, 0)
         follow(at, first, np.int64(options.links[place]))
-        output = len(joint.outputs) - MOVES + at.move
-        moves += joint.move_priors[at.move] + _event_score(
-            joint, source[anchor], rows, at.history, output
-        )
-        row = joint.rows[row_of(options.words[place], len(joint.rows))]
-        words += float(
-            _event_score(joint, source[at.anchor], situation_rows(at, 1), at.history, row)
-        )
+        output = len(nnjm.outputs) - MOVES + at.move
+        move = _event_score(nnjm, source[anchor], rows, at.history, output)
+        moves += nnjm.move_priors[at.move] + move
+        row = nnjm.rows[row_of(options.words[place], len(nnjm.rows))]
+        word = _event_score(nnjm, source[at.anchor], situation_rows(at, 1), at.history, row)
+        words += float(word)
         at.history[2], at.history[1], at.history[0] = at.history[1], at.history[0], row
     return moves, words
 
 
 @kernel
 def estimate_options(
-    joint: NnjmTables,
-    source: Float32s,
-    options: Entries,
-    firsts: Int64s,
-    scratch: Array,
-    out: Float32s,
+    nnjm: NnjmTables, source: Float32s, options: Entries, firsts: Int64s, at: Record, out: Float32s
 ) -> None:
-    """Score each option as if it went straight on, after average words."""
-    at = scratch[0]
+    """Score each option as if it followed on monotonically, after average words."""
     for option in range(len(firsts)):
         begin(at)
         at.anchor, at.move = firsts[option] - 1, move_of(1)
         for back in range(3):
             at.history[back] = AVERAGE
-        out[option, 0], out[option, 1] = tell(joint, source, at, options, option, firsts[option])
+        out[option, 0], out[option, 1] = advance(nnjm, source, at, options, option, firsts[option])
 
 
 NO_TABLES = NnjmTables(

@@ -1,4 +1,4 @@
-"""Train the joint model by noise-contrastive estimation, on one thread and from a fixed seed."""
+"""Train the NNJM by noise-contrastive estimation, on one thread and from a fixed seed."""
 
 import copy
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ from smt.text.shapes import SHAPES, shapes_of
 _PARTS = 3  # A target word is its own row, its class's and its shape's.
 _LEAST_COUNT, _MOST_WORDS = 3, 20_000
 _BATCH, _WARM_UP = 32, 50
-_LAPS = 8  # Training is kept this many times, in case it is interrupted.
+_LAPS = 8  # Training is checkpointed this many times, in case it is interrupted.
 _OUTPUT_RATE = 0.025
 # Training reads about _TOKENS_READ tokens, in at most _MOST_EPOCHS passes. A larger corpus gets two
 # passes, over a sample of at most _LARGEST_SAMPLE tokens.
@@ -37,13 +37,12 @@ class _Head(NamedTuple):
 
     situations: Embeddings
     outputs: Embeddings
-    parts: Int32s
-    """[output]: the rows of `outputs` that it is the sum of. A move has only the first."""
+    parts: Int32s  # [output]: the rows of `outputs` that it sums. A move has only the first.
     hidden: Float32s
     by_hidden: Float32s
 
 
-class _Network(NamedTuple):
+class _Learner(NamedTuple):
     """All that changes in training."""
 
     left: Encoder
@@ -52,18 +51,24 @@ class _Network(NamedTuple):
     random: "np.random.Generator"
 
 
+class _Examples(NamedTuple):
+    corpus: ParallelCorpus
+    sample: Int64s  # The pairs that are read.
+    events: Events  # Of the sample.
+    order: Int64s  # Places in the sample, for one epoch after another.
+
+
 def train_nnjm(
     corpus: ParallelCorpus,
     linked: LinkedSide,
-    source_classes: Int32s,
-    target_classes: Int32s,
-    target_words: Sequence[str],
+    classes: Sequence[Int32s],
+    words: Sequence[str],
     job: Job,
 ) -> Nnjm:
-    """The classes are those of each word that the model should serve, and then of each shape."""
-    random = np.random.default_rng(0)
+    """`classes[side]` covers each word, and then each shape. `words` are all the target words."""
+    (source_classes, target_classes), random = classes, np.random.default_rng(0)
     source_rows = _rows(corpus.source, source_classes, END + 1 + AFFIX_ROWS)
-    target_features, parts, target_rows = _target_rows(corpus.target, target_classes, target_words)
+    target_features, parts, target_rows = _target_rows(corpus.target, target_classes, words)
     rows = int(parts.max()) + 1
     affixes = enlarged(affix_rows(corpus.source.vocabulary.words), len(source_rows))
     source_rows = np.hstack([source_rows, affixes])
@@ -82,11 +87,11 @@ def train_nnjm(
     events = list_events(corpus.source.sentences, linked, sample, target_rows, len(parts))
     epochs = max(2, min(round(_TOKENS_READ / tokens), _MOST_EPOCHS))
     order = np.concatenate([random.permutation(len(sample)) for _ in range(epochs)])
-    network = _Network(left, right, head, random)
+    learner = _Learner(left, right, head, random)
     laps = np.array_split(np.arange(0, len(order), _BATCH), _LAPS)
-    for starts in track(laps, "Training the joint model"):
-        network = _trained(network, corpus, events, sample, order, starts, job)
-    left, right, head, _ = network
+    for starts in track(laps, "Training the NNJM"):
+        learner = _trained(learner, _Examples(corpus, sample, events, order), starts, job)
+    left, right, head, _ = learner
 
     embeddings = right.embeddings.values[parts].sum(axis=1)
     counts = corpus.target.word_counts()
@@ -106,17 +111,10 @@ def train_nnjm(
 
 
 @checkpointed
-def _trained(
-    network: _Network,
-    corpus: ParallelCorpus,
-    events: Events,
-    sample: Int64s,
-    order: Int64s,
-    starts: Int64s,
-    job: Job,
-) -> _Network:
+def _trained(learner: _Learner, examples: _Examples, starts: Int64s, job: Job) -> _Learner:
     """A copy that has also learnt from the batches that start at these places in `order`."""
-    left, right, head, random = network = copy.deepcopy(network)
+    left, right, head, random = learner = copy.deepcopy(learner)
+    corpus, sample, events, order = examples
     with single_threaded_blas():
         for start in starts.tolist():
             batch = order[start : start + _BATCH]
@@ -129,7 +127,7 @@ def _trained(
             _learn(records, events.noise, draws, head, (source, history), gradients, rate)
             left.backward(gradients[0], rate)
             right.backward(gradients[1], rate)
-    return network
+    return learner
 
 
 def _rows(corpus: Corpus, classes: Int32s, first: int) -> Int32s:

@@ -1,7 +1,7 @@
-"""Find the phrase pairs that agree with the word links (Och and Ney 2004).
+"""Extract the phrase pairs that are consistent with the word links (Och and Ney 2004).
 
-A pair agrees when it holds a link, and no link leads from inside it to outside it. The rule is the
-same from either side, so swapping the sides gives the same pairs.
+Such a pair holds a link, and no link leads from inside it to outside it. The rule is symmetric, so
+swapping the sides gives the same pairs.
 """
 
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from smt.runtime.jit.kernel import inlined, kernel
 
 LONGEST_PHRASE = 7
 _AHEAD = 3
+_Box = tuple[int, int, int, int]  # A span of the source and one of the target.
 
 OCCURRENCE = np.dtype(
     [
@@ -76,7 +77,7 @@ def _extract(
             for token in range(target_at + low, target_at + high + 1):
                 agrees &= target.low[token] >= start and target.high[token] < end
             if agrees:
-                count = _widen(source, target, sentence, start, end, low, high + 1, found, count)
+                count = _widen(source, target, sentence, (start, end, low, high + 1), found, count)
     return count
 
 
@@ -93,17 +94,10 @@ def _prefetch_near(source: LinkedSide, target: LinkedSide, sentence: int, token:
 
 @inlined
 def _widen(
-    source: LinkedSide,
-    target: LinkedSide,
-    sentence: int,
-    start: int,
-    end: int,
-    low: int,
-    high: int,
-    found: Array,
-    count: int,
+    source: LinkedSide, target: LinkedSide, sentence: int, box: _Box, found: Array, count: int
 ) -> int:
-    """Pair the source phrase with `low:high` of the target, and with unlinked words around that."""
+    """Pair `start:end` with `low:high` of the target, and with unlinked words around that."""
+    start, end, low, high = box
     source_at, target_at = source.offsets[sentence], target.offsets[sentence]
     left = _linked_neighbour(target, sentence, low - 1, -1)
     right = _linked_neighbour(target, sentence, high, 1)

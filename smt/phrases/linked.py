@@ -38,7 +38,7 @@ class LinkedSide(NamedTuple):
 
 
 def smoothed_sides(corpus: ParallelCorpus, links: Links, job: Job) -> list[LinkedSide]:
-    """Each lexical weight is the mean of the word's and its stem's, which has been seen more."""
+    """`linked_sides`, with each log lexical weight averaged with its stem's, for smoothing."""
     stems = ParallelCorpus(*map(_stems, (corpus.source, corpus.target)))
     by_stem = lexical_weights(stems, links, job)
     sides = list(linked_sides(corpus, links, job))
@@ -108,7 +108,7 @@ def _note_links(side: LinkedSide, links: Links, span: tuple[int, int]) -> None:
 
 
 def literal(word: str) -> int:
-    """Addresses, quotes and brackets count whole; a number by its runs of digits, as 3,5 is 3.5."""
+    """A hash of what a translation must copy: an address, quote or bracket, or runs of digits."""
     if word.isalpha():
         return 0
     parts = [word] if _LITERAL.match(word) else _DIGITS.findall(word)

@@ -5,6 +5,7 @@ occurrences need be in memory. A first pass, from the target side, counts the ta
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,21 +14,13 @@ from smt.phrases.extract import LONGEST_PHRASE, Spans, extract
 from smt.phrases.linked import LinkedSide
 from smt.phrases.parts import split_spans
 from smt.phrases.table import ORIENTATIONS, Entries, PhraseTable, best_in_groups
-from smt.runtime.arrays import (
-    Array,
-    Float32s,
-    Int32s,
-    Int64s,
-    UInt64s,
-    offsets_of,
-    ranges,
-)
+from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, UInt64s, offsets_of, ranges
 from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.counting import places_in
 from smt.runtime.disk import GrowingArray, blocks, joined
 from smt.runtime.job import Job, Result
 from smt.text.parallel import ParallelCorpus
-from smt.text.sentences import Sentences
+from smt.text.sentences import GrowingSentences, Sentences
 
 SCORES = "phrase reverse", "lexical reverse", "phrase forward", "lexical forward"
 TRANSLATIONS_KEPT = 12
@@ -45,8 +38,7 @@ class TargetCounts(NamedTuple):
     keys: UInt64s
     occurrences: Int32s
     partners: Int32s
-    pairs_by_count: Int64s
-    """How many distinct pairs occur 0, 1, 2, 3, 4 and more times."""
+    pairs_by_count: Int64s  # How many distinct pairs occur 0, 1, 2, 3, 4 and more times.
 
 
 class ScoredPart(NamedTuple):
@@ -74,12 +66,8 @@ def _over_parts(
     function: Callable[..., Result], shared: tuple[Any, ...], verb: str, job: Job
 ) -> Iterator[Result]:
     """`function(*shared, part)` for each part of the side that comes first in `shared`."""
-    parts = split_spans(shared[0])
-    return map_groups(function, shared, [[part] for part in parts], _only, job, f"{verb} phrases")
-
-
-def _only(results: Iterator[Result]) -> Result:
-    return next(results)
+    groups = [[part] for part in split_spans(shared[0])]
+    return chain.from_iterable(map_groups(function, shared, groups, list, job, f"{verb} phrases"))
 
 
 def _summed(parts: Iterable[TargetCounts]) -> TargetCounts:
@@ -98,36 +86,28 @@ def _summed(parts: Iterable[TargetCounts]) -> TargetCounts:
 
 
 def _joined(parts: Iterable[ScoredPart]) -> ScoredPart:
-    source_words, source_offsets = GrowingArray(np.int32), GrowingArray(np.int64)
-    words, offsets, sizes = GrowingArray(np.int32), GrowingArray(np.int64), GrowingArray(np.int64)
+    sources, targets, sizes = GrowingSentences(), GrowingSentences(), GrowingArray(np.int64)
     links, features, reordering = map(GrowingArray, (np.uint32, np.float32, np.float32))
-    for column in source_offsets, offsets:
-        column.append(np.zeros(1, np.int64))
     for part in parts:
-        source_offsets.append(len(source_words) + part.sources.offsets[1:])
-        source_words.append(part.sources.words)
+        sources.append(part.sources)
         sizes.append(part.sizes)
-        offsets.append(len(words) + part.entries.offsets[1:])
-        words.append(part.entries.words)
+        targets.append(part.entries.targets)
         links.append(part.entries.links)
         features.append(part.entries.features.ravel())
         reordering.append(part.entries.reordering.ravel())
     entries = Entries(
-        words.finish(),
-        offsets.finish(),
+        *targets.finish(),
         links.finish(),
         features.finish().reshape(-1, len(SCORES)),
         reordering.finish().reshape(-1, len(ORIENTATIONS)),
     )
-    sources = Sentences(source_words.finish(), source_offsets.finish())
-    return ScoredPart(sources, sizes.finish(), entries)
+    return ScoredPart(sources.finish(), sizes.finish(), entries)
 
 
 def _group_pairs(found: Array) -> tuple[Int64s, Int64s]:
     """The number of each occurrence's pair, and each pair's count."""
     keys = found["source_key"] * np.uint64(3) + found["target_key"]
-    _, pair_of, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return pair_of, counts
+    return np.unique(keys, return_inverse=True, return_counts=True)[1:]
 
 
 def count_part(target: LinkedSide, source: LinkedSide, spans: Spans) -> TargetCounts:
@@ -192,10 +172,7 @@ def _reordering(found: Array, pair_of: Int64s, counts: Int64s, kept: Int64s) -> 
         for side in ("before", "after")
     ]
     totals = counts[kept, None] + _ORIENTATION_PRIOR[:3].sum()
-    logarithms: Float32s = np.log((np.hstack(seen) + _ORIENTATION_PRIOR) / totals).astype(
-        np.float32
-    )
-    return logarithms
+    return np.asarray(np.log((np.hstack(seen) + _ORIENTATION_PRIOR) / totals), np.float32)
 
 
 def _best_linked(found: Array, pair_of: Int64s, pairs: int) -> Int64s:
@@ -228,10 +205,6 @@ def _features(
     discount = min(once / max(once + 2 * twice, 1), 0.9)
     lower_order = source_partners * target_partners / max(targets.pairs_by_count.sum(), 1)
     smoothed = counts - discount + discount * lower_order
-    columns = [
-        np.log(smoothed / target_count),
-        pairs["source_lexical"],
-        np.log(smoothed / source_count),
-        pairs["target_lexical"],
-    ]
+    reverse, forward = np.log(smoothed / target_count), np.log(smoothed / source_count)
+    columns = reverse, pairs["source_lexical"], forward, pairs["target_lexical"]
     return np.stack(columns, axis=1, dtype=np.float32)

@@ -36,11 +36,9 @@ class Entries(NamedTuple):
 
     words: Int32s
     offsets: Int64s
-    links: NDArray[np.uint32]
-    """For each word, a bit for each word of the source phrase that it translates."""
+    links: NDArray[np.uint32]  # [word]: a bit for each source word that it translates.
     features: Float32s
-    reordering: Float32s
-    """ln P of each of the ORIENTATIONS: to the phrase before, then to the phrase after."""
+    reordering: Float32s  # ln P of each of the ORIENTATIONS.
 
     @property
     def size(self) -> int:
@@ -100,14 +98,12 @@ def phrase_keys(phrases: Sentences) -> UInt64s:
 class PhraseTable:
     """Source phrase `n` has the entries `offsets[n]:offsets[n + 1]`."""
 
-    names: tuple[str, ...]
-    """What each column of the entries' features is."""
+    names: tuple[str, ...]  # Of the columns of the entries' features.
     sources: Sentences
     offsets: Int64s
     entries: Entries
-    keys: UInt64s
-    """The source phrases' hashes, sorted, and in `keyed` the phrase that each belongs to."""
-    keyed: Int32s
+    keys: UInt64s  # The source phrases' hashes, sorted.
+    keyed: Int32s  # The phrase that each key belongs to.
     longest: int
 
     @classmethod
@@ -148,14 +144,10 @@ class PhraseTable:
         return PhraseTable.of(self.names, self.sources.take(kept), counts, entries)
 
     def to_bundle(self) -> Bundle:
-        return Bundle(
-            {"names": self.names, "longest": self.longest},
-            {"offsets": self.offsets, "keys": self.keys, "keyed": self.keyed},
-            {
-                "sources": Bundle(arrays=self.sources._asdict()),
-                "entries": Bundle(arrays=self.entries._asdict()),
-            },
-        )
+        settings = {"names": self.names, "longest": self.longest}
+        arrays: dict[str, Array] = {"offsets": self.offsets, "keys": self.keys, "keyed": self.keyed}
+        sources, entries = (Bundle(arrays=each._asdict()) for each in (self.sources, self.entries))
+        return Bundle(settings, arrays, {"sources": sources, "entries": entries})
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, source_words: int, target_words: int) -> "PhraseTable":
@@ -193,5 +185,4 @@ def best_in_groups(groups: Array, scores: Array, limit: int) -> Int64s:
     """The indices of each group's `limit` highest scores: by group, then best first."""
     order = np.lexsort((-scores, groups))
     ordered = groups[order]
-    best: Int64s = order[np.arange(len(order)) - np.searchsorted(ordered, ordered) < limit]
-    return best
+    return order.compress(np.arange(len(order)) - np.searchsorted(ordered, ordered) < limit)

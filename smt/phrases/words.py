@@ -17,13 +17,10 @@ from smt.text.sentences import Sentences
 
 SCORES = ("word reverse", "word forward", "added", "dropped")
 
-
 _TRANSLATIONS = 6
-_COMMON_WORDS = 60
-"""Only so many of each language's commonest words may be added or dropped."""
+_COMMON_WORDS = 60  # Only so many of each language's commonest words may be added or dropped.
 _ADDITIONS = 5
-_DROPPED = 4
-"""Of the common source words, those that NULL favours most. With more, outputs fall short."""
+_DROPPED = 4  # Those common source words that NULL favours most. With more, outputs are too short.
 _FLOOR = 1e-7
 
 
@@ -39,8 +36,7 @@ class _Lookup:
         keys = np.asarray(given, np.int64) << 32 | words
         places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
         found = self.table.probabilities[places] * (self._keys[places] == keys)
-        values: Float32s = np.maximum(found, _FLOOR)
-        return values
+        return np.asarray(np.maximum(found, _FLOOR))
 
 
 def build_word_table(
@@ -54,9 +50,7 @@ def build_word_table(
     dropped = _droppable(given, corpus.source, channel)
 
     plain = np.log([channel(y, x), direct(x, y)]).T
-    with_added = np.column_stack(
-        [plain[pair, 0], plain[pair, 1] + added_chance, np.ones(len(pair))]
-    )
+    with_added = np.c_[plain[pair, 0], plain[pair, 1] + added_chance, np.ones(len(pair))]
     from_null = np.log(channel(channel.null, dropped))
     parts = [
         _entries([y], [1], plain),
@@ -99,12 +93,11 @@ def _droppable(given: Array, source: Corpus, channel: _Lookup) -> Int64s:
     common = np.intersect1d(_commonest(source), given)
     frequencies = source.word_counts()[common] / len(source.sentences.words)
     affinities = channel(channel.null, common) / frequencies
-    dropped: Int64s = common[np.argsort(-affinities, kind="stable")[:_DROPPED]]
-    return dropped
+    return np.asarray(common[np.argsort(-affinities, kind="stable")[:_DROPPED]])
 
 
 def _commonest(corpus: Corpus) -> Int64s:
-    """Of the marks only the comma comes and goes, and numbers never do."""
+    """The words that may be added or dropped: no numbers, and no punctuation but the comma."""
     words = corpus.vocabulary.words
     common = np.argsort(-corpus.word_counts(), kind="stable")[:_COMMON_WORDS].tolist()
     plain = [word for word in common if words[word][-1].isalpha() and not literal(words[word])]

@@ -25,7 +25,7 @@ class Batch:
     """Some sentences' events, with fixed noise and dropout."""
 
     def __init__(self, lap, size):
-        network, self.corpus, self.events, self.sample, *_ = lap
+        network, (self.corpus, self.sample, self.events, _), *_ = lap
         self.network = copy.deepcopy(network)
         self.numbers = np.arange(size)
 

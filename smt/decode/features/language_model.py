@@ -1,4 +1,4 @@
-"""ln P(target words), under n-gram models that each see the words in their own way."""
+"""ln P(target words), under an n-gram model of the words, and perhaps one of their classes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -17,6 +17,7 @@ from smt.runtime.jit.intrinsics import prefetch
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
+from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, row_of
 from smt.text.vocabulary import Vocabulary
@@ -85,7 +86,6 @@ class LanguageModels(Feature):
     def learn(cls, evidence: Evidence, job: Job) -> "LanguageModels":
         """The model of words, and one of their classes."""
         from smt.lm.training import train_mixed
-        from smt.text.corpus import Corpus
 
         words = cls.of(LANGUAGE_MODEL, evidence.language_model, evidence.target_words)
         classes = evidence.target_classes
@@ -111,10 +111,8 @@ class LanguageModels(Feature):
         return estimates
 
     def estimate(self, view: Input) -> Float32s:
-        options = view.lattice.options
-        unlisted = self.out_of_context(
-            options.targets.between(len(view.rows), options.size), SERIAL
-        )
+        targets = view.lattice.options.targets
+        unlisted = self.out_of_context(targets.between(len(view.rows), targets.size), SERIAL)
         return np.vstack([self.estimates.take(view.rows, axis=0), unlisted])
 
     def scorer(self, view: Input, weights: Mapping[str, float]) -> Scorer:
@@ -137,9 +135,8 @@ class LanguageModels(Feature):
         own = decoder.parts[cls.PART]
         stored = map(NgramModel.from_bundle, own.parts.values())
         models = dict(zip(own.settings["names"], stored, strict=True))
-        if not 1 <= len(models) <= _MOST_MODELS or models.keys() - dict(
-            decoder.settings["weights"]
-        ):
+        unweighted = models.keys() - dict(decoder.settings["weights"])
+        if unweighted or not 1 <= len(models) <= _MOST_MODELS:
             raise ValueError("the language models do not match the weights")
         tokens = own.array("tokens", np.int32, sizes.target_words + SHAPES, len(models))
         for ids, model in zip(tokens.T, models.values()):

@@ -8,18 +8,9 @@ import numpy as np
 
 from smt.decode.features.base import Evidence, Feature, Input, Sentence, Sizes
 from smt.decode.features.distortion import DISTORTION
+from smt.nnjm import network
 from smt.nnjm.model import Nnjm
-from smt.nnjm.network import (
-    MOVES,
-    NO_TABLES,
-    SITUATION_FIELDS,
-    NnjmTables,
-    begin,
-    estimate_options,
-    move_of,
-    move_score,
-    tell,
-)
+from smt.nnjm.network import MOVES, NO_TABLES, SITUATION_FIELDS, NnjmTables, move_of, move_score
 from smt.phrases.table import Entries, extend_key
 from smt.runtime.arrays import Float32s, Record
 from smt.runtime.job import Job
@@ -44,14 +35,14 @@ class NnjmFeature(Feature):
         distortion_weight: float
 
         def begin(self, sentence: Sentence, new: Record) -> None:
-            begin(new)
+            network.begin(new)
 
         def extend(self, sentence: Sentence, old: Record, new: Record, values: Float32s) -> None:
             source = self.encoded[sentence.first + 2 * sentence.number :]
             for back in range(3):
                 new.history[back] = old.history[back]
             new.linked, new.anchor, new.move = old.linked, old.anchor, old.move
-            values[0], values[1] = tell(
+            values[0], values[1] = network.advance(
                 self.tables, source, new, self.options, new.option, new.start + 1
             )
             if new.gap == sentence.length:
@@ -82,8 +73,9 @@ class NnjmFeature(Feature):
     def learn(cls, evidence: Evidence, job: Job) -> "NnjmFeature":
         from smt.nnjm.training import train_nnjm
 
-        corpus, linked, words, source_classes, target_classes, _ = evidence
-        return cls(train_nnjm(corpus, linked, source_classes, target_classes, words.words, job))
+        classes = evidence.source_classes, evidence.target_classes
+        words = evidence.target_words.words
+        return cls(train_nnjm(evidence.corpus, evidence.linked_target, classes, words, job))
 
     def read(self, text: Input) -> tuple[Input, Float32s]:
         if self.network is None:
@@ -95,15 +87,13 @@ class NnjmFeature(Feature):
         lattice, lengths = view[0].lattice, view[0].text.lengths
         marks_before = np.repeat(2 * np.arange(len(lengths)) + 1, lengths)
         firsts = lattice.starts + marks_before[lattice.starts]
-        scratch, out = np.zeros(1, SITUATION_FIELDS), np.empty((len(firsts), 2), np.float32)
-        estimate_options(self.network.tables, view[1], lattice.options, firsts, scratch, out)
+        at, out = np.zeros(1, SITUATION_FIELDS)[0], np.empty((len(firsts), 2), np.float32)
+        network.estimate_options(self.network.tables, view[1], lattice.options, firsts, at, out)
         return out
 
     def scorer(self, view: tuple[Input, Float32s], weights: Mapping[str, float]) -> Scorer:
-        tables, options = (
-            self.network.tables if self.network else NO_TABLES,
-            view[0].lattice.options,
-        )
+        tables = self.network.tables if self.network else NO_TABLES
+        options = view[0].lattice.options
         return self.Scorer(tables, view[1], options, weights[NNJM[0]], weights[DISTORTION])
 
     def store(self, decoder: Bundle) -> None:

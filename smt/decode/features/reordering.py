@@ -45,7 +45,7 @@ class Reordering(Feature):
                 values[AFTER + kind] = self.scores[old.option, AFTER + kind]
 
         def key(self, new: Record) -> Any:
-            if self.scores[new.option, AFTER] != 0:  # It has a say in the next phrase's place.
+            if self.scores[new.option, AFTER] != 0:  # The next phrase's score depends on it.
                 return new.option
             return ~new.start if self.weights[SWAP] != 0 else NONE
 
