@@ -16,7 +16,7 @@ from smt.align.models.jumps import Jumps, estimate_jumps, initial_jumps
 from smt.align.models.lexicon import estimate_form_table
 from smt.align.models.positions import diagonal_weights, estimate_positions
 from smt.align.models.recipes import Recipe
-from smt.align.models.words import Traits
+from smt.align.models.words import BothTraits
 from smt.align.pieces import Pieces, cut_pieces
 from smt.align.statistics import Statistics, add_up, piece_statistics
 from smt.align.tables.batches import Pairs, cells_in
@@ -55,12 +55,7 @@ class _Reading(NamedTuple):
 
 
 def run_em(
-    text: Pairs,
-    traits: tuple[Traits, Traits],
-    recipe: Recipe,
-    prior: Array,
-    seed: int | None,
-    job: Job,
+    text: Pairs, traits: BothTraits, recipe: Recipe, prior: Array, seed: int | None, job: Job
 ) -> Iterator[Pass]:
     """Train, starting from the prior's counts alone or, given a seed, from random word tables.
 
@@ -80,9 +75,8 @@ def run_em(
         if number == recipe.zero_order_passes + 1:
             parameters = parameters._replace(jumps=[initial_jumps(recipe)] * 2)
         if number == 1 and seed is not None:
-            parameters = _iterate(
-                Model(parameters, recipe, traits), reading, seed, "Drawing word tables", job
-            ).parameters
+            uniform = Model(parameters, recipe, traits)
+            parameters = _iterate(uniform, reading, seed, "Drawing word tables", job).parameters
         label = f"Alignment pass {number} of {len(shares)} ({parameters.stage})"
         done = _iterate(Model(parameters, recipe, traits), reading, None, label, job)
         log.info(
@@ -146,7 +140,7 @@ def _shares(text: Pairs, recipe: Recipe) -> list[float]:
 
 
 def _reading(
-    text: Pairs, share: float, traits: tuple[Traits, Traits], recipe: Recipe, prior: Array
+    text: Pairs, share: float, traits: BothTraits, recipe: Recipe, prior: Array
 ) -> _Reading:
     chosen = np.arange(text[0].size, dtype=np.uint64) * GOLDEN <= share * 2.0**64
     # Where nearly every cell gives a count, a piece must be small for its counts to be.

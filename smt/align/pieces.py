@@ -63,6 +63,5 @@ def cut_pieces(
 
 def _piece(sentences: Pairs, chunks: list[Int64s]) -> Piece:
     numbers, sizes = np.concatenate(chunks), np.array([*map(len, chunks)])
-    return Piece(
-        numbers, (sentences[0].take(numbers), sentences[1].take(numbers)), offsets_of(sizes)
-    )
+    source, target = (side.take(numbers) for side in sentences)
+    return Piece(numbers, (source, target), offsets_of(sizes))

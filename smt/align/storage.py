@@ -17,8 +17,7 @@ from smt.align.models.recipes import Recipe
 from smt.align.models.spelling import SIGNATURE_WORDS
 from smt.align.models.words import Traits, Words
 from smt.align.tables.counts import DIRECTIONS, SIDES
-from smt.align.tables.lookup import FormTable
-from smt.align.tables.pairs import PairTable
+from smt.align.tables.pairs import FormTable, PairTable
 from smt.runtime.arrays import Float32s
 from smt.runtime.jit.intrinsics import WINDOW
 from smt.runtime.store import Bundle

@@ -4,7 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.formats.links.links import MAX_POSITION, POSITION_BITS, LinkArrays, Links, key_of
+from smt.formats.links.links import (
+    MAX_POSITION,
+    POSITION_BITS,
+    LinkArrays,
+    Links,
+    MarkedLinks,
+    key_of,
+)
 from smt.runtime.arrays import Bytes, Int64s, split_work
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.jit.kernel import helper, inlined, kernel
@@ -53,13 +60,11 @@ def merge(forward: Links, reverse: Links, method: str, *, threads: int | None = 
 
 def _merged(forward: Links, reverse: Links, method: str) -> Links:
     room = len(forward.source) + len(reverse.source)
-    source, target = np.empty((2, room), np.int32)
-    offsets = np.zeros(forward.size + 1, np.int64)
+    out = MarkedLinks.room_for(room, forward.size)
     linked = np.zeros((2, MAX_POSITION + 1), np.uint8)
     union = _Union(np.empty(room, np.int64), np.empty(room, np.uint8), linked[0], linked[1])
-    out = LinkArrays(source, target, offsets)
-    _merge(forward.arrays, reverse.arrays, MERGES.index(method), union, out)
-    return Links(source[: offsets[-1]], target[: offsets[-1]], offsets)
+    _merge(forward.arrays, reverse.arrays, MERGES.index(method), union, out.arrays)
+    return out.filled().links
 
 
 @inlined

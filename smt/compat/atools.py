@@ -58,8 +58,7 @@ def _last_fields(block: bytes) -> bytes:
 
 
 def _totals(given: MarkedLinks, gold: MarkedLinks) -> Int64s:
-    totals: Int64s = grade(given.links, gold).counts.sum(axis=0)
-    return totals
+    return np.asarray(grade(given.links, gold).counts.sum(axis=0))
 
 
 def _alternating(blocks: Iterator[bytes]) -> Iterator[tuple[bytes, bytes]]:

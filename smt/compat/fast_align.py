@@ -13,16 +13,11 @@ from smt.align.models.positions import diagonal_weights, tension_of
 from smt.align.models.recipes import MODELS, Recipe
 from smt.align.models.words import Words
 from smt.align.outputs import bilingual_lines, write_bytes
-from smt.align.tables.lookup import FormTable
-from smt.align.tables.pairs import table_of
+from smt.align.tables.pairs import FormTable, table_of
 from smt.formats.escape import unescape
 from smt.formats.links.pharaoh import format_links
-from smt.formats.models.dictionaries import (
-    FAST_ALIGN_NULL,
-    Columns,
-    format_fast_align,
-    read_fast_align,
-)
+from smt.formats.models import dictionaries
+from smt.formats.models.dictionaries import FAST_ALIGN_NULL, Columns
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, check_outputs, open_output
@@ -81,26 +76,23 @@ def fast_align(corpus: PathLike, options: Options, encoding: str | None, job: Jo
     """Train on a corpus and print its links or, given a table, print each pair as it comes."""
     recipe, save_table, load_table = options.recipe(), options.save_table, options.load_table
     if load_table:
-        table = list(read_fast_align(load_table, encoding))
+        table = list(dictionaries.read_fast_align(load_table, encoding))
         aligner = _from_table(table, recipe, options.mean_srclen_multiplier)
-        texts: Iterable[ParallelCorpus] = map(
-            ParallelCorpus.from_blocks, stream_parallel([corpus], encoding=encoding)
-        )
+        blocks = stream_parallel([corpus], encoding=encoding)
+        texts: Iterable[ParallelCorpus] = map(ParallelCorpus.from_blocks, blocks)
     else:
         if save_table and not options.beam_threshold <= -1:
             raise SmtError("-t must be -1 or less, or the table would be empty")
         check_outputs(["-", *filter(None, [save_table])], [corpus])
         texts = [text := read_parallel([corpus], encoding=encoding)]
-        aligner = Aligner.train(
-            text.reversed() if options.reverse else text, recipe, threads=job.threads
-        )
+        turned = text.reversed() if options.reverse else text
+        aligner = Aligner.train(turned, recipe, threads=job.threads)
         # force_align.py reads these two lines.
         log.info("expected target length = source length * %g", aligner.length_ratios[0])
         log.info("final tension: %g", tension_of(aligner.parameters.positions[0]))
         if save_table:
-            power = -options.beam_threshold
-            rows = renderings(aligner.table(), power)
-            write_bytes(save_table, format_fast_align(rows))
+            rows = renderings(aligner.table(), power=-options.beam_threshold)
+            write_bytes(save_table, dictionaries.format_fast_align(rows))
     with open_output(None) as stream:
         for text in texts:
             stream.write(_lines(aligner, text, options, job))

@@ -140,14 +140,12 @@ def _ini(decoder: Decoder, folder: Path, order: int) -> Ini:
     }
     language = {"factor": "0", "order": str(order), "path": str(where / "lm.arpa")}
     features = [
-        *(
-            IniFeature(kind, f"{kind}0", {}, [weights[name] / worth])
-            for kind, (name, worth) in PENALTIES.items()
-        ),
+        IniFeature(kind, f"{kind}0", {}, [weights[name] / worth])
+        for kind, (name, worth) in PENALTIES.items()
+    ]
+    features += [
         IniFeature(TABLE, "TranslationModel0", table, [weights[name] for name in names]),
-        IniFeature(
-            REORDERING, f"{REORDERING}0", reordering, [weights[name] for name in ORIENTATIONS]
-        ),
+        IniFeature(REORDERING, f"{REORDERING}0", reordering, [weights[n] for n in ORIENTATIONS]),
         IniFeature(LM, "LM0", language, [weights[LANGUAGE_MODEL]]),
     ]
     sections = {

@@ -7,16 +7,12 @@ from pathlib import Path
 from smt.decode.buffers import MAX_DISTORTION_LIMIT
 from smt.decode.decoder import PHRASES, WORDS
 from smt.decode.features.distortion import DISTORTION
-from smt.formats.models.moses import Ini, IniFeature
+from smt.formats.models.moses import Ini, IniFeature, read_ini
 from smt.runtime.errors import SmtError
 from smt.system.options.entries import COPIED
 
-TABLE, REORDERING, LM, UNKNOWN_WORDS = (
-    "PhraseDictionaryMemory",
-    "LexicalReordering",
-    "KENLM",
-    "UnknownWordPenalty",
-)
+TABLE, REORDERING, LM = "PhraseDictionaryMemory", "LexicalReordering", "KENLM"
+UNKNOWN_WORDS = "UnknownWordPenalty"
 # Our feature for each of Moses's simple ones, and what one unit of ours is worth in theirs.
 PENALTIES = {
     "WordPenalty": (WORDS, -1),
@@ -25,15 +21,12 @@ PENALTIES = {
     UNKNOWN_WORDS: (COPIED, -100),
 }
 
+_MSD = "msd-bidirectional-fe"
 _ALLOWED = {
     "input-factor": {"0"},
     "output-factor": {"0"},
     "factor": {"0"},
-    "type": {
-        f"{model}msd-bidirectional-fe{suffix}"
-        for model in ("", "wbe-", "phrase-")
-        for suffix in ("", "-allff")
-    },
+    "type": {f"{model}{_MSD}{end}" for model in ("", "wbe-", "phrase-") for end in ("", "-allff")},
 }
 _FREE_SETTINGS = {"path", "num-features", "table-limit", "order", "lazyken", "load", "tuneable"}
 _SECTIONS = {
@@ -50,8 +43,31 @@ _FREE_SECTIONS = {
 }
 
 
-def supported(ini: Ini, path: Path) -> dict[str, IniFeature]:
-    """The features by kind. Anything that would score differently here is refused by name."""
+class MosesSystem:
+    """A `moses.ini`. Anything that would score differently here is refused by name."""
+
+    def __init__(self, path: Path, encoding: str | None) -> None:
+        self._path, ini = path, read_ini(path, encoding)
+        self.features = _supported(ini, path)  # By kind.
+        limit = " ".join(ini.sections.get("distortion-limit", []))
+        if limit not in map(str, range(MAX_DISTORTION_LIMIT + 1)):
+            raise SmtError(f"{path}: give a [distortion-limit] from 0 to {MAX_DISTORTION_LIMIT}")
+        self.distortion_limit = int(limit)
+        length = " ".join(ini.sections.get("max-phrase-length", ["20"]))
+        self.max_phrase_length = _number(length, "[max-phrase-length]", path)
+        most = self.features[TABLE].settings.get("table-limit", "20")
+        self.table_limit = _number(most, "table-limit", path)
+
+    def file_of(self, kind: str) -> Path:
+        """Paths are relative to the ini's folder and, as in Moses, may leave out `.gz`."""
+        feature = self.features[kind]
+        if not feature.settings.get("path"):
+            raise SmtError(f"{self._path}: {feature.name} has no path")
+        path = self._path.parent / feature.settings["path"]
+        return next(filter(os.path.exists, [path, Path(f"{path}.gz")]), path)
+
+
+def _supported(ini: Ini, path: Path) -> dict[str, IniFeature]:
     for section, lines in ini.sections.items():
         plain = " ".join(" ".join(lines).split())
         if section not in _FREE_SECTIONS and plain not in _SECTIONS.get(section, ()):
@@ -71,8 +87,8 @@ def supported(ini: Ini, path: Path) -> dict[str, IniFeature]:
 
 
 def _check(feature: IniFeature, path: Path) -> None:
-    widths = dict.fromkeys([LM, *PENALTIES], 1)
-    widths |= {REORDERING: 6, TABLE: number_in(feature, "num-features", 4, path)}
+    scores = _number(feature.settings.get("num-features", "4"), "num-features", path)
+    widths = dict.fromkeys([LM, *PENALTIES], 1) | {REORDERING: 6, TABLE: scores}
     if feature.kind not in widths:
         raise SmtError(f"{path}: cannot import the feature {feature.kind}")
     for key, value in feature.settings.items():
@@ -83,32 +99,7 @@ def _check(feature: IniFeature, path: Path) -> None:
         raise SmtError(f"{path}: {feature.name} has {found} weights, not {wanted or 'at least 1'}")
 
 
-def number_in(feature: IniFeature, key: str, default: int, path: Path) -> int:
-    return _number(feature.settings.get(key, str(default)), key, path)
-
-
-def max_phrase_length(ini: Ini, path: Path) -> int:
-    length = " ".join(ini.sections.get("max-phrase-length", ["20"]))
-    return _number(length, "[max-phrase-length]", path)
-
-
-def distortion_limit(ini: Ini, path: Path) -> int:
-    limit = " ".join(ini.sections.get("distortion-limit", []))
-    if limit not in map(str, range(MAX_DISTORTION_LIMIT + 1)):
-        raise SmtError(f"{path}: give a [distortion-limit] from 0 to {MAX_DISTORTION_LIMIT}")
-    return int(limit)
-
-
 def _number(text: str, name: str, path: Path) -> int:
     if not re.fullmatch("[0-9]{1,9}", text):
         raise SmtError(f"{path}: {name} must be a whole number, not {text!r}")
     return int(text)
-
-
-def file_of(feature: IniFeature, ini: Path) -> Path:
-    """Paths are relative to the ini's folder and, as in Moses, may leave out `.gz`."""
-    if not feature.settings.get("path"):
-        raise SmtError(f"{ini}: {feature.name} has no path")
-    path = ini.parent / feature.settings["path"]
-    found = filter(os.path.exists, [path, Path(f"{path}.gz")])
-    return next(found, path)

@@ -7,29 +7,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.compat.moses_features import (
-    LM,
-    PENALTIES,
-    REORDERING,
-    TABLE,
-    distortion_limit,
-    file_of,
-    max_phrase_length,
-    number_in,
-    supported,
-)
+from smt.compat.moses_features import LM, PENALTIES, REORDERING, TABLE, MosesSystem
 from smt.decode.decoder import WORDS, Decoder
 from smt.decode.features.distortion import DISTORTION, Distortion
 from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
-from smt.formats.models.moses import IniFeature, Rows, read_ini, read_table, unescape
+from smt.formats.models.moses import IniFeature, Rows, read_table, unescape
 from smt.lm.ngram.arpa import read_arpa
 from smt.phrases.score import SCORES
 from smt.phrases.table import (
     MAX_SOURCE_WORDS,
     ORIENTATIONS,
-    Entries,
+    Phrases,
     PhraseTable,
     best_in_groups,
     phrase_keys,
@@ -70,21 +60,18 @@ def import_moses(
     """
     expect(ini, str | os.PathLike, "the path of a moses.ini, or of its folder")
     job = Job.current(threads)
-    path = Path(ini) / "moses.ini" if Path(ini).is_dir() else Path(ini)
-    parsed = read_ini(path, encoding)
-    features, limit = supported(parsed, path), distortion_limit(parsed, path)
-    longest = max_phrase_length(parsed, path)
-    most = number_in(features[TABLE], "table-limit", 20, path)
+    system = MosesSystem(Path(ini) / "moses.ini" if Path(ini).is_dir() else Path(ini), encoding)
+    features, limit = system.features, system.distortion_limit
     names, weights = _weights(features)
 
     def rows_of(kind: str) -> Iterable[Rows]:
-        file = file_of(features[kind], path)
+        file = system.file_of(kind)
         rows = read_table(file, len(features[kind].weights), encoding)
         return track(rows, f"Reading {file.name}")
 
-    model = read_arpa(file_of(features[LM], path), encoding, job)
+    model = read_arpa(system.file_of(LM), encoding, job)
     words = Vocabulary(), model.vocabulary.copy()  # As Moses spells them.
-    sources, entries = _read_phrases(rows_of(TABLE), words, longest, file_of(features[TABLE], path))
+    sources, entries = _read_phrases(rows_of(TABLE), words, system)
     if REORDERING in features:
         keys = _pair_keys(sources, entries.targets)
         entries = entries._replace(reordering=_look_up(keys, rows_of(REORDERING), words))
@@ -98,7 +85,7 @@ def import_moses(
     promise = entries.features @ features[TABLE].weights
     promise += weights.get(WORDS, 0) * entries.targets.lengths
     promise += weights[LANGUAGE_MODEL] * language.out_of_context(entries.targets, job)[:, 0]
-    table = _best_entries(names, sources, entries, promise, most or len(promise))
+    table = _best_entries(names, sources, entries, promise, system.table_limit or len(promise))
 
     truecaser = Truecaser.train(Corpus(source_words, sources))
     reader = SourceReader(source_words, truecaser, (source, target), from_moses=True)
@@ -122,7 +109,7 @@ def _weights(features: dict[str, IniFeature]) -> tuple[list[str], dict[str, floa
 
 
 def _best_entries(
-    names: list[str], sources: Sentences, entries: Entries, promise: Array, most: int
+    names: list[str], sources: Sentences, entries: Phrases, promise: Array, most: int
 ) -> PhraseTable:
     """Each distinct source phrase, with its `most` most promising entries."""
     _, first, phrase_of = np.unique(phrase_keys(sources), return_index=True, return_inverse=True)
@@ -132,10 +119,10 @@ def _best_entries(
 
 
 def _read_phrases(
-    blocks: Iterable[Rows], words: _Words, longest: int, file: Path
-) -> tuple[Sentences, Entries]:
-    """Each pair whose source has at most `longest` words. Its reordering scores are 0."""
-    parts = []
+    blocks: Iterable[Rows], words: _Words, system: MosesSystem
+) -> tuple[Sentences, Phrases]:
+    """Each pair whose source is within the length limit. Its reordering scores are 0."""
+    file, longest, parts = system.file_of(TABLE), system.max_phrase_length, []
     for rows in blocks:
         sources = words[0].encode(rows.sources, grow=True)
         targets = words[1].encode(rows.targets, grow=True)
@@ -152,10 +139,10 @@ def _read_phrases(
             )
         bits = _link_bits(rows.links.take(kept), sources, targets)
         reordering = np.zeros((len(kept), len(ORIENTATIONS)), np.float32)
-        parts.append((sources, Entries(*targets, bits, rows.log_scores[kept], reordering)))
+        parts.append((sources, Phrases(*targets, bits, rows.log_scores[kept], reordering)))
     if not any(sources.size for sources, _ in parts):
         raise SmtError(f"{file} has no phrase within [max-phrase-length], which is {longest}")
-    return Sentences.join(part[0] for part in parts), Entries.join([part[1] for part in parts])
+    return Sentences.join(part[0] for part in parts), Phrases.join([part[1] for part in parts])
 
 
 def _link_bits(links: Links, sources: Sentences, targets: Sentences) -> NDArray[np.uint32]:

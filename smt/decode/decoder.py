@@ -15,7 +15,7 @@ from smt.decode.features.base import Feature, Input, Sizes
 from smt.decode.features.registry import FEATURES, Scorers
 from smt.decode.lattice import Lattice, build_lattice, ranked_options
 from smt.decode.nbest import NBest, Queue, translate_lattice
-from smt.phrases.table import Entries, Matches, PhraseTable
+from smt.phrases.table import Matches, Phrases, PhraseTable
 from smt.runtime.arrays import Bools, Float32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
 from smt.runtime.job import SERIAL, Job
@@ -91,7 +91,7 @@ class Decoder:
         text: Sentences,
         spelt: Corpus,
         found: tuple[Matches, Int64s],
-        extra: tuple[Matches, Entries] | None = None,
+        extra: tuple[Matches, Phrases] | None = None,
         walls: Bools | None = None,
     ) -> Problem:
         """The options `found` in the table, and `extra` ones with a column for each static name.
@@ -110,7 +110,7 @@ class Decoder:
         options = options._replace(features=features)
         if extra:
             matches.append(extra[0])
-            options = Entries.join([options, extra[1]])
+            options = Phrases.join([options, extra[1]])
         options.features[:, names.index(WORDS)] = options.targets.lengths
         options.features[:, names.index(PHRASES)] = 1
         lattice = build_lattice(text, matches, options, walls)

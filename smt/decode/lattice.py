@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.phrases.table import Entries, Matches
+from smt.phrases.table import Matches, Phrases
 from smt.runtime.arrays import Array, Bools, Float32s, Int64s, offsets_of, ranges
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.vectors import dot
@@ -25,13 +25,13 @@ class Lattice(NamedTuple):
     longest: int
     spans: Int64s
     members: Int64s
-    options: Entries
+    options: Phrases
     starts: Int64s  # Each option's first source token.
     walls: Int64s  # For each token, how many tokens from it on may be taken out of order.
 
 
 def build_lattice(
-    text: Sentences, matches: Sequence[Matches], options: Entries, walls: Bools | None
+    text: Sentences, matches: Sequence[Matches], options: Phrases, walls: Bools | None
 ) -> Lattice:
     """`options` holds the translations of all the matches, in order."""
     starts, lengths, counts = np.concatenate(matches, axis=1)

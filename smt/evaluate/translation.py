@@ -69,9 +69,8 @@ def _chrf(sums: _Statistics) -> float:
         return 0.0
     count = sum(map(bool, sums[::3]))  # The orders that both texts are long enough for.
     precision, recall = (total / count for total in sum_of_lists(shares))
-    return float(
-        100 * ((1 + CHRF.BETA**2) * precision * recall / (CHRF.BETA**2 * precision + recall))
-    )
+    weight = CHRF.BETA**2
+    return 100 * float((1 + weight) * precision * recall / (weight * precision + recall))
 
 
 def _ter_statistics(part: _Part) -> list[_Statistics]:
@@ -129,9 +128,7 @@ def score_translations(
         [side[start : start + _LINES_AT_ONCE] for side in (hypotheses, *references)]
         for start in range(0, len(hypotheses), _LINES_AT_ONCE)
     ]
-    if (
-        sys.platform == "win32"
-    ):  # It waits on at most 63 handles, and the pool has a few of its own.
+    if sys.platform == "win32":  # It waits on at most 63 handles, and the pool needs a few.
         processes = min(processes, 60)
     if (processes := min(processes, len(parts))) < 2:
         return [_scored(name, parts, map) for name in metrics]

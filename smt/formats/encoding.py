@@ -39,9 +39,8 @@ def decode(
     rest = iter(chunks)
     first = next(rest, b"")
     chunks = chain([first], rest)
-    if not (
-        codec.name.startswith("utf-8") or has_byte_order_mark(first) or name in _rules(encoding)
-    ):
+    is_certain = has_byte_order_mark(first) or name in _rules(encoding)
+    if not (is_certain or codec.name.startswith("utf-8")):
         chunks = _unless_utf8(chunks, name, codec.name)
     line = 1
 

@@ -16,8 +16,7 @@ def count_lines(block: bytes) -> int:
 
 
 def _line_ends(block: bytes) -> Bools:
-    ends: Bools = np.frombuffer(block, np.uint8) == ord("\n")
-    return ends
+    return np.asarray(np.frombuffer(block, np.uint8) == ord("\n"))
 
 
 def _length_of(lines: int, block: bytes) -> int:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.phrases.table import Entries
+from smt.phrases.table import Phrases
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, Record
 from smt.runtime.jit.kernel import inlined, kernel, summing
 from smt.text.shapes import row_of
@@ -113,7 +113,7 @@ def move_score(nnjm: NnjmTables, source: Float32s, at: Record, move: int) -> np.
 
 @inlined
 def advance(
-    nnjm: NnjmTables, source: Float32s, at: Record, options: Entries, option: int, first: int
+    nnjm: NnjmTables, source: Float32s, at: Record, options: Phrases, option: int, first: int
 ) -> tuple[float, float]:
     """Advance `at` over an option whose phrase starts at `first`. Score its moves and its words."""
     moves = words = 0.0
@@ -132,7 +132,7 @@ def advance(
 
 @kernel
 def estimate_options(
-    nnjm: NnjmTables, source: Float32s, options: Entries, firsts: Int64s, at: Record, out: Float32s
+    nnjm: NnjmTables, source: Float32s, options: Phrases, firsts: Int64s, at: Record, out: Float32s
 ) -> None:
     """Score each option as if it followed on monotonically, after average words."""
     for option in range(len(firsts)):

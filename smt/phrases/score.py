@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.phrases.extract import LONGEST_PHRASE, Spans, extract
+from smt.phrases.extract import LONGEST_PHRASE, Spans, extract, split_spans
 from smt.phrases.linked import LinkedSide
-from smt.phrases.parts import split_spans
-from smt.phrases.table import ORIENTATIONS, Entries, PhraseTable, best_in_groups
+from smt.phrases.table import ORIENTATIONS, Phrases, PhraseTable, best_in_groups
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, UInt64s, offsets_of, ranges
 from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.counting import places_in
@@ -46,7 +45,7 @@ class ScoredPart(NamedTuple):
 
     sources: Sentences
     sizes: Int64s
-    entries: Entries
+    entries: Phrases
 
 
 def check_table_fits(corpus: ParallelCorpus, job: Job) -> None:
@@ -95,7 +94,7 @@ def _joined(parts: Iterable[ScoredPart]) -> ScoredPart:
         links.append(part.entries.links)
         features.append(part.entries.features.ravel())
         reordering.append(part.entries.reordering.ravel())
-    entries = Entries(
+    entries = Phrases(
         *targets.finish(),
         links.finish(),
         features.finish().reshape(-1, len(SCORES)),
@@ -147,7 +146,7 @@ def score_part(
 
     tokens = ranges(pairs["target_at"], pairs["target_length"])
     shifts = target.low[tokens] - np.repeat(pairs["source_start"], pairs["target_length"])
-    entries = Entries(
+    entries = Phrases(
         target.words[tokens],
         offsets_of(pairs["target_length"]),
         target.links[tokens].astype(np.uint32) << shifts.astype(np.uint32),

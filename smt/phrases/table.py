@@ -23,7 +23,7 @@ from smt.runtime.jit.kernel import inlined
 from smt.runtime.store import Bundle
 from smt.text.sentences import Sentences, checked_offsets
 
-MAX_SOURCE_WORDS = 32  # One bit each in `Entries.links`.
+MAX_SOURCE_WORDS = 32  # One bit each in `Phrases.links`.
 MONOTONE, SWAP, DISCONTINUOUS = range(3)
 AFTER = 3  # Where the orientations to the next phrase start.
 ORIENTATIONS = tuple(
@@ -31,8 +31,8 @@ ORIENTATIONS = tuple(
 )
 
 
-class Entries(NamedTuple):
-    """Translations. Entry `n` is the target words `words[offsets[n]:offsets[n + 1]]`."""
+class Phrases(NamedTuple):
+    """Scored target phrases. Entry `n` has the words `words[offsets[n]:offsets[n + 1]]`."""
 
     words: Int32s
     offsets: Int64s
@@ -48,11 +48,11 @@ class Entries(NamedTuple):
     def targets(self) -> Sentences:
         return Sentences(self.words, self.offsets)
 
-    def take(self, rows: Array) -> "Entries":
+    def take(self, rows: Array) -> "Phrases":
         starts = self.offsets.take(rows)
         lengths = self.offsets[1:].take(rows) - starts
         words = ranges(starts, lengths)
-        return Entries(
+        return Phrases(
             self.words.take(words),
             offsets_of(lengths),
             self.links.take(words),
@@ -61,7 +61,7 @@ class Entries(NamedTuple):
         )
 
     @classmethod
-    def join(cls, parts: Sequence["Entries"]) -> "Entries":
+    def join(cls, parts: Sequence["Phrases"]) -> "Phrases":
         return cls(
             *Sentences.join([part.targets for part in parts]),
             np.concatenate([part.links for part in parts]),
@@ -101,14 +101,14 @@ class PhraseTable:
     names: tuple[str, ...]  # Of the columns of the entries' features.
     sources: Sentences
     offsets: Int64s
-    entries: Entries
+    entries: Phrases
     keys: UInt64s  # The source phrases' hashes, sorted.
     keyed: Int32s  # The phrase that each key belongs to.
     longest: int
 
     @classmethod
     def of(
-        cls, names: Sequence[str], sources: Sentences, counts: Array, entries: Entries
+        cls, names: Sequence[str], sources: Sentences, counts: Array, entries: Phrases
     ) -> "PhraseTable":
         """Index distinct source phrases that have `counts` entries each."""
         keys = phrase_keys(sources)
@@ -155,7 +155,7 @@ class PhraseTable:
         sources = Sentences.from_bundle(bundle.parts["sources"], source_words)
         stored = bundle.parts["entries"]
         targets = Sentences.from_bundle(stored, target_words)
-        entries = Entries(
+        entries = Phrases(
             *targets,
             stored.array("links", np.uint32, len(targets.words)),
             stored.array("features", np.float32, targets.size, len(names)),
@@ -170,7 +170,7 @@ class PhraseTable:
 
 
 def links_from_bits(bits: Array, offsets: Int64s, shifts: Int64s | None = None) -> Links:
-    """Unpack `Entries.links`. `offsets` groups the words, and `shifts` moves each one's bits."""
+    """Unpack `Phrases.links`. `offsets` groups the words, and `shifts` moves each one's bits."""
     places = np.arange(int(bits.max(initial=0)).bit_length(), dtype=np.uint32)
     words, sources = np.nonzero(bits[:, None] >> places & 1)
     owners = owners_of(offsets, words)

@@ -9,7 +9,7 @@ import numpy as np
 
 from smt.align.dictionary import TableArrays
 from smt.phrases.linked import literal
-from smt.phrases.table import Entries, PhraseTable, best_in_groups
+from smt.phrases.table import Phrases, PhraseTable, best_in_groups
 from smt.runtime.arrays import Array, Float32s, Int64s, owners_of
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
@@ -59,7 +59,7 @@ def build_word_table(
         _entries([], [], np.column_stack([from_null, *np.outer([0, 0, 1], np.ones(len(dropped)))])),
     ]
     owners = np.concatenate([x, x[pair], x[pair], dropped])
-    entries = Entries.join(parts).take(np.argsort(owners, kind="stable"))
+    entries = Phrases.join(parts).take(np.argsort(owners, kind="stable"))
     sources = Sentences(given.astype(np.int32), np.arange(len(given) + 1))
     return PhraseTable.of(SCORES, sources, np.bincount(owners)[given], entries)
 
@@ -104,10 +104,10 @@ def _commonest(corpus: Corpus) -> Int64s:
     return np.array(sorted(plain + [word for word in common if words[word] == ","]), np.int64)
 
 
-def _entries(words: list[Array], links: list[int], features: Array) -> Entries:
-    """Entries of equal length, given word by word; missing features are 0."""
+def _entries(words: list[Array], links: list[int], features: Array) -> Phrases:
+    """Phrases of equal length, given word by word; missing features are 0."""
     size = len(features)
-    return Entries(
+    return Phrases(
         np.array(words, np.int32).T.reshape(-1),
         np.arange(size + 1) * len(words),
         np.tile(np.array(links, np.uint32), size),

@@ -64,7 +64,7 @@ def cases(translator, folder):
         "Glossary": (lambda: glossary, lambda each: with_glossary(smt.Settings(glossary=each))),
         "LinkScore": (lambda: evaluate.score_links(LINKS, LINKS), tuple),
         "Links": (lambda: LINKS, list),
-        "MarkedLinks": (lambda: smt.MarkedLinks.all_sure(LINKS), lambda each: each.triples(0)),
+        "MarkedLinks": (lambda: smt.MarkedLinks.all_sure(LINKS), lambda each: each.sure.tolist()),
         "Memory": (
             lambda: memory,
             lambda each: document(documents.DocumentTranslator(translator, memory=each)),

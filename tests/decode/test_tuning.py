@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU
 
-from smt.decode.bleu import bleu_counts
 from smt.decode.candidates import Candidates
-from smt.decode.tuning import Pool, expected_bleu_gradient, tune
+from smt.decode.tuning import Pool, bleu_counts, expected_bleu_gradient, tune
 from smt.text.sentences import Sentences
 
 sentences = st.lists(st.integers(0, 2), max_size=12)

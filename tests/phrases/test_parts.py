@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from smt.phrases import linked, parts, score
+from smt.phrases import extract, linked, score
 from smt.runtime import checkpoint, disk, workspace
 from smt.runtime.errors import SmtError
 from smt.text.parallel import ParallelCorpus
@@ -28,7 +28,7 @@ def test_small_parts_on_disk_give_the_same_table(monkeypatch):
     whole = table_of(pairs)
     monkeypatch.setattr(disk, "is_large", bool)
     monkeypatch.setattr(linked, "CHUNK_TOKENS", 30)
-    monkeypatch.setattr(parts, "TOKENS_IN_A_PART", 10)
+    monkeypatch.setattr(extract, "TOKENS_IN_A_PART", 10)
     np.testing.assert_equal(table_of(pairs), whole)
 
 
@@ -52,7 +52,7 @@ def test_a_corpus_too_large_for_the_memory_is_refused(monkeypatch):
 
 def test_an_interrupted_table_resumes_at_the_part_that_was_next(monkeypatch, tmp_path):
     monkeypatch.setattr(checkpoint, "GRACE_SECONDS", 0)
-    monkeypatch.setattr(parts, "TOKENS_IN_A_PART", 100)
+    monkeypatch.setattr(extract, "TOKENS_IN_A_PART", 100)
     pairs, calls, score_part = linked_pairs(100), [], score.score_part
 
     @functools.wraps(score_part)

@@ -39,8 +39,7 @@ def leanings_of(corpus: Corpus, keys: Int32s) -> Float32s:
 
 def capacities_of(relative_lengths: Float64s, counts: Array | int) -> Float32s:
     """A long, rare word is the likeliest to translate as several words."""
-    capacities: Float32s = (relative_lengths**0.85 * counts**-0.42).astype(np.float32)
-    return capacities
+    return np.asarray(relative_lengths**0.85 * counts**-0.42, np.float32)
 
 
 @kernel

@@ -41,8 +41,7 @@ def _reweigh(t: Emissions, own: Float32s, other: Float32s, costs: Float32s) -> N
 
 
 def fertility_costs(frequencies: Float32s, crowding: float) -> Float32s:
-    costs: Float32s = np.power(frequencies / (1 / 4000), crowding) / 2
-    return costs
+    return np.asarray(np.power(frequencies / (1 / 4000), crowding) / 2)
 
 
 def consult(

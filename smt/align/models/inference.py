@@ -14,10 +14,10 @@ from smt.align.models.jumps import Jumps, classes_in, count_jumps, transitions
 from smt.align.models.lexicon import back_off
 from smt.align.models.positions import count_offsets, favour_last_words, position_prior
 from smt.align.models.recipes import Recipe
-from smt.align.models.words import Traits
+from smt.align.models.words import BothTraits
 from smt.align.models.zero_order import Emissions, Posteriors
 from smt.align.tables.batches import Cells, Pairs, side_of
-from smt.align.tables.lookup import FormTable
+from smt.align.tables.pairs import FormTable
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s
 from smt.runtime.jit.simd import lane_zeros
 
@@ -40,7 +40,7 @@ class Model(NamedTuple):
 
     parameters: Parameters
     recipe: Recipe
-    traits: tuple[Traits, Traits]
+    traits: BothTraits
 
 
 class Beliefs(NamedTuple):

@@ -7,18 +7,15 @@ import numpy as np
 from smt.align.models import zero_order
 from smt.align.models.recipes import Recipe
 from smt.align.models.spelling import spelling_bonus, spellings_in
-from smt.align.models.words import Traits
+from smt.align.models.words import BothTraits
 from smt.align.tables.batches import Cells, Sides, blank_cells
 from smt.align.tables.counts import DIRECTIONS, SIDES, pooled
-from smt.align.tables.lookup import FormTable, look_up
-from smt.align.tables.pairs import table_of
+from smt.align.tables.pairs import FormTable, look_up, table_of
 from smt.runtime.arrays import Array, Float64s
 from smt.runtime.disk import blocks
 
 
-def back_off(
-    levels: list[FormTable], sides: Sides, traits: tuple[Traits, Traits], recipe: Recipe
-) -> Cells:
+def back_off(levels: list[FormTable], sides: Sides, traits: BothTraits, recipe: Recipe) -> Cells:
     """Interpolate each form of the words with the next, as in MacKay and Peto (1995):
 
         lift(y | x) = table[form(x), form(y)] + rest[form(x)] * the next form's lift(y | x)
@@ -51,13 +48,10 @@ def variational_bayes(counts: Array, prior: Array | float) -> Float64s:
     To four digits: three steps of ψ's recurrence, then its asymptotic form.
     """
     x = counts + prior
-    values: Float64s = (x + 2.5 + 1 / (24 * x + 60)) * np.exp(-1 / x - 1 / (x + 1) - 1 / (x + 2))
-    return values
+    return np.asarray((x + 2.5 + 1 / (24 * x + 60)) * np.exp(-1 / x - 1 / (x + 1) - 1 / (x + 2)))
 
 
-def estimate_form_table(
-    counts: Array, traits: tuple[Traits, Traits], form: int, recipe: Recipe
-) -> FormTable:
+def estimate_form_table(counts: Array, traits: BothTraits, form: int, recipe: Recipe) -> FormTable:
     """Both directions' M-step for one form, from COUNT records of words.
 
     c(x) gains the form's `smoothing`, and `rest` is the share of c(x) that no listed pair holds.
@@ -87,7 +81,7 @@ def estimate_form_table(
             expected = block[direction][rows] * share[rows]
             if recipe.dirichlet is not None:
                 expected = variational_bayes(expected, recipe.dirichlet)
-            found = zero_order.Counts(words[given], words[1 - given], expected)
+            found = zero_order.ExpectedCounts(words[given], words[1 - given], expected)
             yield zero_order.m_step(found, totals[given], frequencies[1 - given])
 
     return FormTable(table_of(len(totals[0]), map(columns, blocks(counts))), *rests)

@@ -28,8 +28,7 @@ class Prior(NamedTuple):
 
 
 def diagonal_weights(tension: float) -> Float32s:
-    weights: Float32s = np.exp(-tension * np.abs(OFFSETS)).astype(np.float32)
-    return weights
+    return np.asarray(np.exp(-tension * np.abs(OFFSETS)), np.float32)
 
 
 def tension_of(weights: Float32s) -> float:
@@ -97,8 +96,7 @@ def estimate_positions(weights: Float32s, counts: list[Float64s], recipe: Recipe
     if recipe.learn_positions == "offsets":
         ratios = (np.bincount(_BANDS, observed) + 1e-9) / (np.bincount(_BANDS, expected) + 1e-9)
         scaled = weights * ratios[_BANDS]
-        free: Float32s = np.maximum(scaled / scaled.max(), 1e-9).astype(np.float32)
-        return free
+        return np.asarray(np.maximum(scaled / scaled.max(), 1e-9), np.float32)
     tensions, distances = np.linspace(*_TENSIONS, 140), np.abs(OFFSETS)
     tilted = expected / weights * np.exp(-np.outer(tensions, distances))
     means = (tilted * distances).sum(axis=1) / tilted.sum(axis=1)

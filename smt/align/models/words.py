@@ -28,6 +28,9 @@ class Traits(NamedTuple):
     capacities: Float32s  # [word]: multiplies those odds, for the word that they would link to.
 
 
+BothTraits = tuple[Traits, Traits]  # Source and target.
+
+
 @dataclass(frozen=True)
 class Words:
     """One side's words."""

@@ -34,7 +34,7 @@ class Posteriors(NamedTuple):
     totals: Float32s  # [batch, j, lane]: P(y_j | x, the words before it) / (1 - P(NULL))
 
 
-class Counts(NamedTuple):
+class ExpectedCounts(NamedTuple):
     """c(x, y): the sum of the posteriors of all links between two words, by pair of words."""
 
     given: Array
@@ -62,18 +62,16 @@ def e_step(prior: Float32s, t: Emissions, out: Posteriors) -> None:
                 store(out.links, (batch, j, i), joint * scale)
 
 
-def m_step(counts: Counts, totals: Float64s, frequencies: Array) -> Float64s:
+def m_step(counts: ExpectedCounts, totals: Float64s, frequencies: Array) -> Float64s:
     """t(y | x) = c(x, y) / c(x), as a lift. `totals` holds c(x) = Σ_y c(x, y)."""
-    lifts: Float64s = counts.expected / (totals[counts.given] * frequencies[counts.generated])
-    return lifts
+    return np.asarray(counts.expected / (totals[counts.given] * frequencies[counts.generated]))
 
 
 def null_m_step(linked: Array, seen: Array, frequencies: Float32s, smoothing: float) -> Float32s:
     """t(y | NULL) ∝ c(NULL, y) = seen - linked, as a lift, smoothed towards the overall rate."""
     unlinked = np.maximum(seen - linked, 1e-9 * seen)
     rates = (unlinked + smoothing * (unlinked.sum() / seen.sum())) / (seen + smoothing)
-    lifts: Float32s = (rates / (rates * frequencies)[:-1].sum()).astype(np.float32)
-    return lifts
+    return np.asarray(rates / (rates * frequencies)[:-1].sum(), np.float32)
 
 
 def uniform_prior(t: Emissions) -> Float32s:
@@ -87,5 +85,4 @@ def log_length_probability(n: Int64s, m: Int64s, ratio: float) -> Float64s:
     """ln P(m | n), which is Poisson with the mean 0.05 + ratio * n, as in fast_align."""
     log_factorials = np.array([math.lgamma(k + 1) for k in range(m.max(initial=0) + 1)])
     means = 0.05 + n * ratio
-    logs: Float64s = m * np.log(means) - means - log_factorials[m]
-    return logs
+    return np.asarray(m * np.log(means) - means - log_factorials[m])

@@ -45,8 +45,7 @@ def length_of(side: Side, batch: int) -> Lanes:
 def alignable(source_lengths: Int64s, target_lengths: Int64s) -> Bools:
     """Which pairs have from 1 to LONGEST_SENTENCE words on each side."""
     shorter = np.minimum(source_lengths, target_lengths)
-    fits: Bools = (shorter > 0) & (np.maximum(source_lengths, target_lengths) <= LONGEST_SENTENCE)
-    return fits
+    return (shorter > 0) & (np.maximum(source_lengths, target_lengths) <= LONGEST_SENTENCE)
 
 
 def cells_in(text: Pairs) -> int:

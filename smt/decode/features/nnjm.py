@@ -11,7 +11,7 @@ from smt.decode.features.distortion import DISTORTION
 from smt.nnjm import network
 from smt.nnjm.model import Nnjm
 from smt.nnjm.network import MOVES, NO_TABLES, SITUATION_FIELDS, NnjmTables, move_of, move_score
-from smt.phrases.table import Entries, extend_key
+from smt.phrases.table import Phrases, extend_key
 from smt.runtime.arrays import Float32s, Record
 from smt.runtime.job import Job
 from smt.runtime.store import Bundle
@@ -30,7 +30,7 @@ class NnjmFeature(Feature):
     class Scorer(NamedTuple):
         tables: NnjmTables
         encoded: Float32s  # A row for each source token, and for each sentence's two marks.
-        options: Entries
+        options: Phrases
         move_weight: float
         distortion_weight: float
 

@@ -107,16 +107,13 @@ def _grade(
 
 
 def _ratio(part: Array, whole: Array) -> Float64s:
-    ratio = np.zeros(np.shape(whole))
-    np.divide(part, whole, out=ratio, where=whole > 0)
-    return ratio
+    return np.asarray(np.divide(part, whole, out=np.zeros(np.shape(whole)), where=whole > 0))
 
 
 def link_errors(counts: Array) -> Array:
     """Wrong links plus missed sure links: the numerator of AER."""
-    errors: Array = counts[..., GIVEN] - counts[..., ALLOWED]
-    errors += counts[..., WANTED] - counts[..., FOUND]
-    return errors
+    wrong = counts[..., GIVEN] - counts[..., ALLOWED]
+    return np.asarray(wrong + counts[..., WANTED] - counts[..., FOUND])
 
 
 def error_rate(counts: Array) -> Float64s:

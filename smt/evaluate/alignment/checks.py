@@ -10,7 +10,6 @@ from smt.evaluate.alignment.aer import WRONG, grade
 from smt.evaluate.alignment.linked_text import LinkedText, PairFile
 from smt.formats.lines import name_of
 from smt.formats.links.alignments import Alignments
-from smt.formats.links.links import MarkedLinks
 from smt.runtime.arrays import Array, Int64s
 from smt.runtime.errors import SmtError
 
@@ -125,7 +124,7 @@ def _cures(suspect: _FileRows, witness: _FileRows, doubt_both: bool) -> Iterator
     before = grade(sought, marked).grades != WRONG
     for mistake in _possible_mistakes(file):
         one_based, swapped = mistake
-        mended = MarkedLinks(marked.links.shifted(-one_based), marked.sure)
+        mended = marked.shifted(-one_based)
         after = grade(sought, mended.inverted() if swapped else mended).grades != WRONG
         gained, lost = after & ~before, np.count_nonzero(before & ~after)
         gain = np.count_nonzero(gained) - lost

@@ -30,6 +30,7 @@ from smt.text.parallel import ParallelCorpus
 log = logging.getLogger(__name__)
 
 LinksInput = PathLike | Links | MarkedLinks
+_Mends = Sequence[Collection[PathLike]]  # The files that count from 1, and the reversed ones.
 
 
 def compare_links(
@@ -75,7 +76,7 @@ def compare_links(
     if repeated := {name for name in names if names.count(name) > 1}:
         raise SmtError(f"{min(repeated)} is given twice")
     inputs = [*([("the gold", gold)] if gold is not None else []), *named.items()]
-    files = _read_all(inputs, one_based, reversed, encoding, job)
+    files = _read_all(inputs, (one_based, reversed), encoding, job)
     sentences = LinkedText.read(text, encoding) if text is not None else None
     sentences = sentences or next(filter(None, map(LinkedText.inside, files)), None)
     if sentences is None and gold is None and models and corpus is not None:
@@ -160,18 +161,14 @@ def _named(paths: Sequence[PathLike]) -> dict[str, LinksInput]:
 
 
 def _read_all(
-    inputs: Sequence[tuple[str, LinksInput]],
-    one_based: Collection[PathLike],
-    reversed: Collection[PathLike],
-    encoding: str | None,
-    job: Job,
+    inputs: Sequence[tuple[str, LinksInput]], mends: _Mends, encoding: str | None, job: Job
 ) -> list[Alignments]:
     paths = [each for _, each in inputs if not isinstance(each, Links | MarkedLinks)]
     for path in paths:
         expect(path, str | os.PathLike, "a file of links, or Links")
     if sum(map(is_standard_stream, paths)) > 1:
         raise SmtError("only one file can come from standard input")
-    for path in [*one_based, *reversed]:
+    for path in chain(*mends):
         if not _among(path, paths):
             raise SmtError(f"--one-based and --reversed name a file that is compared, not {path}")
 
@@ -182,7 +179,7 @@ def _read_all(
         if isinstance(given, MarkedLinks):
             return Alignments(name, given.ordered())
         file = read_alignments(given, encoding, job=job)
-        return file.mended(_among(given, one_based), _among(given, reversed))
+        return file.mended(*(_among(given, files) for files in mends))
 
     return list(job.map(read, inputs))
 

@@ -121,8 +121,7 @@ class Comparison:
             return lengths_of(self.text)
         extents = [system.links.extents() for system in self.systems]
         extents += [self.gold.links.extents()] if self.gold else []
-        lengths: Int64s = np.array(extents, np.int64).max(axis=0)
-        return lengths
+        return np.asarray(np.max(extents, axis=0), np.int64)
 
     def grid(self, number: int, system: str | None = None) -> AlignmentGrid:
         """Draw one pair's links, beside the gold if there is any.
@@ -141,5 +140,5 @@ class Comparison:
         links = by_name[system or self.systems[0].name][pair]
         if self.gold is None:
             return AlignmentGrid(*self.tokens(pair), links)
-        sure = [(i, j) for i, j, is_sure in self.gold.marked.triples(pair) if is_sure]
-        return AlignmentGrid(*self.tokens(pair), links, sure, self.gold.links[pair])
+        gold, sure = self.gold.marked.take(np.array([pair]))
+        return AlignmentGrid(*self.tokens(pair), links, gold.only(sure)[0], gold[0])

@@ -1,6 +1,7 @@
 """The sentences that links refer to."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -34,15 +35,13 @@ class LinkedText:
             raise TypeError("expected text as two files, source and target, or a ParallelCorpus")
         if all(map(is_standard_stream, text)):
             raise SmtError("only one file can come from standard input")
-        (numbers, source), (others, target) = Job.current().map(
-            lambda path: _read_side(path, encoding), text
-        )
+        read = partial(_read_side, encoding=encoding)
+        (numbers, source), (others, target) = Job.current().map(read, text)
         first, second = map(name_of, text)
         check_same_length(first, len(source), second, len(target))
         if numbers is not None and others is not None and (numbers != others).any():
             raise SmtError(f"{first} and {second} must have the same snum numbers, in one order")
-        corpus = ParallelCorpus(source, target)
-        return cls(first, corpus, others if numbers is None else numbers)
+        return cls(first, ParallelCorpus(source, target), others if numbers is None else numbers)
 
     @classmethod
     def inside(cls, alignments: Alignments) -> "LinkedText | None":

@@ -26,10 +26,7 @@ class Matched(NamedTuple):
 
 
 def match(
-    gold: Alignments | None,
-    systems: Sequence[Alignments],
-    text: LinkedText | None,
-    start: int | None,
+    gold: Alignments | None, systems: list[Alignments], text: LinkedText | None, start: int | None
 ) -> Matched:
     """Find the gold's pairs in every file. In longer files they begin at line `start`."""
     if start is not None and (start < 1 or gold is None):
@@ -76,13 +73,9 @@ def _gold_numbers(file: Alignments, others: Sequence[PairFile]) -> Int64s:
         sizes = {other.size for other in others if isinstance(other, Alignments)} or sizes
         return np.arange(max((n for n in sizes if least <= n <= file.size), default=least)) + 1
     if file.size and file.size not in sizes:
-        for other in others:
-            if (
-                isinstance(other, LinkedText)
-                and other.numbers is not None
-                and other.size < 2 * file.size
-            ):
-                return np.append(other.numbers, np.setdiff1d(file.numbers, other.numbers))
+        for text in (other for other in others if isinstance(other, LinkedText)):
+            if text.numbers is not None and text.size < 2 * file.size:
+                return np.append(text.numbers, np.setdiff1d(file.numbers, text.numbers))
         first, last = file.numbers[[0, -1]]
         for span in range(1, last + 1), range(first, last + 1):
             if len(span) in sizes and len(span) < 2 * file.size:
@@ -121,11 +114,8 @@ def rows_of(file: PairFile, numbers: Int64s, start: int | None = None) -> Int64s
     if file.numbers is not None:
         row_of = dict(zip(file.numbers.tolist(), range(file.size)))
         rows = np.array([row_of.get(number, -1) for number in numbers.tolist()], np.int64)
-        if (
-            file.size == count
-            and (rows < 0).any()
-            and _are_lines(numbers) != _are_lines(file.numbers)
-        ):
+        renumbered = (rows < 0).any() and file.size == count
+        if renumbered and _are_lines(numbers) != _are_lines(file.numbers):
             return np.arange(count)
         if (rows < 0).all():
             raise SmtError(

@@ -33,11 +33,7 @@ class Trial(NamedTuple):
 
 
 def run_trial(
-    model: str,
-    corpus: ParallelCorpus,
-    text: ParallelCorpus,
-    gold: MarkedLinks | None,
-    job: Job,
+    model: str, corpus: ParallelCorpus, text: ParallelCorpus, gold: MarkedLinks | None, job: Job
 ) -> Trial:
     """Train on `corpus` and align `text`. The time leaves out loading kernels, and scoring."""
     log.info(f"Training {model} on {len(corpus):,} pairs")

@@ -47,18 +47,14 @@ class Errors:
     def __init__(self, comparison: Comparison, gold: MarkedLinks) -> None:
         self._comparison = comparison
         self._sure = gold.links.only(gold.sure)
-        self._graded = [
-            (system.links, grading.grades)
-            for system, grading in zip(comparison.systems, comparison.gradings)
-        ]
+        links = (system.links for system in comparison.systems)
+        self._graded = [*zip(links, (grading.grades for grading in comparison.gradings))]
 
     def by_frequency(self, text: ParallelCorpus, corpus: ParallelCorpus) -> Breakdown:
         """By how often a link's source word occurs in `corpus`, which has the text's word ids."""
         bins = np.digitize(corpus.source.word_counts(), _FREQUENCIES[1:])
-        words = text.source.sentences.words
-        return self._split(
-            _range_labels(_FREQUENCIES), lambda links: bins[words[_tokens(text.source, links)]]
-        )
+        by_token, labels = bins[text.source.sentences.words], _range_labels(_FREQUENCIES)
+        return self._split(labels, lambda links: by_token[_tokens(text.source, links)])
 
     def by_length(self) -> Breakdown:
         """By the number of words in the source sentence."""
@@ -85,19 +81,12 @@ class Errors:
         return self._split(_JUMP_LABELS, bins_of)
 
     def _split(self, labels: Sequence[str], bins_of: Callable[[Links], Array]) -> Breakdown:
-        gold_bins = bins_of(self._sure)
-        counts = np.array(
-            [
-                _tally(grades, bins_of(links), gold_bins, len(labels))
-                for links, grades in self._graded
-            ]
-        )
+        gold_bins, size = bins_of(self._sure), len(labels)
+        rows = [_tally(grades, bins_of(links), gold_bins, size) for links, grades in self._graded]
+        counts = np.array(rows)
         used = np.flatnonzero(counts[0, :, WANTED])
-        return Breakdown(
-            [labels[index] for index in used.tolist()],
-            counts[0, used, WANTED].tolist(),
-            error_rate(counts[:, used]),
-        )
+        names = [labels[index] for index in used.tolist()]
+        return Breakdown(names, counts[0, used, WANTED].tolist(), error_rate(counts[:, used]))
 
     def mislinked_words(self, text: ParallelCorpus, target_side: bool) -> list[MislinkedWord]:
         """The words of one side whose occurrences have the most errors, over all systems."""

@@ -106,9 +106,8 @@ def _trade_off(comparison: Comparison, gold: MarkedLinks) -> Chart:
     with chart.draw("Recall (%)", "Precision (%)") as axes:
         for number, system in enumerate(comparison.systems):
             style, score = Style.of(number), scores[number]
-            axes.plot(
-                score.recall, score.precision, markersize=7, mec="white", zorder=3, **style.line
-            )
+            point = score.recall, score.precision
+            axes.plot(*point, markersize=7, mec="white", zorder=3, **style.line)
             if system.trial and comparison.text:
                 posteriors = system.trial.posteriors(comparison.text, pairs)
                 axes.plot(*precision_recall(*posteriors, gold.take(pairs)).T, color=style.colour)

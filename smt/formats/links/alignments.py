@@ -15,14 +15,10 @@ class Alignments:
 
     name: str
     marked: MarkedLinks
-    # Each pair's number, rising, where the format names pairs and may leave some out.
-    numbers: Int64s | None = None
-    # Links to no word. As in NAACL files, positions count from 1 and NULL is 0.
-    nulls: MarkedLinks | None = None
-    # The source and target sentences, a line each.
-    text: tuple[bytes, bytes] | None = None
-    # Each pair's line, where headings and blank lines hold no pair.
-    lines: Int64s | None = None
+    numbers: Int64s | None = None  # Each pair's, rising, where the format names (or skips) pairs.
+    nulls: MarkedLinks | None = None  # Links to no word. Positions count from 1, and NULL is 0.
+    text: tuple[bytes, bytes] | None = None  # The source and target sentences, a line each.
+    lines: Int64s | None = None  # Each pair's line, where headings and blank lines hold no pair.
 
     @classmethod
     def from_one_based(
@@ -31,9 +27,8 @@ class Alignments:
         """From links whose positions count from 1, with 0 as NULL."""
         marked = given.ordered()
         null = (marked.links.source == 0) | (marked.links.target == 0)
-        real = marked.only(~null)
         nulls = marked.only(null) if null.any() else None
-        return cls(name, MarkedLinks(real.links.shifted(-1), real.sure), numbers, nulls, text)
+        return cls(name, marked.only(~null).shifted(-1), numbers, nulls, text)
 
     @property
     def links(self) -> Links:
@@ -62,15 +57,10 @@ class Alignments:
     def mended(self, one_based: bool, reversed: bool) -> "Alignments":
         """The links meant by a file that counts positions from 1, or has the target first."""
         file = self._counted_from_zero() if one_based else self
-        return file._inverted() if reversed else file
-
-    def _inverted(self) -> "Alignments":
-        return replace(
-            self,
-            marked=self.marked.inverted(),
-            nulls=self.nulls and self.nulls.inverted(),
-            text=self.text and (self.text[1], self.text[0]),
-        )
+        if not reversed:
+            return file
+        nulls, text = file.nulls and file.nulls.inverted(), file.text and file.text[::-1]
+        return replace(file, marked=file.marked.inverted(), nulls=nulls, text=text)
 
     def _counted_from_zero(self) -> "Alignments":
         if self.numbers is not None:
@@ -79,4 +69,4 @@ class Alignments:
         if len(zeros):
             place = self.place(self.links.owners[zeros[0]])
             raise SmtError(f"{place}: a link has position 0, so --one-based does not fit this file")
-        return replace(self, marked=MarkedLinks(self.links.shifted(-1), self.marked.sure))
+        return replace(self, marked=self.marked.shifted(-1))

@@ -95,10 +95,6 @@ class Links(ListLike[list[tuple[int, int]]]):
         """Source and target swapped. The links keep their order."""
         return Links(self.target, self.source, self.offsets)
 
-    def shifted(self, step: int) -> "Links":
-        """`step` added to every position."""
-        return Links(self.source + step, self.target + step, self.offsets)
-
     def between(self, start: int, stop: int) -> "Links":
         """The links of pairs `start` to `stop`, sharing their memory with these."""
         offsets = self.offsets[start : stop + 1]
@@ -184,10 +180,10 @@ class MarkedLinks(NamedTuple):
         """Source and target swapped, and the links ordered anew."""
         return MarkedLinks(self.links.inverted(), self.sure).ordered()
 
-    def triples(self, number: int) -> list[tuple[int, int, bool]]:
-        """One pair's links as (source position, target position, whether sure)."""
-        sure = self.sure[self.links.offsets[number] : self.links.offsets[number + 1]].tolist()
-        return [(i, j, mark) for (i, j), mark in zip(self.links[number], sure)]
+    def shifted(self, step: int) -> "MarkedLinks":
+        """`step` added to every position."""
+        links = self.links
+        return self._replace(links=Links(links.source + step, links.target + step, links.offsets))
 
     def ordered(self) -> "MarkedLinks":
         """As `Links.ordered`. A link given as both sure and possible is sure."""

@@ -84,13 +84,10 @@ def parse_naacl_text(lines: Iterable[bytes], name: str) -> tuple[Int64s, bytes]:
 
 
 def format_naacl(alignments: Alignments, numbers: Int64s) -> Iterator[bytes]:
-    kinds = [MarkedLinks(alignments.links.shifted(1), alignments.marked.sure)]
-    kinds += [alignments.nulls] if alignments.nulls else []
+    kinds = [alignments.marked.shifted(1), *filter(None, [alignments.nulls])]
     for span in split_work(alignments.links.offsets, _LINKS_AT_ONCE):
         parts = (marked.take(np.arange(*span)) for marked in kinds)
-        rows = np.hstack(
-            [(links.owners, links.source, links.target, sure) for links, sure in parts]
-        )
+        rows = np.hstack([(each.owners, each.source, each.target, sure) for each, sure in parts])
         rows = rows[:, np.lexsort(rows[::-1])]
         rows[0], rows[3] = numbers[span[0] + rows[0]], np.where(rows[3], _SURE[0], _POSSIBLE[0])
         yield b"%d %d %d %c\n" * rows.shape[1] % tuple(rows.T.ravel().tolist())

@@ -125,9 +125,8 @@ class ArpaReader:
         if problem:
             line = self.line_at(chunk, place)
             raise self.error(line, f"this is no {chunk.order}-gram: {_PROBLEMS[problem]}")
-        return ArpaEntries(
-            text, spans[:size], entries.log_probabilities[:size], entries.backoffs[:size]
-        )
+        scores, backoffs = entries.log_probabilities[:size], entries.backoffs[:size]
+        return ArpaEntries(text, spans[:size], scores, backoffs)
 
     def line_at(self, chunk: ArpaBlock, place: int) -> int:
         return chunk.first_line + chunk.text.count(b"\n", 0, place)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.phrases.table import Entries, Matches
+from smt.phrases.table import Matches, Phrases
 from smt.runtime.arrays import Int32s, offsets_of
 from smt.text.shapes import SHAPES, shapes_of
 from smt.text.vocabulary import UNKNOWN, Vocabulary
@@ -67,9 +67,9 @@ def checked_words(words: Iterable[str]) -> tuple[str, ...]:
 def as_entries(
     extras: Sequence[SpanOptions],
     names: list[str],
-    table: Entries,
+    table: Phrases,
     output: OutputWords,
-) -> tuple[Matches, Entries]:
+) -> tuple[Matches, Phrases]:
     """The options as arrays. Each option's words are linked to all of its span."""
     spans = np.array([(o.start, o.length, len(o.options)) for o in extras], np.int64)
     matches = Matches(*spans.reshape(-1, 3).T)
@@ -99,4 +99,4 @@ def as_entries(
     whole_spans = (1 << np.repeat(matches.lengths, matches.counts)) - 1
     links = whole_spans[owners].astype(np.uint32)
     orientations = np.zeros((len(options), table.reordering.shape[1]), np.float32)
-    return matches, Entries(words, offsets_of(lengths), links, features, orientations)
+    return matches, Phrases(words, offsets_of(lengths), links, features, orientations)
