@@ -39,8 +39,10 @@ def test_a_stateful_feature_is_one_file_and_one_line(systems, tmp_path):
     )
     assert done.returncode == 0, done.stderr.decode()
     old, new = json.loads(done.stdout)
-    (before,) = systems["phrase"].explain(["vi har en hund"], smt.Settings(pretokenized=True))
-    assert old[1] == [before[0].text, before[0].features]
+    # The same two lines, since the NNJM's matrix product rounds by the size of the batch.
+    lines = ["nej nej nej tack", "vi har en hund"]
+    before = systems["phrase"].explain(lines, smt.Settings(pretokenized=True))
+    assert old == [[best.text, best.features] for (best,) in before]
     repeats = [sum(a == b for a, b in pairwise(text.split())) for text, _ in new]
     assert [values["stutter"] for _, values in new] == repeats
     assert repeats[0] > 0
