@@ -4,6 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
+from numbers import Integral
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 from unicodedata import normalize
 
@@ -22,7 +23,7 @@ from smt.align.tables.batches import LONGEST_SENTENCE, Pairs, alignable, cut_chu
 from smt.align.tables.counts import DIRECTIONS, SIDES
 from smt.formats.links.links import Links
 from smt.runtime.arrays import Float32s, Float64s, Int64s
-from smt.runtime.errors import SmtError, expect
+from smt.runtime.errors import SmtError, expect, expect_choice
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
@@ -134,6 +135,7 @@ class Aligner:
         given, model = _text_and_choice(source, target, model, MODELS)
         expect(model, str | Recipe, "a model's name, or a Recipe")
         expect(tokenize, bool, "True or False for tokenize, and codes in `languages`")
+        expect(seed, Integral | None, "a whole number for the seed")
         recipe = recipe_for(model, agreement, iterations)
         if len(languages := tuple(listed(languages, "two language codes"))) != 2:
             raise TypeError(f"expected two language codes, not {languages}")
@@ -353,8 +355,7 @@ class Aligner:
 
 
 def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise SmtError(f"unknown way to choose links {method!r}; choose from {', '.join(METHODS)}")
+    expect_choice(method, "way to choose links", METHODS)
 
 
 def tokens_of(text: ParallelCorpus, languages: Languages | None) -> ParallelCorpus:
@@ -384,8 +385,7 @@ def _text_and_choice(
 
 
 def _given_side(direction: Direction) -> int:
-    if direction not in DIRECTIONS:
-        raise SmtError(f"unknown direction {direction!r}; choose from {', '.join(DIRECTIONS)}")
+    expect_choice(direction, "direction", DIRECTIONS)
     return DIRECTIONS.index(direction)
 
 

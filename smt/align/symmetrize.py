@@ -13,7 +13,7 @@ from smt.formats.links.links import (
     key_of,
 )
 from smt.runtime.arrays import Bytes, Int64s, split_work
-from smt.runtime.errors import SmtError, expect
+from smt.runtime.errors import SmtError, expect, expect_choice
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.job import Job
 
@@ -46,8 +46,7 @@ def merge(forward: Links, reverse: Links, method: str, *, threads: int | None = 
     for links in forward, reverse:
         expect(links, Links, "Links, such as smt.Links.of(lists)")
     job = Job.current(threads)
-    if method not in MERGES:
-        raise SmtError(f"unknown merge {method!r}; choose from {', '.join(MERGES)}")
+    expect_choice(method, "merge", MERGES)
     if forward.size != reverse.size:
         raise SmtError(f"cannot merge the links of {forward.size:,} and {reverse.size:,} pairs")
 

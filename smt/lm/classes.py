@@ -13,7 +13,7 @@ import numpy as np
 
 from smt.lm.estimation.counts import count_ngrams
 from smt.runtime.arrays import Float64s, Int32s, Int64s, offsets_of
-from smt.runtime.errors import SmtError, expect
+from smt.runtime.errors import expect, expect_integer
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.job import Job
 from smt.text.corpus import Corpus
@@ -50,8 +50,7 @@ def induce_classes(corpus: Corpus, count: int, threads: int | None = None) -> In
         threads: How many to use.
     """
     expect(corpus, Corpus, "a Corpus, such as Corpus.from_lines(lines)")
-    if not 1 <= count <= MAX_CLASSES:
-        raise SmtError(f"the number of classes must be from 1 to {MAX_CLASSES}, not {count}")
+    expect_integer(count, "the number of classes", 1, MAX_CLASSES)
     size = len(corpus.vocabulary)
     if not len(corpus.sentences.words):
         return np.zeros(size, np.int32)

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from numbers import Integral, Real
 from typing import ClassVar
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from smt.formats.lines import block_of
 from smt.formats.models.arpa import MARKERS, spelling
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
@@ -97,6 +98,7 @@ class LanguageModel(ABC):
         Args:
             prefix, count: The start of a sentence, and how many tokens to list.
         """
+        expect(count, Integral, "a whole number for count")
         scores = self.next_log_probabilities(self.encode_block(block_of([line_of(prefix)])).words)
         best = np.argsort(-scores, kind="stable")[: max(count, 0)]
         best = best[scores[best] > -math.inf]
@@ -123,6 +125,9 @@ class LanguageModel(ABC):
             seed: That of the random numbers.
             max_tokens: A sentence is cut after so many.
         """
+        for name, value in ("count", count), ("seed", seed), ("max_tokens", max_tokens):
+            expect(value, Integral, f"a whole number for {name}")
+        expect(temperature, Real, "a number for the temperature")
         if not 0 <= temperature < math.inf:
             raise SmtError(f"the temperature must be 0 or more, not {temperature}")
         random = np.random.default_rng(seed)

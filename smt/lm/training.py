@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from smt.lm.ngram.merging import merged
 from smt.lm.ngram.model import NgramModel
 from smt.lm.training_text import held_out_split
 from smt.runtime.checkpoint import checkpointed
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect, expect_choice
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.output import PathLike
 from smt.runtime.progress import track
@@ -85,7 +86,10 @@ def train(
     templates = tuple(listed(features or (), "a list of features"))
     shape = _given(order=order, hidden=hidden, features=templates or None)
     others = _given(smoothing=smoothing, prune=prune, epochs=epochs, tags=tags, **parameters)
-    _check_options(model, {*shape, *others})
+    expect_choice(model, "model", _OPTIONS_OF)
+    if foreign := {*shape, *others} - _OPTIONS_OF[model]:
+        raise SmtError(f"--{min(foreign)} does not apply to --model {model}")
+    expect(max_words, Integral | None, "a whole number for max_words")
     check_one_split(tokenize, characters)
     if vocabulary is not None and max_words is not None:
         raise SmtError("give --vocabulary or --max-words, not both")
@@ -138,13 +142,6 @@ def train_mixed(corpora: Sequence[Corpus], dev: Corpus | None, order: int, job: 
 
 def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
-
-
-def _check_options(model: str, given: set[str]) -> None:
-    if model not in _OPTIONS_OF:
-        raise SmtError(f"unknown model {model!r}; choose from {', '.join(_OPTIONS_OF)}")
-    if foreign := given - _OPTIONS_OF[model]:
-        raise SmtError(f"--{min(foreign)} does not apply to --model {model}")
 
 
 def _read(text: Text, language: str | None, encoding: str | None) -> Corpus:

@@ -15,7 +15,7 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, TypeVar
 
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect_integer
 from smt.runtime.memory import committed_memory, format_size, installed_memory
 
 if TYPE_CHECKING:
@@ -40,9 +40,10 @@ class Job:
     def current(threads: int | None = None) -> "Job":
         """That of the calling thread's `workspace`. A public function starts with this."""
         job = running.get() or Job(_cores())
-        if threads is not None and threads < 1:
-            raise SmtError(f"the number of threads must be at least 1, not {threads}")
-        return job if threads is None else replace(job, threads=threads)
+        if threads is None:
+            return job
+        expect_integer(threads, "the number of threads", 1)
+        return replace(job, threads=threads)
 
     def map(self, function: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
         """`map`, on threads. Only a few chunks are in flight, so memory stays bounded."""

@@ -1,6 +1,7 @@
 """The model folder: a JSON manifest and memory-mapped arrays. See docs/model-format.md."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +15,7 @@ from numpy.lib.format import header_data_from_array_1_0, write_array_header_1_0
 from numpy.typing import DTypeLike
 
 from smt.runtime.arrays import Array, bytes_of
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import Job
 from smt.runtime.locks import patiently
 from smt.runtime.memory import hold
@@ -132,6 +133,7 @@ def _size(entry: dict[str, Any]) -> int:
 @contextmanager
 def unpacking(path: PathLike) -> Iterator[None]:
     """Turn a bundle into a model in this block. A missing or unfit value is reported as damage."""
+    expect(path, str | os.PathLike, "the path of a model's folder")
     try:
         yield
     except _UNFIT as error:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect_integer
 from smt.system.options.glossary import Glossary
 
 MAX_BEAM = 10_000
@@ -39,7 +39,6 @@ class Settings:
             raise SmtError(f"unknown search {self.search!r}; choose beam or greedy")
         if self.search == "greedy" and self.beam not in (None, 1):
             raise SmtError("greedy search keeps one hypothesis, so it takes no beam width")
-        if self.beam is not None and not 1 <= self.beam <= MAX_BEAM:
-            raise SmtError(f"the beam must be from 1 to {MAX_BEAM:,}, not {self.beam}")
-        if not 1 <= self.nbest <= MAX_NBEST:
-            raise SmtError(f"the n-best size must be from 1 to {MAX_NBEST:,}, not {self.nbest}")
+        if self.beam is not None:
+            expect_integer(self.beam, "the beam", 1, MAX_BEAM)
+        expect_integer(self.nbest, "the n-best size", 1, MAX_NBEST)

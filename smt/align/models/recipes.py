@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import expect_choice, expect_integer
 
 WHOLE_WORD = 0
 
@@ -89,15 +89,14 @@ def recipe_for(
     model: str | Recipe, agreement: bool | None = None, iterations: int | None = None
 ) -> Recipe:
     """A model's recipe; `iterations` sets the number of passes in its last stage."""
-    if isinstance(model, str) and model not in MODELS:
-        raise SmtError(f"unknown alignment model {model!r}; choose from {', '.join(MODELS)}")
+    if isinstance(model, str):
+        expect_choice(model, "alignment model", MODELS)
     recipe = MODELS[model] if isinstance(model, str) else model
     if agreement is not None:
         recipe = replace(recipe, agreement=agreement)
     if iterations is None:
         return recipe
-    if iterations < 1:
-        raise SmtError(f"the number of iterations must be at least 1, not {iterations}")
+    expect_integer(iterations, "the number of iterations", 1)
     if recipe.hmm_passes:
         return replace(recipe, hmm_passes=iterations)
     return replace(recipe, zero_order_passes=iterations)

@@ -15,7 +15,7 @@ from smt.formats.links.files import format_columns, read_alignments
 from smt.formats.links.naacl import format_naacl, format_naacl_text
 from smt.formats.links.pharaoh import format_links
 from smt.runtime.arrays import Int64s
-from smt.runtime.errors import SmtError, expect_list
+from smt.runtime.errors import SmtError, expect_choice, expect_list
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, check_outputs, open_output
 from smt.text.corpus import Corpus
@@ -50,8 +50,7 @@ def convert_links(
     """
     expect_list(write_text or (), "two files for write_text")
     to = to or _BY_EXTENSION.get(extension_of(output or ""), "links")
-    if to not in FORMATS:
-        raise SmtError(f"unknown format {to!r}; choose from {', '.join(FORMATS)}")
+    expect_choice(to, "format", FORMATS)
     outputs = [output, *(write_text or ())]
     check_outputs(outputs, [path, *(text if isinstance(text, Sequence) else ())])
     file = read_alignments(path, encoding, job=Job.current()).mended(one_based, reversed)

@@ -1,6 +1,7 @@
 """Drop rare n-grams, and work out the size of the model that is left."""
 
 from collections.abc import Sequence
+from numbers import Real
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from smt.lm.ngram.layout import CELL_BYTES, state_cells
 from smt.lm.ngram.levels import Level, Ngrams, slices
 from smt.runtime.arrays import Array, Int32s
 from smt.runtime.disk import GrowingArray, zeros
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 
 _LARGE_TEXT = 10_000_000
 
 
 def check_pruning(prune: Sequence[int], order: int) -> None:
+    for count in prune:
+        expect(count, Real, "numbers as the counts to prune")
     if len(prune) > order or list(prune) != sorted(prune) or min(prune, default=0) < 0:
         raise SmtError("give at most one pruning count for each order, from 0 up and never falling")
 

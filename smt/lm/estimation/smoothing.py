@@ -12,13 +12,14 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.lm.estimation.good_turing import simple_good_turing
 from smt.runtime.arrays import Array, Float64s, Int32s, Int64s
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect, expect_choice
 from smt.runtime.jit.kernel import kernel
 
 KATZ_LIMIT = 5  # Larger counts are taken at face value.
@@ -175,12 +176,12 @@ def parameter_named(smoothing: str, given: Mapping[str, float | None]) -> float 
 
 
 def check_smoothing(smoothing: str, parameter: float | None) -> None:
-    if smoothing not in SMOOTHERS:
-        raise SmtError(f"unknown smoothing {smoothing!r}; choose from {', '.join(SMOOTHERS)}")
+    expect_choice(smoothing, "smoothing", SMOOTHERS)
     name = SMOOTHERS[smoothing].parameter
     if parameter is not None:
         if name is None:
             raise SmtError(f"{smoothing} smoothing has no parameter to set")
+        expect(parameter, Real, f"a number for {name}")
         limit = 1e6 if name == "alpha" and smoothing != STUPID_BACKOFF else 1
         if not 0 < parameter <= limit:
             raise SmtError(f"{name} must be above 0 and at most {limit:,.0f}, not {parameter}")

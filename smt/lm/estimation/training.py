@@ -23,7 +23,7 @@ from smt.lm.ngram.levels import MAX_ORDER, Level
 from smt.lm.ngram.model import NgramModel
 from smt.lm.training_text import TrainingText
 from smt.runtime.checkpoint import checkpointed
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import expect_integer
 from smt.runtime.job import Job
 from smt.runtime.memory import format_size
 from smt.text.given import Text, listed
@@ -59,8 +59,7 @@ def train_ngram(
         splitter: How the model turns a line into tokens.
     """
     job = Job.current(threads)
-    if order not in range(1, MAX_ORDER + 1):
-        raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order!r}")
+    expect_integer(order, "the order", 1, MAX_ORDER)
     check_smoothing(smoothing, parameter)
     check_pruning(prune := listed(prune, "a list of counts to prune, such as [0, 0, 1]"), order)
     rare = prune[0] + 1 if prune and prune[0] else 0

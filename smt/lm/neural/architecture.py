@@ -1,12 +1,11 @@
 """The shapes of the models that need PyTorch, which this module does not import."""
 
 import importlib.util
-import operator
 import os
 from dataclasses import dataclass
 
 from smt.lm.ngram.levels import MAX_ORDER
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect_choice, expect_integer
 
 DEFAULT_EPOCHS = {"log-linear": 3, "feed-forward": 5, "rnn": 6, "lstm": 12}
 DEFAULT_FEATURES = (
@@ -32,12 +31,9 @@ class Architecture:
     features: tuple[str, ...] = DEFAULT_FEATURES  # A log-linear model's templates.
 
     def __post_init__(self) -> None:
-        if self.model not in DEFAULT_EPOCHS:
-            raise SmtError(f"unknown model {self.model!r}; choose from {', '.join(DEFAULT_EPOCHS)}")
-        if not 2 <= self.hidden <= MAX_SIZE:
-            raise SmtError(f"the hidden size must be from 2 to {MAX_SIZE}, not {self.hidden}")
-        if not 2 <= operator.index(self.order) <= MAX_ORDER:
-            raise SmtError(f"a network's order must be from 2 to {MAX_ORDER}, not {self.order}")
+        expect_choice(self.model, "model", DEFAULT_EPOCHS)
+        expect_integer(self.hidden, "the hidden size", 2, MAX_SIZE)
+        expect_integer(self.order, "a network's order", 2, MAX_ORDER)
 
 
 def require_torch() -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from smt.lm.neural.architecture import DEFAULT_EPOCHS, Architecture, require_torch
 from smt.lm.training_text import TrainingText
 from smt.runtime.checkpoint import LoopCheckpoint, checkpointed
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import expect_integer
 from smt.runtime.job import Job
 from smt.text.given import Text
 from smt.text.splitter import WORDS, Splitter
@@ -48,8 +48,8 @@ def train_neural(
         architecture = Architecture(architecture)
     if epochs is None:
         epochs = DEFAULT_EPOCHS[architecture.model]
-    if epochs < 1:
-        raise SmtError(f"the number of epochs must be at least 1, not {epochs}")
+    expect_integer(epochs, "the number of epochs", 1)
+    expect_integer(seed, "the seed", 0)
     known = DEFAULT_VOCABULARY if vocabulary is None else vocabulary
     text = TrainingText.of(corpus, dev, splitter, known).by_frequency().with_dev()
     job, tagged = Job.current(threads), None if tags is None else dict(tags)
