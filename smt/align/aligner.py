@@ -95,19 +95,8 @@ class Aligner:
             dictionary: Known (source, target) translations, as a prior.
             threads: How many to use.
         """
-        steps = cls.steps(
-            source,
-            target,
-            model,
-            tokenize=tokenize,
-            languages=languages,
-            agreement=agreement,
-            iterations=iterations,
-            seed=seed,
-            dictionary=dictionary,
-            threads=threads,
-        )
-        return deque(steps, maxlen=1)[0].aligner
+        arguments = {name: value for name, value in locals().items() if name != "cls"}
+        return deque(cls.steps(**arguments), maxlen=1)[0].aligner
 
     @classmethod
     def steps(
@@ -130,7 +119,7 @@ class Aligner:
             source, target, model, tokenize, languages: Those of `train`.
             agreement, iterations, seed, dictionary, threads: Those of `train`.
         """
-        from smt.text.corpora.sources import files_or_corpus, languages_of, read_parallel
+        from smt.text.corpora.sources import Corpora, files_or_corpus
 
         given, model = _text_and_choice(source, target, model, MODELS)
         expect(model, str | Recipe, "a model's name, or a Recipe")
@@ -139,9 +128,9 @@ class Aligner:
         recipe = recipe_for(model, agreement, iterations)
         if len(languages := tuple(listed(languages, "two language codes"))) != 2:
             raise TypeError(f"expected two language codes, not {languages}")
-        text, named = files_or_corpus(given), dict(zip(("source", "target"), languages))
-        tokenized_as = languages_of(text, more=(), **named) if tokenize else None
-        corpus = tokens_of(read_parallel(text, more=(), **named), tokenized_as)
+        corpora = Corpora(files_or_corpus(given), labels=languages)
+        tokenized_as = corpora.languages() if tokenize else None
+        corpus = tokens_of(corpora.read(), tokenized_as)
         entries = tokens_of(ParallelCorpus.from_lines(*sides_of(dictionary)), tokenized_as)
         sides = _trainable(corpus)
         stretch = sides[1].lengths / sides[0].lengths
@@ -302,9 +291,8 @@ class Aligner:
         parts["recipe"] = Bundle(asdict(self.recipe))
         parts["parameters"] = storage.parameters_bundle(self.parameters)
         parts["counts"] = Bundle(arrays=self.counts._asdict())
-        return Bundle(
-            {"length_ratios": self.length_ratios, "tokenized_as": self.tokenized_as}, parts=parts
-        )
+        settings = {"length_ratios": self.length_ratios, "tokenized_as": self.tokenized_as}
+        return Bundle(settings, parts=parts)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Aligner":
@@ -348,10 +336,9 @@ class Aligner:
             language.describe(tokens, language.vocabulary.ids(tokens))
             for language, tokens in zip(self.languages, (source, target))
         )
+        model = Model(self.parameters, self.recipe, (left, right))
         text = _counting_to(len(source)), _counting_to(len(target))
-        return Chunk(
-            Model(self.parameters, self.recipe, (left, right)), text, np.zeros(1, np.int64)
-        )
+        return Chunk(model, text, np.zeros(1, np.int64))
 
 
 def check_method(method: str) -> None:
@@ -403,13 +390,10 @@ def _trainable(corpus: ParallelCorpus) -> Pairs:
         )
     if usable.all():
         return source, target
-    empty = np.count_nonzero(np.minimum(source.lengths, target.lengths) == 0)
-    for count, fault in (
-        (empty, "an empty side"),
-        (np.sum(~usable) - empty, f"over {LONGEST_SENTENCE:,} words"),
-    ):
-        if count:
-            log.info(f"Pairs with {fault}, left out of training: {count:,}")
+    if empty := np.count_nonzero(np.minimum(source.lengths, target.lengths) == 0):
+        log.info(f"Pairs with an empty side, left out of training: {empty:,}")
+    if overlong := np.count_nonzero(~usable) - empty:
+        log.info(f"Pairs with over {LONGEST_SENTENCE:,} words, left out of training: {overlong:,}")
     return source.where(usable), target.where(usable)
 
 

@@ -33,13 +33,8 @@ class LinkCounts(NamedTuple):
 
     @classmethod
     def of(cls, records: Array) -> "LinkCounts":
-        kinds = np.int32, np.int32, np.float32, np.float32
-        return cls(
-            *(
-                joined((block[name] for block in blocks(records)), kind)
-                for name, kind in zip(cls._fields, kinds)
-            )
-        )
+        columns = zip(cls._fields, (np.int32, np.int32, np.float32, np.float32))
+        return cls(*(joined(blocks(records[name]), kind) for name, kind in columns))
 
     def probabilities(self, direction: int) -> Float32s:
         """P(generated word | given word) for each pair."""
@@ -104,12 +99,11 @@ def table_arrays(counts: LinkCounts, direction: int, rows: int, null: Float32s) 
     listed = np.flatnonzero(probabilities)
     given, generated = counts[direction][listed], counts[1 - direction][listed]
     order = np.argsort(given.astype(np.int64) << 32 | generated.astype(np.int64))
+    from_null = null / null.sum(dtype=np.float64)
     return TableArrays(
         offsets_of(np.append(np.bincount(given, minlength=rows), len(null))),
         np.concatenate([generated[order], np.arange(len(null), dtype=np.int32)]),
-        np.concatenate(
-            [probabilities[listed[order]], null / null.sum(dtype=np.float64)], dtype="f4"
-        ),
+        np.concatenate([probabilities[listed[order]], from_null], dtype=np.float32),
     )
 
 

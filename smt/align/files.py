@@ -16,8 +16,7 @@ from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
 from smt.runtime.workspace import workspace
-from smt.text.corpora.sources import languages_of, read_pairs, read_parallel, stream_parallel
-from smt.text.corpus import Corpus
+from smt.text.corpora.sources import Corpora, read_pairs
 from smt.text.parallel import ParallelCorpus
 
 if TYPE_CHECKING:
@@ -62,8 +61,8 @@ def align_files(
     recipe = replace(recipe_for(model or DEFAULT_MODEL, None, iterations), least_count=prune or 0.0)
     check_method(method)
     outputs.check([*files, *more, *filter(None, [dictionary, load])])
-    reading = {"source": source, "target": target, "encoding": encoding}
-    named = languages_of(files, more=more, **reading) if tokenize or dictionary else (None, None)
+    corpora = Corpora(files, more, (source, target), encoding)
+    named = corpora.languages() if tokenize or dictionary else (None, None)
     tokenized_as = named if tokenize else None
     output = None if load else outputs.model or outputs.links or "-"
     with workspace(
@@ -71,14 +70,13 @@ def align_files(
     ) as job:
         if load:
             aligner = Aligner.load(load)
-            texts = map(ParallelCorpus.from_blocks, stream_parallel(files, more=more, **reading))
             tokenized_as = aligner.tokenized_as or tokenized_as
-            parts: Parts = ((text, tokens_of(text, tokenized_as)) for text in texts)
+            parts: Parts = ((text, tokens_of(text, tokenized_as)) for text in corpora.stream())
         else:
             entries = list(read_pairs(dictionary, *named, encoding)) if dictionary else []
             if dictionary and not entries:
                 raise SmtError(f"the dictionary {dictionary} has no entries")
-            text = read_parallel(files, more=more, **reading)
+            text = corpora.read()
             if not tokenize and _looks_raw(text):
                 log.info("This looks like raw text: --tokenize would split punctuation from words")
             tokens = tokens_of(text, tokenized_as)
@@ -105,9 +103,4 @@ def _aligned(aligner: Aligner, parts: Parts, method: str, job: Job) -> Iterator[
         stop = 0
         for found in aligner.stream(tokens, method, None, job):
             start, stop = stop, stop + len(found.links)
-            yield AlignedPairs(_between(text, start, stop), _between(tokens, start, stop), found)
-
-
-def _between(corpus: ParallelCorpus, start: int, stop: int) -> ParallelCorpus:
-    sides = corpus.source, corpus.target
-    return ParallelCorpus(*(Corpus(s.vocabulary, s.sentences.between(start, stop)) for s in sides))
+            yield AlignedPairs(text[start:stop], tokens[start:stop], found)

@@ -21,7 +21,7 @@ from smt.formats.models.dictionaries import FAST_ALIGN_NULL, Columns
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike, check_outputs, open_output
-from smt.text.corpora.sources import read_parallel, stream_parallel
+from smt.text.corpora.sources import Corpora
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
@@ -78,13 +78,12 @@ def fast_align(corpus: PathLike, options: Options, encoding: str | None, job: Jo
     if load_table:
         table = list(dictionaries.read_fast_align(load_table, encoding))
         aligner = _from_table(table, recipe, options.mean_srclen_multiplier)
-        blocks = stream_parallel([corpus], encoding=encoding)
-        texts: Iterable[ParallelCorpus] = map(ParallelCorpus.from_blocks, blocks)
+        texts: Iterable[ParallelCorpus] = Corpora([corpus], encoding=encoding).stream()
     else:
         if save_table and not options.beam_threshold <= -1:
             raise SmtError("-t must be -1 or less, or the table would be empty")
         check_outputs(["-", *filter(None, [save_table])], [corpus])
-        texts = [text := read_parallel([corpus], encoding=encoding)]
+        texts = [text := Corpora([corpus], encoding=encoding).read()]
         turned = text.reversed() if options.reverse else text
         aligner = Aligner.train(turned, recipe, threads=job.threads)
         # force_align.py reads these two lines.

@@ -10,7 +10,7 @@ from smt.runtime.errors import SmtError
 from smt.text.corpus import Corpus
 from smt.text.given import Text, listed
 from smt.text.sentences import Sentences
-from smt.text.splitter import Splitter
+from smt.text.splitter import UNITS, Splitter
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 HELD_OUT_SENTENCES = 1000
@@ -36,11 +36,7 @@ class TrainingText(NamedTuple):
         """`vocabulary` lists the words to know, or says how many of the most frequent ones."""
         from smt.text.corpora.sources import read_monolingual  # A translator starts without it.
 
-        if not isinstance(splitter, Splitter) or splitter.unit not in (
-            "words",
-            "tokens",
-            "characters",
-        ):
+        if not isinstance(splitter, Splitter) or splitter.unit not in UNITS:
             raise TypeError('expected a Splitter of "words", "tokens" or "characters"')
         corpus = splitter.split(read_monolingual(corpus))
         dev = None if dev is None else splitter.split(read_monolingual(dev))

@@ -46,11 +46,9 @@ class Bundle:
             raise ValueError(f"{name} is of the wrong type")
         if any(wanted not in (None, length) for wanted, length in zip(shape, array.shape)):
             raise ValueError(f"{name} is of the wrong size")
-        if (
-            within is not None
-            and array.size
-            and not (within.start <= int(array.min()) and int(array.max()) < within.stop)
-        ):
+        if within is None or not array.size:
+            return array
+        if int(array.min()) < within.start or int(array.max()) >= within.stop:
             raise ValueError(f"{name} holds a value out of range")
         return array
 

@@ -12,6 +12,8 @@ from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
 from smt.text.corpus import Corpus
 from smt.text.given import Sentence
+from smt.text.sentences import GrowingSentences
+from smt.text.vocabulary import Vocabulary
 
 Languages = tuple[str | None, str | None]  # The source's code and the target's, where known.
 
@@ -58,8 +60,12 @@ class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):
         return cls(Corpus.join(sources), Corpus.join(targets))
 
     @classmethod
-    def from_blocks(cls, blocks: Sequence[bytes]) -> "ParallelCorpus":
-        return cls(*(Corpus.from_blocks([block]) for block in blocks))
+    def from_blocks(cls, pairs: Iterable[Sequence[bytes]]) -> "ParallelCorpus":
+        vocabularies, sides = (Vocabulary(), Vocabulary()), (GrowingSentences(), GrowingSentences())
+        for blocks in pairs:
+            for vocabulary, sentences, block in zip(vocabularies, sides, blocks):
+                sentences.append(vocabulary.encode(block, grow=True))
+        return cls(*map(Corpus, vocabularies, map(GrowingSentences.finish, sides)))
 
     def __len__(self) -> int:
         return len(self.source)
@@ -72,10 +78,8 @@ class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):
 
     def where(self, keep: Bools) -> "ParallelCorpus":
         """The pairs for which `keep` is true, with only their words in the vocabularies."""
-        return ParallelCorpus(
-            self.source.with_sentences(self.source.sentences.where(keep)),
-            self.target.with_sentences(self.target.sentences.where(keep)),
-        )
+        sides = self.source, self.target
+        return ParallelCorpus(*(side.with_sentences(side.sentences.where(keep)) for side in sides))
 
     def reversed(self) -> "ParallelCorpus":
         """With the sides swapped."""

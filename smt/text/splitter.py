@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from smt.text.tokenizer import Tokenizer
 
 SPACE = "<space>"
+UNITS = ("words", "tokens", "characters")
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Splitter:
     def from_bundle(cls, bundle: Bundle) -> "Splitter":
         truecaser = Truecaser.from_bundle(bundle.parts["truecaser"]) if bundle.parts else None
         unit, language = bundle.settings["unit"], bundle.settings["language"]
-        if unit not in ("words", "tokens", "characters") or not isinstance(language, str | None):
+        if unit not in UNITS or not isinstance(language, str | None):
             raise ValueError("the way to split text is unknown")
         return cls(unit, language, truecaser)
 

@@ -210,11 +210,8 @@ class Vocabulary:
         starts = np.append(0, np.flatnonzero(letters == LINE_FEED) + 1)
         text = letters.tobytes()
         text.decode()
-        if (
-            starts[-1] != len(text)
-            or (np.diff(starts) < 2).any()
-            or any(c in text for c in b" \t\r\f\v")
-        ):
+        has_spaces = any(space in text for space in b" \t\r\f\v")
+        if has_spaces or starts[-1] != len(text) or (np.diff(starts) < 2).any():
             raise ValueError("a vocabulary is not a list of words")
         vocabulary = cls()
         vocabulary._size = len(starts) - 1

@@ -5,14 +5,14 @@ import zipfile
 
 import pytest
 
-from smt.text.corpora.sources import stream_monolingual, stream_parallel
+from smt.text.corpora.sources import Corpora, stream_monolingual
 from tests.fuzzing import fuzz_file
 from tests.text.test_sources import FORMS, rows
 
 
 def read(path):
-    for source, target in stream_parallel([path], source="sv", target="en"):
-        assert source.decode().count("\n") == target.decode().count("\n")
+    for block in Corpora([path], labels=("sv", "en")).stream():
+        assert len([*block.source.lines()]) == len([*block.target.lines()])
     for block in stream_monolingual(path, "en"):
         assert block.endswith(b"\n")
 

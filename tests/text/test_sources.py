@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from smt.runtime.errors import SmtError
-from smt.text.corpora.sources import languages_of, read_monolingual, read_parallel, stream_parallel
+from smt.text.corpora.sources import Corpora, read_monolingual, read_parallel
 
 PAIRS = [("ett hus, två bilar", "a house, two cars"), ('"Hej", sa Åsa', '"Hi", said Åsa')]
 (SV1, EN1), (SV2, EN2) = PAIRS
@@ -116,15 +116,15 @@ def test_several_corpora_take_one_direction(write):
     more = [write("hub.jsonl"), "a.en", "a.sv", write("sv.po")]
     assert pairs(*sides, more=more) == PAIRS * 4
     assert pairs("hub.jsonl", write("two.xliff")) == PAIRS * 2
-    assert languages_of(sides, more=more) == ("sv", "en")
-    assert languages_of(["sv.po"]) == ("en", "sv")
+    assert Corpora(sides, more).languages() == ("sv", "en")
+    assert Corpora(["sv.po"]).languages() == ("en", "sv")
 
 
 def test_columns_by_name_or_number(write):
     table = write("t.csv", "nr,svar,fråga,övrigt\n" + rows("{n},{1},{0},mer {n}", QUOTED))
     assert pairs(table, source="fråga", target="svar") == PAIRS
     assert pairs(write("numbered.tsv"), source="4", target="2") == [pair[::-1] for pair in PAIRS]
-    assert languages_of([table], source="fråga", target="svar") == (None, None)
+    assert Corpora([table], labels=("fråga", "svar")).languages() == (None, None)
 
 
 @pytest.mark.parametrize(
@@ -184,10 +184,10 @@ def test_unreviewed_translations_are_not_learnt(write):
 
 def test_streaming(write):
     sides = [write("a", "1\n2\n"), write("b", "3\n4\n")]
-    blocks = list(stream_parallel(sides, more=[write("c", "5 ||| 6\n")]))
-    assert blocks == [(b"1\n2\n", b"3\n4\n"), (b"5\n", b"6\n")]
+    blocks = list(Corpora(sides, [write("c", "5 ||| 6\n")]).stream())
+    assert blocks == [[(["1"], ["3"]), (["2"], ["4"])], [(["5"], ["6"])]]
     with pytest.raises(SmtError, match="a has 3 lines but b has 1"):
-        list(stream_parallel([write("a", "1\n2\n3\n"), write("b", "1\n")]))
+        list(Corpora([write("a", "1\n2\n3\n"), write("b", "1\n")]).stream())
 
 
 def test_one_language_of_a_file(write):

@@ -25,13 +25,7 @@ from smt.system.training.word_based import CHANNELS, build_word_based
 from smt.system.translator import Translator
 from smt.text.corpora.cleaning import characters
 from smt.text.corpora.slips import find_slips
-from smt.text.corpora.sources import (
-    files_or_corpus,
-    languages_of,
-    read_corpora,
-    read_monolingual,
-    read_parallel,
-)
+from smt.text.corpora.sources import Corpora, files_or_corpus, read_monolingual, read_parallel
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Text, is_file, listed
 from smt.text.parallel import ParallelCorpus
@@ -72,9 +66,8 @@ def train(
         encoding: That of the files, if not Unicode.
     """
     _check_choices(system, aligner)
-    text, corpora = files_or_corpus(files, encoding), _listed(corpora)
-    languages = languages_of(text, more=corpora, source=source, target=target, encoding=encoding)
-    parts = read_corpora(text, corpora, (source, target), encoding)
+    given = Corpora(files_or_corpus(files, encoding), _listed(corpora), (source, target), encoding)
+    languages, parts = given.languages(), given.read_each()
     source, target = source or languages[0], target or languages[1]
     lm, rescore = (
         load_language_model(model, encoding, threads)

@@ -1,24 +1,23 @@
 """Public corpora: the catalogue, and downloads from OPUS."""
 
 import logging
+import math
 import re
-import sys
 import tomllib
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rich.console import Console
-from rich.progress import Progress
-
 from smt.formats.archive import open_archive
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike
+from smt.runtime.progress import track
 
 log = logging.getLogger(__name__)
 
 _OPUS_RELEASE = re.compile(r"(\w[\w.-]*):(v[\w.-]+)", re.ASCII)
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:_[A-Za-z]{2,4})?")
+_BLOCK_BYTES = 1 << 16
 
 
 class PublicCorpus(NamedTuple):
@@ -79,9 +78,10 @@ def fetch_corpus(
 
     def download_and_check(url: str, partial: str, cache: object) -> None:
         log.info("Downloading %s", url)
-        shown = log.isEnabledFor(logging.INFO) and sys.stderr.isatty()
-        with Progress(console=Console(stderr=True, quiet=not shown), transient=True) as progress:
-            pooch.HTTPDownloader(_Bar(progress), chunk_size=1 << 16)(url, partial, cache)
+        with requests.get(url, stream=True, timeout=30) as reply, Path(partial).open("wb") as file:
+            reply.raise_for_status()
+            blocks = math.ceil(int(reply.headers.get("Content-Length", 0)) / _BLOCK_BYTES)
+            file.writelines(track(reply.iter_content(_BLOCK_BYTES), "Downloading", blocks or None))
         _check(partial, f"the download from {url}", source, target)
 
     pooch.get_logger().setLevel(logging.WARNING)
@@ -94,23 +94,6 @@ def fetch_corpus(
         raise SmtError(f"could not download {url}: {error}") from None
     log.info("%s. Licence: %s. Credit: %s; OPUS (Tiedemann 2012).", name, *corpus[-2:])
     return path
-
-
-class _Bar:
-    """A Rich progress bar, with the members that pooch uses."""
-
-    total = 0
-
-    def __init__(self, progress: Progress) -> None:
-        self._progress, self._task = progress, progress.add_task("Downloading", total=None)
-
-    def update(self, size: int) -> None:
-        self._progress.update(self._task, total=self.total or None, advance=size)
-
-    def reset(self) -> None:
-        self._progress.reset(self._task)
-
-    close = reset
 
 
 def _check(path: PathLike, name: str, source: str, target: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from smt.runtime.arrays import Array, Bools, UInt64s, ranges, split_work
+from smt.runtime.arrays import Array, Bools, UInt64s, ranges
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 
@@ -13,14 +13,12 @@ MAX_TOKENS = 120
 MAX_LENGTH_RATIO = 2.5
 # Added to both lengths, since short sentences differ by more: "Ja." and "Yes, of course."
 _LENGTH_SLACK = 15
-_WORDS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
 class Cleaning:
     keep: Bools
-    left_out: dict[str, int]
-    """Pairs of each kind; one that is of several kinds counts under the first."""
+    left_out: dict[str, int]  # Pairs of each kind; one of several kinds counts under the first.
 
     def summary(self) -> str:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in self.left_out.items() if count)
@@ -87,10 +85,9 @@ def _fingerprints(corpus: Corpus) -> UInt64s:
 def _sums(corpus: Corpus, values: UInt64s, by_position: bool = False) -> UInt64s:
     """Each sentence's sum of its words' values, which may be weighted by their positions."""
     sums = np.zeros(len(corpus), np.uint64)
-    for start, stop in split_work(corpus.sentences.offsets, _WORDS_AT_ONCE):
-        part = corpus.sentences.between(start, stop)
+    for span, part in corpus.sentences.parts():
         terms = values[part.words]
         if by_position:
             terms *= 2 * ranges(np.zeros(part.size, np.int64), part.lengths).view(np.uint64) + 1
-        sums[start:stop] = np.diff(np.append(np.uint64(0), np.cumsum(terms))[part.offsets])
+        sums[span] = np.diff(np.append(np.uint64(0), np.cumsum(terms))[part.offsets])
     return sums

@@ -1,37 +1,81 @@
-"""The corpora that a command was given, in whatever form they come.
-
-Two files are the sides of a corpus, and one is a bilingual file. `more` adds corpora: each is a
-bilingual file, or two entries in a row such as `news.sv` and `news.en`. `source` and `target` name
-languages or columns. Pairs stay in step with the input's lines, empty ones included.
-"""
+"""The corpora that a command was given, in whatever form they come."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 from unicodedata import normalize
 
 from smt.formats.in_step import in_step
 from smt.formats.lines import extension_of, name_of, read_blocks
 from smt.runtime.errors import SmtError
 from smt.runtime.output import PathLike, is_standard_stream
-from smt.text.corpora.bilingual import (
-    EXTENSIONS,
-    BlockPair,
-    Sides,
-    is_regular,
-    open_bilingual,
-    read_language,
-)
+from smt.text.corpora.bilingual import EXTENSIONS, Sides, is_regular, open_bilingual, read_language
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, files_or_sides, is_file
 from smt.text.labels import code_of
 from smt.text.languages import language_of
 from smt.text.parallel import Languages, ParallelCorpus
-from smt.text.sentences import GrowingSentences
-from smt.text.vocabulary import Vocabulary
 
 Group = tuple[PathLike, ...]
 FilesOrCorpus = Sequence[PathLike] | ParallelCorpus
+
+
+class Corpora(NamedTuple):
+    """Parallel corpora to be read. Pairs stay in step with the input's lines, empty ones included.
+
+    Two files are the sides of a corpus, and one is a bilingual file. `more` adds corpora: each is a
+    bilingual file, or two entries in a row such as `news.sv` and `news.en`.
+    """
+
+    first: FilesOrCorpus
+    more: Sequence[PathLike] = ()
+    labels: Languages = (None, None)  # The languages or columns to take as source and target.
+    encoding: str | None = None
+
+    def read(self) -> ParallelCorpus:
+        """All the corpora, end to end."""
+        return ParallelCorpus.join([corpus for _, corpus in self.read_each()])
+
+    def read_each(self) -> list[tuple[str, ParallelCorpus]]:
+        """Each corpus on its own, with its name for messages."""
+        groups, labels = self._plan()
+        parts = [("the corpus", self.first)] if isinstance(self.first, ParallelCorpus) else []
+        for group in groups:
+            parts.append((" and ".join(map(name_of, group)), _read(group, labels, self.encoding)))
+        return parts
+
+    def stream(self) -> Iterator[ParallelCorpus]:
+        """The files, a block of lines at a time. A pipe yields what has come."""
+        groups, labels = self._plan()
+        blocks = chain.from_iterable(_open(group, labels, self.encoding).blocks for group in groups)
+        return (ParallelCorpus.from_blocks([both]) for both in blocks)
+
+    def languages(self) -> Languages:
+        """The codes that the labels or else the files give. No pipe is read."""
+        _, (source, target) = self._plan(always=True)
+        return code_of(source), code_of(target)
+
+    def _plan(self, always: bool = False) -> tuple[list[Group], Languages]:
+        """Group the files, and settle one direction for all: the first that any of them gives."""
+        files, more, (source, target), encoding = self
+        if not all(isinstance(label, str | None) for label in self.labels):
+            raise TypeError(
+                "`source` and `target` name languages; give the text before them, unnamed"
+            )
+        if isinstance(files, ParallelCorpus):
+            return self._replace(first=[])._plan(always) if more else ([], self.labels)
+        groups = _grouped(files, more)
+        if (source and target) or (len(groups) == 1 and not always):
+            return groups, self.labels
+        for group in groups:
+            if len(group) == 1 and not is_regular(group[0]):
+                continue
+            with suppress(SmtError):  # Another corpus may settle it; if none does, reading fails.
+                sides = _open(group, self.labels, encoding)
+                if sides.source or sides.target:
+                    return groups, (source or sides.source, target or sides.target)
+        return groups, self.labels
 
 
 def read_parallel(
@@ -49,8 +93,7 @@ def read_parallel(
         source, target: The languages or columns to take from bilingual files.
         encoding: That of the files, if not Unicode.
     """
-    parts = read_corpora(files_or_corpus(files, encoding), more, (source, target), encoding)
-    return ParallelCorpus.join([corpus for _, corpus in parts])
+    return Corpora(files_or_corpus(files, encoding), more, (source, target), encoding).read()
 
 
 def files_or_corpus(given: Sequence[Any], encoding: str | None = None) -> FilesOrCorpus:
@@ -64,30 +107,6 @@ def files_or_corpus(given: Sequence[Any], encoding: str | None = None) -> FilesO
     if len(given) != 2:
         raise TypeError(f"expected two lists of sentences, source and target, not {len(given)}")
     return ParallelCorpus(*(read_monolingual(side, None, encoding) for side in given))
-
-
-def read_corpora(
-    files: FilesOrCorpus, more: Sequence[PathLike], languages: Languages, encoding: str | None
-) -> list[tuple[str, ParallelCorpus]]:
-    """Each corpus on its own, with its name for messages."""
-    groups, languages = _plan(files, more, *languages, encoding)
-    parts = [("the corpus", files)] if isinstance(files, ParallelCorpus) else []
-    return parts + [
-        (" and ".join(map(name_of, group)), _read(group, languages, encoding)) for group in groups
-    ]
-
-
-def stream_parallel(
-    files: Sequence[PathLike],
-    *,
-    more: Sequence[PathLike] = (),
-    source: str | None = None,
-    target: str | None = None,
-    encoding: str | None = None,
-) -> Iterator[BlockPair]:
-    """Blocks of clean lines, as many on each side. A pipe yields what has come."""
-    groups, languages = _plan(files, more, source, target, encoding)
-    return chain.from_iterable(_open(group, languages, encoding).blocks for group in groups)
 
 
 def read_pairs(
@@ -109,19 +128,6 @@ def read_pairs(
             yield normalize("NFC", left.strip()), normalize("NFC", right.strip())
 
 
-def languages_of(
-    files: FilesOrCorpus,
-    *,
-    more: Sequence[PathLike] = (),
-    source: str | None = None,
-    target: str | None = None,
-    encoding: str | None = None,
-) -> Languages:
-    """The language codes that the options or else the files give. No pipe is read."""
-    _, (left, right) = _plan(files, more, source, target, encoding, always=True)
-    return code_of(left), code_of(right)
-
-
 def stream_monolingual(
     path: PathLike, language: str | None = None, encoding: str | None = None
 ) -> Iterator[bytes]:
@@ -139,41 +145,13 @@ def read_monolingual(
     return text if isinstance(text, Corpus) else Corpus.from_lines(cast(Iterable[Sentence], text))
 
 
-def _plan(
-    files: FilesOrCorpus,
-    more: Sequence[PathLike],
-    source: str | None,
-    target: str | None,
-    encoding: str | None,
-    always: bool = False,
-) -> tuple[list[Group], Languages]:
-    """Group the files, and settle one direction for them all: the first that any of them gives."""
-    if not all(isinstance(label, str | None) for label in (source, target)):
-        raise TypeError("`source` and `target` name languages; give the text before them, unnamed")
-    if isinstance(files, ParallelCorpus):
-        return _plan([], more, source, target, encoding, always) if more else ([], (source, target))
+def _grouped(files: Sequence[PathLike], more: Sequence[PathLike]) -> list[Group]:
     if sum(map(is_standard_stream, [*files, *more])) > 1:
         raise SmtError("only one file can come from standard input")
-    two_sides = len(files) == 2 and not _are_two_corpora(*files)
-    groups = ([tuple(files)] if two_sides else _paired(files)) + _paired(more)
-    if not groups:
+    if not (files or more):
         raise SmtError("no corpus: give its two sides, or one bilingual file")
-    if (source and target) or (len(groups) == 1 and not always):
-        return groups, (source, target)
-    for group in groups:
-        if len(group) == 1 and not is_regular(group[0]):
-            continue
-        try:
-            sides = _open(group, (source, target), encoding)
-        except SmtError:
-            continue  # Another corpus may settle it; if none does, reading reports this.
-        if sides.source or sides.target:
-            return groups, (source or sides.source, target or sides.target)
-    return groups, (source, target)
-
-
-def _are_two_corpora(first: PathLike, second: PathLike) -> bool:
-    return extension_of(first) in EXTENSIONS or extension_of(second) in EXTENSIONS
+    two_sides = len(files) == 2 and EXTENSIONS.isdisjoint(map(extension_of, files))
+    return ([tuple(files)] if two_sides else _paired(files)) + _paired(more)
 
 
 def _paired(files: Sequence[PathLike]) -> list[Group]:
@@ -209,9 +187,4 @@ def _read(group: Group, languages: Languages, encoding: str | None) -> ParallelC
     if len(group) == 2:
         left, right = _in_order(group, languages)
         return ParallelCorpus.read(left, right, encoding)
-    vocabularies = Vocabulary(), Vocabulary()
-    sides = GrowingSentences(), GrowingSentences()
-    for blocks in _open(group, languages, encoding).blocks:
-        for vocabulary, sentences, block in zip(vocabularies, sides, blocks):
-            sentences.append(vocabulary.encode(block, grow=True))
-    return ParallelCorpus(*map(Corpus, vocabularies, map(GrowingSentences.finish, sides)))
+    return ParallelCorpus.from_blocks(_open(group, languages, encoding).blocks)
