@@ -40,8 +40,7 @@ class LinkCounts(NamedTuple):
         """P(generated word | given word) for each pair."""
         given, counts = (self.target, self.reverse) if direction else (self.source, self.forward)
         totals = np.maximum(np.bincount(given, counts), 1e-30)
-        shares: Float32s = (counts / totals[given]).astype(np.float32)
-        return shares
+        return (counts / totals[given]).astype(np.float32)
 
 
 class TableArrays(NamedTuple):

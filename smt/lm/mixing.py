@@ -84,20 +84,19 @@ class Mixture(LanguageModel):
         return self._weighted(self._each_model(sentences, job)).astype(np.float32)
 
     def next_log_probabilities(self, history: Int32s) -> Float64s:
-        parts = zip(self.models, self._ids, self._log_shares)
         scores = [
-            model.next_log_probabilities(ids[history])[ids] + shares for model, ids, shares in parts
+            model.next_log_probabilities(ids[history])[ids] + shares
+            for model, ids, shares in zip(self.models, self._ids, self._log_shares)
         ]
         return self._weighted(np.array(scores))
 
     def _each_model(self, sentences: Sentences, job: Job) -> Float64s:
         tokens = with_stops(sentences, self.stop)
-        return np.array(
-            [
-                model.token_log_probabilities(sentences.mapped(ids), job) + shares[tokens]
-                for model, ids, shares in zip(self.models, self._ids, self._log_shares)
-            ]
-        )
+        scores = [
+            model.token_log_probabilities(sentences.mapped(ids), job) + shares[tokens]
+            for model, ids, shares in zip(self.models, self._ids, self._log_shares)
+        ]
+        return np.array(scores)
 
     def _weighted(self, scores: Float64s) -> Float64s:
         mixed: Float64s = np.logaddexp.reduce(scores + logarithms(self.weights)[:, None])

@@ -190,5 +190,4 @@ def with_stops(sentences: Sentences, stop: int) -> Int32s:
 
 
 def sentence_sums(values: Array, sentences: Sentences) -> Float64s:
-    sums: Float64s = np.add.reduceat(values, token_offsets(sentences)[:-1], dtype=np.float64)
-    return sums
+    return np.add.reduceat(values, token_offsets(sentences)[:-1], dtype=np.float64)

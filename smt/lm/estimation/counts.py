@@ -56,7 +56,10 @@ class _Tokens(NamedTuple):
 def count_ngrams(sentences: Sentences, words: int, order: int, job: Job) -> Counts:
     """Count sentences of ids up to `words`, which stands for the unknown word."""
     stop, start = words + 1, words + 2
-    text = _padded(sentences, start, stop)
+    if (size := len(sentences.words) + 2 * sentences.size) > LONGEST_TEXT:
+        raise SmtError(f"the text has over {LONGEST_TEXT:,} tokens; train on parts and mix them")
+    text = zeros(size, np.int32)
+    _pad(sentences, start, stop, text)
     unigrams = np.zeros(start + 1, np.int64)
     np.add.at(unigrams, text, 1)
     partitions = _partitions(text, unigrams, stop)
@@ -84,18 +87,9 @@ def count_ngrams(sentences: Sentences, words: int, order: int, job: Job) -> Coun
     return counts
 
 
-def _padded(sentences: Sentences, start: int, stop: int) -> Int32s:
-    """The sentences end to end, each between START and STOP."""
-    size = len(sentences.words) + 2 * sentences.size
-    if size > LONGEST_TEXT:
-        raise SmtError(f"the text has over {LONGEST_TEXT:,} tokens; train on parts and mix them")
-    text = zeros(size, np.int32)
-    _pad(sentences, start, stop, text)
-    return text
-
-
 @kernel
 def _pad(sentences: Sentences, start: int, stop: int, text: Int32s) -> None:
+    """Write the sentences end to end, each between START and STOP."""
     for sentence in range(len(sentences.offsets) - 1):
         first, last = sentences.offsets[sentence], sentences.offsets[sentence + 1]
         shift = 2 * sentence + 1

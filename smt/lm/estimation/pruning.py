@@ -11,8 +11,12 @@ from smt.lm.ngram.levels import Level, Ngrams, slices
 from smt.runtime.arrays import Array, Int32s
 from smt.runtime.disk import GrowingArray, zeros
 from smt.runtime.errors import SmtError, expect
+from smt.runtime.job import Job
+from smt.runtime.memory import format_size
 
 _LARGE_TEXT = 10_000_000
+_MOST_CELLS_AN_NGRAM = 2  # Its arc, and a header or half a free bucket.
+_SUGGESTIONS = [(0, 0, 0, 1), (0, 0, 1), (0, 1), (0, 2), (0, 5), (0, 20)]
 
 
 def check_pruning(prune: Sequence[int], order: int) -> None:
@@ -42,6 +46,22 @@ def model_bytes(counts: Counts, prune: Sequence[int]) -> int:
             edges = np.flatnonzero(np.diff(contexts, prepend=-1, append=-1))
             cells += int(state_cells(np.diff(edges)).sum())
     return cells * CELL_BYTES
+
+
+def check_fit(counts: Counts, prune: Sequence[int], job: Job) -> None:
+    """Refuse a model that is larger than the memory allowed, and name the pruning that helps."""
+    order = len(counts.counts)
+    if job.fits(sum(map(len, counts.counts)) * _MOST_CELLS_AN_NGRAM * CELL_BYTES):
+        return
+    if job.fits(needed := model_bytes(counts, prune)):
+        return
+    cure = "lower its --order"
+    for suggestion in _SUGGESTIONS:
+        if len(suggestion) <= order and job.fits(size := model_bytes(counts, suggestion)):
+            option = ",".join(map(str, suggestion))
+            cure = f"cut the model to {format_size(size)} with `smt lm train --prune {option}`"
+            break
+    job.require_memory(needed, "the language model", cure)
 
 
 def pruned(levels: list[Level], counts: list[Int32s], thresholds: Sequence[int]) -> list[Level]:

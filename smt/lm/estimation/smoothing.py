@@ -167,15 +167,15 @@ SMOOTHERS = {
 
 def parameter_named(smoothing: str, given: Mapping[str, float | None]) -> float | None:
     """Of values given by name, the one that this smoother takes. Any other is refused."""
-    check_smoothing(smoothing, None)
-    own = SMOOTHERS[smoothing].parameter
+    own = smoother_for(smoothing).parameter
     for name, value in given.items():
         if value is not None and name != own:
             raise SmtError(f"{smoothing} smoothing has no {name} to set")
     return given[own] if own else None
 
 
-def check_smoothing(smoothing: str, parameter: float | None) -> None:
+def smoother_for(smoothing: str, parameter: float | None = None) -> Smoother:
+    """The smoother of this name, if it can take the parameter."""
     expect_choice(smoothing, "smoothing", SMOOTHERS)
     name = SMOOTHERS[smoothing].parameter
     if parameter is not None:
@@ -185,3 +185,4 @@ def check_smoothing(smoothing: str, parameter: float | None) -> None:
         limit = 1e6 if name == "alpha" and smoothing != STUPID_BACKOFF else 1
         if not 0 < parameter <= limit:
             raise SmtError(f"{name} must be above 0 and at most {limit:,.0f}, not {parameter}")
+    return SMOOTHERS[smoothing]

@@ -8,24 +8,17 @@ from functools import partial
 import numpy as np
 
 from smt.lm.estimation.backoff import Estimator, Order, estimate, survey
-from smt.lm.estimation.counts import Counts, count_ngrams
-from smt.lm.estimation.pruning import check_pruning, model_bytes, thresholds_of
-from smt.lm.estimation.smoothing import (
-    DEFAULT_SMOOTHING,
-    SMOOTHERS,
-    STUPID_BACKOFF,
-    Census,
-    check_smoothing,
-)
+from smt.lm.estimation.counts import count_ngrams
+from smt.lm.estimation.pruning import check_fit, check_pruning, thresholds_of
+from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, STUPID_BACKOFF, Census, smoother_for
 from smt.lm.estimation.tuning import maximize, needed_for
-from smt.lm.ngram.layout import CELL_BYTES, lay_out
+from smt.lm.ngram.layout import lay_out
 from smt.lm.ngram.levels import MAX_ORDER, Level
 from smt.lm.ngram.model import NgramModel
 from smt.lm.training_text import TrainingText
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.errors import expect_integer
 from smt.runtime.job import Job
-from smt.runtime.memory import format_size
 from smt.text.given import Text, listed
 from smt.text.sentences import Sentences
 from smt.text.splitter import WORDS, Splitter
@@ -34,8 +27,6 @@ from smt.text.vocabulary import Vocabulary
 log = logging.getLogger(__name__)
 
 WORTH_KEEPING = 50_000_000  # Keeping the stages slows a run, and fewer tokens take only seconds.
-_MOST_CELLS_AN_NGRAM = 2  # Its arc, and a header or half a free bucket.
-_SUGGESTIONS = [(0, 0, 0, 1), (0, 0, 1), (0, 1), (0, 2), (0, 5), (0, 20)]
 
 
 def train_ngram(
@@ -60,7 +51,7 @@ def train_ngram(
     """
     job = Job.current(threads)
     expect_integer(order, "the order", 1, MAX_ORDER)
-    check_smoothing(smoothing, parameter)
+    smoother_for(smoothing, parameter)
     check_pruning(prune := listed(prune, "a list of counts to prune, such as [0, 0, 1]"), order)
     rare = prune[0] + 1 if prune and prune[0] else 0
     text = TrainingText.of(corpus, dev, splitter, vocabulary, rare)
@@ -74,35 +65,15 @@ def train_ngram(
 @checkpointed
 def _estimated(text: TrainingText, estimator: Estimator, job: Job) -> list[Level]:
     counts = count_ngrams(text.train, len(text.vocabulary), len(estimator.thresholds), job)
-    _check_fit(counts, estimator.thresholds, job)
+    check_fit(counts, estimator.thresholds, job)
     surveyed = survey(counts, estimator.smoothing, job)
     return estimate(*surveyed, _tuned(estimator, text, *surveyed, job), job)
 
 
-def _check_fit(counts: Counts, prune: Sequence[int], job: Job) -> None:
-    """Refuse a model that is larger than the memory allowed, and name the pruning that helps."""
-    order = len(counts.counts)
-    if job.fits(sum(map(len, counts.counts)) * _MOST_CELLS_AN_NGRAM * CELL_BYTES):
-        return
-    if job.fits(needed := model_bytes(counts, prune)):
-        return
-    cure = "lower its --order"
-    for suggestion in _SUGGESTIONS:
-        if len(suggestion) <= order and job.fits(size := model_bytes(counts, suggestion)):
-            option = ",".join(map(str, suggestion))
-            cure = f"cut the model to {format_size(size)} with `smt lm train --prune {option}`"
-            break
-    job.require_memory(needed, "the language model", cure)
-
-
 def _tuned(
-    estimator: Estimator,
-    text: TrainingText,
-    orders: list[Order],
-    censuses: list[Census],
-    job: Job,
+    estimator: Estimator, text: TrainingText, orders: list[Order], censuses: list[Census], job: Job
 ) -> Estimator:
-    name, dev = SMOOTHERS[estimator.smoothing].parameter, text.dev
+    name, dev = smoother_for(estimator.smoothing).parameter, text.dev
     if dev is None:
         return estimator
     if name is None or estimator.parameter is not None or estimator.smoothing == STUPID_BACKOFF:

@@ -8,16 +8,8 @@ from smt.lm.ngram.levels import MAX_ORDER
 from smt.runtime.errors import SmtError, expect_choice, expect_integer
 
 DEFAULT_EPOCHS = {"log-linear": 3, "feed-forward": 5, "rnn": 6, "lstm": 12}
-DEFAULT_FEATURES = (
-    "word1",
-    "word2",
-    "word1+word2",
-    "word1+word2+word3",
-    "suffix1",
-    "tag1",
-    "tag1+tag2",
-    "word1+tag2",
-)
+_WORD_FEATURES = "word1", "word2", "word1+word2", "word1+word2+word3"
+DEFAULT_FEATURES = *_WORD_FEATURES, "suffix1", "tag1", "tag1+tag2", "word1+tag2"
 MAX_SIZE = 8192
 
 

@@ -144,10 +144,8 @@ class NeuralModel(LanguageModel):
 
     def _own_bundle(self) -> Bundle:
         weights = {name: each.cpu() for name, each in self.network.state_dict().items()}
-        return Bundle(
-            {"architecture": dataclasses.asdict(self.architecture)},
-            files={WEIGHTS: safetensors.torch.save(weights)},
-        )
+        settings = {"architecture": dataclasses.asdict(self.architecture)}
+        return Bundle(settings, files={WEIGHTS: safetensors.torch.save(weights)})
 
 
 def network_ids(ids: Int32s, words: int) -> Int64s:

@@ -10,17 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from smt.formats.models.arpa import (
-    FOOTER,
-    MARKERS,
-    ArpaBlock,
-    ArpaEntries,
-    ArpaFormatter,
-    ArpaReader,
-    header,
-    heading,
-    word_spelt,
-)
+from smt.formats.models import arpa
+from smt.formats.models.arpa import MARKERS, ArpaBlock, ArpaEntries, ArpaFormatter, ArpaReader
 from smt.lm.ngram.index import Located, NgramIndex, Weights
 from smt.lm.ngram.layout import lay_out
 from smt.lm.ngram.levels import MAX_ORDER, Level
@@ -110,7 +101,7 @@ def _model_ids(written: Vocabulary) -> tuple[Vocabulary, Int32s]:
     markers = {marker: number for number, marker in enumerate(MARKERS)} | {"<UNK>": 0}
     ordinary = np.array([word not in markers for word in written.words])
     vocabulary, ids = Vocabulary(), np.empty(len(written), np.int32)
-    ids[ordinary] = vocabulary.add(word_spelt(w) for w in written.words if w not in markers)
+    ids[ordinary] = vocabulary.add(arpa.word_spelt(w) for w in written.words if w not in markers)
     ids[~ordinary] = [len(vocabulary) + markers[word] for word in written.words if word in markers]
     return vocabulary, ids
 
@@ -148,11 +139,11 @@ def write_arpa(model: NgramModel, path: PathLike, job: Job, with_splitter: bool 
 
     unit, language = model.splitter.unit, model.splitter.language
     comment = f"{_SPLITS_INTO} {unit} {language or ''}" if with_splitter and unit != "words" else ""
-    headings = [heading(order) for order in range(model.order, 0, -1)]
+    headings = [arpa.heading(order) for order in range(model.order, 0, -1)]
     with open_output(path) as out:
-        out.write(header(model.sizes, comment))
+        out.write(arpa.header(model.sizes, comment))
         for order, text in track(map_ngrams(lines, model, job), "Writing"):
             if len(headings) > model.order - order:
                 out.write(headings.pop())
             out.write(text.data)
-        out.write(b"".join([*reversed(headings), FOOTER]))  # The top orders may be empty.
+        out.write(b"".join([*reversed(headings), arpa.FOOTER]))  # The top orders may be empty.

@@ -18,7 +18,8 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.runtime.arrays import Float32s, Int32s
+from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s
+from smt.runtime.jit.intrinsics import prefetch
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.job import Job
 
@@ -27,6 +28,7 @@ States = NDArray[np.uint32]
 CELL = 3
 EMPTY_STATE = 0
 LIST_LIMIT = 6
+INTERLEAVED = 32  # Runs of sentences scored in turn, so that each one's next cell has time to load.
 MAX_WEIGHT = 1e5  # Far above any real backoff, and no sum of them overflows.
 
 _CHECKED_AT_ONCE = 1 << 20
@@ -96,6 +98,48 @@ def advance(tables: Tables, state: int, word: int) -> tuple[float, int]:
         here = backed_off(tables, here)
     arc = np.uint64(cell if cell else CELL + CELL * signed(word))
     return backoff + tables.weights[arc], signed(tables.targets[arc])
+
+
+@kernel
+def score_lanes(tables: Tables, stop: int, tokens: Int32s, lanes: Int64s, out: Float32s) -> None:
+    """`lanes` has each run's first token, its end, and the state that starts a sentence."""
+    places, ends, states = lanes[0], lanes[1], lanes[2]
+    start_state = states[0]
+    busy = True
+    while busy:
+        busy = False
+        for lane in range(INTERLEAVED):
+            if places[lane] < ends[lane]:
+                state, word = states[lane], tokens[np.uint64(places[lane])]
+                prefetch(tables.keys, home(state, bucket_count(tables, state), word))
+        for lane in range(INTERLEAVED):
+            if places[lane] < ends[lane]:
+                place = np.uint64(places[lane])
+                out[place], state = advance(tables, states[lane], tokens[place])
+                states[lane] = start_state if tokens[place] == stop else state
+                prefetch(tables.keys, state)
+                prefetch(tables.keys, state + 2 * CELL)
+                places[lane] += 1
+                busy = True
+
+
+@kernel
+def score_all(tables: Tables, state: int, history: Int32s, out: Float64s) -> None:
+    """Replace each NaN in `out` from the longest context that has the word."""
+    for word in history:
+        state = advance(tables, state, word)[1]
+    backoff = np.float32(0)
+    while True:
+        cell = state + CELL
+        while tables.keys[np.uint64(cell)] >= 0:
+            key = tables.keys[np.uint64(cell)]
+            if 0 < key <= len(out) and np.isnan(out[np.uint64(key - 1)]):
+                out[np.uint64(key - 1)] = backoff + tables.weights[np.uint64(cell)]
+            cell += CELL
+        if state == EMPTY_STATE:
+            return
+        backoff += tables.weights[state]
+        state = backed_off(tables, state)
 
 
 def check_cells(cells: Int32s, words: int) -> None:

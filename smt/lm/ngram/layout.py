@@ -6,17 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from smt.lm.ngram.automaton import (
-    CELL,
-    EMPTY_STATE,
-    LIST_LIMIT,
-    States,
-    Tables,
-    bucket_count,
-    following,
-    home,
-    signed,
-)
+from smt.lm.ngram import automaton
+from smt.lm.ngram.automaton import CELL, EMPTY_STATE, LIST_LIMIT, States, Tables, signed
 from smt.lm.ngram.levels import Level, slices
 from smt.runtime.arrays import Float32s, Int32s, Int64s
 from smt.runtime.disk import zeros
@@ -120,12 +111,12 @@ def _insert_arcs(
         prefetch(tables.keys, sources[min(ngram + AHEAD, len(sources) - 1)] + CELL)
         state, word = signed(sources[ngram]), words[ngram]
         key, weight, target = word + 1, weights[ngram], targets[ngram]
-        buckets = bucket_count(tables, state)
-        cell = home(state, buckets, word)
+        buckets = automaton.bucket_count(tables, state)
+        cell = automaton.home(state, buckets, word)
         while key:
             at = np.uint64(cell)
             if tables.keys[at] < key:
                 tables.keys[at], key = key, tables.keys[at]
                 tables.weights[at], weight = weight, tables.weights[at]
                 tables.targets[at], target = target, tables.targets[at]
-            cell = following(state, buckets, cell)
+            cell = automaton.following(state, buckets, cell)

@@ -7,19 +7,10 @@ import numpy as np
 from smt.formats.lines import block_of
 from smt.formats.scan import token_end
 from smt.lm.model import LanguageModel, shared_parts, token_offsets, with_stops
-from smt.lm.ngram.automaton import (
-    CELL,
-    EMPTY_STATE,
-    Tables,
-    advance,
-    backed_off,
-    bucket_count,
-    check_cells,
-    home,
-)
+from smt.lm.ngram import automaton
+from smt.lm.ngram.automaton import CELL, EMPTY_STATE, INTERLEAVED, Tables, advance
 from smt.lm.ngram.levels import MAX_ORDER
-from smt.runtime.arrays import Bytes, Float32s, Float64s, Int32s, Int64s, split_work
-from smt.runtime.jit.intrinsics import prefetch
+from smt.runtime.arrays import Bytes, Float32s, Float64s, Int32s, split_work
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.store import Bundle
@@ -29,7 +20,6 @@ from smt.text.splitter import Splitter
 from smt.text.vocabulary import Vocabulary, WordIndex, find_word
 
 CHUNK_TOKENS = 1 << 18
-INTERLEAVED = 32  # Runs of sentences scored in turn, so that each one's next cell has time to load.
 
 
 class NgramModel(LanguageModel):
@@ -67,7 +57,7 @@ class NgramModel(LanguageModel):
         are_counts = all(type(size) is int and 0 <= size < len(cells) for size in sizes)
         if not are_counts or len(sizes) > MAX_ORDER or sizes[0] != len(vocabulary) + 3:
             raise ValueError("the numbers of n-grams are wrong")
-        check_cells(cells, sizes[0])
+        automaton.check_cells(cells, sizes[0])
         return cls(vocabulary, splitter, cells, sizes, bool(bundle.settings["normalized"]))
 
     def token_log_probabilities(self, sentences: Sentences, job: Job = SERIAL) -> Float32s:
@@ -78,21 +68,18 @@ class NgramModel(LanguageModel):
         def score(span: tuple[int, int]) -> None:
             first, last = span
             tokens = with_stops(sentences.between(first, last), self.stop)
-            cuts = (
-                offsets[first + np.arange(INTERLEAVED + 1) * (last - first) // INTERLEAVED]
-                - offsets[first]
-            )
+            starts = first + np.arange(INTERLEAVED + 1) * (last - first) // INTERLEAVED
+            cuts = offsets[starts] - offsets[first]
             lanes = np.stack([cuts[:-1], cuts[1:], np.full(INTERLEAVED, self.start_state)])
-            _score_lanes(self.tables, self.stop, tokens, lanes, scores[offsets[first] :])
+            automaton.score_lanes(self.tables, self.stop, tokens, lanes, scores[offsets[first] :])
 
-        chunks = split_work(offsets, CHUNK_TOKENS)
-        list(job.map(score, chunks))
+        list(job.map(score, split_work(offsets, CHUNK_TOKENS)))
         return scores
 
     def next_log_probabilities(self, history: Int32s) -> Float64s:
         self._check_ids(history)
         scores = np.full(self.stop + 1, np.nan)
-        _score_all(self.tables, self.start_state, history, scores)
+        automaton.score_all(self.tables, self.start_state, history, scores)
         return scores
 
     def score(self, sentence: Sentence) -> float:
@@ -107,47 +94,6 @@ class NgramModel(LanguageModel):
 
     def _own_bundle(self) -> Bundle:
         return Bundle({"sizes": self.sizes}, {"cells": self.cells})
-
-
-@kernel
-def _score_lanes(tables: Tables, stop: int, tokens: Int32s, lanes: Int64s, out: Float32s) -> None:
-    places, ends, states = lanes[0], lanes[1], lanes[2]
-    start_state = states[0]
-    busy = True
-    while busy:
-        busy = False
-        for lane in range(INTERLEAVED):
-            if places[lane] < ends[lane]:
-                state, word = states[lane], tokens[np.uint64(places[lane])]
-                prefetch(tables.keys, home(state, bucket_count(tables, state), word))
-        for lane in range(INTERLEAVED):
-            if places[lane] < ends[lane]:
-                place = np.uint64(places[lane])
-                out[place], state = advance(tables, states[lane], tokens[place])
-                states[lane] = start_state if tokens[place] == stop else state
-                prefetch(tables.keys, state)
-                prefetch(tables.keys, state + 2 * CELL)
-                places[lane] += 1
-                busy = True
-
-
-@kernel
-def _score_all(tables: Tables, state: int, history: Int32s, out: Float64s) -> None:
-    """Replace each NaN in `out` from the longest context that has the word."""
-    for word in history:
-        state = advance(tables, state, word)[1]
-    backoff = np.float32(0)
-    while True:
-        cell = state + CELL
-        while tables.keys[np.uint64(cell)] >= 0:
-            key = tables.keys[np.uint64(cell)]
-            if 0 < key <= len(out) and np.isnan(out[np.uint64(key - 1)]):
-                out[np.uint64(key - 1)] = backoff + tables.weights[np.uint64(cell)]
-            cell += CELL
-        if state == EMPTY_STATE:
-            return
-        backoff += tables.weights[state]
-        state = backed_off(tables, state)
 
 
 @kernel

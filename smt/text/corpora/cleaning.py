@@ -68,8 +68,7 @@ def _mismatched(source: Array, target: Array, usable: Bools) -> Bools:
         return usable
     usual = np.median(target[usable] / source[usable]) ** 0.5
     ratio = (target / usual + _LENGTH_SLACK) / (source * usual + _LENGTH_SLACK)
-    mismatched: Bools = np.maximum(ratio, 1 / ratio) > MAX_LENGTH_RATIO
-    return mismatched
+    return np.maximum(ratio, 1 / ratio) > MAX_LENGTH_RATIO
 
 
 def characters(corpus: Corpus) -> UInt64s:
