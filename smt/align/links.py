@@ -101,7 +101,7 @@ def decode_chunk(chunk: Chunk, method: str, threshold: float) -> Alignment:
         links = merge(ahead, back, method, threads=1)
     batch, lane = np.divmod(links.owners, LANES)
     confidences = np.minimum(strengths[batch, links.source, links.target, lane], 1)
-    words = (chunk.sides[0].lengths + chunk.sides[1].lengths).ravel()[: links.size]
+    words = (chunk.sides[0].lengths + chunk.sides[1].lengths).ravel()[: len(links)]
     scores = (beliefs[0].log_lifts + beliefs[1].log_lifts) / words
     return Alignment(links, confidences, scores.astype(np.float32))
 

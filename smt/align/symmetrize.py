@@ -47,8 +47,8 @@ def merge(forward: Links, reverse: Links, method: str, *, threads: int | None = 
         expect(links, Links, "Links, such as smt.Links.of(lists)")
     job = Job.current(threads)
     expect_choice(method, "merge", MERGES)
-    if forward.size != reverse.size:
-        raise SmtError(f"cannot merge the links of {forward.size:,} and {reverse.size:,} pairs")
+    if len(forward) != len(reverse):
+        raise SmtError(f"cannot merge the links of {len(forward):,} and {len(reverse):,} pairs")
 
     def merge_chunk(span: tuple[int, int]) -> Links:
         return _merged(forward.between(*span).ordered(), reverse.between(*span).ordered(), method)
@@ -59,7 +59,7 @@ def merge(forward: Links, reverse: Links, method: str, *, threads: int | None = 
 
 def _merged(forward: Links, reverse: Links, method: str) -> Links:
     room = len(forward.source) + len(reverse.source)
-    out = MarkedLinks.room_for(room, forward.size)
+    out = MarkedLinks.room_for(room, len(forward))
     linked = np.zeros((2, MAX_POSITION + 1), np.uint8)
     union = _Union(np.empty(room, np.int64), np.empty(room, np.uint8), linked[0], linked[1])
     _merge(forward.arrays, reverse.arrays, MERGES.index(method), union, out.arrays)

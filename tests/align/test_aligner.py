@@ -134,7 +134,7 @@ def test_odd_corpora_give_numbers(model, pairs):
         found = steps[-1].aligner.explain(corpus_of(pairs), "union")
     assert np.isfinite([step.log_likelihoods for step in steps]).all()
     assert np.isfinite(found.scores).all() and np.isfinite(found.confidences).all()
-    assert found.links.size == len(pairs)
+    assert len(found.links) == len(pairs)
 
 
 def test_mistakes_are_named(aligner):
@@ -164,5 +164,5 @@ def test_error_rate_on_real_text(data, language, most):
         )
     )
     gold = read_alignments(folder / "test.links").marked
-    links = Aligner.train(corpus).align(corpus).between(0, gold.links.size)
+    links = Aligner.train(corpus).align(corpus).between(0, len(gold.links))
     assert score_links(links, gold).aer < most

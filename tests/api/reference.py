@@ -28,7 +28,7 @@ INTERNAL = {
     "Glossary": "terms_in",
     "LanguageModel": "token_log_probabilities next_log_probabilities ids_of log_probabilities "
     "expect_raw_text encode encode_block",
-    "Links": "join arrays size extents between take only checked",
+    "Links": "join arrays extents between take only checked",
     "MarkedLinks": "all_sure room_for filled join size arrays take only inverted shifted ordered",
     "Memory": "verbatim find",
     "Mixture": "fit token_log_probabilities next_log_probabilities",

@@ -172,7 +172,7 @@ def test_tables_are_parsed_as_splitting_each_line_would(tiny, tmp_path):
     def use(path):
         blocks = list(read_table(path, 2))
         lines = [line.split(b"|||") for line in path.read_bytes().split(b"\n") if line.strip()]
-        assert sum(rows.links.size for rows in blocks) == len(lines)
+        assert sum(len(rows.links) for rows in blocks) == len(lines)
         scores = [math.exp(score) for rows in blocks for score in rows.log_scores.flat]
         assert scores == pytest.approx([float(x) for line in lines for x in line[2].split()], 1e-4)
 

@@ -56,9 +56,9 @@ def score_links(links: Links, gold: Links | MarkedLinks) -> LinkScore:
 
 def grade(links: Links, gold: MarkedLinks, job: Job = SERIAL) -> Grading:
     """Look each link up in the gold. Order does not matter, and a repeated link counts once."""
-    if links.size != gold.size:
-        raise SmtError(f"the links cover {links.size:,} pairs but the gold {gold.size:,}")
-    out = Grading(np.empty(len(links.source), np.uint8), np.empty((links.size, 4), np.int32))
+    if len(links) != gold.size:
+        raise SmtError(f"the links cover {len(links):,} pairs but the gold {gold.size:,}")
+    out = Grading(np.empty(len(links.source), np.uint8), np.empty((len(links), 4), np.int32))
     offsets = links.offsets + gold.links.offsets
     slots = max(_LEAST_SLOTS, 2 << int(np.diff(offsets).max(initial=0)).bit_length())
 

@@ -36,7 +36,7 @@ class Alignments:
 
     @property
     def size(self) -> int:
-        return self.links.size
+        return len(self.links)
 
     def extents(self) -> Int32s:
         return self.links.extents()

@@ -70,10 +70,6 @@ class Links(ListLike[list[tuple[int, int]]]):
         return LinkArrays(self.source, self.target, self.offsets)
 
     @property
-    def size(self) -> int:
-        return len(self)
-
-    @property
     def lengths(self) -> Int64s:
         """The number of links in each pair."""
         return np.diff(self.offsets)
@@ -81,11 +77,11 @@ class Links(ListLike[list[tuple[int, int]]]):
     @property
     def owners(self) -> Int64s:
         """For each link, the number of its pair."""
-        return np.repeat(np.arange(self.size), self.lengths)
+        return np.repeat(np.arange(len(self)), self.lengths)
 
     def extents(self) -> Int32s:
         """A row for each pair: the fewest source and target words that could hold its links."""
-        extents = np.zeros((self.size, 2), np.int32)
+        extents = np.zeros((len(self), 2), np.int32)
         linked = self.lengths > 0
         for side, positions in enumerate((self.source, self.target)):
             extents[linked, side] = np.maximum.reduceat(positions, self.offsets[:-1][linked]) + 1
@@ -163,7 +159,7 @@ class MarkedLinks(NamedTuple):
 
     @property
     def size(self) -> int:
-        return self.links.size
+        return len(self.links)
 
     @property
     def arrays(self) -> LinkArrays:

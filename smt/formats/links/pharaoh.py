@@ -119,6 +119,6 @@ def _format(links: LinkArrays, text: Bytes) -> int:
 
 def format_links(links: Links, sure: Bools | None = None) -> bytes:
     """A line for each pair, with its links in the order given: `i-j`, or `i?j` if not `sure`."""
-    text = np.empty(12 * len(links.source) + links.size, np.uint8)
+    text = np.empty(12 * len(links.source) + len(links), np.uint8)
     marks = MarkedLinks.all_sure(links).sure if sure is None else sure
     return text[: _format(MarkedLinks(links.checked(), marks).arrays, text)].tobytes()

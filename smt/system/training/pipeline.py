@@ -175,8 +175,8 @@ def _aligned(
 
 def _checked(align: Align, corpus: ParallelCorpus) -> Links:
     links = align(corpus)
-    if links.size != len(corpus):
-        raise SmtError(f"the aligner gave links for {links.size:,} of {len(corpus):,} pairs")
+    if len(links) != len(corpus):
+        raise SmtError(f"the aligner gave links for {len(links):,} of {len(corpus):,} pairs")
     for positions, side in ((links.source, corpus.source), (links.target, corpus.target)):
         if np.any((positions < 0) | (positions >= side.sentences.lengths[links.owners])):
             raise SmtError("the aligner gave a link to a word that is not there")
