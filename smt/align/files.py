@@ -17,6 +17,7 @@ from smt.runtime.job import Job
 from smt.runtime.output import PathLike, is_standard_stream
 from smt.runtime.workspace import workspace
 from smt.text.corpora.sources import Corpora, read_pairs
+from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 
 if TYPE_CHECKING:
@@ -103,4 +104,10 @@ def _aligned(aligner: Aligner, parts: Parts, method: str, job: Job) -> Iterator[
         stop = 0
         for found in aligner.stream(tokens, method, None, job):
             start, stop = stop, stop + len(found.links)
-            yield AlignedPairs(text[start:stop], tokens[start:stop], found)
+            yield AlignedPairs(_between(text, start, stop), _between(tokens, start, stop), found)
+
+
+def _between(corpus: ParallelCorpus, start: int, stop: int) -> ParallelCorpus:
+    """Unlike a slice, this copies no words."""
+    sides = corpus.source, corpus.target
+    return ParallelCorpus(*(Corpus(s.vocabulary, s.sentences.between(start, stop)) for s in sides))
