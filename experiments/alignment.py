@@ -44,8 +44,8 @@ def error_rate(name: str, links: Links, part: str = "test") -> float:
         read_alignments(data_folder() / "align" / SETS[name][0] / f"{each}.links").marked
         for each in ("test", "dev")
     )
-    start, gold = (0, test) if part == "test" else (test.links.size, dev)
-    return score_links(links.between(start, start + gold.links.size), gold).aer
+    start, gold = (0, test) if part == "test" else (test.size, dev)
+    return score_links(links.between(start, start + gold.size), gold).aer
 
 
 def write_corpus(folder: Path, source: Iterator[str], target: Iterator[str]) -> None:
