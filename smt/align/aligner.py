@@ -4,6 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
+from numbers import Integral
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 from unicodedata import normalize
 
@@ -22,14 +23,13 @@ from smt.align.tables.batches import LONGEST_SENTENCE, Pairs, alignable, cut_chu
 from smt.align.tables.counts import DIRECTIONS, SIDES
 from smt.formats.links.links import Links
 from smt.runtime.arrays import Float32s, Float64s, Int64s
-from smt.runtime.errors import SmtError, expect
+from smt.runtime.errors import SmtError, expect, expect_choice
 from smt.runtime.job import Job
 from smt.runtime.output import PathLike
 from smt.runtime.store import Bundle, load_model, save_model, unpacking
-from smt.text.corpora.sources import Languages, files_or_corpus, languages_of, read_parallel
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, is_file, line_of, listed, sides_of
-from smt.text.parallel import ParallelCorpus
+from smt.text.parallel import Languages, ParallelCorpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -95,19 +95,8 @@ class Aligner:
             dictionary: Known (source, target) translations, as a prior.
             threads: How many to use.
         """
-        steps = cls.steps(
-            source,
-            target,
-            model,
-            tokenize=tokenize,
-            languages=languages,
-            agreement=agreement,
-            iterations=iterations,
-            seed=seed,
-            dictionary=dictionary,
-            threads=threads,
-        )
-        return deque(steps, maxlen=1)[0].aligner
+        arguments = {name: value for name, value in locals().items() if name != "cls"}
+        return deque(cls.steps(**arguments), maxlen=1)[0].aligner
 
     @classmethod
     def steps(
@@ -130,15 +119,18 @@ class Aligner:
             source, target, model, tokenize, languages: Those of `train`.
             agreement, iterations, seed, dictionary, threads: Those of `train`.
         """
+        from smt.text.corpora.sources import Corpora, files_or_corpus
+
         given, model = _text_and_choice(source, target, model, MODELS)
         expect(model, str | Recipe, "a model's name, or a Recipe")
         expect(tokenize, bool, "True or False for tokenize, and codes in `languages`")
+        expect(seed, Integral | None, "a whole number for the seed")
         recipe = recipe_for(model, agreement, iterations)
         if len(languages := tuple(listed(languages, "two language codes"))) != 2:
             raise TypeError(f"expected two language codes, not {languages}")
-        text, named = files_or_corpus(given), dict(zip(("source", "target"), languages))
-        tokenized_as = languages_of(text, more=(), **named) if tokenize else None
-        corpus = tokens_of(read_parallel(text, more=(), **named), tokenized_as)
+        corpora = Corpora(files_or_corpus(given), labels=languages)
+        tokenized_as = corpora.languages() if tokenize else None
+        corpus = tokens_of(corpora.read(), tokenized_as)
         entries = tokens_of(ParallelCorpus.from_lines(*sides_of(dictionary)), tokenized_as)
         sides = _trainable(corpus)
         stretch = sides[1].lengths / sides[0].lengths
@@ -168,6 +160,8 @@ class Aligner:
         Args:
             corpus: A parallel corpus, in any form.
         """
+        from smt.text.corpora.sources import read_parallel  # A translator starts without it.
+
         return tokens_of(read_parallel(*corpus), self.tokenized_as)
 
     def align(
@@ -297,9 +291,8 @@ class Aligner:
         parts["recipe"] = Bundle(asdict(self.recipe))
         parts["parameters"] = storage.parameters_bundle(self.parameters)
         parts["counts"] = Bundle(arrays=self.counts._asdict())
-        return Bundle(
-            {"length_ratios": self.length_ratios, "tokenized_as": self.tokenized_as}, parts=parts
-        )
+        settings = {"length_ratios": self.length_ratios, "tokenized_as": self.tokenized_as}
+        return Bundle(settings, parts=parts)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Aligner":
@@ -332,7 +325,8 @@ class Aligner:
     def _chunk_of(self, source: Sentence, target: Sentence) -> Chunk | None:
         """None if the pair cannot be aligned."""
         if isinstance(source, str) or isinstance(target, str):
-            source, target = self.tokenize(ParallelCorpus.from_lines([source], [target]))[0]
+            pair = ParallelCorpus.from_lines([source], [target])
+            source, target = tokens_of(pair, self.tokenized_as)[0]
         else:  # Far quicker than making a corpus.
             lines = (normalize("NFC", line_of(side)) for side in (source, target))
             source, target = (line.split(" ") if line else [] for line in lines)
@@ -342,15 +336,13 @@ class Aligner:
             language.describe(tokens, language.vocabulary.ids(tokens))
             for language, tokens in zip(self.languages, (source, target))
         )
+        model = Model(self.parameters, self.recipe, (left, right))
         text = _counting_to(len(source)), _counting_to(len(target))
-        return Chunk(
-            Model(self.parameters, self.recipe, (left, right)), text, np.zeros(1, np.int64)
-        )
+        return Chunk(model, text, np.zeros(1, np.int64))
 
 
 def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise SmtError(f"unknown way to choose links {method!r}; choose from {', '.join(METHODS)}")
+    expect_choice(method, "way to choose links", METHODS)
 
 
 def tokens_of(text: ParallelCorpus, languages: Languages | None) -> ParallelCorpus:
@@ -380,8 +372,7 @@ def _text_and_choice(
 
 
 def _given_side(direction: Direction) -> int:
-    if direction not in DIRECTIONS:
-        raise SmtError(f"unknown direction {direction!r}; choose from {', '.join(DIRECTIONS)}")
+    expect_choice(direction, "direction", DIRECTIONS)
     return DIRECTIONS.index(direction)
 
 
@@ -399,13 +390,10 @@ def _trainable(corpus: ParallelCorpus) -> Pairs:
         )
     if usable.all():
         return source, target
-    empty = np.count_nonzero(np.minimum(source.lengths, target.lengths) == 0)
-    for count, fault in (
-        (empty, "an empty side"),
-        (np.sum(~usable) - empty, f"over {LONGEST_SENTENCE:,} words"),
-    ):
-        if count:
-            log.info(f"Pairs with {fault}, left out of training: {count:,}")
+    if empty := np.count_nonzero(np.minimum(source.lengths, target.lengths) == 0):
+        log.info(f"Pairs with an empty side, left out of training: {empty:,}")
+    if overlong := np.count_nonzero(~usable) - empty:
+        log.info(f"Pairs with over {LONGEST_SENTENCE:,} words, left out of training: {overlong:,}")
     return source.where(usable), target.where(usable)
 
 

@@ -4,9 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.formats.links.links import MAX_POSITION, POSITION_BITS, LinkArrays, Links, key_of
+from smt.formats.links.links import (
+    MAX_POSITION,
+    POSITION_BITS,
+    LinkArrays,
+    Links,
+    MarkedLinks,
+    key_of,
+)
 from smt.runtime.arrays import Bytes, Int64s, split_work
-from smt.runtime.errors import SmtError, expect
+from smt.runtime.errors import SmtError, expect, expect_choice
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.job import Job
 
@@ -39,10 +46,9 @@ def merge(forward: Links, reverse: Links, method: str, *, threads: int | None = 
     for links in forward, reverse:
         expect(links, Links, "Links, such as smt.Links.of(lists)")
     job = Job.current(threads)
-    if method not in MERGES:
-        raise SmtError(f"unknown merge {method!r}; choose from {', '.join(MERGES)}")
-    if forward.size != reverse.size:
-        raise SmtError(f"cannot merge the links of {forward.size:,} and {reverse.size:,} pairs")
+    expect_choice(method, "merge", MERGES)
+    if len(forward) != len(reverse):
+        raise SmtError(f"cannot merge the links of {len(forward):,} and {len(reverse):,} pairs")
 
     def merge_chunk(span: tuple[int, int]) -> Links:
         return _merged(forward.between(*span).ordered(), reverse.between(*span).ordered(), method)
@@ -53,13 +59,11 @@ def merge(forward: Links, reverse: Links, method: str, *, threads: int | None = 
 
 def _merged(forward: Links, reverse: Links, method: str) -> Links:
     room = len(forward.source) + len(reverse.source)
-    source, target = np.empty((2, room), np.int32)
-    offsets = np.zeros(forward.size + 1, np.int64)
+    out = MarkedLinks.room_for(room, len(forward))
     linked = np.zeros((2, MAX_POSITION + 1), np.uint8)
     union = _Union(np.empty(room, np.int64), np.empty(room, np.uint8), linked[0], linked[1])
-    out = LinkArrays(source, target, offsets)
-    _merge(forward.arrays, reverse.arrays, MERGES.index(method), union, out)
-    return Links(source[: offsets[-1]], target[: offsets[-1]], offsets)
+    _merge(forward.arrays, reverse.arrays, MERGES.index(method), union, out.arrays)
+    return out.filled().links
 
 
 @inlined

@@ -15,7 +15,7 @@ from smt.decode.features.base import Feature, Input, Sizes
 from smt.decode.features.registry import FEATURES, Scorers
 from smt.decode.lattice import Lattice, build_lattice, ranked_options
 from smt.decode.nbest import NBest, Queue, translate_lattice
-from smt.phrases.table import Entries, Matches, PhraseTable
+from smt.phrases.table import Matches, Phrases, PhraseTable
 from smt.runtime.arrays import Bools, Float32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
 from smt.runtime.job import SERIAL, Job
@@ -46,7 +46,7 @@ class Decoder:
     """
 
     table: PhraseTable
-    features: list[Feature]  # One of each kind. It is idle unless `weights` has its names.
+    features: list[Feature]  # One of each kind. Those whose names `weights` lacks are unused.
     weights: dict[str, float]  # Kept in order: the table's, other static values', the features'.
     distortion_limit: int
 
@@ -83,7 +83,7 @@ class Decoder:
         return [name for name in names if name not in in_context]
 
     def _names(self, feature: Feature) -> list[str]:
-        """None, if the model lacks the feature."""
+        """The names of its values; empty if the model lacks the feature."""
         return feature.names if self.weights.keys() >= {*feature.names} else []
 
     def problem(
@@ -91,7 +91,7 @@ class Decoder:
         text: Sentences,
         spelt: Corpus,
         found: tuple[Matches, Int64s],
-        extra: tuple[Matches, Entries] | None = None,
+        extra: tuple[Matches, Phrases] | None = None,
         walls: Bools | None = None,
     ) -> Problem:
         """The options `found` in the table, and `extra` ones with a column for each static name.
@@ -110,7 +110,7 @@ class Decoder:
         options = options._replace(features=features)
         if extra:
             matches.append(extra[0])
-            options = Entries.join([options, extra[1]])
+            options = Phrases.join([options, extra[1]])
         options.features[:, names.index(WORDS)] = options.targets.lengths
         options.features[:, names.index(PHRASES)] = 1
         lattice = build_lattice(text, matches, options, walls)
@@ -138,9 +138,9 @@ class Decoder:
             in_context.astype(np.float64),
         )
         ranked = ranked_options(lattice, static, problem.estimates, self._vector(problem.estimated))
-        buffers = Buffers.of(lattice, beam, self.distortion_limit, len(in_context))
+        buffers = Buffers.of(lattice, ranked, beam, self.distortion_limit, len(in_context))
         found = NBest.of(lattice, nbest, len(in_context))
-        translate_lattice(lattice, ranked, scorers, buffers, Queue.of(lattice, nbest), found)
+        translate_lattice(lattice, scorers, buffers, Queue.of(lattice, nbest), found)
         return found, buffers
 
     def _vector(self, names: Iterable[str]) -> Float32s:

@@ -7,11 +7,10 @@ import numpy as np
 
 from smt.lm.model import ids_in
 from smt.runtime.errors import SmtError
-from smt.text.corpora.sources import read_monolingual
 from smt.text.corpus import Corpus
 from smt.text.given import Text, listed
 from smt.text.sentences import Sentences
-from smt.text.splitter import Splitter
+from smt.text.splitter import UNITS, Splitter
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 HELD_OUT_SENTENCES = 1000
@@ -35,11 +34,9 @@ class TrainingText(NamedTuple):
         min_count: int = 0,
     ) -> "TrainingText":
         """`vocabulary` lists the words to know, or says how many of the most frequent ones."""
-        if not isinstance(splitter, Splitter) or splitter.unit not in (
-            "words",
-            "tokens",
-            "characters",
-        ):
+        from smt.text.corpora.sources import read_monolingual  # A translator starts without it.
+
+        if not isinstance(splitter, Splitter) or splitter.unit not in UNITS:
             raise TypeError('expected a Splitter of "words", "tokens" or "characters"')
         corpus = splitter.split(read_monolingual(corpus))
         dev = None if dev is None else splitter.split(read_monolingual(dev))

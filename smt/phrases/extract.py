@@ -1,7 +1,7 @@
-"""Find the phrase pairs that agree with the word links (Och and Ney 2004).
+"""Extract the phrase pairs that are consistent with the word links (Och and Ney 2004).
 
-A pair agrees when it holds a link, and no link leads from inside it to outside it. The rule is the
-same from either side, so swapping the sides gives the same pairs.
+Such a pair holds a link, and no link leads from inside it to outside it. The rule is symmetric, so
+swapping the sides gives the same pairs.
 """
 
 from typing import NamedTuple
@@ -10,12 +10,15 @@ import numpy as np
 
 from smt.phrases.linked import LinkedSide
 from smt.phrases.table import DISCONTINUOUS, MONOTONE, SWAP, extend_key
-from smt.runtime.arrays import Array, Int64s, owners_of
+from smt.runtime.arrays import Array, Int32s, Int64s, offsets_of, owners_of
+from smt.runtime.disk import zeros
 from smt.runtime.jit.intrinsics import prefetch
 from smt.runtime.jit.kernel import inlined, kernel
 
 LONGEST_PHRASE = 7
+TOKENS_IN_A_PART = 50_000
 _AHEAD = 3
+_Box = tuple[int, int, int, int]  # A span of the source and one of the target.
 
 OCCURRENCE = np.dtype(
     [
@@ -76,7 +79,7 @@ def _extract(
             for token in range(target_at + low, target_at + high + 1):
                 agrees &= target.low[token] >= start and target.high[token] < end
             if agrees:
-                count = _widen(source, target, sentence, start, end, low, high + 1, found, count)
+                count = _widen(source, target, sentence, (start, end, low, high + 1), found, count)
     return count
 
 
@@ -93,17 +96,10 @@ def _prefetch_near(source: LinkedSide, target: LinkedSide, sentence: int, token:
 
 @inlined
 def _widen(
-    source: LinkedSide,
-    target: LinkedSide,
-    sentence: int,
-    start: int,
-    end: int,
-    low: int,
-    high: int,
-    found: Array,
-    count: int,
+    source: LinkedSide, target: LinkedSide, sentence: int, box: _Box, found: Array, count: int
 ) -> int:
-    """Pair the source phrase with `low:high` of the target, and with unlinked words around that."""
+    """Pair `start:end` with `low:high` of the target, and with unlinked words around that."""
+    start, end, low, high = box
     source_at, target_at = source.offsets[sentence], target.offsets[sentence]
     left = _linked_neighbour(target, sentence, low - 1, -1)
     right = _linked_neighbour(target, sentence, high, 1)
@@ -167,3 +163,39 @@ def _describe(side: LinkedSide, start: int, end: int) -> tuple[np.uint64, int, f
         literals += side.literals[side.words[token]]
         lexical += side.lexical[token]
     return key, literals, lexical
+
+
+def split_spans(side: LinkedSide) -> list[Spans]:
+    """All of a side's spans, in parts, so that all occurrences of a phrase fall in one part.
+
+    Single words are dealt out by their hash, and longer spans by that of their first two words. So
+    not even the commonest word brings all the phrases that it starts into one part.
+    """
+    return [
+        Spans(starts, shortest, longest)
+        for shortest, longest in ((1, 1), (2, LONGEST_PHRASE))
+        for starts in _starts_by_part(side, shortest)
+    ]
+
+
+def _starts_by_part(side: LinkedSide, head: int) -> list[Int64s]:
+    sizes = np.zeros(len(side.words) // TOKENS_IN_A_PART + 1, np.int64)
+    _deal(side.words, side.offsets, head, sizes, np.zeros(0, np.int64))
+    cuts = offsets_of(sizes)
+    starts = zeros(cuts[-1], np.int64)
+    _deal(side.words, side.offsets, head, cuts[:-1].copy(), starts)
+    return np.split(starts, cuts[1:-1])
+
+
+@kernel
+def _deal(words: Int32s, offsets: Int64s, head: int, free: Int64s, out: Int64s) -> None:
+    """Put each start of `head` words in its part's next `free` place; with no `out`, only count."""
+    for sentence in range(len(offsets) - 1):
+        for start in range(offsets[sentence], offsets[sentence + 1] - head + 1):
+            key = np.uint64(0)
+            for token in range(start, start + head):
+                key = extend_key(key, words[token])
+            part = key % np.uint64(len(free))
+            if len(out):
+                out[free[part]] = start
+            free[part] += 1

@@ -23,7 +23,7 @@ from smt.runtime.jit.kernel import inlined
 from smt.runtime.store import Bundle
 from smt.text.sentences import Sentences, checked_offsets
 
-MAX_SOURCE_WORDS = 32  # One bit each in `Entries.links`.
+MAX_SOURCE_WORDS = 32  # One bit each in `Phrases.links`.
 MONOTONE, SWAP, DISCONTINUOUS = range(3)
 AFTER = 3  # Where the orientations to the next phrase start.
 ORIENTATIONS = tuple(
@@ -31,16 +31,14 @@ ORIENTATIONS = tuple(
 )
 
 
-class Entries(NamedTuple):
-    """Translations. Entry `n` is the target words `words[offsets[n]:offsets[n + 1]]`."""
+class Phrases(NamedTuple):
+    """Scored target phrases. Entry `n` has the words `words[offsets[n]:offsets[n + 1]]`."""
 
     words: Int32s
     offsets: Int64s
-    links: NDArray[np.uint32]
-    """For each word, a bit for each word of the source phrase that it translates."""
+    links: NDArray[np.uint32]  # [word]: a bit for each source word that it translates.
     features: Float32s
-    reordering: Float32s
-    """ln P of each of the ORIENTATIONS: to the phrase before, then to the phrase after."""
+    reordering: Float32s  # ln P of each of the ORIENTATIONS.
 
     @property
     def size(self) -> int:
@@ -50,11 +48,11 @@ class Entries(NamedTuple):
     def targets(self) -> Sentences:
         return Sentences(self.words, self.offsets)
 
-    def take(self, rows: Array) -> "Entries":
+    def take(self, rows: Array) -> "Phrases":
         starts = self.offsets.take(rows)
         lengths = self.offsets[1:].take(rows) - starts
         words = ranges(starts, lengths)
-        return Entries(
+        return Phrases(
             self.words.take(words),
             offsets_of(lengths),
             self.links.take(words),
@@ -63,7 +61,7 @@ class Entries(NamedTuple):
         )
 
     @classmethod
-    def join(cls, parts: Sequence["Entries"]) -> "Entries":
+    def join(cls, parts: Sequence["Phrases"]) -> "Phrases":
         return cls(
             *Sentences.join([part.targets for part in parts]),
             np.concatenate([part.links for part in parts]),
@@ -100,19 +98,17 @@ def phrase_keys(phrases: Sentences) -> UInt64s:
 class PhraseTable:
     """Source phrase `n` has the entries `offsets[n]:offsets[n + 1]`."""
 
-    names: tuple[str, ...]
-    """What each column of the entries' features is."""
+    names: tuple[str, ...]  # Of the columns of the entries' features.
     sources: Sentences
     offsets: Int64s
-    entries: Entries
-    keys: UInt64s
-    """The source phrases' hashes, sorted, and in `keyed` the phrase that each belongs to."""
-    keyed: Int32s
+    entries: Phrases
+    keys: UInt64s  # The source phrases' hashes, sorted.
+    keyed: Int32s  # The phrase that each key belongs to.
     longest: int
 
     @classmethod
     def of(
-        cls, names: Sequence[str], sources: Sentences, counts: Array, entries: Entries
+        cls, names: Sequence[str], sources: Sentences, counts: Array, entries: Phrases
     ) -> "PhraseTable":
         """Index distinct source phrases that have `counts` entries each."""
         keys = phrase_keys(sources)
@@ -156,14 +152,10 @@ class PhraseTable:
         return PhraseTable.of(self.names, self.sources.take(kept), counts, entries)
 
     def to_bundle(self) -> Bundle:
-        return Bundle(
-            {"names": self.names, "longest": self.longest},
-            {"offsets": self.offsets, "keys": self.keys, "keyed": self.keyed},
-            {
-                "sources": Bundle(arrays=self.sources._asdict()),
-                "entries": Bundle(arrays=self.entries._asdict()),
-            },
-        )
+        settings = {"names": self.names, "longest": self.longest}
+        arrays: dict[str, Array] = {"offsets": self.offsets, "keys": self.keys, "keyed": self.keyed}
+        sources, entries = (Bundle(arrays=each._asdict()) for each in (self.sources, self.entries))
+        return Bundle(settings, arrays, {"sources": sources, "entries": entries})
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, source_words: int, target_words: int) -> "PhraseTable":
@@ -171,7 +163,7 @@ class PhraseTable:
         sources = Sentences.from_bundle(bundle.parts["sources"], source_words)
         stored = bundle.parts["entries"]
         targets = Sentences.from_bundle(stored, target_words)
-        entries = Entries(
+        entries = Phrases(
             *targets,
             stored.array("links", np.uint32, len(targets.words)),
             stored.array("features", np.float32, targets.size, len(names)),
@@ -186,7 +178,7 @@ class PhraseTable:
 
 
 def links_from_bits(bits: Array, offsets: Int64s, shifts: Int64s | None = None) -> Links:
-    """Unpack `Entries.links`. `offsets` groups the words, and `shifts` moves each one's bits."""
+    """Unpack `Phrases.links`. `offsets` groups the words, and `shifts` moves each one's bits."""
     places = np.arange(int(bits.max(initial=0)).bit_length(), dtype=np.uint32)
     words, sources = np.nonzero(bits[:, None] >> places & 1)
     owners = owners_of(offsets, words)
@@ -201,5 +193,4 @@ def best_in_groups(groups: Array, scores: Array, limit: int) -> Int64s:
     """The indices of each group's `limit` highest scores: by group, then best first."""
     order = np.lexsort((-scores, groups))
     ordered = groups[order]
-    best: Int64s = order[np.arange(len(order)) - np.searchsorted(ordered, ordered) < limit]
-    return best
+    return order.compress(np.arange(len(order)) - np.searchsorted(ordered, ordered) < limit)

@@ -1,6 +1,7 @@
 """The model folder: a JSON manifest and memory-mapped arrays. See docs/model-format.md."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +15,7 @@ from numpy.lib.format import header_data_from_array_1_0, write_array_header_1_0
 from numpy.typing import DTypeLike
 
 from smt.runtime.arrays import Array, bytes_of
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import Job
 from smt.runtime.locks import patiently
 from smt.runtime.memory import hold
@@ -45,11 +46,9 @@ class Bundle:
             raise ValueError(f"{name} is of the wrong type")
         if any(wanted not in (None, length) for wanted, length in zip(shape, array.shape)):
             raise ValueError(f"{name} is of the wrong size")
-        if (
-            within is not None
-            and array.size
-            and not (within.start <= int(array.min()) and int(array.max()) < within.stop)
-        ):
+        if within is None or not array.size:
+            return array
+        if int(array.min()) < within.start or int(array.max()) >= within.stop:
             raise ValueError(f"{name} holds a value out of range")
         return array
 
@@ -132,6 +131,7 @@ def _size(entry: dict[str, Any]) -> int:
 @contextmanager
 def unpacking(path: PathLike) -> Iterator[None]:
     """Turn a bundle into a model in this block. A missing or unfit value is reported as damage."""
+    expect(path, str | os.PathLike, "the path of a model's folder")
     try:
         yield
     except _UNFIT as error:

@@ -83,6 +83,10 @@ def test_two_pairs_are_told_from_two_sides():
     assert smt.read_parallel((["a", "b"], ["c", "d"])) == [(["a"], ["c"]), (["b"], ["d"])]
 
 
+def test_a_mapping_is_its_pairs():
+    assert smt.read_parallel({"a": "b", "c": "d"}) == [(["a"], ["b"]), (["c"], ["d"])]
+
+
 def test_a_line_break_stays_inside_its_sentence():
     corpus = ParallelCorpus.from_lines(["a\nb", "", "c\r\n"], [["x\xa0y"], [], ["z"]])
     assert corpus == [(["a", "b"], ["x\xa0y"]), ([], []), (["c"], ["z"])]
@@ -166,7 +170,18 @@ WRONG = {
     "smt.Links.of([[(0, 1, 2), (3, 4, 5)]])": "positions",
     "lm.train(EN, 3)": "list of sentences, not int",
     "lm.train(['a.sv', 'a.en'])": "an argument of its own",
-    "lm.train(EN, order='3')": "from 1 to 32, not '3'",
+    "lm.train(EN, order='3')": "whole number for the order, not str",
+    "lm.train(EN, order=33)": "from 1 to 32, not 33",
+    "lm.train(EN, threads='2')": "whole number for the number of threads",
+    "lm.train(EN, max_words='9')": "whole number for max_words",
+    "lm.train(EN, model='rnn', hidden='8')": "whole number for the hidden size",
+    "lm.train(EN, smoothing='add-alpha', alpha='1')": "a number for alpha",
+    "lm.train(EN, prune=['0', '1'])": "numbers as the counts",
+    "lm.train(EN).predict('the', '3')": "whole number for count",
+    "lm.train(EN).sample(temperature='1')": "a number for the temperature",
+    "Aligner.train(SV, EN, iterations='3')": "whole number for the number of iterations",
+    "Aligner.train(SV, EN, seed='3')": "whole number for the seed",
+    "Aligner.load(3)": "path of a model's folder, not int",
     "lm.train(EN, vocabulary=[])": "no word of the training text",
     "lm.train(EN, model='log-linear', features='word1')": "list of features",
     "lm.train_ngram(EN, splitter=smt.Splitter('letters'))": "characters",

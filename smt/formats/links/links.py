@@ -70,10 +70,6 @@ class Links(ListLike[list[tuple[int, int]]]):
         return LinkArrays(self.source, self.target, self.offsets)
 
     @property
-    def size(self) -> int:
-        return len(self)
-
-    @property
     def lengths(self) -> Int64s:
         """The number of links in each pair."""
         return np.diff(self.offsets)
@@ -81,11 +77,11 @@ class Links(ListLike[list[tuple[int, int]]]):
     @property
     def owners(self) -> Int64s:
         """For each link, the number of its pair."""
-        return np.repeat(np.arange(self.size), self.lengths)
+        return np.repeat(np.arange(len(self)), self.lengths)
 
     def extents(self) -> Int32s:
         """A row for each pair: the fewest source and target words that could hold its links."""
-        extents = np.zeros((self.size, 2), np.int32)
+        extents = np.zeros((len(self), 2), np.int32)
         linked = self.lengths > 0
         for side, positions in enumerate((self.source, self.target)):
             extents[linked, side] = np.maximum.reduceat(positions, self.offsets[:-1][linked]) + 1
@@ -94,10 +90,6 @@ class Links(ListLike[list[tuple[int, int]]]):
     def inverted(self) -> "Links":
         """Source and target swapped. The links keep their order."""
         return Links(self.target, self.source, self.offsets)
-
-    def shifted(self, step: int) -> "Links":
-        """`step` added to every position."""
-        return Links(self.source + step, self.target + step, self.offsets)
 
     def between(self, start: int, stop: int) -> "Links":
         """The links of pairs `start` to `stop`, sharing their memory with these."""
@@ -167,7 +159,7 @@ class MarkedLinks(NamedTuple):
 
     @property
     def size(self) -> int:
-        return self.links.size
+        return len(self.links)
 
     @property
     def arrays(self) -> LinkArrays:
@@ -184,10 +176,10 @@ class MarkedLinks(NamedTuple):
         """Source and target swapped, and the links ordered anew."""
         return MarkedLinks(self.links.inverted(), self.sure).ordered()
 
-    def triples(self, number: int) -> list[tuple[int, int, bool]]:
-        """One pair's links as (source position, target position, whether sure)."""
-        sure = self.sure[self.links.offsets[number] : self.links.offsets[number + 1]].tolist()
-        return [(i, j, mark) for (i, j), mark in zip(self.links[number], sure)]
+    def shifted(self, step: int) -> "MarkedLinks":
+        """`step` added to every position."""
+        links = self.links
+        return self._replace(links=Links(links.source + step, links.target + step, links.offsets))
 
     def ordered(self) -> "MarkedLinks":
         """As `Links.ordered`. A link given as both sure and possible is sure."""

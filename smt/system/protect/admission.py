@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.phrases.table import Entries, Matches
+from smt.phrases.table import Matches, Phrases
 from smt.runtime.arrays import Array, Bools, Int64s, offsets_of
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.system.protect.knowledge import ALWAYS, ESTABLISHED, FORBIDDEN, NEVER
@@ -26,7 +26,7 @@ class Facts(NamedTuple):
 
 
 def admitted(
-    matches: Matches, rows: Int64s, entries: Entries, forward: int, facts: Facts
+    matches: Matches, rows: Int64s, entries: Phrases, forward: int, facts: Facts
 ) -> tuple[Matches, Int64s]:
     """`forward` is the entries' column for ln P(target | source)."""
     keep, offsets = np.zeros(len(rows), np.bool_), offsets_of(matches.counts)
@@ -40,7 +40,7 @@ def _admit(
     matches: Matches,
     offsets: Int64s,
     rows: Int64s,
-    entries: Entries,
+    entries: Phrases,
     forward: int,
     facts: Facts,
     keep: Bools,
@@ -83,7 +83,7 @@ def _negators(facts: Facts, words: Array) -> tuple[int, int]:
 
 @inlined
 def _usually_adds_negator(
-    entries: Entries, rows: Int64s, forward: int, facts: Facts, negations: int
+    entries: Phrases, rows: Int64s, forward: int, facts: Facts, negations: int
 ) -> bool:
     """As Swedish "förbjudet" may be "not allowed", and "eller hur" is "isn't it"."""
     adding = 0.0
