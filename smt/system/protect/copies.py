@@ -31,7 +31,7 @@ _ACT = re.compile(r"\d+/\d+(?=/[A-Z]+$)")
 _SYMBOLS = re.compile(r"[-=<>*+#~^|/\\_&%$@:;()]{2,}")
 _OPENING, _CLOSING = "\"'“”„‘’«»¿¡", "\"'“”‘’«».,;:!?"
 _BRACKETS = {")": "(", "]": "["}
-_BLOB = 80  # No word is so long.
+LONGEST_WORD = 80
 
 
 def copies(run: str) -> Iterator[tuple[int, int]]:
@@ -89,13 +89,10 @@ def _without_punctuation(piece: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _is_identifier(word: str) -> bool:
-    if word.isalpha() or word.isdigit():
-        return len(word) > _BLOB and word.isascii()
-    if _ABBREVIATION.fullmatch(word):
+    if len(word) > LONGEST_WORD and word.isascii():  # A blob, such as base64.
+        return True
+    if word.isalpha() or _ABBREVIATION.fullmatch(word):
         return False
     if _INFLECTED.search(word) and not _NEVER_IN_PROSE.search(word):
         return False
-    blob = len(word) > _BLOB and word.isascii()
-    return blob or bool(
-        _SIGN_OF_CODE.search(word) or (word.isascii() and _LETTER_BY_DIGIT.search(word))
-    )
+    return bool(_SIGN_OF_CODE.search(word) or (word.isascii() and _LETTER_BY_DIGIT.search(word)))

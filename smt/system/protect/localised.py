@@ -12,6 +12,9 @@ _NAME = re.compile(
 )
 
 
+_WORD = re.compile("[A-ZÀ-Þ][a-zß-ÿ]+")
+
+
 class Localised:
     def __init__(self, source: str | None, target: str | None, learnt: Container[str]) -> None:
         self._keys = dict(zip(*(language_named(code).wording.keys for code in (source, target))))
@@ -19,7 +22,7 @@ class Localised:
 
     def spans(self, text: str, offset: int) -> Iterator[Protected]:
         """For something to copy. A name that the model has learnt as it stands is left to it."""
-        keys = "+".join(self._keys.get(key, key) for key in text.split("+"))
+        keys = _WORD.sub(lambda key: self._keys.get(key[0], key[0]), text) if "+" in text else text
         if keys != text:
             yield Protected(offset, offset + len(text), "value", (keys, text))
             return

@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Sequence
 from itertools import chain
 
-from smt.system.protect.copies import copies
+from smt.system.protect.copies import LONGEST_WORD, copies
 from smt.system.protect.localised import Localised
 from smt.system.protect.span import Protected
 from smt.system.protect.values.lexicon import lexicon_for
@@ -16,7 +16,6 @@ _PUNCTUATION = '.,;:!?"”)'
 _DIGIT = re.compile("[0-9¼½¾]")
 # A word or a number amid punctuation, in which there is nothing to copy.
 _PLAIN = re.compile(r"""[("”“]*(?:[^\W\d_]{1,40}(?:-[^\W\d_]{1,40})?|\d+)[.,;:!?"”)]*""")
-_LONGEST_WORD = 80
 _MOST_RUNS = 1 << 18  # Remembered at once.
 
 
@@ -69,7 +68,7 @@ class Rules:
         words = {run: run.rstrip(_PUNCTUATION).lower() for run in new}
         cues = self._values.cues(set(words.values()))
         known.cues.update([run for run, word in words.items() if word in cues])
-        for run in [r for r, word in words.items() if not word.isalpha() or len(r) > _LONGEST_WORD]:
+        for run in [r for r, word in words.items() if not word.isalpha() or len(r) > LONGEST_WORD]:
             if _DIGIT.search(run) or self._values.cues(set(TOKEN.findall(run.lower()))):
                 known.cues.add(run)
             if not _PLAIN.fullmatch(run) and (found := [*copies(run)]):

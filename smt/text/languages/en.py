@@ -94,8 +94,6 @@ LANGUAGE = Language(
     ),
     enclitics=("'s", "'re", "'ve", "'ll", "'d", "'m"),
     articles=("a", "an"),
-    decimal_mark=".",
-    thousands_mark=",",
     wording=Wording(
         locales=("en_GB", "en"),
         homonyms=words(

@@ -7,8 +7,6 @@ LANGUAGE = Language(
     abbreviations=words("MM etc cf"),
     proclitics=(*(f"{letter}'" for letter in "cdjlmnst"), "qu'", "jusqu'", "lorsqu'"),
     quotes=("«\u00a0", "\u00a0»"),
-    decimal_mark=",",
-    thousands_mark=" ",
     wording=Wording(
         homonyms=words(
             "un une neuf premier première premiers premières mars degré degrés pied pieds pouce "

@@ -19,8 +19,6 @@ class Language:
     proclitics: tuple[str, ...] = ()
     articles: tuple[str, ...] = ()  # Forms that depend on the next word's first sound.
     quotes: tuple[str, str] = ('"', '"')
-    decimal_mark: str | None = None
-    thousands_mark: str | None = None
     wording: Wording = field(default_factory=Wording)
 
     # Where a compound is one word: how its first part may end inside it, and how alone.

@@ -101,8 +101,6 @@ LANGUAGE = Language(
         "etc osv dvs Dvs ca Ca kl Kl nr Nr resp jfr Jfr ev inkl exkl tel Tel dr Dr prof St"
     ),
     quotes=("”", "”"),
-    decimal_mark=",",
-    thousands_mark=" ",
     wording=Wording(
         homonyms=words(
             "en ett sex första förste andra andre mars maj juni juli grad grader fot pund ton "
@@ -142,7 +140,7 @@ LANGUAGE = Language(
             "mass-kilogram": "kilo",
             "length-mile": "mile/miles, engelsk mil/engelska mil",
             "speed-kilometer-per-hour": "kilometer i timmen",
-            "speed-mile-per-hour": "mile i timmen/miles i timmen",
+            "speed-mile-per-hour": "mile i timmen/miles i timmen, miles per timme",
             "area-square-mile": "engelsk kvadratmil/engelska kvadratmil",
             "krona": "krona/kronor",
             "dollar": "dollar",

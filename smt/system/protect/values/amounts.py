@@ -11,7 +11,6 @@ from smt.system.protect.values.tokens import DASHES, Tokens
 class Amount(NamedTuple):
     stop: int
     written: list[str]  # In the target language. With none, it can only be copied.
-
     singular: bool = False
     sure: bool = True  # That it is an amount, even with no unit.
     doubt: str = ""
@@ -52,7 +51,6 @@ class Amounts:
         words = self._target.numerals.scale_words(scale, amount.singular)[:1]
         numbers = amount.written[:1] if amount.singular else amount.written
         written = [f"{number} {word}" for number in numbers for word in words]
-
         return Amount(amount.stop, written, doubt=amount.doubt)
 
     def _signed(self, tokens: Tokens, at: int) -> Amount | None:
@@ -92,23 +90,17 @@ class Amounts:
         if stop == at + 1 and len(parts) == 1 and value >= 10**6:  # "Flera miljoner"
             words = [w for one in (False, True) for w in target.numerals.scale_words(value, one)]
             return Amount(stop, words + [w + target.wording.plural_ending for w in words])
-        sure = (
-            stop > at + 1
-            or (value > 20 and value % 10 > 0)
-            or len(parts) > 1
-            or not source.is_homonym(word)
-        )
-        return self.spelt(stop, value)._replace(sure=sure or (value > 1 and self._cued(tokens, at)))
+        composite = stop > at + 1 or len(parts) > 1 or (value > 20 and value % 10 > 0)
+        sure = composite or not source.is_homonym(word) or (value > 1 and self._cued(tokens, at))
+        return self.spelt(stop, value)._replace(sure=sure)
 
     def _cued(self, tokens: Tokens, at: int) -> bool:
         """Whether a homonym is a number here: "de sex", "fem eller sex"."""
         wording, words = self._source.wording, tokens.words
         for step in -1, 1:
             other = words[at + 2 * step]
-            number = is_digits(other) or (
-                self._source.numerals.split(other) and other not in wording.homonyms
-            )
-            if number and words[at + step] in wording.range_words:
+            spelt = self._source.numerals.split(other) and other not in wording.homonyms
+            if (spelt or is_digits(other)) and words[at + step] in wording.range_words:
                 return True
         return words[at - 1] in wording.before_amounts
 
@@ -116,11 +108,8 @@ class Amounts:
         """In words, unless they would be clumsy."""
         target = self._target
         scale = max((scale for scale in SCALES if scale <= value), default=1)
-        if (
-            value > scale >= 10**6
-            and value % scale == 0
-            and target.numerals.scale_words(scale, False)
-        ):
+        millions = value > scale >= 10**6 and value % scale == 0
+        if millions and target.numerals.scale_words(scale, False):
             return self.scaled(self.spelt(stop, value // scale), scale)
         written = target.numerals.cardinals.get(value) or [in_digits(value, target)]
         articles = list(target.articles[:1])
@@ -141,12 +130,10 @@ class Amounts:
         return (stop, decimals) if decimals else None
 
     def _range_in_words(self, tokens: Tokens, at: int) -> Amount | None:
-        """Such as "tre-fyra", which is one token."""
+        """Such as "tre-fyra", which is one token; but not "eight-thirty"."""
         ends = [self._source.numerals.split(end) for end in tokens.words[at].split("-", 2)]
         match ends:
-            case [[(low, False)], [(high, False)]] if (
-                low < high <= 2 * low + 1
-            ):  # Not "eight-thirty".
+            case [[(low, False)], [(high, False)]] if low < high <= 2 * low + 1:
                 spelt = [self.spelt(at, value).written[0] for value in (low, high)]
                 words = self._target.wording.range_words[:1]
                 return Amount(at + 1, [f" {w} ".join(spelt) for w in words] or [f"{low}–{high}"])

@@ -157,6 +157,10 @@ def _numerals(language: str) -> dict[str, Any]:
         for scale in SCALES:
             for times in 1, 2, 5:
                 morphemes |= dict.fromkeys(scale_words(scale, times, ordinal), (scale, ordinal))
+    for text in spelt(102):  # "Cien", but "ciento dos".
+        for two in filter(text.endswith, spelt(2)):
+            if (head := text.removesuffix(two).strip()).isalpha() and head not in cardinals[100]:
+                morphemes.setdefault(head, (100, False))
     for thousand in scale_words(1000, 2):  # "Quatre-vingts" loses its "s" before "mille".
         for n in range(2, 100):
             for text in cardinals[1000 * n]:

@@ -56,7 +56,7 @@ class Times:
         else:
             names = self._target.numerals.cardinals
             hours = {"hour": names[hour][0], "next": names[hour % 12 + 1][0]}
-            written = [choice.format(**hours) for choice in phrases(choices)]
+            written = [phrases(choices)[0].format(**hours)]
         led = self._led(written)
         if start > at and not source.is_governed(tokens, at):
             return Reading(time.stop, led, doubt)
