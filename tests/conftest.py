@@ -1,6 +1,7 @@
 import io
 import logging
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -71,3 +72,16 @@ def systems(sample_corpus):
         system: train_translator(sample_corpus, system=system, languages=("sv", "en"))
         for system in ("word", "phrase")
     }
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on PATH")
+    unwanted = "gpu", "quic", "background-networking", "component-update"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=[f"--disable-{each}" for each in unwanted]
+        )

@@ -1,16 +1,12 @@
 """`--bilingual review.html`, in a browser."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from smt.documents.review.assessment import Assessment
 from smt.documents.review.bilingual import write_bilingual
 from smt.system.translation import Doubt
-from tests.evaluate.test_report import MARKUP, QUIET
+from tests.evaluate.test_report import MARKUP
 
-CHROMIUM = shutil.which("chromium")
 SEGMENTS = [
     Assessment("Hej du.", "Hi there.", "memory"),
     Assessment(
@@ -26,14 +22,6 @@ SEGMENTS = [
     ),
     Assessment("Linux är fritt.", "Linux هو نظام حر ومفتوح.", "both", 0.2),
 ]
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
 
 
 @pytest.fixture

@@ -3,22 +3,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from smt.evaluate.report import html as report
 
-CHROMIUM = shutil.which("chromium")
-QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
 TEXT = ("--text", "test.src", "test.tgt")
 MARKUP = "</script><script>document.title='run'</script><img/src=x/onerror=alert(1)><!--"
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
 
 
 @pytest.fixture
