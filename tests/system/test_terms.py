@@ -61,6 +61,7 @@ def marked(line, languages, terms, senses=()):
         ("Avtal", "[contract]", ""),
         ("fakturanumret", "[the invoice number]", IN_COMPOUND),
         ("ramavtalet", "[the framework contract]", IN_COMPOUND),
+        ("EU-avtalen", "[the EU contracts]", IN_COMPOUND),
         ("avtalsperioder", "[contract periods]", IN_COMPOUND),
         ("kundfakturorna", "[the sales invoices]", ""),
         ("de juridiska personerna", "[the legal entities]", ""),
@@ -101,6 +102,8 @@ def test_swedish_forms(line, expected, doubt):
         ("two bills of lading", "two [fraktsedlar]", ""),
         ("the contract period", "[avtalsperioden]", IN_COMPOUND),
         ("the invoice number", "[fakturan] number", BEFORE_NOUN),
+        ("the cars' age", "[bilarnas] age", ""),
+        ("'the cars' age", "' [bilarna] ' age", ""),
         ("it was sent", "it [skickades]", ""),
         ("we are sending", "we [skickar]", ""),
         ("will send", "will [skicka]", ""),
@@ -114,6 +117,13 @@ def test_english_forms(line, expected, doubt):
         expected,
         doubt,
     )
+
+
+def test_only_a_word_that_the_model_is_sure_of_is_no_compound():
+    terms, parts = [("arbete", "labour")], "arbete=work, givare=donor, arbetsgivare=employer"
+    sure, noisy = (pairs(f"{parts}, arbetsgivaren={sense}") for sense in ("employer", "Tuesday"))
+    assert marked("arbetsgivaren", ("sv", "en"), terms, sure)[0] == "arbetsgivaren"
+    assert marked("arbetsgivaren", ("sv", "en"), terms, noisy)[0] == "[the labour donor]"
 
 
 def test_without_a_grammar_terms_match_by_lemma_or_exactly():

@@ -30,6 +30,15 @@ class Compounds:
                     return self._entries_for(word, cut, *parts), word[cut:]
         return [], word
 
+    def hyphenated(self, token: str) -> tuple[list[Entry], str]:
+        """The same for "EU-avtalet", whose first part is an acronym or a code, and is copied."""
+        name, _, head = token.rpartition("-")
+        is_code = name.isupper() or any(map(str.isdigit, name))
+        if not (is_code and head.islower() and self.lexicon.source.joints):
+            return [], token
+        lemmas = self._heads(head)
+        return [replace(e, modifier=(name,)) for lemma in lemmas for e in self.entries(lemma)], head
+
     def open(self, first: str, second: str) -> list[Entry]:
         """For "contract periods": an entry to "avtalsperiod", if that is a real word."""
         source, target = self.lexicon.source, self.lexicon.target
@@ -94,19 +103,21 @@ class Compounds:
     def _entries_for(self, word: str, cut: int, modifier: str, head: str) -> list[Entry]:
         if not (terms := self.entries(modifier) + self.entries(head)):
             return []
-        spellings = word, word[:cut] + head
-        whole = [sense for each in spellings for sense in self.lexicon.senses(each)]
+        forms = [word[:cut] + form for form in sorted(self.lexicon.source.spellings(head, "noun"))]
+        whole = [sense for form in forms for sense in self.lexicon.senses(form)]
         # Short words often spell a longer one by chance, as "rap" and "port" do.
         is_short = len(terms[0].term[0]) < _TELLING
         other = len(word) - cut if self.entries(modifier) else cut
-        if whole and (is_short or any(map(self.lexicon.is_sure_of, spellings))):
+        if whole and (is_short or self.lexicon.agree(forms)):
             firsts, lasts = self._shown_in(whole, modifier), self._shown_in(whole, head)
         elif is_short and other == SHORTEST_PART and self.lexicon.source.is_real(word):
             return []
         else:
             firsts, lasts = self._translations(modifier), self._translations(head)
-        pairs = product(firsts, lasts)
-        return [replace(terms[0], term=(head,), translation=first + last) for first, last in pairs]
+        return [
+            replace(terms[0], term=(head,), modifier=first, translation=last)
+            for first, last in product(firsts, lasts)
+        ]
 
     def _shown_in(self, whole: list[Phrase], part: str) -> list[Phrase]:
         """A part's translations, if the model's translation of the `whole` word has one of them."""

@@ -27,6 +27,7 @@ class Entry:
     lexicon: Lexicon
     split: Split
     glossary: str  # Its name.
+    modifier: Phrase = ()  # In a compound, the words that come before the translation.
 
     @cached_property
     def readings(self) -> dict[Phrase, list[Form]]:
@@ -60,8 +61,9 @@ class Entry:
     def _renderings(self) -> dict[frozenset[str], list[Phrase]]:
         renderings = defaultdict(list)
         for form in self._forms(self.lexicon.target, self.translation, written=True):
-            renderings[form.features].append(form.particles + form.words)
-            if form.particles and form.words[0][0].isupper():  # A name may do without an article.
+            renderings[form.features].append(form.particles + self.modifier + form.words)
+            # A name may do without an article.
+            if form.particles and not self.modifier and form.words[0][0].isupper():
                 renderings[form.features].append(form.words)
         return renderings
 

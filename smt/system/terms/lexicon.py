@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from smt.system.protect.knowledge import ESTABLISHED, Knowledge
+from smt.system.protect.knowledge import Knowledge
 from smt.text.languages.morphology import Morphology, Phrase
 
 _STEM = 4  # Letters that related words share.
@@ -27,9 +27,10 @@ class Lexicon:
         )
         return list(dict.fromkeys(filter(None, cores)))
 
-    def is_sure_of(self, word: str) -> bool:
-        """A rare word's senses are often noise."""
-        return any(each.mass >= ESTABLISHED for each in self._model.senses([(word,)]).values())
+    def agree(self, forms: Iterable[str]) -> bool:
+        """Whether two forms of a word are translated alike. A rare word's senses may be noise."""
+        best = [stem for form in forms for stem in self.stems(self.senses(form)[:1])]
+        return len(set(best)) < len(best)
 
     def is_backwards(self, pairs: Sequence[tuple[str, str]]) -> bool:
         """Whether far more words belong to the other side's language than to their own."""

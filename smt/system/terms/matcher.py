@@ -16,6 +16,7 @@ from smt.text.languages.morphology import Phrase
 Match = tuple[Phrase, Entry]  # With the words that spell it.
 
 _REMEMBERED = 1 << 16
+_QUOTED = 12  # Tokens in which to look for a quotation's start.
 UNSURE_FORM = "the term's form is uncertain"
 NO_FORM = "the term could not be inflected"
 IN_COMPOUND = "the term is part of a compound"
@@ -51,11 +52,9 @@ class Matcher:
                     self._entries[term].append(Entry(term, translation, lexicon, split, name))
                     self._prefixes.update(term[: end + 1] for end in range(len(term)))
         self._words = {prefix[-1] for prefix in self._prefixes}
-        self._compounds = compounds = Compounds(
-            lexicon, lambda word: self._entries.get((word,), [])
-        )
-        self._closed = lru_cache(_REMEMBERED)(compounds.closed)
-        self._open = lru_cache(_REMEMBERED)(compounds.open)
+        self._compounds = Compounds(lexicon, lambda word: self._entries.get((word,), []))
+        self._closed = lru_cache(_REMEMBERED)(self._compounds.closed)
+        self._open = lru_cache(_REMEMBERED)(self._compounds.open)
         self._lemmas = lru_cache(_REMEMBERED)(self._lemmas_in_terms)
 
     def terms_in(self, tokens: list[str]) -> list[Term]:
@@ -81,6 +80,8 @@ class Matcher:
         doubt = ""
         if compound := self._compound(tokens, words, start, matches):
             matches, doubt = compound, IN_COMPOUND
+        if "'" in words[max(start - _QUOTED, 0) : start]:  # The next one ends a quotation.
+            matches = [match for match in matches if match[0][-1] != "'"]
         if not matches:
             return None
         # A form that is itself a term is no form of another.
@@ -121,9 +122,11 @@ class Matcher:
         is_longer = has_term and all(len(spelling) == 1 for spelling, _ in simple)
         if is_longer and (joined := _spelt(self._open(*pair), words, start)):
             return joined
-        if simple or not self._may_be_compound(tokens, start):
+        if simple:
             return []
-        entries, head = self._closed(words[start])
+        entries, head = self._compounds.hyphenated(tokens[start])
+        if not entries and self._may_be_compound(tokens, start):
+            entries, head = self._closed(words[start])
         return _spelt(entries, [head], 0)
 
     def _has_lemmas(self, spelling: Phrase, entry: Entry) -> bool:
@@ -162,7 +165,7 @@ class Matcher:
         self, entries: list[Entry], spelling: Phrase, words: list[str], start: int, free: int
     ) -> Term:
         """The term takes in its article or auxiliary, if the translation can express it."""
-        as_given = list(dict.fromkeys(entry.translation for entry in entries))
+        as_given = list(dict.fromkeys(entry.modifier + entry.translation for entry in entries))
         is_exact = tuple(map(str.lower, entries[0].term)) == spelling
         if is_exact and len(spelling) == len(words):
             return Term(start, len(spelling), as_given)
