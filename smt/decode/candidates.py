@@ -22,6 +22,7 @@ class Candidates:
     scores: Float64s
     phrase_starts: Int64s  # [target word]: where its phrase starts in the source sentence.
     links: NDArray[np.uint32]  # [target word]: bit `k` is set if it translates that phrase's `k`th.
+    options: Int64s  # [target word]: its phrase's row in the options of the lattice searched.
 
     @property
     def owners(self) -> Int64s:
@@ -42,6 +43,7 @@ class Candidates:
             self.scores[rows],
             self.phrase_starts[words],
             self.links[words],
+            self.options[words],
         )
 
     @classmethod
@@ -53,4 +55,5 @@ class Candidates:
             np.concatenate([part.scores for part in parts]),
             np.concatenate([part.phrase_starts for part in parts]),
             np.concatenate([part.links for part in parts]),
+            np.concatenate([part.options for part in parts]),
         )

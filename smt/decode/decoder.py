@@ -190,4 +190,5 @@ def _candidates(lattice: Lattice, found: NBest) -> Candidates:
         found.scores[:count],
         np.repeat(starts, used.targets.lengths),
         used.links,
+        np.repeat(options, used.targets.lengths),
     )

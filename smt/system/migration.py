@@ -3,10 +3,13 @@
 from smt.decode.features.reordering import USUAL, Reordering
 from smt.runtime.store import Bundle
 from smt.system.options.entries import RANK_WEIGHT
+from smt.system.trust.confidence import default_confidence
 
 
 def migrate(translator: Bundle) -> None:
     parts = translator.parts
+    if "confidence" not in parts:
+        parts["confidence"] = default_confidence().to_bundle()
     if "splitter" not in parts:  # Version 1.
         language_model = parts["decoder"].parts["language"].parts["0"]
         parts["splitter"] = language_model.parts["splitter"]

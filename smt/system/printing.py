@@ -1,6 +1,6 @@
 """Turn the search's candidates into text, and into translations that explain themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -9,7 +9,7 @@ import numpy as np
 
 from smt.decode.candidates import Candidates
 from smt.formats.links.links import Links
-from smt.runtime.arrays import Int64s, owners_of, ranges
+from smt.runtime.arrays import Float64s, Int64s, owners_of, ranges
 from smt.system.options.entries import OutputWords
 from smt.system.protect.knowledge import Knowledge
 from smt.system.protect.span import Protected, Renderer
@@ -31,6 +31,7 @@ class Printer:
     found: Candidates
     output: OutputWords
     features: Sequence[str]
+    confidences: Callable[[], Float64s]  # Each candidate's. Plain texts need none.
 
     def texts(self) -> list[str]:
         return ["".join(pieces) for pieces in self._pieces()]
@@ -39,6 +40,7 @@ class Printer:
         """Each sentence's. Of those that print alike, the best stands for all."""
         found, printed, links = self.found, self._pieces(), self._links
         values, scores = found.features.tolist(), found.scores.tolist()
+        confidences = self.confidences().tolist()
         pairs = list(zip(links.source.tolist(), links.target.tolist()))
         ends, located = links.offsets.tolist(), self.source.written.spans()
         warner = Warner(self.knowledge, self.source, found, self._words, *self._linked_tokens)
@@ -59,7 +61,8 @@ class Printer:
                         *spans,
                         pairs[ends[each] : ends[each + 1]],
                         unknown,
-                        warnings=warner.doubts(each, *spans),
+                        confidences[each] if start < end else 1.0,
+                        warner.doubts(each, *spans),
                     )
             lists.append(list(by_text.values()))
         return lists

@@ -33,7 +33,7 @@ class Translation:
         source_spans, target_spans: Where each token starts and ends in the input, and in `text`.
         links: (source token, output token) pairs. Tokens that were dropped or added have none.
         unknown: The source tokens that training never saw.
-        confidence: From 0 to 1: how close to a person's translation it is expected to be.
+        confidence: From 0 to 1: its expected chrF / 100 against a person's translation.
         warnings: What to check, in the order of the source.
     """
 

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -33,6 +33,8 @@ from smt.system.search_graph import SearchGraph
 from smt.system.settings import MAX_BEAM, Settings
 from smt.system.source import Protector, Source
 from smt.system.translation import Translation
+from smt.system.trust.confidence import Confidence, default_confidence
+from smt.system.trust.evidence import Examiner
 from smt.text.corpus import Corpus
 from smt.text.splitter import WORDS, Splitter
 from smt.text.vocabulary import Vocabulary
@@ -63,6 +65,7 @@ class Translator:
     direct_weights: dict[str, float]
     oov: OovModel | None = None
     reranker: "Reranker | None" = None
+    confidence: Confidence = field(default_factory=default_confidence)
 
     def __repr__(self) -> str:
         source, target = (code or "?" for code in self.reader.languages)
@@ -137,6 +140,11 @@ class Translator:
         protector = Protector(Knowledge(self.reader, self.target, table, forward))
         return TranslationOptions(protector, Renderer(self.target_language), self.decoder, self.oov)
 
+    @cached_property
+    def examiner(self) -> Examiner:
+        """What gathers the evidence that confidence rests on."""
+        return Examiner(self.decoder, self.reader.vocabulary, self.target)
+
     def beam_of(self, width: int) -> Beam:
         """Only a reranker has a use for hypotheses that are much alike."""
         return Beam.of(width, varied=self.reranker is None)
@@ -176,7 +184,8 @@ class Translator:
         if reranker and settings.search == "beam":
             wanted = max(wanted, reranker.candidates)
         output = OutputWords(self.target)
-        found = decoder.search(self.options.problem(source, output), beam, wanted)
+        problem = self.options.problem(source, output)
+        found = decoder.search(problem, beam, wanted)
         if reranker:
             found = reranker.rerank(found, source.text, output, settings.nbest)
         return finish(
@@ -187,6 +196,7 @@ class Translator:
                 found,
                 output,
                 list(self.weights),
+                lambda: self.confidence.of(self.examiner.evidence(source, problem, found, output)),
             )
         )
 
@@ -226,6 +236,7 @@ class Translator:
         names = "reader", "target", "splitter", "decoder", "guesser", "reranker"
         own = self.reader, self.target, self.splitter, self.decoder, self.oov, self.reranker
         parts = {name: part.to_bundle() for name, part in zip(names, own) if part is not None}
+        parts["confidence"] = self.confidence.to_bundle()
         settings = {"beam": self.beam, "direct_weights": self.direct_weights}
         return Bundle(settings, parts=parts)
 
@@ -249,7 +260,8 @@ class Translator:
         if not 1 <= beam <= MAX_BEAM or not needed <= decoder.weights.keys():
             raise ValueError("the settings do not suit the decoder")
         splitter = Splitter.from_bundle(parts["splitter"])
-        return cls(reader, target, splitter, decoder, beam, direct, oov, reranker)
+        confidence = Confidence.from_bundle(parts["confidence"])
+        return cls(reader, target, splitter, decoder, beam, direct, oov, reranker, confidence)
 
 
 def in_chunks(sentences: Sequence[str]) -> list[Sequence[str]]:

@@ -29,7 +29,7 @@ def noisy_lists(sentences=60, each=12, length=10):
     targets = np.where(spoilt, 99, references.repeat(each, axis=0))
     features = np.column_stack([-spoilt.sum(axis=1), 3 * random.normal(size=len(spoilt))])
     offsets, nothing = np.arange(sentences + 1) * each, np.zeros(0)
-    found = Candidates(offsets, Sentences.of(targets), features.astype("f4"), *[nothing] * 3)
+    found = Candidates(offsets, Sentences.of(targets), features.astype("f4"), *[nothing] * 4)
     return found, Sentences.of(references)
 
 

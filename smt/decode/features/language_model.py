@@ -110,6 +110,16 @@ class LanguageModels(Feature):
             list(job.map(partial(fill, column, model), chunks))
         return estimates
 
+    def word_scores(self, sentences: Sentences) -> tuple[Float32s, Float32s]:
+        """The first model's ln P of each word: alone, and after the words before it."""
+        model, known = next(iter(self.models.values())), len(self.tokens) - SHAPES
+        words, offsets = sentences
+        rows = np.minimum(words, known + (words - known) % SHAPES)
+        tokens = np.minimum(self.tokens[rows, 0], model.unknown)
+        with_stops = model.token_log_probabilities(Sentences(tokens, offsets))
+        alone = model.tables.weights[CELL + CELL * tokens]
+        return alone, np.delete(with_stops, offsets[1:] + np.arange(sentences.size))
+
     def estimate(self, view: Input) -> Float32s:
         targets = view.lattice.options.targets
         unlisted = self.out_of_context(targets.between(len(view.rows), targets.size), SERIAL)

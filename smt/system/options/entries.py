@@ -53,10 +53,8 @@ class OutputWords:
     def spellings(self, ids: Int32s) -> list[str]:
         known, size = self.known.words, len(self.known)
         with self._lock:
-            return [
-                known[word] if word < size else self._added[(word - size) // SHAPES]
-                for word in ids.tolist()
-            ]
+            added = self._added.words
+        return [known[w] if w < size else added[(w - size) // SHAPES] for w in ids.tolist()]
 
 
 def checked_words(words: Iterable[str]) -> tuple[str, ...]:

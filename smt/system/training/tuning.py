@@ -1,7 +1,8 @@
-"""Tune a translator's weights on a dev set: first the search's, then the reranker's."""
+"""Tune a translator's weights on a dev set: the search's, the reranker's, then its confidence's."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from smt.decode.buffers import Beam
 from smt.decode.candidates import Candidates
@@ -12,8 +13,10 @@ from smt.runtime.checkpoint import checkpointed
 from smt.runtime.job import Job
 from smt.system.options.entries import OutputWords
 from smt.system.source import Source
+from smt.system.training.confidence import Examples, fit_confidence
 from smt.system.training.data import Dev, dev_for
 from smt.system.translator import Translator, in_chunks
+from smt.system.trust.confidence import default_confidence
 from smt.text.parallel import ParallelCorpus
 
 _ROUNDS = 10
@@ -45,7 +48,7 @@ def tuned(
     weights = tune(decode, references, translator.decoder.weights, _ROUNDS, fixed)
     decoder, reranker = replace(translator.decoder, weights=weights), translator.reranker
     if reranker is None:
-        return replace(translator, decoder=decoder)
+        return _with_confidence(replace(translator, decoder=decoder), prepared, output, dev, job)
 
     def rescore(chunk: tuple[Source, Problem]) -> Candidates:
         found = decoder.search(chunk[1], beam, reranker.candidates)
@@ -55,7 +58,22 @@ def tuned(
     weights = tune(
         lambda _: rescored, references, weights | dict.fromkeys(reranker.names, 0.0), 3, fixed
     )
-    return replace(translator, decoder=decoder, reranker=replace(reranker, weights=weights))
+    translator = replace(translator, decoder=decoder, reranker=replace(reranker, weights=weights))
+    return _with_confidence(translator, prepared, output, dev, job)
+
+
+def _with_confidence(
+    translator: Translator,
+    prepared: list[tuple[Source, Problem]],
+    output: OutputWords,
+    dev: Dev,
+    job: Job,
+) -> Translator:
+    references = dev.references.lines()
+    chunks = [(*chunk, output, [*islice(references, chunk[0].text.size)]) for chunk in prepared]
+    with single_threaded_blas():
+        examples = Examples.join([*job.map(lambda each: Examples.of(translator, *each), chunks)])
+        return replace(translator, confidence=fit_confidence(examples, default_confidence()))
 
 
 @checkpointed
