@@ -166,7 +166,7 @@ def test_memory_matches_keep_marks_and_code():
         ("<a title='<b>ett</b> två'>", '<a title="<b>ETT</b> TVÅ">'),
         ("<a href=a/>ett</a> två", "TVÅ <a href=a/>ETT</a>"),
         ("<p>ett två<p class='a b", "<p>TVÅ ETT<p class='a b"),
-        ("&#123;&#123;x", "X &#123;{"),
+        ("&#123;&#123; x", "X &#123;{"),
         ("\u00a0hej", "&#160;HEJ"),
         ("<textarea title='a b'>c d</textarea>", '<textarea title="B A">c d</textarea>'),
         ("<input type=submit value=ja>", '<input type=submit value="JA">'),
