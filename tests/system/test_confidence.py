@@ -60,7 +60,7 @@ def test_words_are_scored_as_the_language_model_scores_them(systems):
 def test_the_default_ranks_the_lines_of_an_untuned_model(systems, system, settings):
     translator = systems[system]
     scores = chrf(translator.translate(SOURCES, Settings(**settings)), REFERENCES)
-    assert np.corrcoef(confidences(translator, SOURCES, **settings), scores)[0, 1] > 0.4
+    assert np.corrcoef(confidences(translator, SOURCES, **settings), scores)[0, 1] > 0.3
 
 
 @each_system

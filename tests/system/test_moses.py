@@ -133,6 +133,10 @@ def test_scores_and_links_come_from_the_three_files(tiny):
     )
 
 
+def test_an_imported_system_trusts_its_own_words_more_than_copies(tiny):
+    assert 0 < best(tiny, "okända ord").confidence < best(tiny).confidence < 1
+
+
 def test_max_phrase_length_is_applied(tiny):
     assert best(changed(tiny, "moses.ini", "\n20\n", "\n1\n")).text == "anna 's house"
 

@@ -65,12 +65,13 @@ class _Spellings(NamedTuple):
     @classmethod
     def of(cls, words: list[str]) -> "_Spellings":
         codes = np.frombuffer("\n".join(["", *words, ""]).encode("utf-32-le"), np.uint32)
-        starts = np.flatnonzero(codes[:-1] == ord("\n"))
+        breaks = np.flatnonzero(codes == ord("\n"))
+        starts = breaks[:-1]
         small = codes | np.uint64(32)  # In most alphabets this bit tells the case.
         hashes = (small[:-1] << 21 | small[1:]) * GOLDEN
         initials = codes[starts + 1].view("U1")
         return cls(
-            np.diff(starts, append=len(hashes)) - 1,
+            breaks[1:] - starts - 1,
             np.strings.isupper(initials),
             ~np.strings.isalnum(initials),
             np.bitwise_or.reduceat(np.uint64(1) << (hashes >> 58), starts),
