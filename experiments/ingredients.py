@@ -39,7 +39,7 @@ def variants(full: Translator):
     yield "All guesses", replace(full, oov=None), []
     yield "Inflections", guessing(inflections=Inflections({})), []
     yield "Genitives and number patterns", guessing(patterns=Patterns({}, {})), []
-    yield "Linking letters in compounds", guessing(compounds=Compounds([], None)), []
+    yield "Linking letters in compounds", guessing(compounds=Compounds([("", "", 0.5)], None)), []
     yield "Cognates", guessing(cognates=None), []
 
 

@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-
-import numpy as np
+from functools import cached_property
 
 from smt.decode.buffers import Beam
 from smt.decode.decoder import PHRASES, WORDS, Decoder
@@ -88,16 +87,12 @@ class Cognates:
 
     def respell(self, words: Sequence[str]) -> dict[str, list[tuple[str, float]]]:
         """Spellings for each word that has only familiar letters, and how far each is behind."""
-        text = self.source.encode("\n".join(map(_letters, words)).encode())
-        matches, rows = self.decoder.table.match(text)
-        alone = np.zeros(len(text.words), np.bool_)
-        alone[matches.starts[matches.lengths == 1]] = True
-        if not alone.all():
-            familiar = np.logical_and.reduceat(alone, text.offsets[:-1])
-            return self.respell([word for word, usable in zip(words, familiar) if usable])
-        if not words:
+        if not (words := [word for word in words if self._alphabet.issuperset(word)]):
             return {}
-        problem = self.decoder.problem(text, Corpus(self.source, text), (matches, rows))
+        text = self.source.encode("\n".join(map(_letters, words)).encode())
+        problem = self.decoder.problem(
+            text, Corpus(self.source, text), self.decoder.table.match(text)
+        )
         found = self.decoder.search(problem, _BEAM, _SPELLINGS)
         letters = "".join(self.target.decode(found.targets.words))
         ends = found.targets.offsets.tolist()
@@ -108,6 +103,14 @@ class Cognates:
             if spelling := marked.replace("^", "").replace("$", ""):
                 spellings[words[owner]].append((spelling, behind[number]))
         return spellings
+
+    @cached_property
+    def _alphabet(self) -> frozenset[str]:
+        """The letters that the table can translate alone."""
+        sources = self.decoder.table.sources
+        alone = sources.words[sources.offsets[:-1][sources.lengths == 1]]
+        letters = frozenset(self.source.decode(alone))
+        return letters if letters.issuperset("^$") else frozenset()
 
     def to_bundle(self) -> Bundle:
         parts = {name: getattr(self, name).to_bundle() for name in ("source", "target", "decoder")}

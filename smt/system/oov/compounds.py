@@ -1,14 +1,14 @@
 """Split an unseen compound into a modifier and a head, as the corpus's own compounds split."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import NamedTuple
 
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.lexicon import BilingualLexicon
-from smt.system.oov.morphology import NEGATIVE
+from smt.system.oov.morphology import NEGATIVE, SHORTEST_AFTER_NUMBER
 from smt.system.options.entries import checked_words
 
 SHORTEST_PART = 3
@@ -64,61 +64,62 @@ class Compounds:
         return cls(checked, joiner and checked_words([joiner])[0])
 
     def splits(self, word: str, lexicon: BilingualLexicon) -> list[Split]:
-        """The likeliest cuts into two real words that between them keep the word's facts."""
+        """The likeliest cuts into two real words that keep the word's facts."""
+        if lexicon.source.meaning(word).polarity == NEGATIVE:
+            return []  # A cut would part the affix from its base.
         left, _, head = word.rpartition("-")
         if left and head:
             found = [Split(left, head, 1.0)] if head.islower() else []
         else:
             rated = self._rated_splits(word, lexicon) if word.islower() and word.isalpha() else ()
             found = [split for _, split in sorted(rated, reverse=True)]
-        return [split for split in found[:_SPLITS] if _keeps_facts(word, split, lexicon)]
+        return [split for split in found[:_SPLITS] if _keeps_number(word, split, lexicon)]
 
     def _rated_splits(self, word: str, lexicon: BilingualLexicon) -> Iterator[tuple[float, Split]]:
-        """A part that has no translation yet must not be short."""
+        """One part must be known. If the other has no translation yet, it must not be short."""
         known, lemma = lexicon.dictionary.ids, lexicon.source.lemma(word)
         for left, head in cuts(word):
-            if head not in known and (
-                len(head) <= SHORTEST_PART or not lexicon.is_source_word(head)
-            ):
+            modifier = self.modifier(left, known.__contains__)
+            if head not in known:
+                if not (modifier and len(head) > SHORTEST_PART and lexicon.is_source_word(head)):
+                    continue
+            elif not (modifier := modifier or self.modifier(left, lexicon.is_source_word)):
                 continue
+            alone, share = modifier
             # An ending is no head: the cut must part the lemma into words too.
             if lemma and lemma != word and not _ends_in_word(lemma, left, lexicon):
                 continue
-            if modifier := self.modifier(left, lexicon):
-                alone, share = modifier
-                rating = len(left) * len(head) * share**0.3
-                for part in alone, head:
-                    if part not in known:
-                        rating *= 0.5 if lexicon.translations(part) else 0.1 * (len(part) > 4)
-                if rating:
-                    yield rating, Split(alone, head, share)
+            rating = len(left) * len(head) * share**0.3
+            for part in alone, head:
+                if part in lexicon.source.language.function_words:
+                    rating = 0  # As an affix, it seldom means what it does alone.
+                elif part not in known:
+                    rating *= 0.5 if lexicon.translations(part) else 0.1 * (len(part) > 4)
+            if rating:
+                yield rating, Split(alone, head, share)
 
-    def modifier(self, left: str, lexicon: BilingualLexicon) -> tuple[str, float] | None:
+    def modifier(self, left: str, is_word: Callable[[str], bool]) -> tuple[str, float] | None:
         """The word that a compound's first part stands for, and its joint's share."""
-        words = [
-            (word, share)
-            for inside, alone, share in self.joints or [("", "", 0.5)]
-            if left.endswith(inside)
-            and len(word := left.removesuffix(inside) + alone) >= SHORTEST_PART
-        ]
-        for word, share in words:
-            if word in lexicon.dictionary.ids:
-                return word, share
-        return next((each for each in words[:2] if lexicon.is_source_word(each[0])), None)
+        for inside, alone, share in self.joints:
+            if left.endswith(inside):
+                word = left.removesuffix(inside) + alone
+                if len(word) >= SHORTEST_PART and is_word(word):
+                    return word, share
+        return None
 
 
 def _ends_in_word(lemma: str, left: str, lexicon: BilingualLexicon) -> bool:
     head = lemma[len(left) :]
-    return len(head) >= SHORTEST_PART - 1 and lexicon.is_source_word(head)
+    return len(head) >= SHORTEST_PART and lexicon.is_source_word(head)
 
 
-def _keeps_facts(word: str, split: Split, lexicon: BilingualLexicon) -> bool:
-    whole, left, head = map(lexicon.source.meaning, (word, split.modifier, split.head))
-    if (whole.polarity == NEGATIVE) > (NEGATIVE in (left.polarity, head.polarity)):
-        return False
-    if whole.numbers and len(lexicon.source.lemma(split.head) or split.head) <= SHORTEST_PART:
-        return False  # So short a head is a suffix that changes the number: "femtiotal".
-    return whole.numbers in ((), left.numbers + head.numbers)
+def _keeps_number(word: str, split: Split, lexicon: BilingualLexicon) -> bool:
+    meaning = lexicon.source.meaning
+    if not (numbers := meaning(word).numbers):
+        return True
+    head = lexicon.source.lemma(split.head) or split.head
+    parts = meaning(split.modifier).numbers + meaning(split.head).numbers
+    return numbers == parts and min(len(head), len(split.head)) >= SHORTEST_AFTER_NUMBER
 
 
 def cuts(word: str) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -37,12 +38,19 @@ class Dictionary:
     """The commonest target words."""
 
     def __post_init__(self) -> None:
-        listed = np.flatnonzero(self.rows[:, 0] >= 0).astype(np.int32)
-        self.ids = dict(zip(self.source.decode(listed), listed.tolist()))
-        self.spelt = frozenset(self.target.words)
         self._small = frozenset(self.target.decode(self.small_words))
         self._forward = self.table.entries.features[:, self.table.names.index("phrase forward")]
         self._senses: dict[str, list[Sense]] = {}
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        """Of the source words that have a translation."""
+        listed = np.flatnonzero(self.rows[:, 0] >= 0).astype(np.int32)
+        return dict(zip(self.source.decode(listed), listed.tolist()))
+
+    @cached_property
+    def spelt(self) -> frozenset[str]:
+        return frozenset(self.target.words)
 
     @classmethod
     def of(

@@ -8,6 +8,7 @@ dictionary, so they suit any language that inflects with suffixes.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -16,13 +17,14 @@ from smt.system.oov.dictionary import Dictionary, Sense
 from smt.system.options.entries import checked_words
 
 _LONGEST_ENDING = 5
-_SHORTEST_STEM, _SURE_STEM = 3, 5
+_SHORTEST_STEM = 3
 _LARGEST_FAMILY = 12
 _LEAST_EVIDENCE = 3
 _RELATIVES = 14
 _EDITS = 4
 _GUESSES = 5
 _LEAST_CHANCE = 0.03
+_RELIABLE = 0.1
 
 Words = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]  # Before, core and after.
 
@@ -94,19 +96,27 @@ class Inflections:
     def _known_forms(
         self, word: str, known: Container[str], lemma_of: Callable[[str], str | None]
     ) -> list[tuple[str, list[tuple[Edit, float]]]]:
-        """Words with the same lemma; failing those, any with the same stem, if it is long."""
+        """Words with the same lemma. Where that is unknown, any that differs by a short ending."""
+        lemma = lemma_of(word)
+        shared = len(commonprefix([word, lemma])) if lemma else len(word) - 1
         found = [
-            (stem + seen, edits, len(stem))
-            for stem, ending in _cuts(word)
-            for seen, edits in self.rules.get(ending, {}).items()
+            (stem + seen, edits)
+            for stem, ending in _cuts(word, shared - 2)
+            for seen, edits in self._reliable.get(ending, ())
             if stem + seen in known
         ]
-        if lemma := lemma_of(word):
-            if same := [each[:2] for each in found if lemma in (each[0], lemma_of(each[0]))]:
-                return same
-            if lemma in known and self.rules:  # An irregular form.
-                return [(lemma, _UNCHANGED)]
-        return [each[:2] for each in found if each[2] >= _SURE_STEM or not lemma]
+        if not lemma:
+            return found
+        same = [(form, edits) for form, edits in found if lemma in (form, lemma_of(form))]
+        is_irregular = not same and self.rules and lemma in known
+        return [(lemma, _UNCHANGED)] if is_irregular else same
+
+    @cached_property
+    def _reliable(self) -> dict[str, list[tuple[str, list[tuple[Edit, float]]]]]:
+        return {
+            ending: [(seen, edits) for seen, edits in rules.items() if edits[0][1] > _RELIABLE]
+            for ending, rules in self.rules.items()
+        }
 
     def to_bundle(self) -> Bundle:
         return Bundle({"rules": self.rules})
@@ -129,9 +139,10 @@ class Inflections:
         )
 
 
-def _cuts(word: str) -> Iterator[tuple[str, str]]:
-    for cut in range(len(word), max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM) - 1, -1):
-        yield word[:cut], word[cut:]
+def _cuts(word: str, shortest: int = 0) -> list[tuple[str, str]]:
+    """Into stem and ending."""
+    first = max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM, shortest)
+    return [(word[:cut], word[cut:]) for cut in range(len(word), first - 1, -1)]
 
 
 def _relatives(dictionary: Dictionary) -> Iterator[tuple[tuple[str, str], Sense, Sense]]:

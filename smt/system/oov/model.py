@@ -8,7 +8,7 @@ from functools import cached_property
 from smt.phrases.table import PhraseTable
 from smt.runtime.store import Bundle
 from smt.system.oov.cognates import Cognates
-from smt.system.oov.compounds import Compounds, Split
+from smt.system.oov.compounds import SHORTEST_PART, Compounds, Split
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.inflections import Inflections
 from smt.system.oov.lexicon import BilingualLexicon, Guess
@@ -39,7 +39,9 @@ GUESS_WEIGHTS = {
 LONGEST_WORD = 48
 _SURE_COMPOUND = 9  # Letters. A shorter one with a capital may well be a name.
 _SURE_ODDS = math.log(0.1)
-_FURTHEST_BEHIND = 1.5
+_LONG_PART = 4
+# How far a respelling may score below the best one, and how much of the length it must keep.
+_FURTHEST_BEHIND, _LEAST_LENGTH = 4.0, 0.6
 _MODIFIERS, _HEADS = 2, 3
 _WORDS_REMEMBERED = 20_000
 
@@ -77,9 +79,7 @@ class OovModel:
         lexicon, lower = self._lexicon, word.lower()
         if word[1:] != lower[1:] or not word[0].isupper() or lexicon.source.is_name(word):
             return False
-        if lexicon.source.lemma(lower) or word.lower().startswith(
-            lexicon.source.language.negating_words
-        ):
+        if lexicon.source.lemma(lower) or lower.startswith(lexicon.source.language.negating_words):
             return True
         return (
             _SURE_COMPOUND <= len(word) <= LONGEST_WORD
@@ -109,8 +109,9 @@ class OovModel:
             word.lower() if first and self.may_be_plain(word) else word for word, first in words
         ]
         splits = {word: self._splits(word) for word in lowered if len(word) <= LONGEST_WORD}
-        parts = (part for found in splits.values() for split in found for part in split[:2])
-        respellings = self._respellings([*splits, *parts])
+        respellings = self._respellings(
+            [each for word, found in splits.items() for each in self._untranslated(word, found)]
+        )
         options = []
         for (word, _), plain in zip(words, lowered):
             guesses = self._guesses(plain, splits[plain], respellings) if plain in splits else []
@@ -129,30 +130,36 @@ class OovModel:
         found = self._lexicon.translations(word) if word.islower() else []
         return bool(found) and found[0].features.get("inflection odds", 0) > _SURE_ODDS
 
+    def _untranslated(self, word: str, splits: list[Split]) -> list[str]:
+        """What is worth respelling. A compound of two long known words is not."""
+        parts = [part for split in splits[:1] for part in split[:2]]
+        open_parts = [part for part in parts if not self._is_settled(part)]
+        is_sure = parts and not open_parts and min(map(len, parts)) >= _LONG_PART
+        return [] if is_sure or self._is_settled(word) else [word, *open_parts]
+
     def _respellings(self, words: list[str]) -> Respellings:
         if not (cognates := self.cognates):
             return {}
         lexicon, found = self._lexicon, {}
-        wanted = [
-            w for w in dict.fromkeys(words) if cognates.may_be_one(w) and not self._is_settled(w)
-        ]
+        wanted = list(filter(cognates.may_be_one, dict.fromkeys(words)))
         for word, spellings in cognates.respell(wanted).items():
             guesses, rate = [], cognates.rate(word)
             for spelling, behind in spellings:
-                if real := self._real_spelling(spelling, behind):
+                close = behind > -_FURTHEST_BEHIND and len(spelling) > _LEAST_LENGTH * len(word)
+                if close and (real := self._real_spelling(spelling, best=not behind)):
                     features = {"respelt": 1, "respelling odds": behind, "cognate rate": rate}
                     guesses.append(Guess((), (real,), (), features, ()))
             found[word] = lexicon.faithful(word, guesses)
         return found
 
-    def _real_spelling(self, spelling: str, behind: float) -> str | None:
-        """A word that training never saw must be among the likeliest spellings."""
+    def _real_spelling(self, spelling: str, best: bool) -> str | None:
+        """A word that training never saw must be the best spelling."""
         lexicon = self._lexicon
         if lexicon.is_familiar(spelling):
             return spelling
         if spelling.title() in self.dictionary.spelt and lexicon.is_target_word(spelling.title()):
             return spelling.title()
-        return spelling if behind > -_FURTHEST_BEHIND and lexicon.is_target_word(spelling) else None
+        return spelling if best and lexicon.is_target_word(spelling) else None
 
     def _guesses(self, word: str, splits: list[Split], respellings: Respellings) -> list[Guess]:
         guesses = self._whole(word, respellings)
@@ -162,13 +169,7 @@ class OovModel:
             features = {"compound": 1.0, "joint odds": math.log(share), "short parts": shortness}
             if not (heads := self._part(right, respellings)[:_HEADS]):
                 continue
-            if hyphenated:
-                modifiers = [
-                    Guess((), (left,), (), {COPIED: 1}, ()),
-                    *self._whole(left, respellings),
-                ]
-            else:
-                modifiers = self._part(left, respellings)
+            modifiers = self._before_hyphen(left) if hyphenated else self._part(left, respellings)
             distinct: dict[tuple[str, ...], Guess] = {}
             for modifier in modifiers:
                 distinct.setdefault(modifier.core, modifier)
@@ -186,13 +187,22 @@ class OovModel:
     def _part(self, part: str, respellings: Respellings) -> list[Guess]:
         if self._is_settled(part):
             return self._lexicon.translations(part)
-        # Its own parts are not respelt, unless by chance for another word, which must not matter.
-        own = {part: respellings.get(part, [])[:1]}
+        # Only its best respelling counts. Those of its own parts, made by chance, must not matter.
+        own = {part: [g for g in respellings.get(part, ()) if not g.features["respelling odds"]]}
         splits = self._splits(part)[:1] if len(part) >= _SURE_COMPOUND else []
         guesses = self._guesses(part, splits, own)
         if len(part) > 3 and part in self.dictionary.spelt and self._lexicon.is_target_word(part):
             guesses.append(Guess((), (part,), (), {"part copied": 1}, ()))
         return guesses
+
+    def _before_hyphen(self, part: str) -> list[Guess]:
+        """It is copied unless it is an ordinary word of the source language alone."""
+        lexicon, last = self._lexicon, part.rpartition("-")[2]
+        guesses = self._whole(part, {}) if part.isalpha() and len(part) >= SHORTEST_PART else []
+        ordinary = len(last) >= SHORTEST_PART and last.islower() and lexicon.is_source_word(last)
+        if ordinary and not lexicon.is_target_word(last):
+            return guesses
+        return [Guess((), (part,), (), {COPIED: 1}, ()), *guesses]
 
     def _negated(self, word: str) -> Iterator[Guess]:
         """The base's translations, with the target language's affix of the same kind."""
@@ -201,9 +211,10 @@ class OovModel:
             return
         kind, base = negated
         if word.startswith(base):  # Before a suffix, it is joined as in a compound.
-            base, _ = self.compounds.modifier(base, lexicon) or (base, 0)
+            base, _ = self.compounds.modifier(base, self.dictionary.ids.__contains__) or (base, 0)
         for guess in lexicon.translations(base)[:_HEADS]:
-            if len(guess.core) == 1 and (found := lexicon.target.negate(kind, guess.core[0])):
+            alone = len(guess.before + guess.core + guess.after) == 1
+            if alone and (found := lexicon.target.negate(kind, guess.core[0])):
                 yield Guess((), (found,), (), guess.features | {"compound": 1}, guess.rows)
 
     def _joined(self, modifier: Guess, head: Guess, features: dict[str, float]) -> Iterator[Guess]:

@@ -10,6 +10,8 @@ from smt.text.languages.lookup import language_named
 from smt.text.languages.word_list import word_list
 
 POSITIVE, UNCLEAR, NEGATIVE = range(3)
+# A shorter part is a suffix or a unit, which changes the value: "femtiotal", "5-mils".
+SHORTEST_AFTER_NUMBER = 5
 
 _SHORTEST_BASE = 3
 _WORDS_REMEMBERED = 50_000
@@ -39,6 +41,7 @@ class Morphology:
         ]
         self._prefixes = tuple(prefix for _, prefix, _ in self._affixes if prefix)
         self._suffixes = tuple(suffix for _, _, suffix in self._affixes if suffix)
+        self._suffix_inside = re.compile("|".join(map(re.escape, self._suffixes)))
         self.lemma = lru_cache(_WORDS_REMEMBERED)(self.listed.lemma)
         self.meaning = lru_cache(_WORDS_REMEMBERED)(self._meaning)
 
@@ -81,6 +84,8 @@ class Morphology:
 
     def _polarity(self, word: str) -> int:
         if word in self.language.negators or self.negated(word):
+            return NEGATIVE
+        if self._suffix_inside.search(word) and self.negated(self.lemma(word) or word):
             return NEGATIVE
         prefixes = self.language.weak_negative_prefixes
         if word.startswith(prefixes) and any(

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from smt.system.oov.dictionary import Dictionary
+from smt.system.oov.morphology import SHORTEST_AFTER_NUMBER
 from smt.system.options.entries import COPIED, Option, checked_words
 
 NAME_INFLECTED, NUMBER_PATTERN = "name inflected", "number pattern"
@@ -33,6 +34,8 @@ class Patterns:
 
     def options(self, word: str) -> list[Option]:
         if word[0].isdigit() and len(found := _DIGITS.findall(word)) == 1:
+            if sum(map(str.isalpha, word)) < SHORTEST_AFTER_NUMBER:
+                return []
             return [
                 Option(
                     tuple(pattern.replace("#", found[0]).split()), {COPIED: 1, NUMBER_PATTERN: 1}
