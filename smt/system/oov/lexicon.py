@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.inflections import Inflections
-from smt.system.oov.morphology import NEGATIVE, POSITIVE, UNCLEAR, Meaning, Morphology
+from smt.system.oov.morphology import NEGATIVE, POSITIVE, UNCLEAR, Meaning, morphology
 from smt.system.protect.knowledge import ESTABLISHED
 
 _WORDS_REMEMBERED = 20_000
@@ -26,7 +26,7 @@ class BilingualLexicon:
         self, dictionary: Dictionary, inflections: Inflections, languages: Iterable[str | None]
     ) -> None:
         self.dictionary, self._inflections = dictionary, inflections
-        self.source, self.target = map(Morphology, languages)
+        self.source, self.target = map(morphology, languages)
         self.translations = lru_cache(_WORDS_REMEMBERED)(self._translations)
 
     def is_source_word(self, word: str) -> bool:

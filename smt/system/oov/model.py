@@ -119,7 +119,9 @@ class OovModel:
             found = [
                 Option(g.before + g.core + g.after, g.features | extra, g.rows) for g in guesses
             ]
-            options.append(found + self.patterns.options(word))
+            options.append(
+                found if extra else found + self.patterns.options(word, self._lexicon.target)
+            )
         return options
 
     def _splits(self, word: str) -> list[Split]:

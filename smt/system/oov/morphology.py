@@ -1,11 +1,10 @@
 """What a word's letters say in one language: whether it is real, negative, or holds a number."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from smt.system.protect.values.lexicon import Lexicon
-from smt.system.protect.values.numerals import Numerals
 from smt.text.languages.lookup import language_named
 from smt.text.languages.word_list import word_list
 
@@ -15,6 +14,7 @@ SHORTEST_AFTER_NUMBER = 5
 
 _SHORTEST_BASE = 3
 _WORDS_REMEMBERED = 50_000
+_NUMBER_AND_ENDING = re.compile(r"(\d{1,9})(\D+)")
 _PIECES = re.compile(r"\d+|[^\d-]+")
 
 
@@ -43,6 +43,7 @@ class Morphology:
         self._suffixes = tuple(suffix for _, _, suffix in self._affixes if suffix)
         self._suffix_inside = re.compile("|".join(map(re.escape, self._suffixes)))
         self.lemma = lru_cache(_WORDS_REMEMBERED)(self.listed.lemma)
+        self.polarity = lru_cache(_WORDS_REMEMBERED)(self._polarity)
         self.meaning = lru_cache(_WORDS_REMEMBERED)(self._meaning)
 
     def is_name(self, word: str) -> bool:
@@ -74,13 +75,20 @@ class Morphology:
                 return word
         return None
 
+    def with_ordinal_ending(self, word: str) -> str:
+        """An ordinal in digits with the ending that its number takes; any other word as it is."""
+        match = _NUMBER_AND_ENDING.fullmatch(word)
+        if match and match[2] in self.language.wording.ordinal_endings.values():
+            return self._values.ordinal_in_digits(int(match[1]))[0]
+        return word
+
     def _is_base(self, prefix: str, base: str) -> bool:
         return "-" in prefix or (len(base) > _SHORTEST_BASE and bool(self.lemma(base)))
 
     def _meaning(self, word: str) -> Meaning:
         pieces = [word] if word.isalpha() else _PIECES.findall(word)
         numbers = [number for piece in pieces for number in self._numbers(piece)]
-        return Meaning(self._polarity(word), tuple(numbers))
+        return Meaning(self.polarity(word), tuple(numbers))
 
     def _polarity(self, word: str) -> int:
         if word in self.language.negators or self.negated(word):
@@ -99,14 +107,19 @@ class Morphology:
         """Of a number, or of a word that is a number and then a real word."""
         if word.isdecimal():
             return [int(word)]
-        if word[:3] in self._numerals.openings:
+        if word[:3] in self._values.numerals.openings:
             for cut in len(word), *range(len(word) - _SHORTEST_BASE, 2, -1):
                 start, rest = word[:cut], word[cut:]
-                if (found := self._numerals.split(start)) and (not rest or self.lemma(rest)):
+                if (found := self._values.numerals.split(start)) and (not rest or self.lemma(rest)):
                     plain = start not in self.language.wording.homonyms
                     return [value for value, _ in found if plain]
         return []
 
     @cached_property
-    def _numerals(self) -> Numerals:
-        return Lexicon(self._code).numerals
+    def _values(self) -> Lexicon:
+        return Lexicon(self._code)
+
+
+@cache
+def morphology(code: str | None) -> Morphology:
+    return Morphology(code)

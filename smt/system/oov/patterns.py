@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from smt.system.oov.dictionary import Dictionary
-from smt.system.oov.morphology import SHORTEST_AFTER_NUMBER
+from smt.system.oov.morphology import SHORTEST_AFTER_NUMBER, Morphology
 from smt.system.options.entries import COPIED, Option, checked_words
 
 NAME_INFLECTED, NUMBER_PATTERN = "name inflected", "number pattern"
@@ -32,15 +32,15 @@ class Patterns:
         checked_words(name_endings.values())
         return cls(name_endings, {word: list(map(str, found)) for word, found in numbers.items()})
 
-    def options(self, word: str) -> list[Option]:
+    def options(self, word: str, target: Morphology) -> list[Option]:
         if word[0].isdigit() and len(found := _DIGITS.findall(word)) == 1:
             if sum(map(str.isalpha, word)) < SHORTEST_AFTER_NUMBER:
                 return []
+            patterns = self.numbers.get(_DIGITS.sub("#", word), ())
+            filled = [pattern.replace("#", found[0]).split() for pattern in patterns]
+            features = {COPIED: 1.0, NUMBER_PATTERN: 1.0}
             return [
-                Option(
-                    tuple(pattern.replace("#", found[0]).split()), {COPIED: 1, NUMBER_PATTERN: 1}
-                )
-                for pattern in self.numbers.get(_DIGITS.sub("#", word), ())
+                Option(tuple(map(target.with_ordinal_ending, each)), features) for each in filled
             ]
         for ending, clitic in self.name_endings.items():
             name = word.removesuffix(ending)

@@ -8,6 +8,7 @@ import numpy as np
 
 from smt.decode.decoder import Decoder, Problem
 from smt.runtime.arrays import Bools, offsets_of
+from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
 from smt.system.options.entries import (
     COPIED,
@@ -45,6 +46,7 @@ class TranslationOptions:
         ):
             facts, forward = self._facts(source, extras), self.protector.knowledge.forward
             matches, rows = admitted(matches, rows, table.entries, forward, facts)
+            matches, rows = keeping_affixes(matches, rows, source.corpus, self.protector.knowledge)
         served[matches.starts[matches.lengths == 1]] = True
         extras += self._for_words(source, ~served & listed, None)
         extras += self._for_words(source, ~served & ~listed, self.oov)
