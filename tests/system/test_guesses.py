@@ -142,5 +142,5 @@ def test_the_table_may_not_lose_a_negative_prefix():
     target = corpus.target.vocabulary
     knowledge = Knowledge(reader, target, table, table.names.index("phrase forward"))
     text = Corpus(reader.vocabulary, reader.vocabulary.encode("obegränsat antal olycka".encode()))
-    _, rows = keeping_affixes(*table.match(text.sentences), text, knowledge)
+    _, rows, _ = keeping_affixes(*table.match(text.sentences), text, knowledge)
     assert target.spell(table.entries.take(rows).targets) == ["unlimited", "number", "accident"]

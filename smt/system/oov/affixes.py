@@ -5,19 +5,22 @@ import numpy as np
 from smt.phrases.table import Matches
 from smt.runtime.arrays import Bools, Int64s, offsets_of
 from smt.system.oov.morphology import POSITIVE, morphology
-from smt.system.protect.knowledge import Knowledge
+from smt.system.protect.knowledge import ESTABLISHED, Knowledge
 from smt.text.corpus import Corpus
 
 
 def keeping_affixes(
     matches: Matches, rows: Int64s, corpus: Corpus, knowledge: Knowledge
-) -> tuple[Matches, Int64s]:
-    """Without the options that lose one. It counts if most of its word's translations keep it."""
+) -> tuple[Matches, Int64s, Bools]:
+    """Without the options that lose one. It counts if most of its word's translations keep it.
+
+    Also which tokens have such an affix, and were seen too seldom to do without guesses.
+    """
     source, target = map(morphology, knowledge.reader.languages)
     words = corpus.sentences.words
     looks = np.array([bool(source.negated(word)) for word in corpus.vocabulary.words], np.bool_)
     if not (looks.any() and target.language.negative_affixes):
-        return matches, rows
+        return matches, rows, np.zeros(len(words), np.bool_)
     places = np.flatnonzero(np.repeat(_covering(matches, looks[words]), matches.counts))
     owners = np.searchsorted(offsets_of(matches.counts), places, "right") - 1
     options = knowledge.table.entries.take(rows[places])
@@ -26,11 +29,15 @@ def keeping_affixes(
     negative = np.diff(offsets_of(np.array(polarities)[each] != POSITIVE)[options.offsets]) > 0
 
     chances = np.exp(options.features[:, knowledge.forward]) * (matches.lengths[owners] == 1)
-    lead = np.bincount(matches.starts[owners], np.where(negative, chances, -chances), len(words))
-    lost = _covering(matches, lead > 0)[owners] & ~negative
+    mass, negative_mass = (
+        np.bincount(matches.starts[owners], weights, len(words))
+        for weights in (chances, chances * negative)
+    )
+    affixed = 2 * negative_mass > mass
+    lost = _covering(matches, affixed)[owners] & ~negative
     counts = matches.counts - np.bincount(owners[lost], minlength=len(matches.counts))
     kept = Matches(*(part[counts > 0] for part in (*matches[:2], counts)))
-    return kept, np.delete(rows, places[lost])
+    return kept, np.delete(rows, places[lost]), affixed & (mass < ESTABLISHED)
 
 
 def _covering(matches: Matches, tokens: Bools) -> Bools:

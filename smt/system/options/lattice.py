@@ -44,9 +44,11 @@ class TranslationOptions:
         if source.protected or not (
             source.pretokenized and self.protector.knowledge.reader.from_moses
         ):
-            facts, forward = self._facts(source, extras), self.protector.knowledge.forward
-            matches, rows = admitted(matches, rows, table.entries, forward, facts)
-            matches, rows = keeping_affixes(matches, rows, source.corpus, self.protector.knowledge)
+            facts, knowledge = self._facts(source, extras), self.protector.knowledge
+            matches, rows, rare = keeping_affixes(matches, rows, source.corpus, knowledge)
+            matches, rows = admitted(matches, rows, table.entries, knowledge.forward, facts)
+            if self.oov:
+                extras += self._for_words(source, rare & ~served, self.oov)
         served[matches.starts[matches.lengths == 1]] = True
         extras += self._for_words(source, ~served & listed, None)
         extras += self._for_words(source, ~served & ~listed, self.oov)
