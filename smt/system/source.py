@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.phrases.table import MAX_SOURCE_WORDS
 from smt.runtime.arrays import Array, Bools, Int64s, offsets_of, ranges
-from smt.system.protect.capitals import read_capitals
+from smt.system.protect.capitals import Capitals
 from smt.system.protect.foreign import foreign_stretches
 from smt.system.protect.knowledge import Knowledge
 from smt.system.protect.names import Names
@@ -22,6 +22,7 @@ from smt.text.tokens import Tokens
 from smt.text.truecase import SENTENCE_ENDS, Style
 from smt.text.vocabulary import UNKNOWN
 
+_BLANK = "\N{OBJECT REPLACEMENT CHARACTER}"
 _WALLS = SENTENCE_ENDS | frozenset(':;"()[]/|')
 
 
@@ -59,8 +60,8 @@ class Protector:
         else:
             tokens, spans = self._cut(self._reader.tidied(lines), glossary)
             taken = _owners(spans, len(tokens.starts)) >= 0
-            capitals = read_capitals(tokens.corpus, taken, self.knowledge)
-            spans = sorted([*spans, *self._names.spans(tokens, capitals, taken)])
+            capitals = Capitals(tokens.corpus, taken, self.knowledge)
+            spans = sorted([*spans, *self._names.spans(tokens, capitals)])
             first, styles = capitals.first, capitals.styles
             corpus = self._truecased(tokens.corpus, first & ~capitals.people, styles)
         vocabulary, words = self._reader.vocabulary, corpus.sentences.words
@@ -182,7 +183,5 @@ def _blanked(tokens: Tokens, spans: list[Protected]) -> list[str]:
     """The lines, with no text left in these spans for a rule to find."""
     letters = list(tokens.text)
     for span in spans:
-        letters[span.start : span.end] = "\N{OBJECT REPLACEMENT CHARACTER}" * (
-            span.end - span.start
-        )
+        letters[span.start : span.end] = _BLANK * (span.end - span.start)
     return tokens._replace(text="".join(letters)).lines

@@ -1,6 +1,7 @@
 """Tell what each capital letter means: a sentence's start, a heading's style, or a name."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Container
+from functools import cached_property
 
 import numpy as np
 
@@ -12,123 +13,139 @@ from smt.text.vocabulary import UNKNOWN
 
 _SHORTEST_SHOUT = 4  # A shorter word in capitals, on its own, is more likely an acronym.
 _SHORTEST_COMPOUND = 8
-_PARTICLES = frozenset(["af", "da", "de", "del", "der", "di", "du", "la", "le", "van", "von"])
 _LONGEST_LABEL = 2  # Tokens, as in "Table 1".
+_BEFORE_A_LABEL = frozenset("–—-|•>:")
+_PARTICLES = frozenset(["af", "da", "de", "del", "der", "di", "du", "la", "le", "van", "von"])
 
 
-class Capitals(NamedTuple):
-    """By token."""
+class Capitals:
+    """Every array is by token. A token that is already protected counts as no word at all."""
 
-    first: Bools  # It starts a sentence.
-    names: Bools  # Its capital is its own.
-    people: Bools  # It is part of a person's name, whatever else the word may mean.
-    words: Bools  # It is also an ordinary word.
-    styles: Array  # The `Style` that its translation takes. It is looked up without that style.
+    def __init__(self, corpus: Corpus, protected: Bools, knowledge: Knowledge) -> None:
+        self._corpus, self._protected, self._knowledge = corpus, protected, knowledge
+        self._language, (self._words, offsets) = knowledge.source, corpus.sentences
+        self._places = np.arange(len(self._words)) - np.repeat(offsets[:-1], np.diff(offsets))
+        self.first, in_capitals = Casing.of(corpus)
+        self._shouted = np.repeat(in_capitals, np.diff(offsets))
 
+        spellings = corpus.vocabulary.words
+        self._numbers = [n for n, word in enumerate(spellings) if word[0].isupper()]
+        self._written = [spellings[n] for n in self._numbers]
+        self._small = [word.lower() for word in self._written]
+        self._titled = [word.title() for word in self._written]
+        self._capital = self._capitalised([True] * len(self._written))
+        self._upper = self._capitalised([w.isupper() and len(w) > 1 for w in self._written])
+        self._title = self._capital & ~self._upper
+        self._function = self._among(self._small, self._language.function_words)
+        self._given_name = self._among(self._titled, self._language.names)
+        self._rarer_name = self._among(self._titled, self._language.rarer_names)
 
-class _Kinds(NamedTuple):
-    """By word, or by token."""
+        truecaser = knowledge.reader.truecaser
+        self._real = self._capitalised(knowledge.in_source_list(self._small))
+        listed_name = self._capitalised(knowledge.in_source_list(self._titled))
+        unseen = self._capitalised(truecaser.lowercase.ids(self._small) == UNKNOWN)
+        # Its usual spelling is in small letters and, for the second, no name is spelt so.
+        self._common = self._capitalised(truecaser.usual.ids(self._small) != UNKNOWN)
+        self._common |= unseen & self._real & ~listed_name
+        self._only_common = self._common & (~listed_name | self._function)
+        self._only_common &= ~self._given_name & ~self._rarer_name
+        self.ordinary = self._common | self._real  # It is also an ordinary word.
 
-    small: Bools  # A word in small letters, which Title Case would not leave so.
-    capitalised: Bools
-    upper: Bools
-    common: Bools  # Its usual spelling is in small letters.
-    real: Bools  # It is listed in small letters.
-    only_common: Bools  # And no name is listed with that spelling.
-    name: Bools  # A given name, even first in a sentence.
-    maybe_name: Bools  # One only before another name, or before what people do.
-    title: Bools  # As "Mr", or an initial: a name follows.
-    verb: Bools
-    negator: Bools
-    function: Bools
-    whole: Bools  # Not a compound that only starts with a name, as "EU-member".
+    @cached_property
+    def styles(self) -> Array:
+        """The `Style` that its translation takes. It is looked up without that style."""
+        shouted = self._shouted
+        if self._loud.any():
+            in_small = self._in_line(self._where(lambda word: word != word.upper()))
+            shouted = shouted | (self._in_line(self._loud) > 0) & (in_small == 0)
+        styled = shouted, self._loud, self._in_heading, self._labelled & ~self.people
+        return np.select(styled, [Style.CAPITALS, Style.LOUD, Style.TITLE_CASE, Style.CAPITALISED])
 
+    @cached_property
+    def people(self) -> Bools:
+        """It is part of a person's name, whatever else the word may mean."""
+        language, shouted = self._language, self._shouted
+        titles = self._where(lambda word: word.lower().rstrip(".") in language.titles)
+        titles |= self._capitalised([word[1:] == "." for word in self._written])
+        verbs = self._where(language.verbs_of_people.__contains__)
+        surname = (self._title | self._capital & shouted) & ~(self._unsure & self._only_common)
+        people = self._given_name | self._after(titles) & surname & ~titles & ~self._function
+        people |= self._rarer_name & (~self._unsure | self._before(surname & ~shouted | verbs))
+        people &= shouted | self._title
+        while (more := self._after(people) & surname & ~people).any():
+            people |= more
+        named = (self._proper | people) & self._title
+        particles = self._where(_PARTICLES.__contains__) & self._after(named) & self._before(named)
+        return people | particles | self._before(particles) | self._after(particles)
 
-def read_capitals(corpus: Corpus, protected: Bools, knowledge: Knowledge) -> Capitals:
-    words, offsets = corpus.sentences
-    kinds = _Kinds(*(kind[words] & ~protected for kind in _kinds(corpus, knowledge)))
-    lengths = corpus.sentences.lengths
-    places = np.arange(len(words)) - np.repeat(offsets[:-1], lengths)
-    first, shouted_lines = Casing.of(corpus)
+    @property
+    def names(self) -> Bools:
+        return self._proper | self.people
 
-    def after(kind: Bools) -> Bools:
-        return np.roll(kind, 1) & (places > 0)
+    @cached_property
+    def _proper(self) -> Bools:
+        """Its capital is its own, and it is not just the start of a compound such as "EU-land"."""
+        proper = self._capitalised([not w.rpartition("-")[2].islower() for w in self._written])
+        proper &= ~(self._shouted | self._loud | self._labelled | self._unsure & self._common)
+        # An unseen first word is left to be guessed at if it is listed, or as long as a compound.
+        unseen = self._capitalised(self._knowledge.reader.vocabulary.ids(self._written) == UNKNOWN)
+        return proper & ~(self.first & unseen & (self._real | self._as_long(_SHORTEST_COMPOUND)))
 
-    def before(kind: Bools) -> Bools:
-        return np.roll(kind & (places > 0), -1)
+    @cached_property
+    def _unsure(self) -> Bools:
+        """Its capital alone says nothing."""
+        return self.first | self._in_heading | self._shouted
 
-    def in_line(kind: Bools) -> Int64s:
-        return np.repeat(np.diff(offsets_of(kind)[offsets]), lengths)
+    @cached_property
+    def _in_heading(self) -> Bools:
+        """Its line is in Title Case, and of words rather than names."""
+        minor = self._language.minor_words
+        in_small = self._in_line(self._where(lambda word: word.islower() and word not in minor))
+        evidence = self._title & ~self.first & self._only_common
+        is_plain = self._in_line(evidence) + self._in_line(evidence & ~self._function) > 1
+        is_plain &= 2 * self._in_line(self._title & self._common) >= self._in_line(self._title)
+        return np.where(in_small, False, is_plain)
 
-    shouted = np.repeat(shouted_lines, lengths)
-    titled = kinds.capitalised & ~kinds.upper
-    # A capital after "Table 1", a colon, a dash or a bullet starts what follows.
-    numbers = np.array([word[-1].isdigit() for word in corpus.vocabulary.words], np.bool_)[words]
-    marks = np.array([word in "–—-|•>:" for word in corpus.vocabulary.words], np.bool_)[words]
-    labelled = after(marks | numbers & (places < _LONGEST_LABEL)) & titled
-    labelled &= np.where(first, kinds.common, kinds.only_common & ~before(kinds.capitalised))
+    @cached_property
+    def _labelled(self) -> Bools:
+        """It starts what follows "Table 1", a colon, a dash or a bullet."""
+        numbers = np.array([word[-1].isdigit() for word in self._corpus.vocabulary.words], np.bool_)
+        labels = numbers[self._words] & (self._places < _LONGEST_LABEL)
+        alone = self._only_common & ~self._before(self._capital)
+        after_label = self._after(labels | self._where(_BEFORE_A_LABEL.__contains__))
+        return after_label & self._title & (self.first & self._common | alone)
 
-    is_heading = (in_line(kinds.small) == 0) & (in_line(titled & ~first) > 0)
-    evidence = titled & ~first & kinds.only_common
-    is_heading &= in_line(evidence) + in_line(evidence & ~kinds.function) > 1
-    is_heading &= 2 * in_line(titled & kinds.common) >= in_line(titled)
-    unsure = first | is_heading | shouted  # The capital alone says nothing.
-    surname = kinds.capitalised & ~(unsure & kinds.only_common)
-    people = kinds.name | after(kinds.title) & surname & ~kinds.title & ~kinds.function
-    people |= kinds.maybe_name & (~unsure | before(surname & ~shouted | kinds.verb))
-    people &= kinds.capitalised & (shouted | ~kinds.upper)
-    while (more := after(people) & surname & (shouted | titled) & ~people).any():
-        people |= more
+    @cached_property
+    def _loud(self) -> Bools:
+        """It is in capitals, and no acronym."""
+        is_acronym = self._capitalised(self._knowledge.in_target(self._written))
+        loud = self._upper & self._common & ~is_acronym
+        sure = self._as_long(_SHORTEST_SHOUT) | self._among(self._small, self._language.negators)
+        return loud & (sure | self._after(loud) | self._before(loud))
 
-    loud = kinds.upper & kinds.common & ~knowledge.in_target(corpus.vocabulary.words)[words]
-    letters = np.array([*map(len, corpus.vocabulary.words)], np.int64)[words]
-    loud &= (letters >= _SHORTEST_SHOUT) | kinds.negator | after(loud) | before(loud)
-    has_small = np.array([word != word.upper() for word in corpus.vocabulary.words], np.bool_)[
-        words
-    ]
-    shouted |= (in_line(loud) > 0) & (in_line(has_small) == 0)
-    styles = np.select(
-        [shouted, loud, is_heading, labelled & ~people],
-        [Style.CAPITALS, Style.LOUD, Style.TITLE_CASE, Style.CAPITALISED],
-        Style.PLAIN,
-    )
-    names = kinds.capitalised & kinds.whole & ~shouted & ~loud & ~labelled
-    names &= ~(unsure & kinds.common)
-    # An unseen first word is left to be guessed at if it is listed, or long enough for a compound.
-    unseen = (knowledge.reader.vocabulary.ids_of(corpus.vocabulary) == UNKNOWN)[words]
-    names &= ~(first & unseen & (kinds.real | (letters >= _SHORTEST_COMPOUND)))
-    names |= people
-    particles = np.array([word in _PARTICLES for word in corpus.vocabulary.words], np.bool_)[words]
-    particles &= after(names & titled) & before(names & titled) & ~protected
-    people |= particles | before(particles) | after(particles)
-    return Capitals(first, names | people, people, kinds.common | kinds.real, styles)
+    def _where(self, test: Callable[[str], bool]) -> Bools:
+        passing: Bools = np.fromiter(map(test, self._corpus.vocabulary.words), np.bool_)
+        return passing[self._words] & ~self._protected
 
+    def _capitalised(self, passing: Bools | list[bool]) -> Bools:
+        """From a test of each capitalised word."""
+        by_word = np.zeros(len(self._corpus.vocabulary), np.bool_)
+        by_word[self._numbers] = passing
+        return by_word[self._words] & ~self._protected
 
-def _kinds(corpus: Corpus, knowledge: Knowledge) -> _Kinds:
-    spellings, language = corpus.vocabulary.words, knowledge.source
-    kinds = _Kinds(*np.zeros((len(_Kinds._fields), len(spellings)), np.bool_))
-    kinds.small[:] = [word.islower() and word not in language.minor_words for word in spellings]
-    kinds.title[:] = [word.lower().rstrip(".") in language.titles for word in spellings]
-    kinds.verb[:] = [word in language.verbs_of_people for word in spellings]
-    numbers = [n for n, word in enumerate(spellings) if word[0].isupper()]
-    words = [spellings[n] for n in numbers]
-    small, titled = [word.lower() for word in words], [word.title() for word in words]
-    truecaser = knowledge.reader.truecaser
-    usual = truecaser.lowercase.ids(small)
-    is_usual = truecaser.usual.ids(small) != UNKNOWN
-    is_listed = knowledge.in_source_list(titled)
-    kinds.real[numbers] = is_real = knowledge.in_source_list(small)
-    common = is_usual | ((usual == UNKNOWN) & is_real & ~is_listed)
-    is_name = np.array([word in language.names for word in titled], np.bool_)
-    maybe_name = np.array([word in language.rarer_names for word in titled], np.bool_)
-    is_function = np.array([word in language.function_words for word in small], np.bool_)
-    kinds.capitalised[numbers] = True
-    kinds.upper[numbers] = [word.isupper() and len(word) > 1 for word in words]
-    kinds.common[numbers] = common
-    kinds.only_common[numbers] = common & (~is_listed | is_function) & ~is_name & ~maybe_name
-    kinds.function[numbers] = is_function
-    kinds.name[numbers], kinds.maybe_name[numbers] = is_name, maybe_name
-    kinds.title[numbers] |= np.array([word[1:] == "." for word in words], np.bool_)
-    kinds.negator[numbers] = [word in language.negators for word in small]
-    kinds.whole[numbers] = [not word.rpartition("-")[2].islower() for word in words]
-    return kinds
+    def _among(self, forms: list[str], listed: Container[str]) -> Bools:
+        return self._capitalised([form in listed for form in forms])
+
+    def _as_long(self, letters: int) -> Bools:
+        return self._capitalised([len(word) >= letters for word in self._written])
+
+    def _after(self, tokens: Bools) -> Bools:
+        return np.where(self._places, np.append(False, tokens)[:-1], False)
+
+    def _before(self, tokens: Bools) -> Bools:
+        return np.append(tokens & (self._places > 0), False)[1:]
+
+    def _in_line(self, tokens: Bools) -> Int64s:
+        """How many of these its line has."""
+        offsets = self._corpus.sentences.offsets
+        return np.repeat(np.diff(offsets_of(tokens)[offsets]), np.diff(offsets))

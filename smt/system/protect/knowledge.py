@@ -1,11 +1,11 @@
 """What a model and its two languages know of words: all that protection is decided by."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,12 +18,14 @@ from smt.text.languages.word_list import word_list
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 Phrase = tuple[str, ...]
 
 # Smoothing leaves a pair that was seen once about 0.1, so this takes several that agree.
 ESTABLISHED = 0.4
 FORBIDDEN, NEVER, MAYBE, ALWAYS = range(-1, 3)  # Whether a word is a negator, or calls for one.
-_PHRASES_REMEMBERED = 50_000
+_MOST_REMEMBERED = 50_000
 
 
 class Senses(NamedTuple):
@@ -33,13 +35,27 @@ class Senses(NamedTuple):
     mass: float  # The sum of their probabilities.
 
 
+class Remembered(Generic[Key, Value]):
+    """A function of many keys at once, which is asked only for new ones. Threads may share it."""
+
+    def __init__(self, compute: Callable[[list[Key]], Iterable[Value]]) -> None:
+        self._compute, self._known = compute, dict[Key, Value]()
+
+    def __call__(self, keys: Iterable[Key]) -> dict[Key, Value]:
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known = {}
+        known, distinct = self._known, dict.fromkeys(keys)
+        if new := [key for key in distinct if key not in known]:
+            known.update(zip(new, list(self._compute(new))))
+        return {key: known[key] for key in distinct}
+
+
 @dataclass(frozen=True, eq=False)
 class Knowledge:
     reader: SourceReader
     target_words: Vocabulary
     table: PhraseTable
     forward: int  # The table's column for ln P(target | source).
-    _senses: dict[Phrase, Senses] = field(default_factory=dict)
 
     @cached_property
     def source(self) -> Language:
@@ -52,10 +68,12 @@ class Knowledge:
     def in_source_list(self, words: Sequence[str]) -> Bools:
         return word_list(self.reader.languages[0]).known(words)
 
+    def in_target_list(self, words: Sequence[str]) -> Bools:
+        return word_list(self.reader.languages[1]).known(words)
+
     def in_target(self, words: Sequence[str]) -> Bools:
         """Whether each, in this case, is a word of the target language."""
-        listed = word_list(self.reader.languages[1]).known(words)
-        known: Bools = listed | (self.target_words.ids(words) != UNKNOWN)
+        known: Bools = self.in_target_list(words) | (self.target_words.ids(words) != UNKNOWN)
         return known
 
     @cached_property
@@ -72,14 +90,9 @@ class Knowledge:
         kinds[[n for n, word in enumerate(spellings) if word.startswith(starts)]] = ALWAYS
         return kinds[: -1 if listed else 0]
 
-    def senses(self, phrases: Iterable[Phrase]) -> dict[Phrase, Senses]:
-        found = {phrase: self._senses.get(phrase) for phrase in phrases}
-        if new := [phrase for phrase, senses in found.items() if senses is None]:
-            if len(self._senses) > _PHRASES_REMEMBERED:
-                self._senses.clear()
-            self._senses.update(looked_up := dict(zip(new, self._look_up(new))))
-            found |= looked_up
-        return {phrase: senses for phrase, senses in found.items() if senses}
+    @cached_property
+    def senses(self) -> Remembered[Phrase, Senses]:
+        return Remembered(self._look_up)
 
     def _look_up(self, phrases: list[Phrase]) -> list[Senses]:
         lengths = np.array([*map(len, phrases)])

@@ -3,119 +3,138 @@
 import functools
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import compress, groupby, pairwise
+from itertools import chain, compress, groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from smt.runtime.arrays import Bools
 from smt.runtime.cache import cached
 from smt.runtime.store import Bundle
 from smt.system.protect.capitals import Capitals
-from smt.system.protect.knowledge import ESTABLISHED, Knowledge, Phrase, Senses
+from smt.system.protect.knowledge import ESTABLISHED, Knowledge, Phrase, Remembered
 from smt.system.protect.span import LONGEST_SPAN, Protected
 from smt.text.labels import code_of
 from smt.text.languages.language import Language
 from smt.text.languages.word_list import word_list
 from smt.text.tokens import Tokens
 
+_UNFAMILIAR = "this was taken for a name, and copied"
 _VOWELS = "aeiouy"  # Many names end in one of these and an s.
 _LIKENESS = 0.6  # Of a name's form in another language, as "Pompeii" is of "Pompeji".
+
+
+class _Verdict(NamedTuple):
+    """What is known of a capitalised word, or of a run of them."""
+
+    translated: bool  # The table gives it another form, for which there is evidence enough.
+    garbled: bool  # The table gives it another name, for which there is not.
+    place: bool  # CLDR lists it.
+    familiar: bool  # The target language has it too.
 
 
 class Names:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
+        self._verdicts = Remembered(self._judged)
 
-    def spans(self, tokens: Tokens, capitals: Capitals, protected: Bools) -> Iterator[Protected]:
+    def spans(self, tokens: Tokens, capitals: Capitals) -> Iterator[Protected]:
         """In tokens. What training saw translated, or is an ordinary word, is left to the table."""
         places = np.flatnonzero(capitals.names)
         words = dict(zip(places.tolist(), tokens.corpus.spellings(places)))
-        people, ordinary = ({*np.flatnonzero(each).tolist()} for each in capitals[2:4])
+        people = set(np.flatnonzero(capitals.people).tolist())
+        ordinary = set(np.flatnonzero(capitals.ordinary).tolist())
         runs = _runs(places.tolist(), set(tokens.corpus.sentences.offsets.tolist()))
         phrases = [tuple(words[n] for n in run) for run in runs]
-        pairs = [pair for phrase in phrases for pair in pairwise(phrase)]
-        senses = self._knowledge.senses([*zip(words.values()), *phrases, *pairs])
-        distinct = list(dict.fromkeys(words.values()))
-        in_target = self._knowledge.in_target
-        familiar = set(
-            compress(distinct, in_target(distinct) | in_target([*map(str.lower, distinct)]))
-        )
-        translated = self._translated(senses, familiar)
+        pairs = chain.from_iterable(map(pairwise, phrases))
+        verdicts = self._verdicts([*zip(words.values()), *phrases, *pairs])
         for run, phrase in zip(runs, phrases):
-            if people.isdisjoint(run) and (phrase in translated or self._is_place(phrase)):
-                if phrase not in translated:
-                    yield self._span(tokens, run, protected, "place")
+            whole = verdicts[phrase]
+            if people.isdisjoint(run) and (whole.translated or whole.place):
+                if not whole.translated:
+                    yield self._span(tokens, run, self._places)
                 continue
-            kept: dict[int, bool] = {}
-            for n, word in zip(run, phrase):
-                # In "King George Island", the last word is no country.
-                is_place = self._is_place((word,))
-                follows = is_place and kept.get(n - 1, False) and words[n - 1].istitle()
-                # Beside other names, a word of the target language is not translated again.
-                is_foreign = (
-                    len(run) > 1 and word in familiar and n not in ordinary and not is_place
-                )
-                is_known = is_place or (word,) in translated
-                kept[n] = n in people or follows or is_foreign or not is_known
-                if is_place and not kept[n] and (word,) not in translated:
-                    yield self._span(tokens, [n], protected, "place")
+            own = {n: verdicts[words[n],] for n in run}
+            kept = _kept(own, words, people, ordinary)
+            for n in run:
+                if own[n].place and not (kept[n] or own[n].translated):
+                    yield self._span(tokens, [n], self._places)
             for part in (list(part) for is_kept, part in groupby(run, kept.get) if is_kept):
-                is_listed = len(part) == 1 or not translated.isdisjoint(
-                    pairwise(map(words.get, part))
-                )
-                if not (is_listed and ordinary.issuperset(part) and people.isdisjoint(part)):
-                    seen = all(n in people or words[n] in familiar for n in part)
-                    yield self._span(tokens, part, protected, "name" if seen else "unfamiliar")
+                # "Structural Funds" is a term, and not a name.
+                in_table = any(verdicts[p].translated for p in pairwise(words[n] for n in part))
+                in_table |= len(part) == 1 and not own[part[0]].garbled
+                if not (in_table and ordinary.issuperset(part) and people.isdisjoint(part)):
+                    is_sure = all(n in people or own[n].familiar for n in part)
+                    yield self._span(tokens, part, {}, "" if is_sure else _UNFAMILIAR)
 
-    def _translated(self, senses: dict[Phrase, Senses], familiar: set[str]) -> set[Phrase]:
-        """Those that the table gives another form, for which there is evidence enough."""
-        found = set()
-        for name, (best_first, mass) in senses.items():
-            if not best_first or {*map(str.lower, name)} <= {*map(str.lower, best_first[0])}:
-                continue
-            own, other = (" ".join(words) for words in (name, best_first[0]))
-            is_real = word_list(self._knowledge.reader.languages[1]).known(best_first[0]).all()
-            is_sure = mass >= ESTABLISHED and (is_real or not other[0].isupper())
-            needs_one = not familiar.issuperset(name) and not self._is_place(name)
-            if is_sure or (needs_one and _likeness(own, other) >= _LIKENESS):
-                found.add(name)
-        return found
+    def _judged(self, names: list[Phrase]) -> Iterator[_Verdict]:
+        knowledge = self._knowledge
+        senses = knowledge.senses(names)
+        words = list({*chain(*names)})
+        is_target = knowledge.in_target(words) | knowledge.in_target([*map(str.lower, words)])
+        in_target = set(compress(words, is_target))
+        for name in names:
+            spelt, (best_first, mass) = " ".join(name), senses[name]
+            place = spelt in self._places or _stem(spelt, knowledge.source) in self._places
+            familiar, translated, garbled = in_target.issuperset(name), False, False
+            if best_first and not {*map(str.lower, name)} <= {*map(str.lower, best_first[0])}:
+                other = " ".join(best_first[0])
+                is_real = not other[0].isupper() or knowledge.in_target_list(best_first[0]).all()
+                translated = bool(mass >= ESTABLISHED and is_real)
+                translated = translated or (not (familiar or place) and _are_alike(spelt, other))
+                garbled = not translated and other[0].isupper()
+            yield _Verdict(translated, garbled, place, familiar)
 
-    def _span(self, tokens: Tokens, run: list[int], protected: Bools, kind: str) -> Protected:
+    def _span(
+        self, tokens: Tokens, run: list[int], places: dict[str, str], doubt: str = ""
+    ) -> Protected:
+        """The name or its form among the `places`, in the genitive if it is so in the source."""
         source, target = self._knowledge.source, self._knowledge.target
         start, stop = run[0], run[-1] + 1
         name = " ".join(tokens.between(start, stop).split())
-        places = self._places if kind == "place" else {}
         forms = [places.get(name, name)]
-        following = tokens.word(stop)
-        if target.name_genitive and following == source.name_genitive != "":
-            if _may_be_owned(tokens.word(stop + 1), source) and not protected[stop]:
-                stop, forms = stop + 1, [_genitive(forms[0], target)]
-        elif target.name_genitive and (stem := _stem(name, source)) and name not in places:
-            owner = places.get(stem, stem)
-            if kind == "place" or ":" in name:
-                forms = [_genitive(owner, target), owner]
-            elif _may_be_owned(following, source) and not self._is_base_form(name.split()[-1]):
-                likely = stem[-1] not in _VOWELS and not following.endswith(source.verb_endings)
-                if likely or self._is_base_form(stem.split()[-1]):
-                    forms = [_genitive(owner, target)]
-        doubt = "this was taken for a name, and copied" if kind == "unfamiliar" else ""
+        following, stem = tokens.word(stop), _stem(name, source)
+        if not (source.name_genitive and target.name_genitive):
+            return Protected(start, stop, "name", tuple(forms), doubt)
+        is_clitic = following == source.name_genitive and following in source.enclitics
+        if is_clitic and _may_be_owned(tokens.word(stop + 1), source):
+            stop, forms = stop + 1, [_genitive(forms[0], target)]
+        elif stem and name not in places and (places or ":" in name):
+            forms = [_genitive(places.get(stem, stem), target), places.get(stem, stem)]
+        elif stem and not places and self._is_owner(name, stem, following):
+            forms = [_genitive(stem, target)]
         return Protected(start, stop, "name", tuple(forms), doubt)
 
-    def _is_place(self, words: Phrase) -> bool:
-        name = " ".join(words)
-        return name in self._places or _stem(name, self._knowledge.source) in self._places
+    def _is_owner(self, name: str, stem: str, following: str) -> bool:
+        """Whether a last s is the genitive's, as in "Allens bok" and not in "Williams vann"."""
+        source = self._knowledge.source
+        if not _may_be_owned(following, source) or self._is_base_form(name):
+            return False
+        is_likely = stem[-1] not in _VOWELS and not following.endswith(source.verb_endings)
+        return is_likely or self._is_base_form(stem)
 
-    def _is_base_form(self, word: str) -> bool:
-        """As "Williams" is, and "Allens" is not."""
-        if word in self._knowledge.target_words:
-            return True
-        return any(word_list(code).lemma(word) == word for code in self._knowledge.reader.languages)
+    def _is_base_form(self, name: str) -> bool:
+        word, codes = name.split()[-1], self._knowledge.reader.languages
+        is_lemma = any(word_list(code).lemma(word) == word for code in codes)
+        return is_lemma or word in self._knowledge.target_words
 
     @functools.cached_property
     def _places(self) -> dict[str, str]:
         codes = [code_of(code) or "" for code in self._knowledge.reader.languages]
         return cached(_place_names, *codes, libraries=["babel"]).settings
+
+
+def _kept(
+    run: dict[int, _Verdict], words: dict[int, str], people: set[int], ordinary: set[int]
+) -> dict[int, bool]:
+    """Which words of a run keep their letters."""
+    kept: dict[int, bool] = {}
+    for n, (translated, _, place, familiar) in run.items():
+        if place:  # In "King George Island", the last word is no country.
+            kept[n] = kept.get(n - 1, False) and words[n - 1].istitle()
+        else:  # Beside other names, a word of the target language is not translated again.
+            kept[n] = not translated or (len(run) > 1 and familiar and n not in ordinary)
+        kept[n] |= n in people
+    return kept
 
 
 def _runs(places: Sequence[int], line_starts: set[int]) -> list[list[int]]:
@@ -129,8 +148,8 @@ def _runs(places: Sequence[int], line_starts: set[int]) -> list[list[int]]:
     return runs
 
 
-def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, one.lower(), other.lower()).ratio()
+def _are_alike(one: str, other: str) -> bool:
+    return SequenceMatcher(None, one.lower(), other.lower()).ratio() >= _LIKENESS
 
 
 def _may_be_owned(word: str, language: Language) -> bool:
