@@ -14,6 +14,7 @@ from smt.system.options.entries import checked_words
 SHORTEST_PART = 3
 _LEAST_SHARE = 0.01
 _SPLITS = 2
+_SURE_PART, _LONG_WORD = 5, 12
 
 
 class Split(NamedTuple):
@@ -76,14 +77,15 @@ class Compounds:
         return [split for split in found[:_SPLITS] if _keeps_number(word, split, lexicon)]
 
     def _rated_splits(self, word: str, lexicon: BilingualLexicon) -> Iterator[tuple[float, Split]]:
-        """One part must be known. If the other has no translation yet, it must not be short."""
+        """A short word needs one known part. A part with no translation yet must not be short."""
         known, lemma = lexicon.dictionary.ids, lexicon.source.lemma(word)
         for left, head in cuts(word):
             modifier = self.modifier(left, known.__contains__)
-            if head not in known:
-                if not (modifier and len(head) > SHORTEST_PART and lexicon.is_source_word(head)):
-                    continue
-            elif not (modifier := modifier or self.modifier(left, lexicon.is_source_word)):
+            is_long = len(word) >= _LONG_WORD and min(len(left), len(head)) >= _SURE_PART
+            worth_asking = is_long or (modifier and len(head) > SHORTEST_PART)
+            if head not in known and not (worth_asking and lexicon.is_source_word(head)):
+                continue
+            if not (modifier := modifier or self.modifier(left, lexicon.is_source_word)):
                 continue
             alone, share = modifier
             # An ending is no head: the cut must part the lemma into words too.
@@ -94,7 +96,7 @@ class Compounds:
                 if part in lexicon.source.language.function_words:
                     rating = 0  # As an affix, it seldom means what it does alone.
                 elif part not in known:
-                    rating *= 0.5 if lexicon.translations(part) else 0.1 * (len(part) > 4)
+                    rating *= 0.5 if lexicon.translations(part) else 0.1 * (len(part) >= _SURE_PART)
             if rating:
                 yield rating, Split(alone, head, share)
 

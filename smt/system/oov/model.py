@@ -40,7 +40,7 @@ LONGEST_WORD = 48
 _SURE_COMPOUND = 9  # Letters. A shorter one with a capital may well be a name.
 _SURE_ODDS = math.log(0.1)
 _LONG_PART = 4
-# How far a respelling may score below the best one, and how much of the length it must keep.
+# How far a respelling may score below the best one, and how much of the lemma it must keep.
 _FURTHEST_BEHIND, _LEAST_LENGTH = 4.0, 0.6
 _MODIFIERS, _HEADS = 2, 3
 _WORDS_REMEMBERED = 20_000
@@ -146,8 +146,9 @@ class OovModel:
         wanted = list(filter(cognates.may_be_one, dict.fromkeys(words)))
         for word, spellings in cognates.respell(wanted).items():
             guesses, rate = [], cognates.rate(word)
+            shortest = _LEAST_LENGTH * len(lexicon.source.lemma(word) or word)
             for spelling, behind in spellings:
-                close = behind > -_FURTHEST_BEHIND and len(spelling) > _LEAST_LENGTH * len(word)
+                close = behind > -_FURTHEST_BEHIND and len(spelling) > shortest
                 if close and (real := self._real_spelling(spelling, best=not behind)):
                     features = {"respelt": 1, "respelling odds": behind, "cognate rate": rate}
                     guesses.append(Guess((), (real,), (), features, ()))
