@@ -13,7 +13,8 @@ from smt.system.options.entries import checked_words
 
 SHORTEST_PART = 3
 _LEAST_SHARE = 0.01
-_SPLITS = 2
+_SHORTEST_COMPOUND = 7  # A shorter word often falls into words by chance: "mat-ris".
+_CLOSE_RATING = 0.8
 _SURE_PART, _LONG_WORD = 5, 12
 
 
@@ -72,13 +73,16 @@ class Compounds:
         if left and head:
             found = [Split(left, head, 1.0)] if head.islower() else []
         else:
-            rated = self._rated_splits(word, lexicon) if word.islower() and word.isalpha() else ()
-            found = [split for _, split in sorted(rated, reverse=True)]
-        return [split for split in found[:_SPLITS] if _keeps_number(word, split, lexicon)]
+            plain = word.islower() and word.isalpha()
+            rated = sorted(self._rated_splits(word, lexicon), reverse=True) if plain else []
+            found = [split for rating, split in rated if rating > _CLOSE_RATING * rated[0][0]]
+        return [split for split in found if _keeps_number(word, split, lexicon)]
 
     def _rated_splits(self, word: str, lexicon: BilingualLexicon) -> Iterator[tuple[float, Split]]:
         """A short word needs one known part. A part with no translation yet must not be short."""
         known, lemma = lexicon.dictionary.ids, lexicon.source.lemma(word)
+        if lemma and len(lemma) < _SHORTEST_COMPOUND:
+            return
         for left, head in cuts(word):
             modifier = self.modifier(left, known.__contains__)
             is_long = len(word) >= _LONG_WORD and min(len(left), len(head)) >= _SURE_PART

@@ -1,19 +1,20 @@
 """Options for the words that training never saw."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import chain
 
 from smt.phrases.table import PhraseTable
 from smt.runtime.store import Bundle
 from smt.system.oov.cognates import Cognates
-from smt.system.oov.compounds import SHORTEST_PART, Compounds, Split
+from smt.system.oov.composer import Composer, Respellings
+from smt.system.oov.compounds import Compounds
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.inflections import Inflections
 from smt.system.oov.lexicon import BilingualLexicon, Guess
 from smt.system.oov.patterns import NAME_INFLECTED, NUMBER_PATTERN, Patterns
-from smt.system.options.entries import COPIED, COPIED_FIRST, COPIED_PLAIN, NEW_WORDS, Option
+from smt.system.options.entries import COPIED_FIRST, COPIED_PLAIN, NEW_WORDS, Option
 from smt.system.reader import SourceReader
 from smt.text.vocabulary import Vocabulary
 
@@ -38,15 +39,11 @@ GUESS_WEIGHTS = {
 
 LONGEST_WORD = 48
 _SURE_COMPOUND = 9  # Letters. A shorter one with a capital may well be a name.
-_SURE_ODDS = math.log(0.1)
-_LONG_PART = 4
 # How far a respelling may score below the best one, and how much of the lemma it must keep.
 _FURTHEST_BEHIND, _LEAST_LENGTH = 4.0, 0.6
-_MODIFIERS, _HEADS = 2, 3
 _WORDS_REMEMBERED = 20_000
 
 Word = tuple[str, bool]  # With whether it starts a sentence.
-Respellings = dict[str, list[Guess]]
 
 
 @dataclass(frozen=True)
@@ -108,38 +105,25 @@ class OovModel:
         lowered = [
             word.lower() if first and self.may_be_plain(word) else word for word, first in words
         ]
-        splits = {word: self._splits(word) for word in lowered if len(word) <= LONGEST_WORD}
-        respellings = self._respellings(
-            [each for word, found in splits.items() for each in self._untranslated(word, found)]
-        )
+        composer = Composer(self._lexicon, self.compounds)
+        splits = {word: composer.splits(word) for word in lowered if len(word) <= LONGEST_WORD}
+        wanted = {word: composer.untranslated(word, found) for word, found in splits.items()}
+        respellings = self._respellings(chain(*wanted.values()))
         options = []
         for (word, _), plain in zip(words, lowered):
-            guesses = self._guesses(plain, splits[plain], respellings) if plain in splits else []
+            # What was respelt for another word must not matter.
+            own = {each: respellings.get(each, []) for each in wanted.get(plain, ())}
+            guesses = composer.guesses(plain, splits[plain], own) if plain in splits else []
             extra = {"capital lowered": 1.0} if plain != word else {}
             found = [
                 Option(g.before + g.core + g.after, g.features | extra, g.rows) for g in guesses
             ]
-            options.append(
-                found if extra else found + self.patterns.options(word, self._lexicon.target)
-            )
+            if plain == word:
+                found += self.patterns.options(word, self._lexicon.target)
+            options.append(found)
         return options
 
-    def _splits(self, word: str) -> list[Split]:
-        return [] if self._is_settled(word) else self.compounds.splits(word, self._lexicon)
-
-    def _is_settled(self, word: str) -> bool:
-        """Whether it is known, or surely a form of a known word. It then needs no other guess."""
-        found = self._lexicon.translations(word) if word.islower() else []
-        return bool(found) and found[0].features.get("inflection odds", 0) > _SURE_ODDS
-
-    def _untranslated(self, word: str, splits: list[Split]) -> list[str]:
-        """What is worth respelling. A compound of two long known words is not."""
-        parts = [part for split in splits[:1] for part in split[:2]]
-        open_parts = [part for part in parts if not self._is_settled(part)]
-        is_sure = parts and not open_parts and min(map(len, parts)) >= _LONG_PART
-        return [] if is_sure or self._is_settled(word) else [word, *open_parts]
-
-    def _respellings(self, words: list[str]) -> Respellings:
+    def _respellings(self, words: Iterable[str]) -> Respellings:
         if not (cognates := self.cognates):
             return {}
         lexicon, found = self._lexicon, {}
@@ -163,76 +147,6 @@ class OovModel:
         if spelling.title() in self.dictionary.spelt and lexicon.is_target_word(spelling.title()):
             return spelling.title()
         return spelling if best and lexicon.is_target_word(spelling) else None
-
-    def _guesses(self, word: str, splits: list[Split], respellings: Respellings) -> list[Guess]:
-        guesses = self._whole(word, respellings)
-        hyphenated = "-" in word
-        for left, right, share in splits:
-            shortness = sum(max(6 - len(part), 0) for part in (left, right)) / 3 * (not hyphenated)
-            features = {"compound": 1.0, "joint odds": math.log(share), "short parts": shortness}
-            if not (heads := self._part(right, respellings)[:_HEADS]):
-                continue
-            modifiers = self._before_hyphen(left) if hyphenated else self._part(left, respellings)
-            distinct: dict[tuple[str, ...], Guess] = {}
-            for modifier in modifiers:
-                distinct.setdefault(modifier.core, modifier)
-            for modifier in list(distinct.values())[: _MODIFIERS + hyphenated]:
-                for head in heads:
-                    guesses += self._joined(modifier, head, features)
-        return guesses
-
-    def _whole(self, word: str, respellings: Respellings) -> list[Guess]:
-        if not (word.islower() or word in self.dictionary.ids):
-            return []
-        found = self._lexicon.translations(word)
-        return [*found, *self._negated(word), *respellings.get(word, ())]
-
-    def _part(self, part: str, respellings: Respellings) -> list[Guess]:
-        if self._is_settled(part):
-            return self._lexicon.translations(part)
-        # Only its best respelling counts. Those of its own parts, made by chance, must not matter.
-        own = {part: [g for g in respellings.get(part, ()) if not g.features["respelling odds"]]}
-        splits = self._splits(part)[:1] if len(part) >= _SURE_COMPOUND else []
-        guesses = self._guesses(part, splits, own)
-        if len(part) > 3 and part in self.dictionary.spelt and self._lexicon.is_target_word(part):
-            guesses.append(Guess((), (part,), (), {"part copied": 1}, ()))
-        return guesses
-
-    def _before_hyphen(self, part: str) -> list[Guess]:
-        """It is copied unless it is an ordinary word of the source language alone."""
-        lexicon, last = self._lexicon, part.rpartition("-")[2]
-        guesses = self._whole(part, {}) if part.isalpha() and len(part) >= SHORTEST_PART else []
-        ordinary = len(last) >= SHORTEST_PART and last.islower() and lexicon.is_source_word(last)
-        if ordinary and not lexicon.is_target_word(last):
-            return guesses
-        return [Guess((), (part,), (), {COPIED: 1}, ()), *guesses]
-
-    def _negated(self, word: str) -> Iterator[Guess]:
-        """The base's translations, with the target language's affix of the same kind."""
-        lexicon = self._lexicon
-        if not (negated := lexicon.source.negated(word)):
-            return
-        kind, base = negated
-        if word.startswith(base):  # Before a suffix, it is joined as in a compound.
-            base, _ = self.compounds.modifier(base, self.dictionary.ids.__contains__) or (base, 0)
-        for guess in lexicon.translations(base)[:_HEADS]:
-            alone = len(guess.before + guess.core + guess.after) == 1
-            if alone and (found := lexicon.target.negate(kind, guess.core[0])):
-                yield Guess((), (found,), (), guess.features | {"compound": 1}, guess.rows)
-
-    def _joined(self, modifier: Guess, head: Guess, features: dict[str, float]) -> Iterator[Guess]:
-        summed = features | head.features
-        for name, value in modifier.features.items():
-            summed[name] = summed.get(name, 0) + value
-        rows, core = modifier.rows + head.rows, modifier.core + head.core
-        target = self._lexicon.target
-        if target.language.joints and len(core) == 2:
-            one_word = "-".join(core) if COPIED in modifier.features else target.join(*core)
-            core = (one_word,) if one_word else core
-        yield Guess(head.before, core, head.after, summed, rows)
-        if self.compounds.joiner and modifier.rows and len(core) > 1:
-            core = (*head.core, self.compounds.joiner, *modifier.core)
-            yield Guess(head.before, core, (), summed | {"compound swapped": 1}, rows)
 
     def to_bundle(self) -> Bundle:
         parts = {
