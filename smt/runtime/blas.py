@@ -21,6 +21,7 @@ def single_threaded_blas() -> Iterator[None]:
     """
     with _lock:
         _limits.append(_controller().limit(limits=1, user_api="blas"))
+        _hand_over()
     try:
         yield
     finally:
@@ -28,3 +29,10 @@ def single_threaded_blas() -> Iterator[None]:
             limit = _limits.pop()
             if not _limits:
                 limit.restore_original_limits()
+                _hand_over()
+
+
+def _hand_over() -> None:
+    """From 3.8, threadpoolctl heeds only the thread that set a limit, until it leaves a block."""
+    with _controller().limit():
+        pass

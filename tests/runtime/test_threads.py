@@ -100,3 +100,12 @@ def test_the_last_of_overlapping_blocks_restores_the_blas_limit():
         assert limits() == {1}
         second.close()
         assert limits() == {2}
+
+
+def test_any_thread_may_limit_blas_after_another_has():
+    def limits_in_a_block():
+        with single_threaded_blas():
+            return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    assert limits_in_a_block() <= {1}
+    assert at_once(limits_in_a_block)[0] <= {1}

@@ -1,6 +1,7 @@
 import _thread
 import errno
 import os
+import signal
 import sys
 import threading
 
@@ -115,8 +116,11 @@ def test_released_pages_leave_the_resident_size(monkeypatch):
     assert array.all()
 
 
-def test_ctrl_c_is_heard_while_waiting_for_another_thread():
+def test_ctrl_c_is_heard_while_waiting_for_another_thread(request):
     """Like Ctrl-C on Windows, `interrupt_main` does not wake a thread that waits on a lock."""
+    # A shell's background jobs start with the signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     heard, timed_out = threading.Event(), threading.Event()
 
     def other():
