@@ -36,6 +36,7 @@ class Problem(NamedTuple):
     views: list[Any]  # By feature.
     estimated: list[str]
     estimates: Float32s  # [option, each of those values], out of context.
+    from_table: int  # So many of the lattice's options, from the first on, are the table's.
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class Decoder:
             if self._names(feature) and (own := feature.estimate(view)) is not None:
                 estimated += feature.names
                 columns.append(own)
-        return Problem(lattice, views, estimated, np.hstack(columns))
+        return Problem(lattice, views, estimated, np.hstack(columns), len(rows))
 
     def search(self, problem: Problem, beam: Beam, nbest: int = 1) -> Candidates:
         candidates = _candidates(problem.lattice, self.run(problem, beam, nbest)[0])

@@ -131,7 +131,7 @@ class PhraseTable:
             hits = np.flatnonzero(self.keys[places] == keys)
             found.append([starts[hits], np.full(len(hits), length), self.keyed[places[hits]]])
         matched = np.concatenate(found, axis=1)
-        at, lengths, phrases = matched[:, np.argsort(matched[0], kind="stable")]
+        at, lengths, phrases = matched.take(np.argsort(matched[0], kind="stable"), axis=1)
         first = self.offsets[phrases]
         counts = self.offsets[phrases + 1] - first
         return Matches(at, lengths, counts), ranges(first, counts)

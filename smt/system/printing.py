@@ -9,10 +9,11 @@ import numpy as np
 
 from smt.decode.candidates import Candidates
 from smt.formats.links.links import Links
-from smt.runtime.arrays import Float64s, Int64s, owners_of, ranges
+from smt.runtime.arrays import Bools, Float64s, Int64s, owners_of, ranges
 from smt.system.options.entries import OutputWords
+from smt.system.options.renderer import Renderer
 from smt.system.protect.knowledge import Knowledge
-from smt.system.protect.span import Protected, Renderer
+from smt.system.protect.span import Protected
 from smt.system.source import Source
 from smt.system.translation import Span, Translation
 from smt.system.trust.warnings import Warner
@@ -29,6 +30,7 @@ class Printer:
     renderer: Renderer
     source: Source
     found: Candidates
+    improvised: Bools  # By output word: it is not from the table.
     output: OutputWords
     features: Sequence[str]
     confidences: Callable[[], Float64s]  # Each candidate's. Plain texts need none.
@@ -43,7 +45,9 @@ class Printer:
         confidences = self.confidences().tolist()
         pairs = list(zip(links.source.tolist(), links.target.tolist()))
         ends, located = links.offsets.tolist(), self.source.written.spans()
-        warner = Warner(self.knowledge, self.source, found, self._words, *self._linked_tokens)
+        warner = Warner(
+            self.knowledge, self.source, found, self._words, self.improvised, *self._linked_tokens
+        )
         lists = []
         for (start, end), (first, stop), unknown in zip(
             pairwise(self.source.text.offsets.tolist()),

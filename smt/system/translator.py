@@ -25,9 +25,9 @@ from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, RANK, OutputWords
 from smt.system.options.lattice import TranslationOptions
+from smt.system.options.renderer import Renderer
 from smt.system.printing import Printer
 from smt.system.protect.knowledge import Knowledge
-from smt.system.protect.span import Renderer
 from smt.system.reader import SourceReader
 from smt.system.search_graph import SearchGraph
 from smt.system.settings import MAX_BEAM, Settings
@@ -194,6 +194,7 @@ class Translator:
                 self.options.renderer,
                 source,
                 found,
+                found.options >= problem.from_table,
                 output,
                 list(self.weights),
                 lambda: self.confidence.of(self.examiner.evidence(source, problem, found, output)),

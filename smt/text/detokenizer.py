@@ -67,6 +67,7 @@ class Detokenizer:
                 attach_next = "".join(tokens[place + 1 : place + 2])[:1].isdigit()
             elif token == "–" and 0 < place < len(tokens) - 1:
                 attach_next = tokens[place - 1][-1].isdigit() and tokens[place + 1][0].isdigit()
+                attach_next |= _touching(token, source) == (True, True)
                 attach = attach or attach_next
             else:
                 lower = token.lower()

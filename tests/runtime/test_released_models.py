@@ -43,12 +43,13 @@ def lines(smt, released, monkeypatch):
 
 @pytest.mark.parametrize("model", TRANSLATORS)
 def test_translators(lines, model):
-    """Protected spans and held negations change some lines on purpose."""
+    """Protected spans, held negations and guesses change some lines on purpose."""
     protector, compared = Translator.load(model).options.protector, 0
     for pair in lines(model, f"translate {model} test.sv --json"):
         now, then = (json.loads(line)["translations"][0] for line in pair)
         source = protector.read([json.loads(pair[0])["source"]], pretokenized=False)
-        if not (source.protected or source.negations.any()):
+        guessed = any(each["kind"] == "guessed" for each in json.loads(pair[0])["warnings"])
+        if not (source.protected or source.negations.any() or guessed):
             assert (now["text"], now["links"]) == (then["text"], then["links"])
             assert now["score"] == pytest.approx(then["score"], abs=0.01)
             compared += 1

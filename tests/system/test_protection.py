@@ -50,6 +50,10 @@ def protected(translator, line, kind):
         ("Vi reser till Kambodja och Köpenhamn.", ["Cambodia", "Copenhagen"]),
         ("Det är Nya Zeelands regering.", ["New Zealand's"]),
         ("De bor på Prince Edward Island.", ["Prince Edward Island"]),
+        ("Stora Enso säljer.", ["Stora Enso"]),
+        ("Norra Europa är kallt.", []),
+        ("Magdalena Anderssons förslag föll.", ["Magdalena Andersson's"]),
+        ("Välj Alla i menyn.", []),
         ("BJÖRN LIND ÄR HÄR", ["BJÖRN LIND"]),
     ],
 )
@@ -203,3 +207,35 @@ def test_any_text_has_true_spans_whatever_its_neighbours(systems, backwards, lin
             assert set(re.findall(r"\d", line)) <= set(best.text) | set(
                 "8" * ("eight" in best.text)
             )
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("We met Theresa May and June Smith.", "Theresa May.*June Smith"),
+        ("Tell John Don't worry.", "(?i)\\binte\\b"),
+        ("Pure Water In A Bottle Of 750 ml", "750 ml"),
+        ("She turns 90 on 9 September.", "^(?!.*90 9)"),
+        ("Call +44 (0)20 today.", r"\(0\)20"),
+    ],
+)
+def test_facts_into_swedish(backwards, line, wanted):
+    assert re.search(wanted, backwards.translate([line])[0])
+
+
+def test_an_acronym_that_is_read_as_a_word_is_flagged(backwards):
+    line = "WHO IS NOT IN THE US"
+    (best,) = backwards.explain([line])[0]
+    assert {line[slice(*w.source)] for w in best.warnings if w.kind == "name"} == {"WHO", "US"}
+
+
+def test_a_name_that_gains_a_title_is_flagged_and_a_number_gains_no_word():
+    pairs = [("Berg kommer", "Mr Berg comes"), ("Lind sade 12", "Mr Lind said roughly 12")] * 5
+    pairs += [("vi såg Berg", "we saw Mr Berg"), ("vi såg 12", "we saw roughly 12")] * 5
+    corpus = smt.ParallelCorpus.from_lines(*zip(*pairs))
+
+    translator = smt.train_translator(corpus, languages=("sv", "en"))
+    titled, counted = (each[0] for each in translator.explain(["Vi såg Berg", "12"]))
+    assert titled.text == "We saw Mr Berg"
+    assert [w.message for w in titled.warnings] == ["a title was added to this name"]
+    assert counted.text == "12"

@@ -12,13 +12,13 @@ from smt.text.corpus import Corpus
 def keeping_affixes(
     matches: Matches, rows: Int64s, corpus: Corpus, knowledge: Knowledge
 ) -> tuple[Matches, Int64s, Bools]:
-    """Without the options that lose one. It counts if most of its word's translations keep it.
+    """Without the options that lose one. It counts unless its word is well known to be positive.
 
     Also which tokens have such an affix, and were seen too seldom to do without guesses.
     """
     source, target = map(morphology, knowledge.reader.languages)
     words = corpus.sentences.words
-    looks = np.array([bool(source.negated(word)) for word in corpus.vocabulary.words], np.bool_)
+    looks = np.array([source.looks_negative(word) for word in corpus.vocabulary.words], np.bool_)
     if not (looks.any() and target.language.negative_affixes):
         return matches, rows, np.zeros(len(words), np.bool_)
     places = np.flatnonzero(np.repeat(_covering(matches, looks[words]), matches.counts))
@@ -33,11 +33,12 @@ def keeping_affixes(
         np.bincount(matches.starts[owners], weights, len(words))
         for weights in (chances, chances * negative)
     )
-    affixed = 2 * negative_mass > mass
+    rare = looks[words] & (mass > 0) & (mass < ESTABLISHED)
+    affixed = rare | (2 * negative_mass > mass)
     lost = _covering(matches, affixed)[owners] & ~negative
     counts = matches.counts - np.bincount(owners[lost], minlength=len(matches.counts))
     kept = Matches(*(part[counts > 0] for part in (*matches[:2], counts)))
-    return kept, np.delete(rows, places[lost]), affixed & (mass < ESTABLISHED)
+    return kept, np.delete(rows, places[lost]), rare
 
 
 def _covering(matches: Matches, tokens: Bools) -> Bools:

@@ -60,6 +60,10 @@ class Morphology:
                         return Negated(kind, base)
         return None
 
+    def looks_negative(self, word: str) -> bool:
+        """Its lemma must too: "oroar" is not "o-roar", since "oroa" is too short for that."""
+        return bool(self.negated(word) and self.negated(self.lemma(word) or word))
+
     def negate(self, kind: str, base: str) -> str | None:
         """A real word. An affix with a hyphen makes one of any word."""
         for own, prefix, suffix in self._affixes:

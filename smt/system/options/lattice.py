@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from smt.decode.decoder import Decoder, Problem
-from smt.runtime.arrays import Bools, offsets_of
+from smt.runtime.arrays import Array, Bools, offsets_of
 from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
 from smt.system.options.entries import (
@@ -20,9 +20,9 @@ from smt.system.options.entries import (
     SpanOptions,
     as_entries,
 )
-from smt.system.protect.admission import Facts, admitted
+from smt.system.options.renderer import Renderer
+from smt.system.protect.admission import CONTENT_WORD, FUNCTION_WORD, VALUE_WORD, Facts, admitted
 from smt.system.protect.knowledge import ALWAYS
-from smt.system.protect.span import Renderer
 from smt.system.source import Protector, Source
 from smt.text.sentences import Sentences
 
@@ -82,18 +82,24 @@ class TranslationOptions:
         return Facts(
             source.negations,
             self.protector.knowledge.negators,
-            self._value_words,
+            self._word_kinds,
             source.span_of,
             offsets_of(np.array([*map(len, allowed)], np.int64)),
             Sentences(words, offsets_of(np.array([*map(len, phrases)], np.int64))),
         )
 
     @cached_property
-    def _value_words(self) -> Bools:
-        target = self.protector.knowledge.target_words
-        listed = np.zeros(len(target) + 1, np.bool_)
-        listed[target.ids(self.protector.rules.value_words)] = True
-        return listed[:-1]
+    def _word_kinds(self) -> Array:
+        """Where a language's function words are not known, any word may be one."""
+        knowledge = self.protector.knowledge
+        language, words = knowledge.target, knowledge.target_words
+        kinds = np.full(len(words) + 1, FUNCTION_WORD, np.int8)  # The last is for unknown words.
+        if language.function_words:
+            kinds[:] = CONTENT_WORD
+            listed = language.function_words | set(map(str.title, language.titles))
+            kinds[words.ids([*listed, *language.enclitics, *",.:;!?-–()\"'"])] = FUNCTION_WORD
+        kinds[words.ids(self.protector.rules.value_words)] = VALUE_WORD
+        return kinds[:-1]
 
     def _for_words(self, source: Source, wanted: Bools, oov: OovModel | None) -> list[SpanOptions]:
         """For each of these tokens, a copy and any guesses; for a negator, the target's own."""
@@ -113,4 +119,7 @@ class TranslationOptions:
             features[COPIED_PLAIN] = 1.0
         elif self.oov and first and self.oov.may_be_plain(word):
             features[COPIED_FIRST] = 1.0
+        knowledge = self.protector.knowledge
+        for own, other in zip(knowledge.source.negating_words, knowledge.target.negating_words):
+            word = other + word.removeprefix(own) if word.startswith(own) else word
         return Option((word,), features)

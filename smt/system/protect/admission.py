@@ -1,7 +1,8 @@
 """Hold the search to the facts, by taking away each table option that would change one.
 
-An option is admitted if it has as many negators as its source phrase, adds no word of value without
-a link, and covers each protected span that it touches whole, with one of that span's renderings.
+An option is admitted if it has as many negators as its source phrase, and covers each protected
+span that it touches whole, with one of that span's renderings. A span may give rise to no other
+content word, and no word of value may stand without a link.
 """
 
 import math
@@ -15,11 +16,13 @@ from smt.runtime.jit.kernel import inlined, kernel
 from smt.system.protect.knowledge import ALWAYS, ESTABLISHED, FORBIDDEN, NEVER
 from smt.text.sentences import Sentences
 
+FUNCTION_WORD, CONTENT_WORD, VALUE_WORD = range(3)
+
 
 class Facts(NamedTuple):
     negations: Array  # [source token]: from FORBIDDEN to ALWAYS.
     negators: Array  # [target word]: likewise. Empty where none is known.
-    value_words: Bools  # [target word]
+    word_kinds: Array  # [target word]: from FUNCTION_WORD to VALUE_WORD.
     spans: Int64s  # [source token]: the protected span that it is in, or -1.
     allowed: Int64s  # Span `n` has the renderings `allowed[n]:allowed[n + 1]`.
     renderings: Sentences
@@ -49,8 +52,9 @@ def _admit(
         stop, own = start + matches.lengths[match], rows[offsets[match] : offsets[match + 1]]
         if _splits_span(facts.spans, start) or _splits_span(facts.spans, stop):
             continue
-        least, most, may_add = 0, 0, True
-        for negation in facts.negations[start:stop]:
+        least, most, may_add, ordinary = 0, 0, True, 0
+        for token, negation in enumerate(facts.negations[start:stop]):
+            ordinary |= int(facts.spans[start + token] < 0) << token
             least += negation == ALWAYS
             most += negation > NEVER
             may_add &= negation != FORBIDDEN
@@ -59,12 +63,17 @@ def _admit(
             first, last = entries.offsets[row], entries.offsets[row + 1]
             sure, possible = _negators(facts, entries.words[first:last])
             fits = sure <= most and possible >= least
+            unaccounted = 0
             for place in range(first, last):
-                fits &= entries.links[place] != 0 or not facts.value_words[entries.words[place]]
+                kind, links = facts.word_kinds[entries.words[place]], entries.links[place]
+                fits &= links != 0 or kind != VALUE_WORD
+                by_span = links & ordinary == 0 and (links != 0 or ordinary == 0)
+                unaccounted += kind != FUNCTION_WORD and by_span
             for token in range(start, stop):
-                if facts.spans[token] >= 0 and not _splits_span(facts.spans, token):
-                    fits = fits and _renders(facts, facts.spans[token], entries.words[first:last])
-            keep[offsets[match] + number] = fits
+                if fits and facts.spans[token] >= 0 and not _splits_span(facts.spans, token):
+                    rendered = _rendered(facts, facts.spans[token], entries.words[first:last])
+                    fits, unaccounted = rendered >= 0, unaccounted - rendered
+            keep[offsets[match] + number] = fits and unaccounted <= 0
 
 
 @inlined
@@ -95,14 +104,16 @@ def _usually_adds_negator(
 
 
 @inlined
-def _renders(facts: Facts, span: int, words: Array) -> bool:
-    wanted, offsets = facts.renderings
+def _rendered(facts: Facts, span: int, words: Array) -> int:
+    """The most content words in any of its renderings that these words hold, or -1."""
+    (wanted, offsets), most = facts.renderings, -1
     for rendering in range(facts.allowed[span], facts.allowed[span + 1]):
         first, length = offsets[rendering], offsets[rendering + 1] - offsets[rendering]
         for start in range(len(words) - length + 1):
-            same = 0
+            same = content = 0
             while same < length and words[start + same] == wanted[first + same]:
+                content += facts.word_kinds[words[start + same]] != FUNCTION_WORD
                 same += 1
             if same == length:
-                return True
-    return False
+                most = max(most, content)
+    return most

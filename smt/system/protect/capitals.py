@@ -14,7 +14,7 @@ from smt.text.vocabulary import UNKNOWN
 _SHORTEST_SHOUT = 4  # A shorter word in capitals, on its own, is more likely an acronym.
 _SHORTEST_COMPOUND = 8
 _LONGEST_LABEL = 2  # Tokens, as in "Table 1".
-_BEFORE_A_LABEL = frozenset("–—-|•>:")
+_BEFORE_A_LABEL = frozenset([*"–—-|•>:", "P.S.", "PS", "N.B.", "NB", "OBS"])
 _PARTICLES = frozenset(["af", "da", "de", "del", "der", "di", "du", "la", "le", "van", "von"])
 
 
@@ -37,12 +37,14 @@ class Capitals:
         self._upper = self._capitalised([w.isupper() and len(w) > 1 for w in self._written])
         self._title = self._capital & ~self._upper
         self._function = self._among(self._small, self._language.function_words)
+        self._negator = self._among(self._small, self._language.negators)
         self._given_name = self._among(self._titled, self._language.names)
         self._rarer_name = self._among(self._titled, self._language.rarer_names)
+        self._name_part = self._among(self._written, self._language.name_parts)
 
         truecaser = knowledge.reader.truecaser
         self._real = self._capitalised(knowledge.in_source_list(self._small))
-        listed_name = self._capitalised(knowledge.in_source_list(self._titled))
+        self._listed_name = listed_name = self._capitalised(knowledge.in_source_list(self._titled))
         unseen = self._capitalised(truecaser.lowercase.ids(self._small) == UNKNOWN)
         # Its usual spelling is in small letters and, for the second, no name is spelt so.
         self._common = self._capitalised(truecaser.usual.ids(self._small) != UNKNOWN)
@@ -69,7 +71,8 @@ class Capitals:
         titles |= self._capitalised([word[1:] == "." for word in self._written])
         verbs = self._where(language.verbs_of_people.__contains__)
         surname = (self._title | self._capital & shouted) & ~(self._unsure & self._only_common)
-        people = self._given_name | self._after(titles) & surname & ~titles & ~self._function
+        surname &= ~self._closed
+        people = self._given_name | self._after(titles) & surname & ~titles
         people |= self._rarer_name & (~self._unsure | self._before(surname & ~shouted | verbs))
         people &= shouted | self._title
         while (more := self._after(people) & surname & ~people).any():
@@ -89,7 +92,9 @@ class Capitals:
         proper &= ~(self._shouted | self._loud | self._labelled | self._unsure & self._common)
         # An unseen first word is left to be guessed at if it is listed, or as long as a compound.
         unseen = self._capitalised(self._knowledge.reader.vocabulary.ids(self._written) == UNKNOWN)
-        return proper & ~(self.first & unseen & (self._real | self._as_long(_SHORTEST_COMPOUND)))
+        compound = self._as_long(_SHORTEST_COMPOUND) & ~self._listed_name
+        proper &= ~(self.first & unseen & (self._real | compound))
+        return proper | self._name_part & self._before(proper)
 
     @cached_property
     def _unsure(self) -> Bools:
@@ -108,19 +113,27 @@ class Capitals:
 
     @cached_property
     def _labelled(self) -> Bools:
-        """It starts what follows "Table 1", a colon, a dash or a bullet."""
+        """It starts what follows "Table 1", a colon, a dash or a bullet; or it can be no name."""
         numbers = np.array([word[-1].isdigit() for word in self._corpus.vocabulary.words], np.bool_)
         labels = numbers[self._words] & (self._places < _LONGEST_LABEL)
         alone = self._only_common & ~self._before(self._capital)
         after_label = self._after(labels | self._where(_BEFORE_A_LABEL.__contains__))
-        return after_label & self._title & (self.first & self._common | alone)
+        labelled = after_label & (self.first & self._common | alone)
+        stray = self._closed & self._as_long(2) & ~self.first
+        stray &= self._negator | ~self._after(self._capital & ~self.first)
+        return self._title & (labelled | stray & ~self._before(self._capital | self._protected))
+
+    @cached_property
+    def _closed(self) -> Bools:
+        """It is a function word or a negator, and no name is spelt so."""
+        return (self._function | self._negator) & ~(self._rarer_name | self._name_part)
 
     @cached_property
     def _loud(self) -> Bools:
         """It is in capitals, and no acronym."""
         is_acronym = self._capitalised(self._knowledge.in_target(self._written))
         loud = self._upper & self._common & ~is_acronym
-        sure = self._as_long(_SHORTEST_SHOUT) | self._among(self._small, self._language.negators)
+        sure = self._as_long(_SHORTEST_SHOUT) | self._negator
         return loud & (sure | self._after(loud) | self._before(loud))
 
     def _where(self, test: Callable[[str], bool]) -> Bools:

@@ -54,7 +54,9 @@ class Names:
                     yield self._span(tokens, run, self._places)
                 continue
             own = {n: verdicts[words[n],] for n in run}
-            kept = _kept(own, words, people, ordinary)
+            parts = {n for n in run if words[n] in self._knowledge.source.name_parts} - people
+            kept = _kept({n: own[n] for n in run if n not in parts}, words, people, ordinary)
+            kept |= {n: bool(kept.get(n - 1) or kept.get(n + 1)) for n in parts}
             for n in run:
                 if own[n].place and not (kept[n] or own[n].translated):
                     yield self._span(tokens, [n], self._places)
@@ -74,13 +76,19 @@ class Names:
         in_target = set(compress(words, is_target))
         for name in names:
             spelt, (best_first, mass) = " ".join(name), senses[name]
-            place = spelt in self._places or _stem(spelt, knowledge.source) in self._places
+            stem = _stem(spelt, knowledge.source)
+            place = spelt in self._places or stem in self._places
             familiar, translated, garbled = in_target.issuperset(name), False, False
             if best_first and not {*map(str.lower, name)} <= {*map(str.lower, best_first[0])}:
                 other = " ".join(best_first[0])
-                is_real = not other[0].isupper() or knowledge.in_target_list(best_first[0]).all()
+                is_real = (
+                    not other[0].isupper()
+                    or other.isupper()
+                    or knowledge.in_target_list(best_first[0]).all()
+                )
                 translated = bool(mass >= ESTABLISHED and is_real)
-                translated = translated or (not (familiar or place) and _are_alike(spelt, other))
+                is_new = not (familiar or place or stem in best_first[0])
+                translated = translated or (is_new and _are_alike(spelt, other))
                 garbled = not translated and other[0].isupper()
             yield _Verdict(translated, garbled, place, familiar)
 

@@ -1,8 +1,9 @@
 """What a reader should check in each candidate translation."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,23 @@ from smt.system.source import Source
 from smt.system.translation import Doubt, Span
 
 _KINDS: dict[str, Any] = {"copy": "number", "value": "number", "name": "name", "term": "term"}
-_SHORTEST_CONTENT_WORD = 4
+_SHORTEST_CONTENT = 4  # Letters in a word that should not go missing.
+
+_Note = tuple[Any, str]  # A kind and a message.
+_COPIED = "copied", "the model has not learnt this word, so it was copied"
+_GUESSED = "guessed", "the model has not learnt this word, so its translation is a guess"
+_DROPPED = "dropped", "nothing in the translation stands for this word"
+_CONTRAST = "negation", "this may be a negation, or a contrast"
+_NEGATED = "negation", "this was translated with a negation"
+_NAME_OR_WORD = "name", "this was taken for a word, but may be a name"
+_TITLED = "name", "a title was added to this name"
+_RUN_TOGETHER = "number", "this came to stand beside another number, and may read as a part of it"
+
+
+class _Finding(NamedTuple):
+    slots: Int64s
+    notes: list[_Note]
+    widths: Int64s | int = 1  # How many tokens from each slot on are meant.
 
 
 class Warner:
@@ -25,22 +42,32 @@ class Warner:
         source: Source,
         found: Candidates,
         words: list[str],
+        improvised: Bools,
         tokens: Int64s,
         targets: Int64s,
     ) -> None:
         self._knowledge, self._source, self._found, self._words = knowledge, source, found, words
+        self._improvised = np.append(improvised, False)  # The last is for tokens with no link.
         # A slot is one source token of one candidate.
         starts, lengths = source.text.offsets[found.owners], source.text.lengths[found.owners]
         self._tokens = ranges(starts, lengths)
         self._candidates = np.repeat(np.arange(len(lengths)), lengths)
+        self._free = source.span_of[self._tokens] < 0
         self._positions = self._tokens - starts[self._candidates]
         owners = np.searchsorted(found.targets.offsets, targets, "right") - 1
         slots = tokens + (np.cumsum(lengths) - lengths - starts)[owners]
         self._first, self._last = np.full((2, len(self._tokens)), -1)
         self._first[slots[::-1]], self._last[slots] = targets[::-1], targets
         self._by_candidate: dict[int, list[tuple[int, ...]]] = defaultdict(list)
-        self._notes: list[tuple[Any, str]] = []
-        for chosen, widths, notes in self._findings(slots, targets):
+        self._notes: list[_Note] = []
+        for chosen, notes, widths in chain(
+            self._words_in_doubt(),
+            self._negations_in_doubt(slots, targets),
+            self._names_in_doubt(),
+            self._titles_added(slots, targets),
+            self._spans_in_doubt(),
+            self._numbers_run_together(),
+        ):
             shifts = found.targets.offsets[self._candidates[chosen]]
             columns = (
                 self._candidates[chosen],
@@ -64,53 +91,80 @@ class Warner:
             doubts.append(Doubt(kind, (source[start][0], source[end][1]), there, message))
         return doubts
 
-    def _findings(self, slots: Int64s, targets: Int64s) -> Iterator[tuple[Int64s, Any, list[Any]]]:
-        """Some slots, how many tokens from each are meant, and a kind and message for each."""
-        source, knowledge = self._source, self._knowledge
-        spellings, function_words = source.corpus.vocabulary.words, knowledge.source.function_words
+    def _words_in_doubt(self) -> Iterator[_Finding]:
+        source, function_words = self._source, self._knowledge.source.function_words
+        worded = self._where(lambda word: word.lower() != word.upper() or word.isalpha())
+        slots = np.flatnonzero(worded & self._improvised[self._first])
+        given = source.corpus.spellings(self._tokens[slots])
+        made = (self._words[place] for place in self._first[slots].tolist())
+        yield _Finding(slots, [_COPIED if a == b else _GUESSED for a, b in zip(given, made)])
+        content = self._where(lambda w: len(w) >= _SHORTEST_CONTENT and w not in function_words)
+        yield _alike(worded & content & (self._first < 0), _DROPPED)
 
-        def where(by_word: list[bool]) -> Bools:
-            passing = np.array(by_word, np.bool_)[source.corpus.sentences.words]
-            return (passing & (source.span_of < 0))[self._tokens]
-
-        worded = where([word.lower() != word.upper() or word.isalpha() for word in spellings])
-        unknown = worded & (source.text.words >= len(knowledge.reader.vocabulary))[self._tokens]
-        chosen = np.flatnonzero(unknown & (self._first >= 0))
-        given = source.corpus.spellings(self._tokens[chosen])
-        made = (self._words[place] for place in self._first[chosen].tolist())
-        yield chosen, 1, [_COPIED if a == b else _GUESSED for a, b in zip(given, made)]
-
-        content = [len(w) >= _SHORTEST_CONTENT_WORD and w not in function_words for w in spellings]
-        chosen = np.flatnonzero(worded & where(content) & (self._first < 0))
-        yield (
-            chosen,
-            1,
-            [("dropped", "nothing in the translation stands for this word")] * len(chosen),
-        )
-
-        negations, negated = source.negations[self._tokens], np.zeros(len(self._tokens), np.bool_)
+    def _negations_in_doubt(self, slots: Int64s, targets: Int64s) -> Iterator[_Finding]:
+        knowledge, negations = self._knowledge, self._source.negations[self._tokens]
+        turns = self._where(knowledge.source.contrasts.__contains__)
+        yield _alike(turns & (negations == MAYBE), _CONTRAST)
         negators = np.append(knowledge.negators, 0).take(self._found.targets.words, mode="clip")
+        negated = np.zeros(len(self._tokens), np.bool_)
         negated[slots[negators[targets] == ALWAYS]] = True
-        turns = where([word in knowledge.source.contrasts for word in spellings])
-        chosen = np.flatnonzero(turns & (negations == MAYBE))
-        yield chosen, 1, [("negation", "this may be a negation, or a contrast")] * len(chosen)
         expected = np.bincount(self._candidates, negations > 0, len(self._found.owners))
-        chosen = np.flatnonzero(negated & (expected[self._candidates] == 0))
-        yield chosen, 1, [("negation", "this was translated with a negation")] * len(chosen)
+        yield _alike(negated & (expected[self._candidates] == 0) & self._free, _NEGATED)
 
-        homonyms = {name.lower() for name in knowledge.source.rarer_names} - function_words
-        chosen = np.flatnonzero(
-            where([w in homonyms for w in spellings]) & source.first[self._tokens]
-        )
-        yield chosen, 1, [("name", "this was taken for a word, but may be a name")] * len(chosen)
+    def _names_in_doubt(self) -> Iterator[_Finding]:
+        """Those that were read in small letters. "Hans bil" is too common to doubt."""
+        language, written, read = self._knowledge.source, self._source.written, self._source.corpus
+        homonyms = [
+            word in language.rarer_names
+            and (word.isupper() or word.lower() not in language.function_words)
+            for word in written.corpus.vocabulary.words
+        ]
+        listed = np.array(homonyms, np.bool_)[written.corpus.sentences.words]
+        listed &= read.sentences.words != written.corpus.sentences.words
+        yield _alike(listed[self._tokens] & self._free, _NAME_OR_WORD)
 
+    def _titles_added(self, slots: Int64s, targets: Int64s) -> Iterator[_Finding]:
+        """A table that has learnt "Mr Berg" gives that title to every Berg."""
+        knowledge, source = self._knowledge, self._source
+        titles = knowledge.target_words.ids(map(str.title, knowledge.target.titles))
+        added = np.append(np.isin(self._found.targets.words, titles), False) & ~self._improvised
+        added[targets[self._free[slots]]] = False
+        names = np.array([*(span.kind == "name" for span in source.protected), False])
+        named = names[source.span_of[self._tokens]] & (self._first >= 0)
+        yield _alike(named & (added[self._first] | added[self._first - 1]), _TITLED)
+
+    def _spans_in_doubt(self) -> Iterator[_Finding]:
+        source = self._source
         doubted = np.zeros(len(source.span_of), np.bool_)
         doubted[[span.start for span in source.protected if span.doubt]] = True
-        chosen = np.flatnonzero(doubted[self._tokens])
-        spans = [source.protected[n] for n in source.span_of[self._tokens[chosen]].tolist()]
+        slots = np.flatnonzero(doubted[self._tokens])
+        spans = [source.protected[n] for n in source.span_of[self._tokens[slots]].tolist()]
         widths = np.array([span.end - span.start for span in spans], np.int64)
-        yield chosen, widths, [(_KINDS[span.kind], span.doubt) for span in spans]
+        yield _Finding(slots, [(_KINDS[span.kind], span.doubt) for span in spans], widths)
+
+    def _numbers_run_together(self) -> Iterator[_Finding]:
+        """As when the comma of "120, 250" is lost."""
+        digits = np.array([w[0].isdigit() for w in self._source.corpus.vocabulary.words], np.bool_)
+        slots = np.flatnonzero(digits[self._source.corpus.sentences.words[self._tokens]])
+        slots = slots[self._first[slots] >= 0]
+        slots = slots[np.argsort(self._first[slots], kind="stable")]
+        left, right, spans = slots[:-1], slots[1:], self._source.span_of[self._tokens]
+        met = (self._last[left] + 1 == self._first[right]) & (left + 1 != right)
+        met &= (self._candidates[left] == self._candidates[right]) & (spans[left] != spans[right])
+        found = [
+            slot
+            for slot, place in zip(right[met].tolist(), self._first[right[met]].tolist())
+            if (self._words[place - 1][-1] + self._words[place][0]).isdigit()
+        ]
+        yield _Finding(np.array(found, np.int64), [_RUN_TOGETHER] * len(found))
+
+    def _where(self, test: Callable[[str], bool]) -> Bools:
+        """The slots outside protected spans whose words pass."""
+        corpus = self._source.corpus
+        passing: Bools = np.fromiter(map(test, corpus.vocabulary.words), np.bool_)
+        return passing[corpus.sentences.words[self._tokens]] & self._free
 
 
-_COPIED = "copied", "training never saw this word, so it was copied"
-_GUESSED = "guessed", "training never saw this word, so its translation is a guess"
+def _alike(wanted: Bools, note: _Note) -> _Finding:
+    slots = np.flatnonzero(wanted)
+    return _Finding(slots, [note] * len(slots))

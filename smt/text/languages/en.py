@@ -98,8 +98,9 @@ LANGUAGE = Language(
         locales=("en_GB", "en"),
         homonyms=words(
             "one first second march april may june august degree degrees foot feet pound pounds "
-            "yard yards meter meters knot knots ton tons bit bits inch cent"
+            "yard yards meter meters knot knots ton tons bit bits inch cent half sat sun wed no gal"
         ),
+        letters="ai",
         idioms=tuple(
             f"{one} {part}"
             for one in ("a", "one")
@@ -110,9 +111,35 @@ LANGUAGE = Language(
             "quarter of an hour": "a quarter of an hour",
             "three quarters of an hour": "three quarters of an hour",
             "half a year": "half a year",
-            "about": "about {number}, some {number}",
-            "at about": "at about {number}, at about {number} o'clock",
+            "about": "(about {number}), (some {number})",
+            "at about": "(at about {number}), (at about {number} o'clock)",
             "every": "every {nth}",
+            "every other": "(every other), (every second)",
+            "every other day": "every other {unit}",
+            "twice": "twice, (two times)",
+            "once a day": "once a {unit}, once an {unit}",
+            "twice a day": "twice a {unit}, twice an {unit}",
+            "times a day": "times a {unit}, times an {unit}",
+            "a third": "one-third, (a third), (one third)",
+            "two thirds": "two thirds, two-thirds",
+            "a quarter of": "a quarter of, one quarter of, one-quarter of",
+            "three quarters": "(three quarters), three-quarters",
+            "a fortnight": "a fortnight",
+            "two days ago": "the day before yesterday",
+            "in two days": "the day after tomorrow",
+            "last year": "(last year)",
+            "at most": "(at most), (a maximum of), (up to), (no more than), (not exceeding)",
+            "at least": "(at least), (a minimum of), (no less than)",
+            "from": "(from), (as of), (as from)",
+            "through": "(up to and including), (until), (to), (through)",
+            "by": "by <date>",
+            "no later than": "no later than, not later than",
+            "unless": "unless",
+            "week": "(week)",
+            "number": "(No), no. <amount>, (No.), (number)",
+            "chapter": "(chapter), (Chapter)",
+            "WWI": "(the First World War), (First World War), World War I, World War One",
+            "WWII": "(the Second World War), (Second World War), World War II, World War Two",
         },
         ordinal_endings={"one": "st", "two": "nd", "few": "rd", "other": "th"},
         half=("half a",),
@@ -138,9 +165,14 @@ LANGUAGE = Language(
             "speed-mile-per-hour": "mile an hour/miles an hour",
             "krona": "krona/kronor",
             "dollar": "dollar/dollars",
+            "öre": "öre",
+            "penny": "penny/pence",
         },
         unit_symbols={
             "krona": "kr",
+            "penny": "p",
+            "count-piece": "pc, pcs",
+            "electric-ampere": "A",
             "mass-pound": "lbs",
             "duration-minute": "min",
             "duration-hour": "h",
@@ -168,7 +200,7 @@ LANGUAGE = Language(
             15: "a quarter past {hour}, quarter past {hour}",
             20: "twenty past {hour}",
             25: "twenty-five past {hour}",
-            30: "half past {hour}, half-past {hour}",
+            30: "half past {hour}, half-past {hour}, half {hour}",
             35: "twenty-five to {next}",
             40: "twenty to {next}",
             45: "a quarter to {next}, quarter to {next}",
@@ -208,8 +240,9 @@ LANGUAGE = Language(
         "Bill Mark Will Rose Grace Frank Pat Penny Hope Faith Joy Ray Guy Max Grant Dean Drew Art "
         "Chase Hunter Amber Dawn Violet Rich Earl Miles Cliff Woody Sandy Brown White Green Black "
         "Smith Baker Cook Young Hill Wood Stone Bush Fox Bell Price Long Gates Jobs Swift "
-        "Hunt Ward Page Rice"
+        "Hunt Ward Page Rice Bolt Apple Shell Labour Target Amazon US WHO IT"
     ),
+    name_parts=words("Miss April May June August General Great New North South East West Royal"),
     titles=words(
         "mr mrs ms miss madam dr prof sir president commissioner chairman speaker minister king"
     ),

@@ -43,11 +43,11 @@ class Language:
     # Names that are also words: those that are more often the name, and those that are not.
     names: frozenset[str] = frozenset()
     rarer_names: frozenset[str] = frozenset()
+    name_parts: frozenset[str] = frozenset()  # Words that belong to any name beside them.
     titles: frozenset[str] = frozenset()  # Words that come before a person's name.
     verbs_of_people: frozenset[str] = frozenset()
-    verb_endings: tuple[
-        str, ...
-    ] = ()  # After a name, they make it likelier a subject than an owner.
+    # After a name, a word with one of these makes it likelier a subject than an owner.
+    verb_endings: tuple[str, ...] = ()
     name_genitive: str = ""
 
     grammar: Grammar = field(default_factory=Grammar)

@@ -104,10 +104,11 @@ LANGUAGE = Language(
     wording=Wording(
         homonyms=words(
             "en ett sex första förste andra andre mars maj juni juli grad grader fot pund ton "
-            "krona knop gram karat byte bit tum"
+            "krona knop gram karat byte bit tum kvart mån ha"
         ),
+        letters="iåö",
         idioms=(
-            *phrases("två gånger, tusen tack, en åtta, en elva"),
+            *phrases("tusen tack, en åtta, en elva"),
             *(f"för det {nth}" for nth in phrases("tredje, fjärde, femte, sjätte, sjunde")),
         ),
         expressions={
@@ -118,6 +119,32 @@ LANGUAGE = Language(
             "about": "ett {number}tal",
             "at about": "vid {number}tiden",
             "every": "var {nth}, vart {nth}",
+            "every other": "varannan, vartannat",
+            "every other day": "(varannan {unit}), (vartannat {unit})",
+            "twice": "två gånger, (dubbelt)",
+            "once a day": "(en gång per {unit})",
+            "twice a day": "(två gånger per {unit})",
+            "times a day": "(gånger per {unit})",
+            "a third": "en tredjedel",
+            "two thirds": "två tredjedelar",
+            "a quarter of": "en fjärdedel av",
+            "three quarters": "tre fjärdedelar",
+            "a fortnight": "(två veckor), (fjorton dagar)",
+            "two days ago": "i förrgår, iförrgår",
+            "in two days": "i övermorgon",
+            "last year": "i fjol, ifjol, (förra året)",
+            "at most": "högst <amount>",
+            "at least": "minst <amount>",
+            "from": "fr.o.m. <date>, fr.o.m. <amount>, från och med <date>",
+            "through": "t.o.m. <date>, till och med <date>",
+            "by": "(senast), (till)",
+            "no later than": "(senast)",
+            "unless": "(om inte), (såvida inte)",
+            "week": "v. <amount>, (vecka)",
+            "number": "nr <amount>, (nummer)",
+            "chapter": "kap. <amount>, (kapitel)",
+            "WWI": "första världskriget",
+            "WWII": "andra världskriget",
         },
         ordinal_endings={"one": ":a", "other": ":e"},
         half=phrases("en halv, ett halvt"),
@@ -125,10 +152,11 @@ LANGUAGE = Language(
         scales={"milj.": 10**6, "mn": 10**6, "mnd": 10**9, "md": 10**9, "mdr": 10**9},
         range_words=phrases("till, och, eller, av"),
         before_amounts=words(
-            "de dessa alla cirka ca omkring drygt minst högst ytterligare första sista senaste"
+            "de dessa alla cirka ca nästan omkring drygt minst högst ytterligare "
+            "första sista senaste"
         ),
         counted=words(
-            "personer människor barn gånger stycken st poäng procentenheter dygn års månaders "
+            "personer människor barn gånger poäng procentenheter dygn års månaders "
             "veckors dagars timmars länder medlemsstater män kvinnor"
         ),
         labels=phrases(
@@ -144,9 +172,16 @@ LANGUAGE = Language(
             "area-square-mile": "engelsk kvadratmil/engelska kvadratmil",
             "krona": "krona/kronor",
             "dollar": "dollar",
+            "duration-day": "dag/dagar",
+            "öre": "öre",
+            "penny": "penny/pence",
+            "count-piece": "styck/stycken",
         },
         unit_symbols={
-            "krona": "kr, Kr, :-",
+            "krona": "kr, Kr, :-, :–, :—, .-, .–",
+            "count-piece": "st",
+            "electric-ampere": "A",
+            "duration-month": "mån",
             "area-square-meter": "kvm, m2",
             "speed-kilometer-per-hour": "km/tim, km/t",
             "speed-mile-per-hour": "mph",
@@ -229,12 +264,12 @@ LANGUAGE = Language(
         "Greta Carl Tom"
     ),
     rarer_names=words(
-        "Fred "
         "Hans Per Bo Dag Karl Inga Liv Klara Sol My Max Vide Love Viola Rosa Iris Lilja Ros Berg "
         "Lind Holm Ek Lund Ström Dahl Falk Sand Strand Skog Björk Gran Lönn Blom Hall Nord Alm "
         "Ask Asp Rask Frisk Svan Örn Hägg Borg Ljung Palm Kvist Hammar Sköld Modig Stark Lager "
-        "Vall Hed Fors Bäck Åker Rehn Wall"
+        "Vall Hed Fors Bäck Åker Rehn Wall Fred"
     ),
+    name_parts=words("Norra Södra Östra Västra Övre Nedre Stora Lilla Gamla Nya Gröna Dagens"),
     titles=words("herr fru fröken dr doktor professor prof"),
     verbs_of_people=words(
         "sa sade säger menar berättar berättade skriver skrev ringde ringer vill ville tror "

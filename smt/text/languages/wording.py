@@ -13,11 +13,14 @@ class Wording:
     """Where there is a choice, the first is the best to write."""
 
     locales: tuple[str, ...] = ()  # CLDR's variants of the language, if there are several.
-    # Number words, months and units that have another sense too. While this is empty, all may.
+    # Number words, months, days and units with another sense too. While this is empty, all may.
     homonyms: frozenset[str] = frozenset()
+    letters: str = ""  # Those that are words. If any is, the others are copied.
     idioms: tuple[str, ...] = ()  # Their number words are left to the phrase table.
 
-    # By an English key. One may end in "{nth}", or in "{number}" and the rest of its word.
+    # By an English key. One in brackets is written but not read, since it has other senses. One may
+    # end in "{nth}", in "{unit}" of time, in "{number}" and the rest of its word, or in a condition
+    # on what follows it: "<amount>" or "<date>".
     expressions: Mapping[str, str] = field(default_factory=dict)
 
     ordinal_endings: Mapping[str, str] = field(default_factory=dict)  # By CLDR's plural category.

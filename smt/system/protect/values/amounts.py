@@ -42,8 +42,9 @@ class Amounts:
         match source.numerals.split(tokens.words[at]):
             case [(scale, False)] if scale in SCALES:
                 return self.scaled(amount._replace(stop=at + 1), scale)
-        # "5 m" is a length, and "$5m" is not.
-        if (found := source.scales.match(tokens, at)) and (money or len(tokens.words[at]) > 1):
+        # "5 m" is a length, and "$5m" and "5m people" are not.
+        sure = money or len(tokens.words[at]) > 1 or tokens.words[at + 1] in source.wording.counted
+        if (found := source.scales.match(tokens, at)) and sure:
             return self.scaled(amount._replace(stop=found[0]), found[1])
         return amount
 
@@ -69,7 +70,7 @@ class Amounts:
         source, target, word = self._source, self._target, tokens.words[at]
         if half := source.half.match(tokens, at):
             written = [*target.wording.half] or [f"0{target.decimal_mark}5"]
-            return Amount(half[0], written, singular=True, sure=False)
+            return Amount(half[0], written, singular=True)
         article = word in source.articles
         numeral = source.numerals.read(tokens, at + article, source.wording.homonyms)
         if article:  # "A mile" and "a hundred", but not "a two".

@@ -82,13 +82,16 @@ def _dates(locales: list["Locale"]) -> dict[str, Any]:
                 found.append("".join(fields[p] if kind == "field" else p for kind, p in parts))  # type: ignore[index,misc]
         return _distinct(map(_plain, found))
 
-    def months(width: str) -> list[list[str]]:
-        tables = [each.months[use][width] for each in locales for use in ("format", "stand-alone")]
-        return [_distinct(table[month] for table in tables) for month in range(1, 13)]
+    def names(kind: str, width: str) -> list[list[str]]:
+        uses = "format", "stand-alone"
+        tables = [getattr(each, kind)[use][width] for each in locales for use in uses]
+        return [_distinct(table[number] for table in tables) for number in sorted(tables[0])]
 
     return {
-        "months": months("wide"),
-        "short_months": months("abbreviated"),
+        "months": names("months", "wide"),
+        "short_months": names("months", "abbreviated"),
+        "weekdays": names("days", "wide"),
+        "short_weekdays": names("days", "abbreviated"),
         "dates": {
             "day": templates([each.datetime_skeletons["MMMMd"] for each in locales]),
             "day year": templates([each.date_formats["long"] for each in locales]),

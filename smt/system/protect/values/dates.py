@@ -1,9 +1,12 @@
 """Dates with the name of a month. Those in digits alone are copied, since their order varies."""
 
+import re
+
 from smt.system.protect.values.digits import is_digits, is_year
 from smt.system.protect.values.lexicon import Lexicon
 from smt.system.protect.values.tokens import DASHES, Reading, Tokens
 
+_IN_DIGITS = re.compile(r"\d\d/\d\d?\b|\d/\d\d?\b|\d{4}-\d\d-\d\d")
 _REACH = 9  # Tokens up to the month in "on the 3rd-5th of March".
 
 
@@ -47,6 +50,24 @@ class Dates:
             sure = text in names and bool(source.wording.homonyms)
         written = [name for name in self._target.month_names[month] if name[0].isalpha()]
         return Reading(stop, written) if sure else None
+
+    def weekday(self, tokens: Tokens, at: int) -> Reading | None:
+        """Abbreviated. "Sun" is one only before a number, or near another day."""
+        source, words = self._source, tokens.words
+        day = source.weekdays[words[at]]
+        if not self._target.weekday_names or words[at] == source.weekday_names[day][-1].lower():
+            return None
+        stop = at + 1 + (words[at + 1] == "." and is_digits(words[at + 2]))
+        listed = words[at - 2] in source.weekdays or words[at + 2] in source.weekdays
+        if source.is_homonym(words[at]) and not (listed or is_digits(words[stop])):
+            return None
+        return Reading(stop, self._target.weekday_names[day])
+
+    def begins(self, tokens: Tokens, at: int) -> bool:
+        """Whether a date or a day of the week does."""
+        word = tokens.words[self._source.before_dates.skip(tokens, at)]
+        in_digits = _IN_DIGITS.match(tokens.line, tokens.span(at, at + 1)[0]) if word else None
+        return bool(in_digits or word in self._source.weekdays or self.date(tokens, at))
 
     def _day_first(self, tokens: Tokens, at: int) -> tuple[int, str, int] | None:
         if not (day := self._days(tokens, at)):

@@ -1,45 +1,92 @@
-"""Set ways of stating a value, such as "en halvtimme", "ett tjugotal" and "var tionde minut"."""
+"""Set ways of stating a value or a limit, such as "en halvtimme", "var tionde" and "högst"."""
 
+import re
+
+from smt.system.protect.values.dates import Dates
+from smt.system.protect.values.digits import is_digits
 from smt.system.protect.values.lexicon import Lexicon
 from smt.system.protect.values.tokens import Phrases, Reading, Tokens
 from smt.text.languages.wording import phrases
 
 _LARGEST = 100  # "Ett 1900-tal" is a century.
+_FORM = re.compile(r"(?P<opening>.+?)(?: [{<](?P<field>\w+)[}>](?P<ending>.*))?")
+_NOT_WRITTEN = re.compile(r"[()]| <\w+>")
 
 
 class Expressions:
-    """A number is read only where the wording leaves no doubt: in a compound, or before a time."""
+    """A number is read only where the wording leaves no doubt."""
 
     def __init__(self, source: Lexicon, target: Lexicon) -> None:
-        self._source, self._target = source, target
+        self._source, self._target, self._dates = source, target, Dates(source, target)
         entries, self.endings, self.cues = [], set[str](), set[str]()
-        for key, choices in source.wording.expressions.items():
-            written = target.wording.expressions.get(key)
-            for choice in phrases(choices) if written else ():
-                opening, _, rest = choice.partition(" {")
-                field, _, ending = rest.partition("}")
-                if field != "number" or ending.isalpha():
-                    entries.append((opening, (field, ending, phrases(written or ""))))
+        for key in source.wording.expressions.keys() & target.wording.expressions.keys():
+            written = phrases(_NOT_WRITTEN.sub("", target.wording.expressions[key]))
+            for form in phrases(source.wording.expressions[key]):
+                if form[0] != "(" and (parts := _FORM.fullmatch(form)):
+                    opening, field, ending = parts.groups("")
+                    entries.append((opening, (field, ending, written)))
                     self.endings |= {ending} - {""}
-                    self.cues |= set() if field else {max(opening.split(), key=len)}
-        self.openings = Phrases(entries)
+                    if field in ("", "unit"):
+                        self.cues.add(max(opening.lower().split()[::-1], key=len))
+        self.openings = Phrases(sorted(entries))
 
     def expression(self, tokens: Tokens, at: int) -> Reading | None:
-        if not (found := self.openings.match(tokens, at)):
+        readings = (
+            self._completed(tokens, at, stop, *meaning)
+            for stop, meaning in self.openings.matches(tokens, at)
+        )
+        return next(filter(None, readings), None)
+
+    def _completed(
+        self, tokens: Tokens, at: int, stop: int, field: str, ending: str, written: tuple[str, ...]
+    ) -> Reading | None:
+        source, word = self._source, tokens.words[stop]
+        is_number = is_digits(word) or bool(source.numerals.split(word))
+        is_homonym = source.is_homonym(tokens.words[stop - 1])
+        match field:
+            case "":  # "En kvart miljon" is no quarter of an hour.
+                holds = not (is_homonym and (is_number or source.units.read(tokens, stop)))
+            case "amount":  # Without its full stop, "no" is a negation.
+                holds = is_number and word not in source.wording.homonyms and not is_homonym
+            case "date":
+                holds = self._dates.begins(tokens, stop)
+            case "unit":
+                return self._with_unit(tokens, stop, written)
+            case "nth":
+                return self._with_ordinal(tokens, at, stop, written)
+            case _:
+                return self._with_number(tokens, stop, ending, written)
+        return Reading(stop, written) if holds else None
+
+    def _with_unit(self, tokens: Tokens, at: int, written: tuple[str, ...]) -> Reading | None:
+        found = self._source.units.names.match(tokens, at)
+        if not (found and found[1].is_duration):
             return None
-        stop, (field, ending, written) = found
-        word, numerals = tokens.words[stop], self._target.numerals
-        if not field:  # "En kvart miljon" is no quarter of an hour.
-            measure = self._source.numerals.split(word) or self._source.units.read(tokens, stop)
-            return None if measure else Reading(stop, written)
-        if word.isdigit() and len(word) < 4 and tokens.words[stop + 1 : stop + 3] == ["-", ending]:
-            return Reading(stop + 3, [form.format(number=word) for form in written])
-        value = self._source.numerals.value(word.removesuffix(ending), ordinal=field == "nth")
+        names = self._target.units.names_for(found[1], singular=True)[:1]
+        return Reading(found[0], [form.format(unit=n.strip()) for form in written for n in names])
+
+    def _with_ordinal(
+        self, tokens: Tokens, opening: int, at: int, written: tuple[str, ...]
+    ) -> Reading | None:
+        """Swedish "var" is "every" before a unit of time, or where no subject stands before it."""
+        source = self._source
+        value = source.numerals.value(tokens.words[at], ordinal=True)
+        unit = source.units.names.match(tokens, at + 1)
+        cued = tokens.words[opening - 1] in source.wording.before_amounts
+        cued |= source.is_governed(tokens, opening) or bool(unit and unit[1].is_duration)
+        if not (value and 1 < value <= _LARGEST and cued):
+            return None
+        nth = self._target.numerals.ordinals[value][0]
+        return Reading(at + 1, [form.format(nth=nth) for form in written])
+
+    def _with_number(
+        self, tokens: Tokens, at: int, ending: str, written: tuple[str, ...]
+    ) -> Reading | None:
+        word = tokens.words[at]
+        if word.isdigit() and len(word) < 4 and tokens.words[at + 1 : at + 3] == ["-", ending]:
+            return Reading(at + 3, [form.format(number=word) for form in written])
+        value = self._source.numerals.value(word.removesuffix(ending))
         if not (value and value <= _LARGEST and word.endswith(ending)):
             return None
-        if field == "nth":
-            unit = self._source.units.names.match(tokens, stop + 1)
-            if not (unit and unit[1].is_duration):
-                return None
-        spelt = (numerals.ordinals if field == "nth" else numerals.cardinals)[value][0]
-        return Reading(stop + 1, [form.format_map({field: spelt}) for form in written])
+        number = self._target.numerals.cardinals[value][0]
+        return Reading(at + 1, [form.format(number=number) for form in written])

@@ -18,7 +18,7 @@ class Lexicon:
     def __init__(self, code: str | None) -> None:
         language = language_named(code)
         self.wording = wording = language.wording
-        self.articles = language.articles
+        self.articles, self.function_words = language.articles, language.function_words
         code = code_of(code)
         data = cldr(*wording.locales or [code]) if code and code.isalpha() else {}
         self.decimal_mark: str = data.get("decimal_mark", "")
@@ -37,6 +37,16 @@ class Lexicon:
             for name in names
             if name[0].isalpha()
         )
+        # Each day's abbreviations, and then its names.
+        self.weekday_names: list[list[str]] = [
+            short + full
+            for short, full in zip(data.get("short_weekdays", ()), data.get("weekdays", ()))
+        ]
+        self.weekdays = {
+            name.lower().rstrip("."): day
+            for day, names in enumerate(self.weekday_names)
+            for name in names
+        }
         self.clock_phrases = Phrases(
             (phrase.rpartition(" ")[0], (minutes, phrase.endswith("{next}")))
             for minutes, choices in wording.clock_phrases.items()
@@ -58,7 +68,7 @@ class Lexicon:
     def is_governed(self, tokens: Tokens, at: int) -> bool:
         """Whether a date or time that begins there may do without its "on" or "at"."""
         before = tokens.words[at - 1]
-        return before in self.wording.prepositions or not before.isalpha()
+        return before in self.wording.prepositions or not before[:1].isalnum()
 
     def ordinal_in_digits(self, number: int) -> list[str]:
         if not (endings := self.wording.ordinal_endings):
@@ -79,7 +89,7 @@ class Lexicon:
                     + plurals
                     + [s for s in symbols if not s.strip().islower() or len(s) > 2]
                 )
-        words = {form.strip() for form in forms} - {"am"}
+        words = {form.strip() for form in forms} - self.function_words
         # Of the homonyms, only "pounds" and its like: translators put them for other units.
         unsure = self.wording.homonyms - self.units.names.by_first.keys()
         return frozenset(word for word in words if " " not in word and word.lower() not in unsure)

@@ -6,6 +6,9 @@ from smt.system.protect.values.lexicon import Lexicon
 from smt.system.protect.values.tokens import Reading, Tokens
 from smt.system.protect.values.units import Unit
 
+_PRIMES = frozenset("\"'”’′″")
+_UNIT_OR_SCALE = "its letter may stand for a unit, or for a word such as million"
+
 
 class Quantities:
     def __init__(self, source: Lexicon, target: Lexicon) -> None:
@@ -32,6 +35,8 @@ class Quantities:
         amount = self._amounts.read(tokens, at)
         if not amount or (in_words and tokens.named(at)):  # "Tre Kronor" is a name.
             return None
+        if not in_words and (stop := _past_primes(tokens, amount.stop)) > amount.stop:
+            return tokens.copy(at, stop)
         amount, source = self._amounts.with_scale(tokens, amount, money=False), self._source
         stop, unit = self._unit_after(tokens, amount.stop) or (amount.stop, None)
         if unit and in_words and amount.singular and not amount.sure:
@@ -41,7 +46,11 @@ class Quantities:
         elif unit and unit.is_duration and not amount.fraction:
             amount, unit = amount._replace(sure=True), None
         if unit and amount.written:
-            return Reading(stop, self._measured(amount, unit))
+            unclear = unit.form in source.wording.scales and tokens.joined(amount.stop)
+            unclear &= (
+                tokens.words[stop].isalpha() and tokens.words[stop] not in source.function_words
+            )
+            return Reading(stop, self._measured(amount, unit), _UNIT_OR_SCALE * unclear)
         if unit:
             copied = amount._replace(written=[tokens.text(at, amount.stop)])
             return Reading(stop, self._measured(copied, unit), amount.doubt)
@@ -62,18 +71,22 @@ class Quantities:
         return Reading(at + 1, self._measured(self._amounts.spelt(at + 1, value), found[1]))
 
     def unit(self, tokens: Tokens, at: int) -> Reading | None:
-        """With no number: "several miles"."""
-        found = self._source.units.names.match(tokens, at)
-        if not found or tokens.named(at) or not self.stands_alone(unit := found[1]):
+        """With no number: "several miles", "per kg", "kr/mån"."""
+        source, units = self._source.units, self._target.units
+        if not (found := source.read(tokens, at)) or tokens.named(at):
             return None
-        units = self._target.units
-        names = units.names_for(unit, False) + units.names_for(unit, True)
-        return Reading(found[0], map(str.strip, names))
+        stop, unit = found
+        is_rate = tokens.words[at - 1] == "/" and bool(source.read(tokens, at - 2))
+        if not (is_rate or self.stands_alone(unit)):
+            return None
+        forms = units.symbols_for(unit) if unit.is_symbol else []
+        forms = forms or units.names_for(unit, is_rate) + units.names_for(unit, True)
+        return Reading(stop, map(str.strip, forms))
 
     def stands_alone(self, unit: Unit) -> bool:
         """Translators swap lengths and weights for their own, so the table cannot be trusted."""
         swapped = unit.key.startswith(("length", "mass", "volume", "area", "speed"))
-        return swapped and not self._source.is_homonym(unit.form)
+        return swapped and len(unit.form) > 1 and not self._source.is_homonym(unit.form)
 
     def ordinal(self, tokens: Tokens, at: int) -> Reading | None:
         source, target, word = self._source, self._target, tokens.words[at]
@@ -145,6 +158,15 @@ class Quantities:
         else:
             found = short + named
         return found or as_given
+
+
+def _past_primes(tokens: Tokens, at: int) -> int:
+    """Feet and inches, as in 5'10", unless the mark may close a quotation."""
+    while tokens.words[at] in _PRIMES and tokens.joined(at):
+        if tokens.closes_quotation(at) or _goes_on(tokens, at):
+            break
+        at += 1 + (tokens.joined(at + 1) and is_digits(tokens.words[at + 1]))
+    return at
 
 
 def _goes_on(tokens: Tokens, stop: int) -> bool:

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from itertools import compress, count
+from string import ascii_lowercase
 from typing import Any
 
 from smt.system.protect.span import Protected
@@ -34,9 +35,11 @@ class ValueReader:
             quantities.quantity,
         ]
         self._for_ordinals: list[Rule] = [dates.date, quantities.ordinal]
-        lone_units = _firsts(source.units.names, quantities.stands_alone)
-        currencies = _firsts(source.units.symbols, lambda unit: unit.is_currency)
+        units = source.units
+        currencies = _firsts(units.symbols, lambda unit: unit.is_currency)
         halves = [word for word in source.half.by_first if not source.numerals.split(word)]
+        words = source.wording.letters
+        letters = [c for c in ascii_lowercase if words and c not in words]
         openers: list[tuple[Iterable[str], list[Rule]]] = [
             (source.idioms.by_first, [self._idiom]),
             (source.clock_phrases.by_first, [times.phrase]),
@@ -46,20 +49,25 @@ class ValueReader:
             (source.months.by_first, [dates.date, dates.month]),
             (currencies, [quantities.price]),
             ([*SIGNS, *source.articles, *halves], [quantities.quantity]),
-            (lone_units, [quantities.unit]),
+            (source.weekdays, [dates.weekday]),
+            (map(str.lower, [*units.names.by_first, *units.symbols.by_first]), [quantities.unit]),
+            (letters, [self._letter]),
         ]
         self._rules: dict[str, list[Rule]] = {}
-        for words, rules in openers:
-            for word in words:
+        for firsts, rules in openers:
+            for word in firsts:
                 self._rules.setdefault(word, []).extend(rules)
         # Every value has digits, a number word other than "one" or "second", or one of these.
         lone_words = (
             name
-            for name, found in source.units.names.by_first.items()
+            for name, found in units.names.by_first.items()
             if any(len(words) == 1 and not unit.is_duration for words, _, unit in found)
         )
         self._cues = {
             *lone_words,
+            *_firsts(units.symbols, quantities.stands_alone),
+            *source.weekdays,
+            *letters,
             *expressions.cues,
             *source.months.by_first,
             *source.after_hours.by_first,
@@ -103,6 +111,13 @@ class ValueReader:
     def _idiom(self, tokens: Tokens, at: int) -> Reading | None:
         found = self._source.idioms.match(tokens, at)
         return found and Reading(found[0], ())
+
+    def _letter(self, tokens: Tokens, at: int) -> Reading | None:
+        """A grade, a party or a unit. An initial is left to be a part of its name."""
+        is_initial = tokens.texts[at].isupper() and tokens.words[at + 1] == "."
+        start = at - (tokens.words[at - 1] == "(")
+        is_ending = tokens.joined(start) or tokens.words[at - 1] in ("'", "’")
+        return None if is_initial or is_ending else tokens.copy(at, at + 1)
 
 
 def _firsts(phrases: Phrases[Any], wanted: Callable[[Any], bool]) -> set[str]:

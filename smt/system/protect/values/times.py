@@ -44,6 +44,9 @@ class Times:
         if source.units.read(tokens, time.stop) or source.numerals.split(tokens.words[time.stop]):
             return None
         doubt = ""
+        unsure = source.is_homonym(tokens.words[stop - 1]) and start == at
+        if unsure and tokens.words[time.stop].isalpha():
+            return None  # "In the first half two players left"
         if source.numerals.split(tokens.words[start]) and stop == start + 2 and start == at:
             if tokens.words[stop - 1] in source.wording.range_words and time.half is None:
                 return None  # "Five to ten"

@@ -1,7 +1,8 @@
 """A line cut finely enough for the rules on values, and phrases to look for in it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
@@ -58,10 +59,20 @@ class Tokens:
         before = self.texts[at - 1]
         return self.texts[at].istitle() and (before[:1].isalnum() or before == ",")
 
+    def closes_quotation(self, at: int) -> bool:
+        """Whether the last mark of its kind before it began a word."""
+        line, place = self._straight, self.span(at, at + 1)[0]
+        last = line.rfind(line[place], 0, place)
+        return last == 0 or (last > 0 and line[last - 1] in " ([")
+
+    @cached_property
+    def _straight(self) -> str:
+        return self.line.translate(str.maketrans("“”‘’", "\"\"''"))
+
     def past_stop(self, at: int) -> int:
         """Beyond an abbreviation's full stop, unless that ends the sentence too."""
         after = self.texts[at + 1]
-        return at + (self.texts[at] == "." and bool(after) and not after[0].isupper())
+        return at + (self.texts[at] == "." and bool(after) and not after.istitle())
 
 
 class Phrases(Generic[T]):
@@ -76,11 +87,13 @@ class Phrases(Generic[T]):
 
     def match(self, tokens: Tokens, at: int) -> tuple[int, T] | None:
         """The end and meaning of the longest that begins there."""
+        return next(self.matches(tokens, at), None)
+
+    def matches(self, tokens: Tokens, at: int) -> Iterator[tuple[int, T]]:
         line = tokens.texts if self._cased else tokens.words
         for words, abbreviated, meaning in self.by_first.get(line[at], ()):
             if line[at : (stop := at + len(words))] == words:
-                return tokens.past_stop(stop) if abbreviated else stop, meaning
-        return None
+                yield tokens.past_stop(stop) if abbreviated else stop, meaning
 
     def skip(self, tokens: Tokens, at: int) -> int:
         found = self.match(tokens, at)
