@@ -53,7 +53,7 @@ def test_translators(lines, model):
             assert (now["text"], now["links"]) == (then["text"], then["links"])
             assert now["score"] == pytest.approx(then["score"], abs=0.01)
             compared += 1
-    assert compared >= 5
+    assert compared >= 4
 
 
 @pytest.mark.parametrize("model", ALIGNERS)

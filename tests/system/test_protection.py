@@ -70,7 +70,7 @@ def test_names(systems, system, line, names):
         ("Bill Gates said no.", ["Bill Gates"]),
         ("Will you come tomorrow?", []),
         ("Will Smith is here.", ["Will Smith"]),
-        ("We saw Mr Green.", ["Mr Green"]),
+        ("We saw Mr Green.", ["Mr", "Green"]),
         ("It is Obama's house.", ["Obamas"]),
         ("It is the OECD's house.", ["OECD:s"]),
         ("We flew from Cambodia.", ["Kambodja"]),
@@ -239,3 +239,11 @@ def test_a_name_that_gains_a_title_is_flagged_and_a_number_gains_no_word():
     assert titled.text == "We saw Mr Berg"
     assert [w.message for w in titled.warnings] == ["a title was added to this name"]
     assert counted.text == "12"
+
+
+def test_a_name_whose_best_sense_is_to_be_dropped(systems):
+    """The word-based system's table has empty translations."""
+    knowledge = systems["word"].options.protector.knowledge
+    senses = knowledge.senses(zip(knowledge.reader.vocabulary.words)).values()
+    assert (knowledge.table.entries.targets.lengths == 0).any()
+    assert all(all(each.best_first) for each in senses)

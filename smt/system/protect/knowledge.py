@@ -80,7 +80,9 @@ class Knowledge:
     def negators(self) -> Array:
         """By target word; empty if none is known. Unless listed, they are the source's senses."""
         senses = self.senses(zip(() if self.target.negators else self.source.negators)).values()
-        best = [each.best_first[0] for each in senses if each.mass >= ESTABLISHED]
+        best = [
+            words for each in senses if each.mass >= ESTABLISHED for words in each.best_first[:1]
+        ]
         listed = self.target.negators | {words[0] for words in best if len(words) == 1}
         kinds = np.zeros(len(self.target_words) + 1, np.int8)  # The last is for unknown words.
         for kind, words in (MAYBE, self.target.weak_negators), (ALWAYS, listed):
@@ -102,5 +104,6 @@ class Knowledge:
             scores = entries.features[rows.start : rows.stop, self.forward].tolist()
             ranked = [row for _, row in sorted(zip(scores, rows), reverse=True)[:3]]
             senses = [tuple(self.target_words.decode(entries.targets.sentence(r))) for r in ranked]
-            found.append(Senses(senses, sum(math.exp(min(score, 0)) for score in scores)))
+            mass = sum(math.exp(min(score, 0)) for score in scores)
+            found.append(Senses([sense for sense in senses if sense], mass))
         return found

@@ -26,8 +26,9 @@ _LIKENESS = 0.6  # Of a name's form in another language, as "Pompeii" is of "Pom
 class _Verdict(NamedTuple):
     """What is known of a capitalised word, or of a run of them."""
 
-    translated: bool  # The table gives it another form, for which there is evidence enough.
-    garbled: bool  # The table gives it another name, for which there is not.
+    changed: bool  # The table gives it another form.
+    translated: bool  # And there is evidence enough for that.
+    garbled: bool  # Or there is not, and the form is a name.
     place: bool  # CLDR lists it.
     familiar: bool  # The target language has it too.
 
@@ -43,7 +44,10 @@ class Names:
         words = dict(zip(places.tolist(), tokens.corpus.spellings(places)))
         people = set(np.flatnonzero(capitals.people).tolist())
         ordinary = set(np.flatnonzero(capitals.ordinary).tolist())
-        runs = _runs(places.tolist(), set(tokens.corpus.sentences.offsets.tolist()))
+        source = self._knowledge.source
+        titles = source.titles - set(map(str.lower, source.name_parts))
+        after_titles = (n + 1 for n, word in words.items() if word.lower().rstrip(".") in titles)
+        runs = _runs(places.tolist(), {*tokens.corpus.sentences.offsets.tolist(), *after_titles})
         phrases = [tuple(words[n] for n in run) for run in runs]
         pairs = chain.from_iterable(map(pairwise, phrases))
         verdicts = self._verdicts([*zip(words.values()), *phrases, *pairs])
@@ -54,7 +58,7 @@ class Names:
                     yield self._span(tokens, run, self._places)
                 continue
             own = {n: verdicts[words[n],] for n in run}
-            parts = {n for n in run if words[n] in self._knowledge.source.name_parts} - people
+            parts = {n for n in run if words[n] in source.name_parts} - people
             kept = _kept({n: own[n] for n in run if n not in parts}, words, people, ordinary)
             kept |= {n: bool(kept.get(n - 1) or kept.get(n + 1)) for n in parts}
             for n in run:
@@ -62,7 +66,7 @@ class Names:
                     yield self._span(tokens, [n], self._places)
             for part in (list(part) for is_kept, part in groupby(run, kept.get) if is_kept):
                 # "Structural Funds" is a term, and not a name.
-                in_table = any(verdicts[p].translated for p in pairwise(words[n] for n in part))
+                in_table = any(verdicts[p].changed for p in pairwise(words[n] for n in part))
                 in_table |= len(part) == 1 and not own[part[0]].garbled
                 if not (in_table and ordinary.issuperset(part) and people.isdisjoint(part)):
                     is_sure = all(n in people or own[n].familiar for n in part)
@@ -78,19 +82,23 @@ class Names:
             spelt, (best_first, mass) = " ".join(name), senses[name]
             stem = _stem(spelt, knowledge.source)
             place = spelt in self._places or stem in self._places
-            familiar, translated, garbled = in_target.issuperset(name), False, False
-            if best_first and not {*map(str.lower, name)} <= {*map(str.lower, best_first[0])}:
-                other = " ".join(best_first[0])
-                is_real = (
-                    not other[0].isupper()
-                    or other.isupper()
-                    or knowledge.in_target_list(best_first[0]).all()
-                )
-                translated = bool(mass >= ESTABLISHED and is_real)
-                is_new = not (familiar or place or stem in best_first[0])
-                translated = translated or (is_new and _are_alike(spelt, other))
-                garbled = not translated and other[0].isupper()
-            yield _Verdict(translated, garbled, place, familiar)
+            familiar = in_target.issuperset(name)
+            if not best_first or {*map(str.lower, name)} <= {*map(str.lower, best_first[0])}:
+                yield _Verdict(False, False, False, place, familiar)
+                continue
+            other = " ".join(best_first[0])
+            translated = mass >= ESTABLISHED and self._is_real(best_first[0])
+            if not (translated or familiar or place or stem in best_first[0]):
+                translated = _are_alike(spelt, other)
+            garbled = not translated and other[0].isupper()
+            yield _Verdict(True, translated, garbled, place, familiar)
+
+    def _is_real(self, words: Phrase) -> bool:
+        """Whether it is a term, an acronym or a listed name, and not some other place's name."""
+        if not words[0].istitle():
+            return True
+        listed = self._knowledge.in_target_list
+        return bool((listed(words) | listed([*map(str.lower, words)])).all())
 
     def _span(
         self, tokens: Tokens, run: list[int], places: dict[str, str], doubt: str = ""
@@ -136,7 +144,7 @@ def _kept(
 ) -> dict[int, bool]:
     """Which words of a run keep their letters."""
     kept: dict[int, bool] = {}
-    for n, (translated, _, place, familiar) in run.items():
+    for n, (_, translated, _, place, familiar) in run.items():
         if place:  # In "King George Island", the last word is no country.
             kept[n] = kept.get(n - 1, False) and words[n - 1].istitle()
         else:  # Beside other names, a word of the target language is not translated again.
@@ -145,10 +153,10 @@ def _kept(
     return kept
 
 
-def _runs(places: Sequence[int], line_starts: set[int]) -> list[list[int]]:
+def _runs(places: Sequence[int], breaks: set[int]) -> list[list[int]]:
     runs: list[list[int]] = []
     for place in places:
-        joins = runs and runs[-1][-1] == place - 1 and place not in line_starts
+        joins = runs and runs[-1][-1] == place - 1 and place not in breaks
         if joins and len(runs[-1]) < LONGEST_SPAN - 1:
             runs[-1].append(place)
         else:

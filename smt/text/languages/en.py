@@ -184,6 +184,7 @@ LANGUAGE = Language(
             "Scandinavian mile, Scandinavian miles"
         ),
         centuries=("{nth} century",),
+        decades=("{year}s", "the {year}s"),
         before_months=words(
             "in since from until till to and by last next this during early late of for"
         ),

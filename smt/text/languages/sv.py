@@ -202,6 +202,7 @@ LANGUAGE = Language(
         },
         not_units=phrases("t, mi, mi/h"),
         centuries=("{hundreds}-talet", "{nth} århundradet"),
+        decades=("{year}-talet",),
         before_dates=("den",),
         prepositions=words(
             "från till mellan före efter innan vid sedan av för om på med och eller än omkring "

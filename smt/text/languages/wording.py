@@ -41,6 +41,7 @@ class Wording:
     not_units: tuple[str, ...] = ()  # Forms in CLDR that would mislead.
 
     centuries: tuple[str, ...] = ()  # With "{nth}", as in 19th, or "{hundreds}", as in 1800.
+    decades: tuple[str, ...] = ()  # With "{year}". The first is also read.
     before_months: frozenset[str] = frozenset()
     before_dates: tuple[str, ...] = ()
     within_dates: frozenset[str] = frozenset()

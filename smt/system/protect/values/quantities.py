@@ -1,9 +1,9 @@
 """An amount with its unit or currency, which is renamed but never converted; and ordinals."""
 
 from smt.system.protect.values.amounts import Amount, Amounts
-from smt.system.protect.values.digits import in_digits, is_digits
+from smt.system.protect.values.digits import in_digits, is_digits, is_year
 from smt.system.protect.values.lexicon import Lexicon
-from smt.system.protect.values.tokens import Reading, Tokens
+from smt.system.protect.values.tokens import TOKEN, Reading, Tokens
 from smt.system.protect.values.units import Unit
 
 _PRIMES = frozenset("\"'”’′″")
@@ -54,8 +54,8 @@ class Quantities:
         if unit:
             copied = amount._replace(written=[tokens.text(at, amount.stop)])
             return Reading(stop, self._measured(copied, unit), amount.doubt)
-        if _goes_on(tokens, amount.stop):  # "1970-talet" is a word, and "3D" a code.
-            return Reading(amount.stop, ())
+        if _goes_on(tokens, amount.stop):  # "1900-talet" is a word, and "3D" a code.
+            return self._decade(tokens, at) or Reading(amount.stop, ())
         counts = tokens.words[amount.stop] in source.wording.counted and not amount.singular
         if amount.written and (amount.sure or counts):
             return Reading(amount.stop, amount.written)
@@ -123,6 +123,15 @@ class Quantities:
             for nth in nths
         ]
         return Reading(at + 1, forms) if forms else None
+
+    def _decade(self, tokens: Tokens, at: int) -> Reading | None:
+        year, forms = tokens.words[at], self._target.wording.decades
+        if is_year(year) and year[3] == "0" != year[2] and forms:
+            for own in self._source.wording.decades[:1]:
+                words = TOKEN.findall(own.format(year=year))
+                if tokens.words[at : at + len(words)] == words:
+                    return Reading(at + len(words), [form.format(year=year) for form in forms])
+        return None
 
     def _unit_after(self, tokens: Tokens, at: int) -> tuple[int, Unit] | None:
         hyphen = tokens.words[at] == "-" and tokens.joined(at)  # "A 10-mile run"
