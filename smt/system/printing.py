@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -186,5 +186,5 @@ class Printer:
 
 
 def _spans(pieces: list[str]) -> list[Span]:
-    ends = accumulate(map(len, pieces))
-    return [(end - len(piece) + (piece[0] == " "), end) for piece, end in zip(pieces, ends)]
+    end = 0
+    return [(end + (piece[0] == " "), end := end + len(piece)) for piece in pieces]

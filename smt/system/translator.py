@@ -49,7 +49,8 @@ KIND = "translator"
 # Bounds the memory that one sentence's search takes, to about 3 GB.
 LONGEST_INPUT = 20_000
 MAX_HYPOTHESES = 20_000_000
-_CHARACTERS_IN_A_CHUNK = 20_000
+# In characters. A larger chunk costs less for each, and takes more memory.
+_SMALL_CHUNK, _LARGE_CHUNK = 20_000, 45_000
 _DEFAULTS = Settings()
 
 
@@ -155,14 +156,15 @@ class Translator:
         if not isinstance(settings, Settings):
             raise TypeError(f"expected smt.Settings after the list of sentences, not {settings!r}")
         settings = replace(settings, nbest=nbest or settings.nbest)
-        chunks = in_chunks(sentences)
+        job = Job.current(settings.threads)
+        chunks = in_chunks(sentences, 4 * job.threads if settings.nbest == 1 else None)
         # Stretches that are rich in unknown words are mostly Python's work, so they are spread out.
         order = sorted(range(len(chunks)), key=lambda number: number * 0.618 % 1)
         done = parallel_map(
             Translator._translate_chunk,
             (self._resident, settings, finish),
             [chunks[number] for number in order],
-            Job.current(settings.threads),
+            job,
         )
         if len(chunks) > 20:
             done = track(done, "Translating", len(chunks))
@@ -265,13 +267,14 @@ class Translator:
         return cls(reader, target, splitter, decoder, beam, direct, oov, reranker, confidence)
 
 
-def in_chunks(sentences: Sequence[str]) -> list[Sequence[str]]:
-    """Runs of sentences that take about equally long."""
+def in_chunks(sentences: Sequence[str], enough: int | None = None) -> list[Sequence[str]]:
+    """Runs of sentences that take about equally long. They are small until there are `enough`."""
     lines = list(sentences)
     if isinstance(sentences, str) or not all(isinstance(line, str) for line in lines):
         raise TypeError("expected a list of sentences, each of them one string")
     costs = offsets_of(np.array([len(line) + 10 for line in lines], np.int64))
-    return [lines[start:stop] for start, stop in split_work(costs, _CHARACTERS_IN_A_CHUNK)]
+    size = int(np.clip(costs[-1] // enough if enough else 0, _SMALL_CHUNK, _LARGE_CHUNK))
+    return [lines[start:stop] for start, stop in split_work(costs, size)]
 
 
 def _check_length(words: int, beam: Beam) -> None:

@@ -15,14 +15,10 @@ from smt.decode.decoder import PHRASES, WORDS, Decoder
 from smt.decode.features.language_model import LanguageModels
 from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
-from smt.lm.estimation.training import train_ngram
-from smt.phrases.linked import linked_sides
-from smt.phrases.score import build_table
 from smt.runtime.job import SERIAL
 from smt.runtime.store import Bundle
 from smt.system.oov.dictionary import Dictionary
 from smt.text.corpus import Corpus
-from smt.text.parallel import ParallelCorpus
 from smt.text.vocabulary import Vocabulary
 
 SHORTEST = 5
@@ -54,6 +50,12 @@ class Cognates:
 
     @classmethod
     def learn(cls, dictionary: Dictionary) -> "Cognates | None":
+        # Translating needs none of these, and starts sooner without them.
+        from smt.lm.estimation.training import train_ngram
+        from smt.phrases.linked import linked_sides
+        from smt.phrases.score import build_table
+        from smt.text.parallel import ParallelCorpus
+
         """None where the languages share too few words."""
         pairs, links = [], []
         seen: Counter[str] = Counter()
