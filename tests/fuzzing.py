@@ -24,7 +24,7 @@ import pytest
 import xxhash
 
 from smt.runtime.errors import SmtError
-from smt.runtime.store import MANIFEST, load_model, save_model
+from smt.runtime.files.store import MANIFEST, load_model, save_model
 
 MEMORY = 2 << 30  # Beyond what the process holds already.
 CPU_SECONDS = 20  # For one case.

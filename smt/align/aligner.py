@@ -24,9 +24,9 @@ from smt.align.tables.counts import DIRECTIONS, SIDES
 from smt.formats.links.links import Links
 from smt.runtime.arrays import Float32s, Float64s, Int64s
 from smt.runtime.errors import SmtError, expect, expect_choice
+from smt.runtime.files.output import PathLike
+from smt.runtime.files.store import Bundle, load_model, save_model, unpacking
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike
-from smt.runtime.store import Bundle, load_model, save_model, unpacking
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, is_file, line_of, listed, sides_of
 from smt.text.parallel import Languages, ParallelCorpus

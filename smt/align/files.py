@@ -13,8 +13,8 @@ from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
 from smt.align.outputs import AlignedPairs, Outputs, write_bytes
 from smt.formats.models.dictionaries import format_fast_align
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike, is_standard_stream
 from smt.runtime.workspace import workspace
 from smt.text.corpora.sources import Corpora, read_pairs
 from smt.text.corpus import Corpus

@@ -19,14 +19,14 @@ from smt.formats.escape import escape
 from smt.formats.links.pharaoh import format_links
 from smt.formats.models.dictionaries import format_moses, format_tsv
 from smt.runtime.errors import SmtError
-from smt.runtime.output import (
+from smt.runtime.files.output import (
     PathLike,
     check_distinct,
     check_outputs,
     is_standard_stream,
     open_output,
 )
-from smt.runtime.store import check_model_output
+from smt.runtime.files.store import check_model_output
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)

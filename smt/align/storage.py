@@ -19,8 +19,8 @@ from smt.align.models.words import Traits, Words
 from smt.align.tables.counts import DIRECTIONS, SIDES
 from smt.align.tables.pairs import FormTable, PairTable
 from smt.runtime.arrays import Float32s
+from smt.runtime.files.store import Bundle
 from smt.runtime.jit.intrinsics import WINDOW
-from smt.runtime.store import Bundle
 from smt.text.sentences import checked_offsets
 from smt.text.vocabulary import Vocabulary
 

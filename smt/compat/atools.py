@@ -16,8 +16,8 @@ from smt.formats.links.links import Links, MarkedLinks
 from smt.formats.links.pharaoh import format_links, map_parsed
 from smt.runtime.arrays import Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike, is_standard_stream
 
 ONE_INPUT = ("convert", "invert", "display")
 TWO_INPUTS = (*MERGES, "fmeasure")

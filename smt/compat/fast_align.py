@@ -19,8 +19,8 @@ from smt.formats.links.pharaoh import format_links
 from smt.formats.models import dictionaries
 from smt.formats.models.dictionaries import FAST_ALIGN_NULL, Columns
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike, check_outputs, open_output
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike, check_outputs, open_output
 from smt.text.corpora.sources import Corpora
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus

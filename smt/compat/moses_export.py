@@ -25,8 +25,8 @@ from smt.phrases.table import ORIENTATIONS, PhraseTable, links_from_bits
 from smt.phrases.words import SCORES as WORD_SCORES
 from smt.runtime.arrays import ranges
 from smt.runtime.errors import SmtError, expect, expect_list
+from smt.runtime.files.output import PathLike, new_folder, open_output
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike, new_folder, open_output
 from smt.runtime.progress import track
 from smt.system.options.entries import COPIED, RANK_WEIGHT
 from smt.system.training.tuning import retuned

@@ -26,8 +26,8 @@ from smt.phrases.table import (
 )
 from smt.runtime.arrays import Array, Float32s, Int32s, UInt64s
 from smt.runtime.errors import SmtError, expect
+from smt.runtime.files.output import PathLike
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.system.options.entries import COPIED, RANK_WEIGHT
 from smt.system.reader import SourceReader

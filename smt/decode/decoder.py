@@ -18,8 +18,8 @@ from smt.decode.nbest import NBest, Queue, translate_lattice
 from smt.phrases.table import Matches, Phrases, PhraseTable
 from smt.runtime.arrays import Bools, Float32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
+from smt.runtime.files.store import Bundle
 from smt.runtime.job import SERIAL, Job
-from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 

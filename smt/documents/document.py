@@ -9,7 +9,7 @@ from smt.documents.nodes import Node
 from smt.documents.review.assessment import Assessment
 from smt.formats.encoding import decode
 from smt.runtime.errors import SmtError
-from smt.text.labels import code_of
+from smt.text.languages.labels import code_of
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ from smt.documents.formats import FORMATS
 from smt.documents.review.bilingual import WRITERS
 from smt.formats.lines import extension_of, name_of
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike, check_output, is_standard_stream
+from smt.runtime.files.output import PathLike, check_output, is_standard_stream
 
 log = logging.getLogger(__name__)
 

@@ -23,7 +23,7 @@ from smt.documents.review.bilingual import Row, write_bilingual
 from smt.documents.review.lines import as_json, as_nbest
 from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
 from smt.runtime.errors import SmtError, expect, expect_list
-from smt.runtime.output import PathLike, is_standard_stream, open_output
+from smt.runtime.files.output import PathLike, is_standard_stream, open_output
 from smt.runtime.progress import track
 from smt.system.settings import Settings
 from smt.system.translator import Translator

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from smt.formats.encoding import decode
 from smt.formats.lines import chunks_of, is_damage, name_of, whole_lines
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 MAX_MEMBERS = 10_000
 # Prose shrinks about 4 times and Word's XML about 30; deflate cannot pass 1,032.

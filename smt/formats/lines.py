@@ -17,7 +17,7 @@ from xopen import xopen
 
 from smt.formats.encoding import decode
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike, is_standard_stream
+from smt.runtime.files.output import PathLike, is_standard_stream
 
 BLOCK_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 1 << 26

@@ -4,7 +4,7 @@ import re
 
 from smt.formats.lines import name_of, read_lines
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 _FIELD = re.compile(r"\S+", re.ASCII)
 

@@ -14,7 +14,7 @@ from lxml import etree
 from smt.formats.encoding import decode
 from smt.formats.lines import chunks_of, name_of, open_input
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"

@@ -11,9 +11,9 @@ from smt.lm.mixing import Mixture
 from smt.lm.model import LanguageModel, checked_models
 from smt.lm.ngram.model import NgramModel
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike, check_output, is_standard_stream
+from smt.runtime.files.store import Bundle, check_model_output, load_model, save_model, unpacking
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike, check_output, is_standard_stream
-from smt.runtime.store import Bundle, check_model_output, load_model, save_model, unpacking
 from smt.text.splitter import CHARACTERS, check_one_split
 
 MODEL_KIND = "language model"

@@ -9,8 +9,8 @@ from smt.lm.model import LanguageModel, checked_models, with_stops
 from smt.lm.ngram.levels import logarithms
 from smt.runtime.arrays import Float32s, Float64s, Int32s
 from smt.runtime.errors import SmtError
+from smt.runtime.files.store import Bundle
 from smt.runtime.job import SERIAL, Job
-from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary

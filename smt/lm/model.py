@@ -12,8 +12,8 @@ from smt.formats.lines import block_of
 from smt.formats.models.arpa import MARKERS, spelling
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s
 from smt.runtime.errors import SmtError, expect
+from smt.runtime.files.store import Bundle
 from smt.runtime.job import SERIAL, Job
-from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.given import Sentence, line_of, listed
 from smt.text.sentences import Sentences

@@ -19,8 +19,8 @@ from smt.lm.ngram.model import NgramModel
 from smt.lm.training_text import held_out_split
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.errors import SmtError, expect, expect_choice
+from smt.runtime.files.output import PathLike
 from smt.runtime.job import SERIAL, Job
-from smt.runtime.output import PathLike
 from smt.runtime.progress import track
 from smt.text.corpora.bilingual import is_regular
 from smt.text.corpora.sources import read_monolingual, stream_monolingual

@@ -9,7 +9,7 @@ import numpy as np
 
 from smt.nnjm.network import END, MOVES, SITUATIONS, START, NnjmTables
 from smt.runtime.arrays import Float32s, Int32s, Int64s, offsets_of
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, shapes_of

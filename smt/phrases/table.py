@@ -19,8 +19,8 @@ from smt.runtime.arrays import (
     owners_of,
     ranges,
 )
+from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import inlined
-from smt.runtime.store import Bundle
 from smt.text.sentences import Sentences, checked_offsets
 
 MAX_SOURCE_WORDS = 32  # One bit each in `Phrases.links`.

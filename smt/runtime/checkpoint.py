@@ -23,10 +23,10 @@ import xxhash
 from smt.runtime.arrays import Array, bytes_of
 from smt.runtime.cluster import parallel_map
 from smt.runtime.disk import blocks, is_large, joined, map_file
+from smt.runtime.files.locks import patiently
+from smt.runtime.files.output import move
 from smt.runtime.fingerprint import Fingerprints
 from smt.runtime.job import Job
-from smt.runtime.locks import patiently
-from smt.runtime.output import move
 from smt.runtime.progress import track
 
 Inputs = ParamSpec("Inputs")

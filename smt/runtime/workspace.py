@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from smt.runtime.errors import SmtError
+from smt.runtime.files.locks import claim, clear
+from smt.runtime.files.output import PathLike, check_parent, is_standard_stream, writing_to
 from smt.runtime.job import Job, running
-from smt.runtime.locks import claim, clear
 from smt.runtime.memory import format_size, parse_size
-from smt.runtime.output import PathLike, check_parent, is_standard_stream, writing_to
 
 if TYPE_CHECKING:
     from distributed import Client

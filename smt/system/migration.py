@@ -1,7 +1,7 @@
 """Bring a stored translator of an earlier format version up to date."""
 
 from smt.decode.features.reordering import USUAL, Reordering
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.system.options.entries import RANK_WEIGHT
 from smt.system.trust.confidence import default_confidence
 

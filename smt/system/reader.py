@@ -7,7 +7,7 @@ from functools import cached_property
 from unicodedata import normalize
 
 from smt.formats.models.moses import unescape
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.tokenizer import Tokenizer
 from smt.text.tokens import Tokens

@@ -13,7 +13,7 @@ from smt.lm.loading import model_from_bundle
 from smt.lm.model import LanguageModel
 from smt.phrases.table import best_in_groups
 from smt.runtime.arrays import Float64s
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.system.noisy_channel import CHANNEL, DIRECT, bayes_rule, channel_terms
 from smt.system.options.entries import OutputWords
 from smt.system.settings import MAX_NBEST

@@ -15,11 +15,11 @@ from smt.runtime.arrays import offsets_of, split_work
 from smt.runtime.blas import single_threaded_blas
 from smt.runtime.cluster import Resident, parallel_map
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike
+from smt.runtime.files.store import Bundle, load_model, save_model, unpacking
 from smt.runtime.job import Job
 from smt.runtime.memory import keep_freed_blocks
-from smt.runtime.output import PathLike
 from smt.runtime.progress import track
-from smt.runtime.store import Bundle, load_model, save_model, unpacking
 from smt.system.migration import migrate
 from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel

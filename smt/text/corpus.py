@@ -10,7 +10,7 @@ from smt.formats.lines import block_of, read_blocks
 from smt.formats.listlike import ListLike
 from smt.runtime.arrays import Array, Int64s
 from smt.runtime.disk import blocks
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 from smt.text.given import Sentence, line_of, listed
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary

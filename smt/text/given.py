@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from typing import Any, TypeGuard
 
 from smt.runtime.errors import SmtError, expect, expect_list
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 Sentence = str | Sequence[str]
 Text = PathLike | Iterable[Sentence]

@@ -8,8 +8,8 @@ from smt.formats.lines import name_of
 from smt.formats.listlike import ListLike
 from smt.runtime.arrays import Array, Bools
 from smt.runtime.errors import SmtError, expect
+from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike, is_standard_stream
 from smt.text.corpus import Corpus
 from smt.text.given import Sentence
 from smt.text.sentences import GrowingSentences

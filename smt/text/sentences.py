@@ -7,7 +7,7 @@ import numpy as np
 
 from smt.runtime.arrays import Array, Int32s, Int64s, offsets_of, ranges, split_work
 from smt.runtime.disk import BLOCK, GrowingArray, blocks, zeros
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 
 
 class Sentences(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from smt.runtime.errors import SmtError
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.truecase import Truecaser

@@ -10,7 +10,7 @@ import numpy as np
 
 from smt.runtime.arrays import Bools, Int64s, offsets_of
 from smt.runtime.disk import blocks, joined
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.languages.language import Language
 from smt.text.sentences import Sentences

@@ -11,9 +11,9 @@ import numpy as np
 
 from smt.formats.scan import LINE_FEED, eight_bytes, is_space, token_end
 from smt.runtime.arrays import GOLDEN, Bytes, Int32s, Int64s, UInt64s, enlarged, offsets_of, ranges
+from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.memory import hold
-from smt.runtime.store import Bundle
 from smt.text.sentences import Sentences
 
 UNKNOWN = -1

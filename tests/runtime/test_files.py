@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from smt.runtime.errors import SmtError
-from smt.runtime.output import check_outputs, new_folder, open_output
-from smt.runtime.store import Bundle, load_model, save_model
+from smt.runtime.files.output import check_outputs, new_folder, open_output
+from smt.runtime.files.store import Bundle, load_model, save_model
 
 
 def bundle(value):
@@ -62,7 +62,7 @@ def test_a_symbolic_link_is_the_file_that_it_names(tmp_path):
 
 
 def test_output_never_replaces_standard_input(tmp_path):
-    script = "import sys, smt.runtime.output as o; o.check_output(sys.argv[1], ['-'])"
+    script = "import sys, smt.runtime.files.output as o; o.check_output(sys.argv[1], ['-'])"
     (file := tmp_path / "in").write_text("text")
     with file.open() as stdin:
         done = subprocess.run(

@@ -11,15 +11,15 @@ import numpy as np
 import pytest
 
 from smt import SmtError, workspace
-from smt.runtime import store
-from smt.runtime.locks import claim
-from smt.runtime.output import open_output
-from smt.runtime.store import Bundle, load_model, save_model
+from smt.runtime.files import store
+from smt.runtime.files.locks import claim
+from smt.runtime.files.output import open_output
+from smt.runtime.files.store import Bundle, load_model, save_model
 
 WRITER = """
 import sys
 from smt import workspace
-from smt.runtime.output import open_output
+from smt.runtime.files.output import open_output
 with workspace(sys.argv[1]), open_output(sys.argv[1]):
     print(flush=True)
     input()

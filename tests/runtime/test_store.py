@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from smt.runtime.store import Bundle, load_model, save_model, unpacking
+from smt.runtime.files.store import Bundle, load_model, save_model, unpacking
 from tests.fuzzing import fuzz_folder, fuzz_model
 
 

@@ -11,10 +11,10 @@ import pytest
 from smt import SmtError, workspace
 from smt.runtime import disk
 from smt.runtime.cluster import parallel_map
+from smt.runtime.files.output import open_output
+from smt.runtime.files.store import Bundle, load_model, save_model
 from smt.runtime.job import Job
 from smt.runtime.memory import format_size, installed_memory, parse_size, resident_memory
-from smt.runtime.output import open_output
-from smt.runtime.store import Bundle, load_model, save_model
 from smt.text.vocabulary import Vocabulary
 
 
@@ -149,7 +149,7 @@ def test_a_full_disk_is_named_and_leaves_the_earlier_model(tmp_path, monkeypatch
 
     model = tmp_path / "model"
     save_model(model, "test", Bundle(arrays={"a": np.arange(3)}))
-    monkeypatch.setattr("smt.runtime.store.write_array_header_1_0", full)
+    monkeypatch.setattr("smt.runtime.files.store.write_array_header_1_0", full)
     with pytest.raises(OSError, match=r"No space left.*model"):
         save_model(model, "test", Bundle(arrays={"a": np.arange(4)}))
     assert load_model(model, "test").arrays["a"].tolist() == [0, 1, 2]

@@ -50,7 +50,7 @@ def compare(
     from smt.evaluate.alignment.compare import compare_links, score_files
     from smt.evaluate.report.tables import write_by_pair, write_summary
     from smt.formats.lines import extension_of
-    from smt.runtime.output import check_outputs
+    from smt.runtime.files.output import check_outputs
 
     if as_json and as_csv:
         raise SmtError("choose one of --json and --csv")
@@ -98,7 +98,7 @@ def show(
     reading = given(locals(), but="links pair output")
     from smt.evaluate.alignment.compare import compare_links
     from smt.formats.lines import extension_of
-    from smt.runtime.output import open_output
+    from smt.runtime.files.output import open_output
 
     with open_output(output, filter(None, [links, gold, *(text or ())])) as stream:
         grid = compare_links([links], **reading).grid(pair)

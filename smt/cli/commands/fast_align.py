@@ -65,7 +65,7 @@ def atools(
 ) -> None:
     """Merge, invert or score links, with the flags and output of fast_align's atools."""
     from smt.compat.atools import atools
-    from smt.runtime.output import open_output
+    from smt.runtime.files.output import open_output
 
     with open_output(output, filter(None, [first, second])) as stream:
         for piece in atools(command, first, second, encoding=encoding, threads=threads):

@@ -169,7 +169,7 @@ def score(
 ) -> None:
     """Print each line's log10 probability, perplexity, tokens and unknown words."""
     from smt.lm.report import score_text
-    from smt.runtime.output import open_output
+    from smt.runtime.files.output import open_output
     from smt.text.corpora.bilingual import is_regular
     from smt.text.corpora.sources import stream_monolingual
 

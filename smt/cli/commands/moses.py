@@ -23,7 +23,7 @@ def import_(
 ) -> None:
     """Turn a phrase-based Moses system into a translator."""
     from smt.compat.moses_import import import_moses
-    from smt.runtime.store import check_model_output
+    from smt.runtime.files.store import check_model_output
     from smt.system.translator import KIND
 
     check_model_output(output, KIND)

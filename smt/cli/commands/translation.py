@@ -53,7 +53,7 @@ def train(
 ) -> None:
     """Train a translator on parallel text."""
     options = given(locals(), but="output files dev dev_corpus memory scheduler")
-    from smt.runtime.store import check_model_output
+    from smt.runtime.files.store import check_model_output
     from smt.runtime.workspace import workspace
     from smt.system.training.pipeline import train
     from smt.system.translator import KIND

@@ -23,8 +23,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 from smt.decode.lattice import Lattice
 from smt.phrases.table import PhraseTable
 from smt.runtime.arrays import Float32s, Int32s, Int64s
+from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
-from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary

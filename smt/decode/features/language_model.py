@@ -13,10 +13,10 @@ from smt.lm.ngram.model import NgramModel
 from smt.phrases.table import PhraseTable, extend_key
 from smt.runtime.arrays import Float32s, Int32s, Int64s, Record, split_work
 from smt.runtime.errors import SmtError
+from smt.runtime.files.store import Bundle
 from smt.runtime.jit.intrinsics import prefetch
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import SERIAL, Job
-from smt.runtime.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, row_of

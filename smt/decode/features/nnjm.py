@@ -13,8 +13,8 @@ from smt.nnjm.model import Nnjm
 from smt.nnjm.network import MOVES, NO_TABLES, SITUATION_FIELDS, NnjmTables, move_of, move_score
 from smt.phrases.table import Phrases, extend_key
 from smt.runtime.arrays import Float32s, Record
+from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
-from smt.runtime.store import Bundle
 
 NNJM = "joint moves", "joint words"
 

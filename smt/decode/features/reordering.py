@@ -14,9 +14,9 @@ from smt.decode.features.base import Evidence, Feature, Input, Sentence, Sizes
 from smt.decode.lattice import NONE
 from smt.phrases.table import AFTER, DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
 from smt.runtime.arrays import Float32s, Record
+from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import inlined
 from smt.runtime.job import Job
-from smt.runtime.store import Bundle
 
 USUAL = 0.7, 0.05, 0.25
 

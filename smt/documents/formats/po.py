@@ -7,7 +7,7 @@ import polib
 from smt.documents.document import Document, ReadOptions
 from smt.documents.formats.messages import Message
 from smt.formats.bitext.po import Catalogue, sources_of, targets_of
-from smt.text.labels import code_of
+from smt.text.languages.labels import code_of
 
 _PLURAL_RULES = {
     language: rule

@@ -10,7 +10,7 @@ from smt.formats.encoding import encoding_of, has_byte_order_mark
 from smt.formats.table import HEADER_ROWS, Row, as_text, dialect_of, usual_width
 from smt.runtime.errors import SmtError
 from smt.text.corpora.columns import header_row
-from smt.text.labels import matching
+from smt.text.languages.labels import matching
 
 _SAMPLE_CHARACTERS = 1 << 18
 _HTML = re.compile(r"</[a-z]\w*>|<br ?/?>", re.IGNORECASE)

@@ -7,7 +7,7 @@ from smt.documents.review.assessment import Assessment
 from smt.formats.bitext.units import REVIEW_COLUMNS, SOURCE, TARGET
 from smt.formats.lines import extension_of
 from smt.formats.table import Dialect, as_text
-from smt.runtime.output import PathLike, open_output
+from smt.runtime.files.output import PathLike, open_output
 from smt.system.translation import Span
 
 Row = tuple[str, Assessment]  # With the name of the file that it is from.

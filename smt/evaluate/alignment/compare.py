@@ -23,8 +23,8 @@ from smt.formats.links.links import Links, MarkedLinks
 from smt.formats.links.pharaoh import map_parsed, parse_links
 from smt.runtime.arrays import Int32s
 from smt.runtime.errors import SmtError, expect, expect_list
+from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike, is_standard_stream
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)

@@ -16,8 +16,8 @@ from smt.formats.links.naacl import format_naacl, format_naacl_text
 from smt.formats.links.pharaoh import format_links
 from smt.runtime.arrays import Int64s
 from smt.runtime.errors import SmtError, expect_choice, expect_list
+from smt.runtime.files.output import PathLike, check_outputs, open_output
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike, check_outputs, open_output
 from smt.text.corpus import Corpus
 
 log = logging.getLogger(__name__)

@@ -12,8 +12,8 @@ from smt.formats.links.alignments import Alignments
 from smt.formats.links.files import first_lines, lines_of
 from smt.runtime.arrays import Array, Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike, is_standard_stream
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 

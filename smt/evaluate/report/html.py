@@ -17,7 +17,7 @@ from smt.evaluate.report.tables import format_p_value
 from smt.formats.links.links import Links, MarkedLinks
 from smt.runtime.arrays import Array, Int64s
 from smt.runtime.errors import expect
-from smt.runtime.output import PathLike, open_output
+from smt.runtime.files.output import PathLike, open_output
 
 MOST_PAIRS_SHOWN = 5000
 

@@ -13,7 +13,7 @@ from smt.evaluate.alignment.scores import Iteration, Scores, SystemScore
 from smt.evaluate.grid import printable
 from smt.formats.table import Dialect, as_text
 from smt.runtime.errors import expect
-from smt.runtime.output import PathLike, open_output
+from smt.runtime.files.output import PathLike, open_output
 
 
 def format_p_value(p_value: float | None) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from smt.formats.bitext.units import Units
 from smt.formats.lines import name_of, read_lines
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 
 def read_jsonl(path: PathLike, encoding: str | None = None) -> Units:

@@ -10,7 +10,7 @@ from smt.formats.bitext.units import SOURCE, TARGET, Units
 from smt.formats.encoding import decode
 from smt.formats.lines import name_of, read_whole
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 # polib would split lines at these, so they are masked as surrogates, which no text holds.
 _HIDE = {mark: chr(0xD800 + n) for n, mark in enumerate("\v\f\x1c\x1d\x1e\x85\u2028\u2029")}

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from smt.formats.bitext.units import Concept, Units
 from smt.formats.xml import XML_LANG, Element, local_name, prose_of, stream_xml
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 _CODES = frozenset(["bpt", "ept", "ph", "sc", "ec"])
 # Parts of the values that the standard and the common tools give to a term's status.

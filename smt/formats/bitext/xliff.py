@@ -8,7 +8,7 @@ from lxml import etree
 
 from smt.formats.bitext.units import SOURCE, TARGET, Units
 from smt.formats.xml import Element, local_name, prose_of, stream_xml, xml_text
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 CODES = frozenset(["bpt", "ept", "it", "ph"])
 _SEGMENTS = ["trans-unit", "segment"]

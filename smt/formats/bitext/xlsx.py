@@ -12,7 +12,7 @@ from smt.formats.archive import open_archive
 from smt.formats.lines import name_of, read_whole
 from smt.formats.table import Row
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 MAX_CELLS = 20_000_000  # Empty ones count, as a tiny file can describe billions.
 

@@ -13,8 +13,8 @@ from smt.formats.links.links import MarkedLinks
 from smt.formats.links.pharaoh import map_parsed, parse_links
 from smt.formats.table import as_text, without_guard
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike
 from smt.runtime.job import SERIAL, Job
-from smt.runtime.output import PathLike
 
 _LINES_INSPECTED = 20
 _ONLY_LINKS = re.compile(rb"(?:\s*+\d++[-?p]\d++)++\s*")

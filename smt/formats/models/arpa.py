@@ -28,8 +28,8 @@ from smt.formats.printing import PackedTexts, write_decimal, write_text
 from smt.formats.scan import LINE_FEED, is_space, skip_blanks, token_end
 from smt.runtime.arrays import Bytes, Float32s, Int32s
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike
 from smt.runtime.jit.kernel import helper, inlined, kernel
-from smt.runtime.output import PathLike
 
 UNKNOWN, STOP, START = MARKERS = ("<unk>", "</s>", "<s>")
 FOOTER = b"\n\\end\\\n"

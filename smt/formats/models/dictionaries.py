@@ -12,7 +12,7 @@ from smt.formats.lines import name_of, read_blocks
 from smt.formats.table import Dialect, as_text
 from smt.runtime.arrays import Float64s
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 FAST_ALIGN_NULL = "<eps>"
 _NUMBER = rb"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf)"

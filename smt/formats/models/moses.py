@@ -15,8 +15,8 @@ from smt.formats.links.pharaoh import parse_links
 from smt.formats.scan import LINE_FEED, is_space
 from smt.runtime.arrays import Bytes, Float32s, Int64s
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike
 from smt.runtime.jit.kernel import inlined, kernel
-from smt.runtime.output import PathLike
 
 _ESCAPES = {
     "&": "&amp;",

@@ -13,8 +13,8 @@ from smt.lm.neural.architecture import Architecture
 from smt.lm.neural.log_linear import LogLinear
 from smt.lm.neural.networks import FIRST_WORD, STOP, FeedForward, Lstm, Network, Rnn
 from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s
+from smt.runtime.files.store import Bundle
 from smt.runtime.job import SERIAL, Job
-from smt.runtime.store import Bundle
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter
 from smt.text.vocabulary import Vocabulary

@@ -19,10 +19,10 @@ from smt.lm.ngram.listing import Listing, map_ngrams
 from smt.lm.ngram.model import NgramModel
 from smt.runtime.arrays import Bytes, Int32s
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike, open_output
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
 from smt.runtime.memory import keep_freed_blocks
-from smt.runtime.output import PathLike, open_output
 from smt.runtime.progress import track
 from smt.text.splitter import CHARACTERS, WORDS, is_alphabet
 from smt.text.vocabulary import Vocabulary, WordIndex, find_word

@@ -11,9 +11,9 @@ from smt.lm.ngram import automaton
 from smt.lm.ngram.automaton import CELL, EMPTY_STATE, INTERLEAVED, Tables, advance
 from smt.lm.ngram.levels import MAX_ORDER
 from smt.runtime.arrays import Bytes, Float32s, Float64s, Int32s, split_work
+from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import SERIAL, Job
-from smt.runtime.store import Bundle
 from smt.text.given import Sentence
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter

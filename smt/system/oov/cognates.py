@@ -15,8 +15,8 @@ from smt.decode.decoder import PHRASES, WORDS, Decoder
 from smt.decode.features.language_model import LanguageModels
 from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
+from smt.runtime.files.store import Bundle
 from smt.runtime.job import SERIAL
-from smt.runtime.store import Bundle
 from smt.system.oov.dictionary import Dictionary
 from smt.text.corpus import Corpus
 from smt.text.vocabulary import Vocabulary

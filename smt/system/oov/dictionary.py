@@ -9,7 +9,7 @@ import numpy as np
 
 from smt.phrases.table import PhraseTable
 from smt.runtime.arrays import Int32s, Int64s, ranges
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.vocabulary import Vocabulary
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from os.path import commonprefix
 from typing import NamedTuple
 
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.system.oov.dictionary import Dictionary, Sense
 from smt.system.options.entries import checked_words
 

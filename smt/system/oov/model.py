@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 from smt.phrases.table import PhraseTable
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.system.oov.cognates import Cognates
 from smt.system.oov.composer import Composer, Respellings
 from smt.system.oov.compounds import Compounds

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.runtime.cache import cached
-from smt.runtime.store import Bundle
+from smt.runtime.files.cache import cached
+from smt.runtime.files.store import Bundle
 from smt.system.protect.capitals import Capitals
 from smt.system.protect.knowledge import ESTABLISHED, Knowledge, Phrase, Remembered
 from smt.system.protect.span import LONGEST_SPAN, Protected
-from smt.text.labels import code_of
+from smt.text.languages.labels import code_of
 from smt.text.languages.language import Language
 from smt.text.languages.word_list import word_list
 from smt.text.tokens import Tokens

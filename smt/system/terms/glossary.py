@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from smt.formats.lines import name_of
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 
 if TYPE_CHECKING:
     from smt.system.protect.knowledge import Knowledge

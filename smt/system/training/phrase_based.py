@@ -16,8 +16,8 @@ from smt.phrases.linked import smoothed_sides
 from smt.phrases.score import SCORES, build_table
 from smt.runtime.arrays import Int32s
 from smt.runtime.checkpoint import checkpointed
+from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
-from smt.runtime.store import Bundle
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, RANK_WEIGHT

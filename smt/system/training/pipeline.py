@@ -15,8 +15,8 @@ from smt.lm.model import LanguageModel
 from smt.lm.ngram.model import NgramModel
 from smt.runtime.arrays import Array, Bools
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike
 from smt.runtime.job import Job
-from smt.runtime.output import PathLike
 from smt.system.reranker import Reranker
 from smt.system.training.data import TrainingData, prepare
 from smt.system.training.phrase_based import build_phrase_based

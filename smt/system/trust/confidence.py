@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.runtime.arrays import Array, Float64s
-from smt.runtime.store import Bundle
+from smt.runtime.files.store import Bundle
 from smt.system.trust.evidence import Clues, WordEvidence
 
 DEFAULT = Path(__file__).with_suffix(".json")  # Written by experiments/confidence.py.

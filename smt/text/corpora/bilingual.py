@@ -15,10 +15,10 @@ from smt.formats.bitext.units import SOURCE, TARGET, Concept, Units
 from smt.formats.in_step import in_step
 from smt.formats.lines import block_of, extension_of, name_of, read_text, whole_lines
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 from smt.text.corpora.columns import row_units, table_units
 from smt.text.corpora.direction import reads_backwards
-from smt.text.labels import choose_sides, code_of, matching, meaning_of
+from smt.text.languages.labels import choose_sides, code_of, matching, meaning_of
 
 log = logging.getLogger(__name__)
 

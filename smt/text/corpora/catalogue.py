@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from smt.formats.archive import open_archive
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike
+from smt.runtime.files.output import PathLike
 from smt.runtime.progress import track
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from smt.formats.bitext.units import REVIEW_COLUMNS, SOURCE, TARGET, Units
 from smt.formats.table import HEADER_ROWS, Row, dialect_of, usual_width, without_guard
 from smt.runtime.errors import SmtError
-from smt.text.labels import matching, meaning_of
+from smt.text.languages.labels import matching, meaning_of
 
 _LETTER = re.compile(r"[^\W\d_]")
 # An address, Tatoeba's credit, or a number or time such as 1e-5 or 2020-01-31T10:00Z.

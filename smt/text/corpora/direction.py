@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from smt.text.labels import code_of
+from smt.text.languages.labels import code_of
 
 log = logging.getLogger(__name__)
 

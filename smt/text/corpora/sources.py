@@ -9,11 +9,11 @@ from unicodedata import normalize
 from smt.formats.in_step import in_step
 from smt.formats.lines import extension_of, name_of, read_blocks
 from smt.runtime.errors import SmtError
-from smt.runtime.output import PathLike, is_standard_stream
+from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.text.corpora.bilingual import EXTENSIONS, Sides, is_regular, open_bilingual, read_language
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, files_or_sides, is_file
-from smt.text.labels import code_of
+from smt.text.languages.labels import code_of
 from smt.text.languages.lookup import language_of
 from smt.text.parallel import Languages, ParallelCorpus
 

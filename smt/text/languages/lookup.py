@@ -3,8 +3,8 @@
 from importlib import import_module
 
 from smt.formats.lines import extension_of
-from smt.runtime.output import PathLike
-from smt.text.labels import code_of
+from smt.runtime.files.output import PathLike
+from smt.text.languages.labels import code_of
 from smt.text.languages.language import Language, words
 
 _KNOWN = "en", "fr", "sv"

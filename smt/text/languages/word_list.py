@@ -8,9 +8,9 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from smt.runtime.arrays import Array, Bools, UInt64s
-from smt.runtime.cache import cached
-from smt.runtime.store import Bundle
-from smt.text.labels import code_of
+from smt.runtime.files.cache import cached
+from smt.runtime.files.store import Bundle
+from smt.text.languages.labels import code_of
 
 
 class WordList:

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from smt.runtime.cache import cached
-from smt.runtime.store import Bundle
+from smt.runtime.files.cache import cached
+from smt.runtime.files.store import Bundle
 from smt.system.protect.values.numerals import SCALES, Numerals
 from smt.system.protect.values.tokens import Tokens
 

@@ -7,7 +7,7 @@ from smt.system.protect.values.cldr import cldr
 from smt.system.protect.values.numerals import SCALES, Numerals
 from smt.system.protect.values.tokens import Phrases, Tokens, listed
 from smt.system.protect.values.units import Units
-from smt.text.labels import code_of
+from smt.text.languages.labels import code_of
 from smt.text.languages.lookup import language_named
 from smt.text.languages.wording import phrases
 

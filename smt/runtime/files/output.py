@@ -14,7 +14,7 @@ from typing import BinaryIO
 from xopen import xopen
 
 from smt.runtime.errors import SmtError
-from smt.runtime.locks import claim, clear, patiently
+from smt.runtime.files.locks import claim, clear, patiently
 
 PathLike = str | os.PathLike[str]
 

@@ -16,10 +16,10 @@ from numpy.typing import DTypeLike
 
 from smt.runtime.arrays import Array, bytes_of
 from smt.runtime.errors import SmtError, expect
+from smt.runtime.files.locks import patiently
+from smt.runtime.files.output import PathLike, beside, check_folder, is_empty_folder, move
 from smt.runtime.job import Job
-from smt.runtime.locks import patiently
 from smt.runtime.memory import hold
-from smt.runtime.output import PathLike, beside, check_folder, is_empty_folder, move
 
 FORMAT = "smt-model"
 FORMAT_VERSION = 2

@@ -9,7 +9,7 @@ import platformdirs
 import xxhash
 
 from smt.runtime.errors import SmtError
-from smt.runtime.store import Bundle, load_model, save_model
+from smt.runtime.files.store import Bundle, load_model, save_model
 
 _KIND = "cache"
 

@@ -1,0 +1,1 @@
+"""Writing files safely: outputs, stored models and caches."""
