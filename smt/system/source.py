@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -70,10 +71,7 @@ class Protector:
         ids[new] = len(vocabulary) + np.arange(len(new))
         span_of = _owners(spans, len(words))
         negations = self.negation.of_tokens(corpus) * (span_of < 0)
-        walls = np.array([word in _WALLS for word in corpus.vocabulary.words], np.bool_)[words]
-        # Symbols that mark a word, as in **this**, must not change places with it.
-        walls[[s.start for s in spans if s.kind == "copy" and _is_symbols(s.renderings[0])]] = True
-        walls &= not self._reader.from_moses
+        walls = _walls(corpus, spans) & (not self._reader.from_moses)
         text = corpus.sentences.mapped(ids)
         return Source(
             pretokenized, tokens, corpus, text, spans, span_of, first, styles, negations, walls
@@ -143,6 +141,17 @@ class Protector:
         vocabulary = written.vocabulary.copy()
         words[places] = vocabulary.add(usual)
         return Corpus(vocabulary, Sentences(words, written.sentences.offsets))
+
+
+def _walls(corpus: Corpus, spans: list[Protected]) -> Bools:
+    """Punctuation; marks, as in **this**; and the number in "Voyager 1"."""
+    listed = np.array([word in _WALLS for word in corpus.vocabulary.words], np.bool_)
+    walls: Bools = listed[corpus.sentences.words]
+    walls[[s.start for s in spans if s.kind == "copy" and _is_symbols(s.renderings[0])]] = True
+    for name, span in pairwise(spans):
+        if name.kind == "name" and name.end == span.start and span.renderings[0].isdigit():
+            walls[span.start] = True
+    return walls
 
 
 def _is_symbols(text: str) -> bool:

@@ -50,6 +50,10 @@ def protected(translator, line, kind):
         ("Vi reser till Kambodja och Köpenhamn.", ["Cambodia", "Copenhagen"]),
         ("Det är Nya Zeelands regering.", ["New Zealand's"]),
         ("De bor på Prince Edward Island.", ["Prince Edward Island"]),
+        ("Vi vet att Penguins slog oss.", ["Penguins"]),
+        ("Vi såg Chicago Bulls tränare.", ["Chicago Bulls"]),
+        ("Red Hat växer.", ["Red Hat"]),
+        ("Van der Poel vann.", ["Van der Poel"]),
         ("Stora Enso säljer.", ["Stora Enso"]),
         ("Norra Europa är kallt.", []),
         ("Magdalena Anderssons förslag föll.", ["Magdalena Andersson's"]),
@@ -213,6 +217,7 @@ def test_any_text_has_true_spans_whatever_its_neighbours(systems, backwards, lin
     ("line", "wanted"),
     [
         ("We met Theresa May and June Smith.", "Theresa May.*June Smith"),
+        ("We lost touch with Voyager 1 after that.", "Voyager 1"),
         ("Tell John Don't worry.", "(?i)\\binte\\b"),
         ("Pure Water In A Bottle Of 750 ml", "750 ml"),
         ("She turns 90 on 9 September.", "^(?!.*90 9)"),

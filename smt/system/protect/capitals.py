@@ -78,7 +78,8 @@ class Capitals:
         while (more := self._after(people) & surname & ~people).any():
             people |= more
         named = (self._proper | people) & self._title
-        particles = self._where(_PARTICLES.__contains__) & self._after(named) & self._before(named)
+        particles = self._where(_PARTICLES.__contains__) & self._before(named)
+        particles &= self._after(named | self._among(self._small, _PARTICLES))
         return people | particles | self._before(particles) | self._after(particles)
 
     @property
@@ -94,7 +95,10 @@ class Capitals:
         unseen = self._capitalised(self._knowledge.reader.vocabulary.ids(self._written) == UNKNOWN)
         compound = self._as_long(_SHORTEST_COMPOUND) & ~self._listed_name
         proper &= ~(self.first & unseen & (self._real | compound))
-        return proper | self._name_part & self._before(proper)
+        # "Red Hat" is English, though its first word is Swedish too.
+        foreign = self._capitalised(self._knowledge.in_target_list(self._small)) & self._title
+        opens = self.first & foreign & self._before(proper & foreign & ~self._given_name)
+        return proper | opens & ~self._function | self._name_part & self._before(proper)
 
     @cached_property
     def _unsure(self) -> Bools:

@@ -122,11 +122,19 @@ class Names:
 
     def _is_owner(self, name: str, stem: str, following: str) -> bool:
         """Whether a last s is the genitive's, as in "Allens bok" and not in "Williams vann"."""
-        source = self._knowledge.source
-        if not _may_be_owned(following, source) or self._is_base_form(name):
+        if not _may_be_owned(following, self._knowledge.source) or self._is_verb(following):
             return False
-        is_likely = stem[-1] not in _VOWELS and not following.endswith(source.verb_endings)
-        return is_likely or self._is_base_form(stem)
+        *before, last = name.split()
+        is_plural = before and self._knowledge.in_target_list([last.lower()])[0]
+        if is_plural or self._is_base_form(name):  # "Chicago Bulls tränare"
+            return False
+        return stem[-1] not in _VOWELS or self._is_base_form(stem)
+
+    def _is_verb(self, word: str) -> bool:
+        """Whether it is an inflected form of a word that has a participle."""
+        listed = word_list(self._knowledge.reader.languages[0])
+        lemma, endings = listed.lemma(word), self._knowledge.source.participle_endings
+        return bool(lemma and lemma != word and any(lemma + end in listed for end in endings))
 
     def _is_base_form(self, name: str) -> bool:
         word, codes = name.split()[-1], self._knowledge.reader.languages

@@ -46,8 +46,7 @@ class Language:
     name_parts: frozenset[str] = frozenset()  # Words that belong to any name beside them.
     titles: frozenset[str] = frozenset()  # Words that come before a person's name.
     verbs_of_people: frozenset[str] = frozenset()
-    # After a name, a word with one of these makes it likelier a subject than an owner.
-    verb_endings: tuple[str, ...] = ()
+    participle_endings: tuple[str, ...] = ()  # What a verb's lemma takes, and no other word's.
     name_genitive: str = ""
 
     grammar: Grammar = field(default_factory=Grammar)

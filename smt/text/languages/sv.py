@@ -277,6 +277,6 @@ LANGUAGE = Language(
         "tycker anser bor bodde heter svarar svarade frågar frågade arbetar jobbar föddes dog "
         "vann kommer kom gick åkte köpte älskar talar talade förklarar hävdar"
     ),
-    verb_endings=("ar", "er", "de", "te"),
+    participle_endings=("nde", "ende"),
     name_genitive="s",
 )
