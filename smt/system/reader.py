@@ -9,6 +9,7 @@ from unicodedata import normalize
 from smt.formats.models.moses import unescape
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
+from smt.text.languages.lookup import language_named
 from smt.text.tokenizer import Tokenizer
 from smt.text.tokens import Tokens
 from smt.text.truecase import Truecaser
@@ -17,6 +18,7 @@ from smt.text.vocabulary import Vocabulary
 _TOKEN = re.compile(r"[^ \t\n\r\f\v\0]+")
 # A line that a spreadsheet saved as a cell: in quotes, with its own quotes doubled.
 _QUOTED_CELL = re.compile(r'"([^"]*(?:""[^"]*)+)"')
+_STRAY_GENITIVE = re.compile(r"(?<=\w)' s\b")  # "The Commission' s", which training mends too.
 
 
 def _split_at_spaces(line: str) -> list[str]:
@@ -37,6 +39,8 @@ class SourceReader:
     def tidied(self, lines: Sequence[str]) -> list[str]:
         """With accents composed. After that every character keeps its place, so that spans hold."""
         composed = (normalize("NFC", line).replace("\0", " ") for line in lines)
+        if "'s" in language_named(self.languages[0]).enclitics:
+            composed = (_STRAY_GENITIVE.sub("'s ", line) for line in composed)
         return [
             " " + cell[1].replace('""', '" ') + " "
             if (cell := _QUOTED_CELL.fullmatch(line))

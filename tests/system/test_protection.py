@@ -218,6 +218,7 @@ def test_any_text_has_true_spans_whatever_its_neighbours(systems, backwards, lin
     [
         ("We met Theresa May and June Smith.", "Theresa May.*June Smith"),
         ("We lost touch with Voyager 1 after that.", "Voyager 1"),
+        ("It is the Commission' s view.", "^[^']*$"),
         ("Tell John Don't worry.", "(?i)\\binte\\b"),
         ("Pure Water In A Bottle Of 750 ml", "750 ml"),
         ("She turns 90 on 9 September.", "^(?!.*90 9)"),

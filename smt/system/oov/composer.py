@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from smt.system.oov.compounds import SHORTEST_PART, Compounds, Split
 from smt.system.oov.lexicon import BilingualLexicon, Guess
 from smt.system.options.entries import COPIED
+from smt.system.protect.knowledge import ESTABLISHED
 
 _SURE_ODDS = math.log(0.1)
 _LONG_PART, _LONG_ENOUGH_TO_SPLIT_AGAIN = 4, 9
@@ -75,11 +76,14 @@ class Composer:
         return guesses
 
     def _before_hyphen(self, part: str) -> list[Guess]:
-        """It is copied unless it is an ordinary word of the source language alone."""
+        """It is copied unless it is an ordinary word or an acronym of the source language alone."""
         lexicon, last = self.lexicon, part.rpartition("-")[2]
-        guesses = self._whole(part, {}) if part.isalpha() and len(part) >= SHORTEST_PART else []
+        is_word = part.isalpha() and (len(part) >= SHORTEST_PART or part[1:].isupper())
+        guesses = self._whole(part, {}) if is_word else []
         ordinary = len(last) >= SHORTEST_PART and last.islower() and lexicon.is_source_word(last)
-        if ordinary and not lexicon.is_target_word(last):
+        senses = lexicon.dictionary.senses(part) if guesses and part.isupper() else []
+        renamed = senses and senses[0].probability >= ESTABLISHED and senses[0].core != (part,)
+        if renamed or (ordinary and not lexicon.is_target_word(last)):
             return guesses
         return [Guess((), (part,), (), {COPIED: 1}, ()), *guesses]
 

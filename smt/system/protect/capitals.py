@@ -14,7 +14,7 @@ from smt.text.vocabulary import UNKNOWN
 _SHORTEST_SHOUT = 4  # A shorter word in capitals, on its own, is more likely an acronym.
 _SHORTEST_COMPOUND = 8
 _LONGEST_LABEL = 2  # Tokens, as in "Table 1".
-_BEFORE_A_LABEL = frozenset([*"–—-|•>:", "P.S.", "PS", "N.B.", "NB", "OBS"])
+_BEFORE_A_LABEL = frozenset([*"–—-|•>", "P.S.", "PS", "N.B.", "NB", "OBS"])
 _PARTICLES = frozenset(["af", "da", "de", "del", "der", "di", "du", "la", "le", "van", "von"])
 
 
@@ -42,6 +42,7 @@ class Capitals:
         self._rarer_name = self._among(self._titled, self._language.rarer_names)
         self._name_part = self._among(self._written, self._language.name_parts)
 
+        self._unseen = self._capitalised(knowledge.reader.vocabulary.ids(self._written) == UNKNOWN)
         truecaser = knowledge.reader.truecaser
         self._real = self._capitalised(knowledge.in_source_list(self._small))
         self._listed_name = listed_name = self._capitalised(knowledge.in_source_list(self._titled))
@@ -92,9 +93,8 @@ class Capitals:
         proper = self._capitalised([not w.rpartition("-")[2].islower() for w in self._written])
         proper &= ~(self._shouted | self._loud | self._labelled | self._unsure & self._common)
         # An unseen first word is left to be guessed at if it is listed, or as long as a compound.
-        unseen = self._capitalised(self._knowledge.reader.vocabulary.ids(self._written) == UNKNOWN)
         compound = self._as_long(_SHORTEST_COMPOUND) & ~self._listed_name
-        proper &= ~(self.first & unseen & (self._real | compound))
+        proper &= ~(self.first & self._unseen & (self._real | compound))
         # "Red Hat" is English, though its first word is Swedish too.
         foreign = self._capitalised(self._knowledge.in_target_list(self._small)) & self._title
         opens = self.first & foreign & self._before(proper & foreign & ~self._given_name)
@@ -117,9 +117,10 @@ class Capitals:
 
     @cached_property
     def _labelled(self) -> Bools:
-        """It starts what follows "Table 1", a colon, a dash or a bullet; or it can be no name."""
+        """It starts what follows "Table 1", "Note:", a dash or a bullet; or it can be no name."""
         numbers = np.array([word[-1].isdigit() for word in self._corpus.vocabulary.words], np.bool_)
         labels = numbers[self._words] & (self._places < _LONGEST_LABEL)
+        labels |= self._where(":".__eq__) & (self._places <= _LONGEST_LABEL)
         alone = self._only_common & ~self._before(self._capital)
         after_label = self._after(labels | self._where(_BEFORE_A_LABEL.__contains__))
         labelled = after_label & (self.first & self._common | alone)
@@ -136,6 +137,7 @@ class Capitals:
     def _loud(self) -> Bools:
         """It is in capitals, and no acronym."""
         is_acronym = self._capitalised(self._knowledge.in_target(self._written))
+        is_acronym |= ~self._unseen & ~self._closed
         loud = self._upper & self._common & ~is_acronym
         sure = self._as_long(_SHORTEST_SHOUT) | self._negator
         return loud & (sure | self._after(loud) | self._before(loud))

@@ -31,6 +31,7 @@ class _Verdict(NamedTuple):
     garbled: bool  # Or there is not, and the form is a name.
     place: bool  # CLDR lists it.
     familiar: bool  # The target language has it too.
+    variants: Phrase = ()  # Well attested spellings that begin with its letters, as "Balkans" does.
 
 
 class Names:
@@ -53,7 +54,8 @@ class Names:
         verdicts = self._verdicts([*zip(words.values()), *phrases, *pairs])
         for run, phrase in zip(runs, phrases):
             whole = verdicts[phrase]
-            if people.isdisjoint(run) and (whole.translated or whole.place):
+            is_term = len(run) > 1 and ordinary.issuperset(run)  # "White Paper"
+            if (is_term or people.isdisjoint(run)) and (whole.translated or whole.place):
                 if not whole.translated:
                     yield self._span(tokens, run, self._places)
                 continue
@@ -70,7 +72,10 @@ class Names:
                 in_table |= len(part) == 1 and not own[part[0]].garbled
                 if not (in_table and ordinary.issuperset(part) and people.isdisjoint(part)):
                     is_sure = all(n in people or own[n].familiar for n in part)
-                    yield self._span(tokens, part, {}, "" if is_sure else _UNFAMILIAR)
+                    span = self._span(tokens, part, {}, "" if is_sure else _UNFAMILIAR)
+                    if span.renderings == (words[part[0]],) and part[0] not in people:
+                        span = span._replace(renderings=span.renderings + own[part[0]].variants)
+                    yield span
 
     def _judged(self, names: list[Phrase]) -> Iterator[_Verdict]:
         knowledge = self._knowledge
@@ -83,15 +88,17 @@ class Names:
             stem = _stem(spelt, knowledge.source)
             place = spelt in self._places or stem in self._places
             familiar = in_target.issuperset(name)
+            attested = dict.fromkeys(chain(*best_first) if mass >= ESTABLISHED else ())
+            variants = tuple(word for word in attested if word.lower().startswith(spelt.lower()))
             if not best_first or {*map(str.lower, name)} <= {*map(str.lower, best_first[0])}:
-                yield _Verdict(False, False, False, place, familiar)
+                yield _Verdict(False, False, False, place, familiar, variants)
                 continue
             other = " ".join(best_first[0])
             translated = mass >= ESTABLISHED and self._is_real(best_first[0])
             if not (translated or familiar or place or stem in best_first[0]):
                 translated = _are_alike(spelt, other)
             garbled = not translated and other[0].isupper()
-            yield _Verdict(True, translated, garbled, place, familiar)
+            yield _Verdict(True, translated, garbled, place, familiar, variants)
 
     def _is_real(self, words: Phrase) -> bool:
         """Whether it is a term, an acronym or a listed name, and not some other place's name."""
@@ -152,7 +159,7 @@ def _kept(
 ) -> dict[int, bool]:
     """Which words of a run keep their letters."""
     kept: dict[int, bool] = {}
-    for n, (_, translated, _, place, familiar) in run.items():
+    for n, (_, translated, _, place, familiar, _) in run.items():
         if place:  # In "King George Island", the last word is no country.
             kept[n] = kept.get(n - 1, False) and words[n - 1].istitle()
         else:  # Beside other names, a word of the target language is not translated again.

@@ -54,14 +54,15 @@ class Negation:
 def _negates(word: str, negators: frozenset[str], language: Language) -> int:
     if word in negators or word.startswith(language.negating_words):
         return ALWAYS
-    return MAYBE if word in language.weak_negators or word.lower() in negators else NEVER
+    may = word in language.weak_negators or word in language.adversatives
+    return MAYBE if may or word.lower() in negators else NEVER
 
 
 def _after_negation(words: list[str], place: int, language: Language) -> int:
     """Whether a word such as Swedish "utan" means "but" here, or "without"."""
     following = "".join(words[place + 1 : place + 2])
-    if following in language.after_privative:
-        return ALWAYS
+    if following in language.after_privative:  # "Inte att gå, utan att stanna" is a contrast.
+        return MAYBE if words[place - 1] == "," or following in words[:place] else ALWAYS
     is_predicate = place > 2 and words[place - 3] in language.copulas
     is_predicate &= words[place - 2] in language.negators
     contrasts = is_predicate or following in language.after_contrast or words[place - 1] == ","

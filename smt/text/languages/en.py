@@ -224,6 +224,7 @@ LANGUAGE = Language(
     ),
     weak_negators=words("nor hardly unless"),
     negating_words=("non-",),
+    adversatives=words("but rather instead"),
     plain_negator="not",
     negative_affixes={
         "other than": "non-* non*",

@@ -30,6 +30,7 @@ class Language:
     negators: frozenset[str] = frozenset()
     weak_negators: frozenset[str] = frozenset()  # Words that may stand for a negator, or not.
     negating_words: tuple[str, ...] = ()  # Negators that start a hyphenated word.
+    adversatives: frozenset[str] = frozenset()  # They may become a negator, but stand for none.
     plain_negator: str = ""
     # By kind, the same in every language: the forms of a negative word, with * for its base.
     negative_affixes: dict[str, str] = field(default_factory=dict)

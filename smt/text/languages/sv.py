@@ -104,7 +104,7 @@ LANGUAGE = Language(
     wording=Wording(
         homonyms=words(
             "en ett sex första förste andra andre mars maj juni juli grad grader fot pund ton "
-            "krona knop gram karat byte bit tum kvart mån ha"
+            "krona knop gram karat byte bit tum kvart mån ha öre"
         ),
         letters="iåö",
         idioms=(

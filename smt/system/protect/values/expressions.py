@@ -72,7 +72,7 @@ class Expressions:
         source = self._source
         value = source.numerals.value(tokens.words[at], ordinal=True)
         unit = source.units.names.match(tokens, at + 1)
-        cued = tokens.words[opening - 1] in source.wording.before_amounts
+        cued = not opening or tokens.words[opening - 1] in source.wording.before_amounts
         cued |= source.is_governed(tokens, opening) or bool(unit and unit[1].is_duration)
         if not (value and 1 < value <= _LARGEST and cued):
             return None

@@ -68,7 +68,9 @@ class Lexicon:
     def is_governed(self, tokens: Tokens, at: int) -> bool:
         """Whether a date or time that begins there may do without its "on" or "at"."""
         before = tokens.words[at - 1]
-        return before in self.wording.prepositions or not before[:1].isalnum()
+        is_weekday = before.startswith(tuple(names[-1].lower() for names in self.weekday_names))
+        is_mark = bool(before) and not before[0].isalnum()
+        return is_weekday or is_mark or before in self.wording.prepositions
 
     def ordinal_in_digits(self, number: int) -> list[str]:
         if not (endings := self.wording.ordinal_endings):
