@@ -65,6 +65,11 @@ class Knowledge:
     def target(self) -> Language:
         return language_named(self.reader.languages[1])
 
+    @property
+    def shows_evidence(self) -> bool:
+        """Smoothing leaves a rare phrase little mass, while EM gives a rare word as much as any."""
+        return self.table.names[self.forward] != "word forward"
+
     def in_source_list(self, words: Sequence[str]) -> Bools:
         return word_list(self.reader.languages[0]).known(words)
 

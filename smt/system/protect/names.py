@@ -94,18 +94,20 @@ class Names:
                 yield _Verdict(False, False, False, place, familiar, variants)
                 continue
             other = " ".join(best_first[0])
-            translated = mass >= ESTABLISHED and self._is_real(best_first[0])
+            translated = mass >= ESTABLISHED and self._is_credible(name, best_first[0])
             if not (translated or familiar or place or stem in best_first[0]):
                 translated = _are_alike(spelt, other)
             garbled = not translated and other[0].isupper()
             yield _Verdict(True, translated, garbled, place, familiar, variants)
 
-    def _is_real(self, words: Phrase) -> bool:
-        """Whether it is a term, an acronym or a listed name, and not some other place's name."""
-        if not words[0].istitle():
+    def _is_credible(self, name: Phrase, sense: Phrase) -> bool:
+        """Whether it is an acronym, a listed name or a term, and not some other place's name."""
+        knowledge, listed = self._knowledge, self._knowledge.in_target_list
+        if sense[0].istitle():
+            return bool((listed(sense) | listed([*map(str.lower, sense)])).all())
+        if sense[0].isupper() or knowledge.shows_evidence:
             return True
-        listed = self._knowledge.in_target_list
-        return bool((listed(words) | listed([*map(str.lower, words)])).all())
+        return bool(knowledge.in_source_list([*map(str.lower, name)]).all())
 
     def _span(
         self, tokens: Tokens, run: list[int], places: dict[str, str], doubt: str = ""
