@@ -24,7 +24,7 @@ from sacrebleu import corpus_bleu
 from experiments.harness import SMT, data_folder, print_table, run
 from smt.documents import DocumentTranslator
 from smt.system.settings import Settings
-from smt.system.translation import Translation
+from smt.system.translation import Draft, Translation
 
 SETS = ["dev", "test-europarl", "test-tatoeba", "test-flores"]
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -111,6 +111,10 @@ class Recorder:
 
     def __init__(self) -> None:
         self.sentences: list[str] = []
+
+    def drafts(self, sentences: Sequence[str], settings: Settings) -> list[Draft]:
+        self.sentences += sentences
+        return [Draft(each, [], False) for each in sentences]
 
     def explain(self, sentences: Sequence[str], settings: Settings) -> list[list[Translation]]:
         self.sentences += sentences

@@ -8,7 +8,7 @@ from itertools import pairwise
 from smt.documents.layout import Layout, Leaf
 from smt.documents.nodes import NO_SPACE, Literal, Wrap
 from smt.documents.projection import Stretch, project
-from smt.system.translation import Span, Translation
+from smt.system.translation import Draft, Span, Translation
 
 _SPACE = re.compile(" ")
 _PAUSE_BONUS = 8  # A line would rather end at punctuation, if that is within so many characters.
@@ -44,12 +44,12 @@ def assemble(
     return Layout(target, leaves, marks), pieces
 
 
-def joined(text: str, sentences: Sequence[tuple[Span, Translation]]) -> str:
+def joined(text: str, sentences: Sequence[tuple[Span, Draft]]) -> str:
     """What `assemble` makes of a text with no markup, in a fraction of the time."""
     parts: list[str] = []
     done = 0
-    for (start, end), translation in sentences:
-        parts += text[done:start], translation.text or text[start:end]
+    for (start, end), draft in sentences:
+        parts += text[done:start], draft.text or text[start:end]
         done = end
     return "".join(parts) + text[done:]
 

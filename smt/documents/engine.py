@@ -1,7 +1,8 @@
 """Translate passages: split them, ask the memory or the model, and carry their markup over."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from smt.documents.assembly import MisplacedLiteral, assemble, joined
 from smt.documents.document import Passage
@@ -12,12 +13,13 @@ from smt.documents.prose import has_letters
 from smt.documents.review.assessment import Assessment, assess
 from smt.documents.sentences import SentenceSplitter
 from smt.system.settings import Settings
-from smt.system.translation import Span, Translation
+from smt.system.translation import Draft, Span, Translation
 from smt.system.translator import Translator
 
 PASSAGES_AT_ONCE = 20_000
 _SENTENCES_REMEMBERED = 20_000
 
+Result = TypeVar("Result")
 Plan = dict[Span, Translation | None]  # Each sentence, with its match in the memory if it has one.
 Work = list[tuple[Passage, Layout]]
 
@@ -34,18 +36,16 @@ class Tally:
     segments: int = 0  # Lines, paragraphs, cells or messages.
     flagged: int = 0  # The segments that have a warning.
 
-    def add(self, text: str, sentences: Sequence[tuple[Span, Translation]]) -> None:
+    def add(self, text: str, sentences: Sequence[tuple[Span, Draft]]) -> None:
         """Count one segment."""
         flagged = False
-        for (start, end), translation in sentences:
-            if "memory" in translation.features:
+        for (start, end), draft in sentences:
+            if draft.remembered:
                 self.from_memory += 1
                 continue
-            sentence = text[start:end]
-            flagged = flagged or bool(translation.warnings)
-            self.words += len(sentence.split())
-            for token in translation.unknown:
-                self.unknown += has_letters(sentence[slice(*translation.source_spans[token])])
+            flagged = flagged or draft.flagged
+            self.words += len(text[start:end].split())
+            self.unknown += sum(map(has_letters, draft.unknown))
         self.sentences += len(sentences)
         self.segments += bool(sentences)
         self.flagged += flagged
@@ -61,20 +61,43 @@ class Tally:
         )
 
 
+class _Recent(Generic[Result]):
+    """Menus and footers are translated once."""
+
+    def __init__(self) -> None:
+        self._results: dict[str, Result] = {}
+
+    def including(
+        self, sentences: Iterable[str], translate: Callable[[list[str]], list[Result]]
+    ) -> dict[str, Result]:
+        if len(self._results) > _SENTENCES_REMEMBERED:
+            self._results = {}
+        if new := [each for each in dict.fromkeys(sentences) if each not in self._results]:
+            self._results.update(zip(new, translate(new)))
+        return self._results
+
+
 class Engine:
     def __init__(self, model: Translator, settings: Settings, memory: Memory | None) -> None:
         self.model, self.settings = model, settings
         self.tally = Tally((model.source_language, model.target_language))
         self._memory = memory
         self._splitter = SentenceSplitter(model.source_language)
-        self._recent: dict[str, Translation] = {}
+        self._drafts, self._translations = _Recent[Draft](), _Recent[Translation]()
 
     def translate(self, passages: Sequence[Passage], assessed: bool) -> None:
         """Give each passage its target and, if it is to be `assessed`, its assessment."""
         for start in range(0, len(passages), PASSAGES_AT_ONCE):
             batch = passages[start : start + PASSAGES_AT_ONCE]
-            work = [(each, lay_out(each.source)) for each in batch if not self._recall_whole(each)]
-            failed = self._finish(work, self._plan, assessed)
+            plain: Work = []
+            rich: Work = []
+            for passage in batch:
+                if not self._recall_whole(passage):
+                    layout = lay_out(passage.source)
+                    is_rich = assessed or layout.leaves or layout.marks
+                    (rich if is_rich else plain).append((passage, layout))
+            self._finish_plain(plain)
+            failed = self._finish(rich, self._plan, assessed)
             # Where a literal was lost or reordered, translate the text between the literals.
             self._finish(failed, self._around_literals, assessed)
 
@@ -82,11 +105,11 @@ class Engine:
         """The best translations of each line, taken whole."""
         known = [self._memory.find(line, {}) if self._memory else None for line in lines]
         new = [line for line, found in zip(lines, known) if found is None]
-        answers = iter(self._explain(new))
+        answers = iter(self.model.explain(new, self.settings) if new else ())
         results = [[found] if found else next(answers) for found in known]
         for line, translations in zip(lines, results):
             if line.strip():
-                self.tally.add(line, [((0, len(line)), translations[0])])
+                self.tally.add(line, [((0, len(line)), Draft.of(line, translations[0]))])
         return results
 
     def _recall_whole(self, passage: Passage) -> bool:
@@ -123,23 +146,32 @@ class Engine:
         )
         return self._plan(Layout(text, {0: Break("")}, []))
 
+    def _finish_plain(self, work: Work) -> None:
+        """Text with no markup and no assessment has no use for links or confidence."""
+        texts = [layout.text for _, layout in work]
+        plans = [self._plan(layout) for _, layout in work]
+        recent = self._drafts.including(
+            _unmatched(texts, plans), lambda new: self.model.drafts(new, self.settings)
+        )
+        for (passage, _), text, plan in zip(work, texts, plans):
+            done = []
+            for span, found in plan.items():
+                sentence = text[slice(*span)]
+                done.append((span, Draft.of(sentence, found) if found else recent[sentence]))
+            passage.target = [joined(text, done)]
+            self.tally.add(text, done)
+
     def _finish(self, work: Work, make_plan: Callable[[Layout], Plan], assessed: bool) -> Work:
         """Translate and assemble; return the passages whose literals went astray."""
         plans = [make_plan(layout) for _, layout in work]
         texts = [parted(layout) for _, layout in work]
-        recent = self._cached(
-            text[start:end]
-            for text, plan in zip(texts, plans)
-            for (start, end), found in plan.items()
-            if found is None
+        recent = self._translations.including(
+            _unmatched(texts, plans),
+            lambda new: [best for best, *_ in self.model.explain(new, self.settings)],
         )
         failed = []
         for (passage, layout), text, plan in zip(work, texts, plans):
             done = [(span, found or recent[text[slice(*span)]]) for span, found in plan.items()]
-            if not (assessed or layout.leaves or layout.marks):  # Most of plain text.
-                passage.target = [joined(text, done)]
-                self.tally.add(text, done)
-                continue
             try:
                 target, pieces = assemble(layout, done)
             except MisplacedLiteral:
@@ -148,16 +180,11 @@ class Engine:
             passage.target = nodes_of(target)
             if assessed:
                 passage.assessment = assess(layout, target, done, pieces)
-            self.tally.add(text, done)
+            self.tally.add(text, [(at, Draft.of(text[slice(*at)], each)) for at, each in done])
         return failed
 
-    def _cached(self, sentences: Iterable[str]) -> dict[str, Translation]:
-        """The cache of translations, with these added. Menus and footers are translated once."""
-        if len(self._recent) > _SENTENCES_REMEMBERED:
-            self._recent = {}
-        new = [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._recent]
-        self._recent.update((line, best[0]) for line, best in zip(new, self._explain(new)))
-        return self._recent
 
-    def _explain(self, sentences: list[str]) -> list[list[Translation]]:
-        return self.model.explain(sentences, self.settings) if sentences else []
+def _unmatched(texts: list[str], plans: list[Plan]) -> Iterator[str]:
+    """The sentences that the memory has left to the model."""
+    for text, plan in zip(texts, plans):
+        yield from (text[start:end] for (start, end), found in plan.items() if found is None)

@@ -15,7 +15,7 @@ from smt.system.options.renderer import Renderer
 from smt.system.protect.knowledge import Knowledge
 from smt.system.protect.span import Protected
 from smt.system.source import Source
-from smt.system.translation import Span, Translation
+from smt.system.translation import Draft, Span, Translation
 from smt.system.trust.warnings import Warner
 from smt.text.detokenizer import Detokenizer, Exact
 from smt.text.shortcuts import may_hold_shortcut, without_shortcut
@@ -33,10 +33,19 @@ class Printer:
     improvised: Bools  # By output word: it is not from the table.
     output: OutputWords
     features: Sequence[str]
-    confidences: Callable[[], Float64s]  # Each candidate's. Plain texts need none.
+    confidences: Callable[[], Float64s]  # Each candidate's. Texts and drafts need none.
 
     def texts(self) -> list[str]:
         return ["".join(pieces) for pieces in self._pieces()]
+
+    def drafts(self) -> list[Draft]:
+        """Where each sentence has one candidate."""
+        return [
+            Draft(text, [words[n] for n in unknown], self._warner.has_doubts(candidate))
+            for candidate, (text, words, unknown) in enumerate(
+                zip(self.texts(), self._written, self._unknown(), strict=True)
+            )
+        ]
 
     def translations(self) -> list[list[Translation]]:
         """Each sentence's. Of those that print alike, the best stands for all."""
@@ -45,9 +54,6 @@ class Printer:
         confidences = self.confidences().tolist()
         pairs = list(zip(links.source.tolist(), links.target.tolist()))
         ends, located = links.offsets.tolist(), self.source.written.spans()
-        warner = Warner(
-            self.knowledge, self.source, found, self._words, self.improvised, *self._linked_tokens
-        )
         lists = []
         for (start, end), (first, stop), unknown in zip(
             pairwise(self.source.text.offsets.tolist()),
@@ -66,10 +72,25 @@ class Printer:
                         pairs[ends[each] : ends[each + 1]],
                         unknown,
                         confidences[each] if start < end else 1.0,
-                        warner.doubts(each, *spans),
+                        self._warner.doubts(each, *spans),
                     )
             lists.append(list(by_text.values()))
         return lists
+
+    @cached_property
+    def _warner(self) -> Warner:
+        return Warner(
+            self.knowledge,
+            self.source,
+            self.found,
+            self._words,
+            self.improvised,
+            *self._linked_tokens,
+        )
+
+    @cached_property
+    def _written(self) -> list[list[str]]:
+        return list(self.source.written.corpus)
 
     @cached_property
     def _words(self) -> list[str]:
@@ -98,13 +119,13 @@ class Printer:
 
     def _pieces(self) -> list[list[str]]:
         """Each candidate's tokens as they are printed, with any space before each."""
-        found, written = self.found, self.source.written
+        found = self.found
         bounds = list(pairwise(found.targets.offsets.tolist()))
         if self.source.pretokenized:
             outputs = (self._words[start:stop] for start, stop in bounds)
             return [each[:1] + [" " + token for token in each[1:]] for each in outputs]
         words, exact = self._styled(), self._exact()
-        lines, sentences = written.lines, list(written.corpus)
+        lines, sentences = self.source.written.lines, self._written
         detokenizer = Detokenizer(self.knowledge.reader.languages[1])
         printed, marked = [], may_hold_shortcut("".join(words))
         for number, (owner, (start, stop)) in enumerate(zip(found.owners.tolist(), bounds)):

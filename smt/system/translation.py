@@ -49,3 +49,18 @@ class Translation:
 
     def __repr__(self) -> str:
         return f"<Translation {self.text!r}, score {self.score:.2f}>"
+
+
+class Draft(NamedTuple):
+    """As much of a translation as text with no markup needs, which is far quicker to make."""
+
+    text: str
+    unknown: list[str]  # The source tokens that training never saw.
+    flagged: bool  # It has a warning.
+    remembered: bool = False  # It is from a translation memory.
+
+    @classmethod
+    def of(cls, sentence: str, translation: Translation) -> "Draft":
+        unknown = [sentence[slice(*translation.source_spans[n])] for n in translation.unknown]
+        remembered = "memory" in translation.features
+        return cls(translation.text, unknown, bool(translation.warnings), remembered)

@@ -32,7 +32,7 @@ from smt.system.reader import SourceReader
 from smt.system.search_graph import SearchGraph
 from smt.system.settings import MAX_BEAM, Settings
 from smt.system.source import Protector, Source
-from smt.system.translation import Translation
+from smt.system.translation import Draft, Translation
 from smt.system.trust.confidence import Confidence, default_confidence
 from smt.system.trust.evidence import Examiner
 from smt.text.corpus import Corpus
@@ -95,6 +95,10 @@ class Translator:
             settings: How to search.
         """
         return self._map(sentences, settings, Printer.texts, 1)
+
+    def drafts(self, sentences: Sequence[str], settings: Settings) -> list[Draft]:
+        """As `translate`, with what a document's tally counts."""
+        return self._map(sentences, settings, Printer.drafts, 1)
 
     def explain(
         self, sentences: Sequence[str], settings: Settings = _DEFAULTS

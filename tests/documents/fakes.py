@@ -5,7 +5,7 @@ from itertools import chain
 
 from smt.documents import DocumentTranslator
 from smt.documents.prose import copies_in
-from smt.system.translation import Doubt, Translation
+from smt.system.translation import Doubt, Draft, Translation
 from smt.text.detokenizer import Detokenizer
 from smt.text.tokenizer import Tokenizer
 from smt.text.tokens import Tokens
@@ -27,6 +27,11 @@ class Fake:
     def explain(self, sentences, settings):
         self.seen += sentences
         return [[self.one(sentence)] * settings.nbest for sentence in sentences]
+
+    def drafts(self, sentences, settings):
+        return list(
+            map(Draft.of, sentences, (best for best, *_ in self.explain(sentences, settings)))
+        )
 
     def one(self, sentence):
         copied = list(copies_in(sentence))

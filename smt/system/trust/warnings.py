@@ -81,6 +81,9 @@ class Warner:
             for candidate, *row in zip(*(column.tolist() for column in columns)):
                 self._by_candidate[candidate].append(tuple(row))
 
+    def has_doubts(self, candidate: int) -> bool:
+        return candidate in self._by_candidate
+
     def doubts(self, candidate: int, source: list[Span], target: list[Span]) -> list[Doubt]:
         """Given where its source's tokens are, and its own."""
         doubts = []
