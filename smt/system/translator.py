@@ -20,6 +20,7 @@ from smt.runtime.files.store import Bundle, load_model, save_model, unpacking
 from smt.runtime.job import Job
 from smt.runtime.memory import keep_freed_blocks
 from smt.runtime.progress import track
+from smt.system import KIND
 from smt.system.migration import migrate
 from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
@@ -29,7 +30,6 @@ from smt.system.options.renderer import Renderer
 from smt.system.printing import Printer
 from smt.system.protect.knowledge import Knowledge
 from smt.system.reader import SourceReader
-from smt.system.search_graph import SearchGraph
 from smt.system.settings import MAX_BEAM, Settings
 from smt.system.source import Protector, Source
 from smt.system.translation import Draft, Translation
@@ -41,11 +41,11 @@ from smt.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from smt.system.reranker import Reranker
+    from smt.system.search_graph import SearchGraph
 
 Result = TypeVar("Result")
 Finish = Callable[[Printer], list[Result]]
 
-KIND = "translator"
 # Bounds the memory that one sentence's search takes, to about 3 GB.
 LONGEST_INPUT = 20_000
 MAX_HYPOTHESES = 20_000_000
@@ -127,12 +127,14 @@ class Translator:
         others = channel_terms(aligner, x.in_ids_of(aligner.source), y.in_ids_of(aligner.target))
         return LogProbabilities(*(float(term[0]) for term in (language, *others)))
 
-    def search_graph(self, sentence: str, settings: Settings = _DEFAULTS) -> SearchGraph:
+    def search_graph(self, sentence: str, settings: Settings = _DEFAULTS) -> "SearchGraph":
         """The hypotheses that the search makes. Print them, or draw them with `.svg()`.
 
         Args:
             sentence, settings: As for `translate`, but one sentence.
         """
+        from smt.system.search_graph import SearchGraph
+
         decoder, beam, source = self._prepared([sentence], settings)
         problem = self.options.problem(source, output := OutputWords(self.target))
         return SearchGraph.of(decoder.run(problem, beam, 1)[1], problem.lattice, output)

@@ -24,7 +24,7 @@ def import_(
     """Turn a phrase-based Moses system into a translator."""
     from smt.compat.moses_import import import_moses
     from smt.runtime.files.store import check_model_output
-    from smt.system.translator import KIND
+    from smt.system import KIND
 
     check_model_output(output, KIND)
     import_moses(ini, source=source, target=target, encoding=encoding, threads=threads).save(output)

@@ -2,8 +2,9 @@
 
 import logging
 import sys
+from importlib import import_module
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import typer
 
@@ -11,6 +12,10 @@ from smt.cli import options as shared
 from smt.cli.options import argument, flag, given, option, show, show_json
 from smt.documents.formats import FORMATS
 from smt.runtime.errors import SmtError
+from smt.system import KIND
+
+if TYPE_CHECKING:
+    from smt.system.translator import Translator
 
 app = typer.Typer()
 log = logging.getLogger(__name__)
@@ -56,7 +61,6 @@ def train(
     from smt.runtime.files.store import check_model_output
     from smt.runtime.workspace import workspace
     from smt.system.training.pipeline import train
-    from smt.system.translator import KIND
 
     check_model_output(output, KIND)
     held_out = [*(dev or ()), *filter(None, [dev_corpus])]
@@ -94,14 +98,13 @@ def translate(
     scheduler: str | None = shared.SCHEDULER,
 ) -> None:
     """Translate text, subtitles, web pages, documents, message catalogues and tables."""
+    translator = _load(model, threads)
     from smt.documents.memory import Memory
     from smt.documents.translator import DocumentTranslator
     from smt.runtime.workspace import workspace
     from smt.system.settings import Settings
     from smt.system.terms.glossary import Glossary
-    from smt.system.translator import Translator
 
-    translator = Translator.load(model)
     source, target = translator.source_language, translator.target_language
     terms = (
         Glossary.read(*glossary, source=source, target=target, encoding=encoding)
@@ -147,6 +150,20 @@ def translate(
         log.warning("No term of %s was found in the text that the model translated", name)
     if failures:
         raise SmtError(f"could not translate {len(failures):,} of the files: see above")
+
+
+def _load(model: Path, threads: int | None) -> "Translator":
+    """As `Translator.load`, but a second core verifies the files while this one imports."""
+    from smt.runtime.files.store import load_model, unpacking
+    from smt.runtime.job import Job
+
+    _, bundle = Job.current(threads).alongside(
+        lambda: import_module("smt.documents.translator"), lambda: load_model(model, KIND)
+    )
+    from smt.system.translator import Translator
+
+    with unpacking(model):
+        return Translator.from_bundle(bundle)
 
 
 @app.command()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from smt.runtime.arrays import Array, Bools, UInt64s
+from smt.runtime.arrays import Array, Bools, UInt64s, offsets_of
 from smt.runtime.files.cache import cached
 from smt.runtime.files.store import Bundle
 from smt.text.languages.labels import code_of
@@ -19,8 +19,8 @@ class WordList:
     def __init__(self, bundle: Bundle) -> None:
         self._keys = bundle.arrays["keys"]
         # One word is looked up far quicker without NumPy.
-        self._plain_keys, self._lemma_starts, self._letters = (
-            bundle.arrays[name].data for name in ("keys", "lemma_starts", "letters")
+        self._plain_keys, self._buckets, self._lemma_starts, self._letters = (
+            bundle.arrays[name].data for name in ("keys", "buckets", "lemma_starts", "letters")
         )
 
     def __len__(self) -> int:
@@ -44,11 +44,13 @@ class WordList:
 
     def _place(self, word: str) -> int | None:
         key = xxh3_64_intdigest(word.encode())
-        place = bisect_left(self._plain_keys, key)
+        bucket = key >> _SHIFT
+        place = bisect_left(self._plain_keys, key, self._buckets[bucket], self._buckets[bucket + 1])
         return place if self._plain_keys[place] == key else None
 
 
 _LONGEST = 256  # Bytes in a lemma.
+_SHIFT = 48  # The rest of a key's bits are its bucket, which holds only a few keys.
 
 
 @functools.cache
@@ -74,8 +76,10 @@ def _words(code: str) -> Bundle:
         letters += f"{lemma}\n".encode()
     keys = _keys_of(list(lemmas))
     order = np.argsort(keys)
+    sizes = np.bincount((keys >> _SHIFT).astype(np.int64), minlength=1 << 64 - _SHIFT)
     arrays: dict[str, Array] = {
         "keys": np.append(keys[order], ~np.uint64(0)),  # Every search ends at an entry.
+        "buckets": offsets_of(sizes).astype(np.int32),
         "lemma_starts": np.array([*map(starts.__getitem__, lemmas.values())], np.int32)[order],
         "letters": np.frombuffer(letters + b"\n", np.uint8),
     }
