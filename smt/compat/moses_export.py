@@ -18,7 +18,8 @@ from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.decode.features.nnjm import NnjmFeature
 from smt.decode.features.reordering import Reordering
 from smt.formats.links.pharaoh import format_links
-from smt.formats.models.moses import Ini, IniFeature, escape, format_ini, format_rows
+from smt.formats.models.moses import Ini, IniFeature, format_ini, format_rows
+from smt.formats.models.moses_escape import escape
 from smt.lm.ngram.arpa import write_arpa
 from smt.phrases.score import SCORES
 from smt.phrases.table import ORIENTATIONS, PhraseTable, links_from_bits

@@ -13,7 +13,8 @@ from smt.decode.features.distortion import DISTORTION, Distortion
 from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
-from smt.formats.models.moses import IniFeature, Rows, read_table, unescape
+from smt.formats.models.moses import IniFeature, Rows, read_table
+from smt.formats.models.moses_escape import unescape
 from smt.lm.ngram.arpa import read_arpa
 from smt.phrases.score import SCORES
 from smt.phrases.table import (

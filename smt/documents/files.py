@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smt.documents.formats import FORMATS
-from smt.documents.review.bilingual import WRITERS
 from smt.formats.lines import extension_of, name_of
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, check_output, is_standard_stream
@@ -138,6 +137,8 @@ def _identity(path: PathLike) -> object:
 
 
 def check_bilingual(path: PathLike, tasks: list[Task], also_read: Sequence[PathLike]) -> None:
+    from smt.documents.review.bilingual import WRITERS
+
     if extension_of(path) not in WRITERS:
         raise SmtError(f"the bilingual file's name must end in .tsv, .tmx or .html, unlike {path}")
     folder = Path(path).resolve().parent

@@ -18,8 +18,7 @@ from smt.documents.formats.plain import stream_plain
 from smt.documents.memory import Memory
 from smt.documents.nodes import Unreadable
 from smt.documents.prose import has_letters, one_line
-from smt.documents.review.assessment import Assessment
-from smt.documents.review.bilingual import Row, write_bilingual
+from smt.documents.review.assessment import Assessment, Row
 from smt.documents.review.lines import as_json, as_nbest
 from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
 from smt.runtime.errors import SmtError, expect, expect_list
@@ -129,6 +128,8 @@ class DocumentTranslator:
         else:
             self._to_folder(tasks, failures)
         if bilingual is not None:
+            from smt.documents.review.bilingual import write_bilingual
+
             languages = self._reading.source_language, self._reading.target_language
             write_bilingual(bilingual, self._rows or [], *languages)
         return failures

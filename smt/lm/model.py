@@ -9,7 +9,6 @@ from typing import ClassVar
 import numpy as np
 
 from smt.formats.lines import block_of
-from smt.formats.models.arpa import MARKERS, spelling
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.files.store import Bundle
@@ -105,6 +104,8 @@ class LanguageModel(ABC):
         return list(zip(map(self._spelling, best.tolist()), np.exp(scores[best]).tolist()))
 
     def _spelling(self, word: int) -> str:
+        from smt.formats.models.arpa import MARKERS, spelling  # Translating starts sooner without.
+
         is_ordinary = word < self.unknown
         return spelling(self.vocabulary[word]) if is_ordinary else MARKERS[word - self.unknown]
 

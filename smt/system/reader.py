@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from unicodedata import normalize
 
-from smt.formats.models.moses import unescape
+from smt.formats.models.moses_escape import unescape
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.languages.lookup import language_named

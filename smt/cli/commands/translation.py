@@ -4,7 +4,7 @@ import logging
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 import typer
 
@@ -153,17 +153,20 @@ def translate(
 
 
 def _load(model: Path, threads: int | None) -> "Translator":
-    """As `Translator.load`, but a second core verifies the files while this one imports."""
+    """As `Translator.load`, but a second core checks the model while this one imports."""
     from smt.runtime.files.store import load_model, unpacking
     from smt.runtime.job import Job
 
-    _, bundle = Job.current(threads).alongside(
-        lambda: import_module("smt.documents.translator"), lambda: load_model(model, KIND)
+    alongside = Job.current(threads).alongside
+    system, bundle = alongside(
+        lambda: import_module("smt.system.translator"), lambda: load_model(model, KIND)
     )
-    from smt.system.translator import Translator
 
-    with unpacking(model):
-        return Translator.from_bundle(bundle)
+    def unpack() -> "Translator":
+        with unpacking(model):
+            return cast("Translator", system.Translator.from_bundle(bundle))
+
+    return alongside(lambda: import_module("smt.documents.translator"), unpack)[1]
 
 
 @app.command()

@@ -45,6 +45,9 @@ def origin_of(translations: Iterable[Translation]) -> Origin:
     return "both" if len(remembered) == 2 else "memory" if True in remembered else "machine"
 
 
+Row = tuple[str, Assessment]  # With the name of the file that it is from.
+
+
 def assess(
     source: Layout,
     target: Layout,

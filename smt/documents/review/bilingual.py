@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import BinaryIO
 
-from smt.documents.review.assessment import Assessment
+from smt.documents.review.assessment import Assessment, Row
 from smt.formats.bitext.units import REVIEW_COLUMNS, SOURCE, TARGET
 from smt.formats.lines import extension_of
 from smt.formats.table import Dialect, as_text
 from smt.runtime.files.output import PathLike, open_output
 from smt.system.translation import Span
-
-Row = tuple[str, Assessment]  # With the name of the file that it is from.
 
 
 def write_bilingual(

@@ -1,7 +1,6 @@
 """Moses's files: `moses.ini`, phrase and reordering tables, and its escapes."""
 
 import io
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,31 +17,9 @@ from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.runtime.jit.kernel import inlined, kernel
 
-_ESCAPES = {
-    "&": "&amp;",
-    "|": "&#124;",
-    "<": "&lt;",
-    ">": "&gt;",
-    "'": "&apos;",
-    '"': "&quot;",
-    "[": "&#91;",
-    "]": "&#93;",
-}
-_ESCAPE = str.maketrans(_ESCAPES)
-_OLD_ESCAPES = {"&bar;": "|", "&bra;": "[", "&ket;": "]"}
-_MEANINGS = {code: mark for mark, code in _ESCAPES.items()} | _OLD_ESCAPES
-_ESCAPED = re.compile("|".join(_MEANINGS))
 _LOWEST_SCORE = -100.0
 _LARGEST_WEIGHT = 1e6  # Far above any tuned one, and far from overflowing a score.
 _BAR = ord("|")
-
-
-def escape(text: str) -> str:
-    return text.translate(_ESCAPE)
-
-
-def unescape(text: str) -> str:
-    return _ESCAPED.sub(lambda code: _MEANINGS[code[0]], text)
 
 
 @dataclass
