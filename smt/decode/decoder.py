@@ -99,19 +99,14 @@ class Decoder:
 
         Together they must be able to cover the text. No word moves across the `walls`.
         """
-        matches, rows = [found[0]], found[1]
-        names = self.static_names
+        rows, names = found[1], self.static_names
         options = self.table.entries.take(rows)
         # Checking all of a stored table's links would slow every start.
         lengths = np.repeat(np.repeat(found[0].lengths, found[0].counts), options.targets.lengths)
         if (options.links >> lengths).any():
             raise SmtError("the model is damaged: a link leads out of its phrase")
-        features = np.zeros((options.size, len(names)), np.float32)
-        features[:, : len(self.table.names)] = options.features
-        options = options._replace(features=features)
-        if extra:
-            matches.append(extra[0])
-            options = Phrases.join([options, extra[1]])
+        matches = [found[0], extra[0]] if extra else [found[0]]
+        options = Phrases.join([options, extra[1]] if extra else [options], len(names))
         options.features[:, names.index(WORDS)] = options.targets.lengths
         options.features[:, names.index(PHRASES)] = 1
         lattice = build_lattice(text, matches, options, walls)

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,11 +62,17 @@ class Phrases(NamedTuple):
         )
 
     @classmethod
-    def join(cls, parts: Sequence["Phrases"]) -> "Phrases":
+    def join(cls, parts: Sequence["Phrases"], columns: int = 0) -> "Phrases":
+        """The features get at least so many `columns`, and those that a part lacks are 0."""
+        columns = max(columns, *(part.features.shape[1] for part in parts))
+        ends = list(accumulate(part.size for part in parts))
+        features = np.zeros((ends[-1], columns), np.float32)
+        for part, end in zip(parts, ends):
+            features[end - part.size : end, : part.features.shape[1]] = part.features
         return cls(
             *Sentences.join([part.targets for part in parts]),
             np.concatenate([part.links for part in parts]),
-            np.concatenate([part.features for part in parts]),
+            features,
             np.concatenate([part.reordering for part in parts]),
         )
 
