@@ -53,9 +53,6 @@ class Tokenizer:
 
     def __init__(self, language: str | None = None) -> None:
         self._language = language_named(language)
-        self._pattern = regex.compile(
-            _TOKEN, regex.VERBOSE, abbreviations=self._language.abbreviations or ["etc"]
-        )
         self._pieces = functools.lru_cache(1 << 16)(lambda run: tuple(self._split_run(run)))
         self._code = language
 
@@ -90,6 +87,12 @@ class Tokenizer:
 
         parts = (rejoined(part) for _, part in corpus.sentences.parts())
         return corpus.with_sentences(Sentences.join(parts))
+
+    @functools.cached_property
+    def _pattern(self) -> "regex.Pattern[str]":
+        """Slow to compile, and translating never needs that of the target language."""
+        abbreviations = self._language.abbreviations or ["etc"]
+        return regex.compile(_TOKEN, regex.VERBOSE, abbreviations=abbreviations)
 
     def _split_run(self, run: str) -> Iterator[tuple[str, int, int]]:
         for match in self._pattern.finditer(run):
