@@ -202,7 +202,9 @@ PIECES = [
 def test_any_text_has_true_spans_whatever_its_neighbours(systems, backwards, lines):
     for translator in (*systems.values(), backwards):
         together = translator.explain(lines)
-        for line, (best,) in zip(lines, together):
+        for line, (best,), draft in zip(lines, together, translator.drafts(lines, smt.Settings())):
+            assert draft.text == best.text and draft.flagged == bool(best.warnings)
+            assert len(draft.unknown) == len(best.unknown)
             ((alone,),) = translator.explain([line])
             assert (alone.text, alone.warnings) == (best.text, best.warnings)
             for doubt in best.warnings:
