@@ -80,13 +80,12 @@ class Protector:
     def _cut(self, lines: list[str], glossary: Glossary | None) -> tuple[Tokens, list[Protected]]:
         """Tokens that end where spans do.
 
-        A term gives way only to a longer copy, and a rule's span to a foreign stretch.
+        A term gives way only to a longer copy or number, and a rule's span to a foreign stretch.
         """
         spans = self._by_rule(lines)
         tokens = self._tokens(lines, spans)
         if terms := self._terms(tokens, glossary, pretokenized=False):
-            copies = [span for span in spans if span.kind == "copy"]
-            terms = [term for term in terms if not _is_within(term, copies)]
+            terms = [term for term in terms if not _gives_way(term, spans, tokens.text)]
             spans = sorted(terms + self._by_rule(_blanked(tokens, terms)))
         if foreign := list(foreign_stretches(tokens, self.knowledge)):
             foreign = _clear_of(foreign, terms)
@@ -136,21 +135,24 @@ class Protector:
         places = np.flatnonzero(first & plain | styled)
         given = written.spellings(places)
         small = [word.lower() for word in given]
-        unseen = np.where(self.knowledge.in_source_list(small) & styled[places], small, given)
-        usual = self._reader.truecaser.usual_spellings(small, unseen.tolist())
+        lowered = (self.knowledge.in_source_list(small) & styled[places]).tolist()
+        unseen = [own if lower else word for word, own, lower in zip(given, small, lowered)]
+        usual = self._reader.truecaser.usual_spellings(small, unseen)
         vocabulary = written.vocabulary.copy()
         words[places] = vocabulary.add(usual)
         return Corpus(vocabulary, Sentences(words, written.sentences.offsets))
 
 
 def _walls(corpus: Corpus, spans: list[Protected]) -> Bools:
-    """Punctuation; marks, as in **this**; and the number in "Voyager 1"."""
+    """Punctuation; marks, as in **this**; and the ends of "Voyager 1" and "7.9 s"."""
     listed = np.array([word in _WALLS for word in corpus.vocabulary.words], np.bool_)
     walls: Bools = listed[corpus.sentences.words]
     walls[[s.start for s in spans if s.kind == "copy" and _is_symbols(s.renderings[0])]] = True
-    for name, span in pairwise(spans):
-        if name.kind == "name" and name.end == span.start and span.renderings[0].isdigit():
-            walls[span.start] = True
+    line_starts = set(corpus.sentences.offsets.tolist())
+    for left, right in pairwise(spans):
+        if left.end == right.start and right.start not in line_starts:
+            text = right.renderings[0]
+            walls[right.start] |= text.isdigit() if left.kind == "name" else len(text) == 1
     return walls
 
 
@@ -182,9 +184,11 @@ def _clear_of(spans: Iterable[Protected], others: list[Protected]) -> list[Prote
     return [span for span in spans if not any(_overlapping(span, others))]
 
 
-def _is_within(term: Protected, copies: list[Protected]) -> bool:
+def _gives_way(term: Protected, spans: list[Protected], text: str) -> bool:
     return any(
-        each.start < term.start or each.end > term.end for each in _overlapping(term, copies)
+        (span.start < term.start or span.end > term.end)
+        and (span.kind == "copy" or text[term.start : term.end].isdigit())
+        for span in _overlapping(term, spans)
     )
 
 

@@ -31,6 +31,7 @@ class Translation:
         score: The sum of `features` under the model's weights.
         features: Unweighted values, by name.
         source_spans, target_spans: Where each token starts and ends in the input, and in `text`.
+            The input counts with its accents composed (NFC).
         links: (source token, output token) pairs. Tokens that were dropped or added have none.
         unknown: The source tokens that training never saw.
         confidence: From 0 to 1: its expected chrF / 100 against a person's translation.

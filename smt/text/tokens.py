@@ -82,11 +82,11 @@ class Tokens(NamedTuple):
         shifts = np.repeat(self.line_starts[:-1], self.corpus.sentences.lengths)
         return list(zip((self.starts - shifts).tolist(), (self.ends - shifts).tolist()))
 
-    def word(self, token: int) -> str:
-        """Empty, past the last."""
-        return "".join(
-            self.corpus.vocabulary.decode(self.corpus.sentences.words[token : token + 1])
-        )
+    def following(self, token: int) -> str:
+        """The next token, or nothing at the end of a line."""
+        words = self.corpus.sentences.words[token + 1 : token + 2]
+        is_last = not len(words) or "\n" in self.text[self.ends[token] : self.starts[token + 1]]
+        return "" if is_last else self.corpus.vocabulary.decode(words)[0]
 
     def between(self, start: int, stop: int) -> str:
         """The text of tokens `start` to `stop`."""

@@ -221,6 +221,7 @@ def test_any_text_has_true_spans_whatever_its_neighbours(systems, backwards, lin
         ("We met Theresa May and June Smith.", "Theresa May.*June Smith"),
         ("We lost touch with Voyager 1 after that.", "Voyager 1"),
         ("It is the Commission' s view.", "^[^']*$"),
+        ("The book is Anna's.", "Annas"),
         ("Tell John Don't worry.", "(?i)\\binte\\b"),
         ("Pure Water In A Bottle Of 750 ml", "750 ml"),
         ("She turns 90 on 9 September.", "^(?!.*90 9)"),
@@ -255,3 +256,22 @@ def test_a_name_whose_best_sense_is_to_be_dropped(systems):
     senses = knowledge.senses(zip(knowledge.reader.vocabulary.words)).values()
     assert (knowledge.table.entries.targets.lengths == 0).any()
     assert all(all(each.best_first) for each in senses)
+
+
+def test_no_line_reads_the_next(systems):
+    translator = systems["phrase"]
+    lines = ["Erik Lindgrens", "bil står här.", "Vi såg Anna", "12 hundar har jag inte sett"]
+    assert translator.translate(lines) == [translator.translate([line])[0] for line in lines]
+    source = translator.options.protector.read(lines, pretokenized=False)
+    assert not source.walls[source.text.offsets[:-1]].any()
+
+
+def test_a_term_cannot_cut_a_number(systems):
+    settings = smt.Settings(glossary=smt.Glossary([("500", "five hundred")]))
+    assert "12,500" in systems["phrase"].translate(["Vi har 12 500 hundar."], settings)[0]
+
+
+def test_the_table_adds_no_half_of_the_day():
+    corpus = smt.ParallelCorpus.from_lines(["vi ses kl. då"] * 9, ["we meet p.m. then"] * 9)
+    translator = smt.train_translator(corpus, languages=("sv", "en"))
+    assert "p.m" not in translator.translate(["Vi ses kl. 0800"])[0]

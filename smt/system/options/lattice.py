@@ -21,7 +21,14 @@ from smt.system.options.entries import (
     as_entries,
 )
 from smt.system.options.renderer import Renderer
-from smt.system.protect.admission import CONTENT_WORD, FUNCTION_WORD, VALUE_WORD, Facts, admitted
+from smt.system.protect.admission import (
+    CONTENT_WORD,
+    DAY_HALF,
+    FUNCTION_WORD,
+    VALUE_WORD,
+    Facts,
+    admitted,
+)
 from smt.system.protect.knowledge import ALWAYS
 from smt.system.source import Protector, Source
 from smt.text.sentences import Sentences
@@ -99,6 +106,7 @@ class TranslationOptions:
             listed = language.function_words | set(map(str.title, language.titles))
             kinds[words.ids([*listed, *language.enclitics, *",.:;!?-–()\"'"])] = FUNCTION_WORD
         kinds[words.ids(self.protector.rules.value_words)] = VALUE_WORD
+        kinds[words.ids(language.wording.day_halves.keys() - language.function_words)] = DAY_HALF
         return kinds[:-1]
 
     def _for_words(self, source: Source, wanted: Bools, oov: OovModel | None) -> list[SpanOptions]:

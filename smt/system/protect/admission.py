@@ -2,7 +2,7 @@
 
 An option is admitted if it has as many negators as its source phrase, and covers each protected
 span that it touches whole, with one of that span's renderings. A span may give rise to no other
-content word, and no word of value may stand without a link.
+content word, no word of value may stand without a link, and "a.m." and "p.m." nowhere.
 """
 
 import math
@@ -16,13 +16,13 @@ from smt.runtime.jit.kernel import inlined, kernel
 from smt.system.protect.knowledge import ALWAYS, ESTABLISHED, FORBIDDEN, NEVER
 from smt.text.sentences import Sentences
 
-FUNCTION_WORD, CONTENT_WORD, VALUE_WORD = range(3)
+FUNCTION_WORD, CONTENT_WORD, VALUE_WORD, DAY_HALF = range(4)  # The last is as in "p.m.".
 
 
 class Facts(NamedTuple):
     negations: Array  # [source token]: from FORBIDDEN to ALWAYS.
     negators: Array  # [target word]: likewise. Empty where none is known.
-    word_kinds: Array  # [target word]: from FUNCTION_WORD to VALUE_WORD.
+    word_kinds: Array  # [target word]: from FUNCTION_WORD to DAY_HALF.
     spans: Int64s  # [source token]: the protected span that it is in, or -1.
     allowed: Int64s  # Span `n` has the renderings `allowed[n]:allowed[n + 1]`.
     renderings: Sentences
@@ -52,28 +52,39 @@ def _admit(
         stop, own = start + matches.lengths[match], rows[offsets[match] : offsets[match + 1]]
         if _splits_span(facts.spans, start) or _splits_span(facts.spans, stop):
             continue
-        least, most, may_add, ordinary = 0, 0, True, 0
-        for token, negation in enumerate(facts.negations[start:stop]):
-            ordinary |= int(facts.spans[start + token] < 0) << token
+        least, most, may_add = 0, 0, True  # Negators that an option must have, and may have.
+        for negation in facts.negations[start:stop]:
             least += negation == ALWAYS
             most += negation > NEVER
             may_add &= negation != FORBIDDEN
         most += may_add and _usually_adds_negator(entries, own, forward, facts, most)
         for number, row in enumerate(own):
             first, last = entries.offsets[row], entries.offsets[row + 1]
-            sure, possible = _negators(facts, entries.words[first:last])
+            words, links = entries.words[first:last], entries.links[first:last]
+            sure, possible = _negators(facts, words)
             fits = sure <= most and possible >= least
-            unaccounted = 0
-            for place in range(first, last):
-                kind, links = facts.word_kinds[entries.words[place]], entries.links[place]
-                fits &= links != 0 or kind != VALUE_WORD
-                by_span = links & ordinary == 0 and (links != 0 or ordinary == 0)
-                unaccounted += kind != FUNCTION_WORD and by_span
-            for token in range(start, stop):
-                if fits and facts.spans[token] >= 0 and not _splits_span(facts.spans, token):
-                    rendered = _rendered(facts, facts.spans[token], entries.words[first:last])
-                    fits, unaccounted = rendered >= 0, unaccounted - rendered
-            keep[offsets[match] + number] = fits and unaccounted <= 0
+            keep[offsets[match] + number] = fits and _keeps_values(facts, start, stop, words, links)
+
+
+@inlined
+def _keeps_values(facts: Facts, start: int, stop: int, words: Array, links: Array) -> bool:
+    unprotected = 0  # A bit for each such token, as in `links`.
+    rendered = 0  # Content words that the spans' renderings account for.
+    for token in range(start, stop):
+        if facts.spans[token] < 0:
+            unprotected |= 1 << token - start
+        elif not _splits_span(facts.spans, token):
+            own = _rendered(facts, facts.spans[token], words)
+            if own < 0:
+                return False
+            rendered += own
+    for place in range(len(words)):
+        kind, linked = facts.word_kinds[words[place]], links[place]
+        if kind == DAY_HALF or (kind == VALUE_WORD and not linked):
+            return False
+        from_span = linked & unprotected == 0 and (linked != 0 or unprotected == 0)
+        rendered -= kind != FUNCTION_WORD and from_span
+    return rendered >= 0
 
 
 @inlined

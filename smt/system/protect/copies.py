@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 # Tags and private-use characters stand for markup, and part words as a space does.
-_MARKUP = re.compile(r"(</?[a-z]\w*/?>|[\ue000-\uf8ff\U000f0000-\U0010ffff]+|—|…)")
+_TAGS = r"</?[a-z]\w*/?>|[\ue000-\uf8ff\U000f0000-\U0010ffff]+"
+_MARKUP, _MARKUP_OR_PAUSE = re.compile(f"({_TAGS})"), re.compile(f"({_TAGS}|—|…)")
 # Any one of these makes a word an identifier, all of it.
 _SIGN_OF_CODE = re.compile(
     r"""
@@ -17,7 +18,7 @@ _SIGN_OF_CODE = re.compile(
     | ^[^\W\d]/[^\W\d]$ | \d[/)]\d                          # a/b  1/2  (0)8
     | ^\d+([-.])\d+\1\d+(?:\1\d+)*(?<!\.000)$               # 2025-12-31  1.2.3
     | \w\.[a-z][a-z\d]+(?:[/:?]|$) | \w\w\.[a-z]$           # exempel.se/hund  bok.txt  main.c
-    | [A-Z]{2}\.[A-Z]{2,4}$
+    | \w\w\.[A-Z]{2,4}$                                     # hund.JPG
     """,
     re.VERBOSE,
 )
@@ -37,7 +38,7 @@ LONGEST_WORD = 80
 def copies(run: str) -> Iterator[tuple[int, int]]:
     """Where the things to copy start and end, in a run of characters with no space."""
     offset = 0
-    for number, piece in enumerate(_MARKUP.split(run)):
+    for number, piece in enumerate((_MARKUP if "://" in run else _MARKUP_OR_PAUSE).split(run)):
         if len(piece) > 1 and number % 2 == 0:
             yield from ((offset + start, offset + end) for start, end in _in_piece(piece))
         offset += len(piece)

@@ -1,7 +1,7 @@
 """Names keep their letters, unless the target language is known to have its own form."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import chain, compress, groupby, pairwise
 from typing import NamedTuple
@@ -17,10 +17,18 @@ from smt.text.languages.labels import code_of
 from smt.text.languages.language import Language
 from smt.text.languages.word_list import word_list
 from smt.text.tokens import Tokens
+from smt.text.truecase import SENTENCE_ENDS
 
 _UNFAMILIAR = "this was taken for a name, and copied"
 _VOWELS = "aeiouy"  # Many names end in one of these and an s.
 _LIKENESS = 0.6  # Of a name's form in another language, as "Pompeii" is of "Pompeji".
+
+
+class _Word(NamedTuple):
+    text: str
+    place: int  # Among all the tokens.
+    personal: bool  # It is part of a person's name.
+    ordinary: bool  # In small letters, it is a word of the source language.
 
 
 class _Verdict(NamedTuple):
@@ -41,41 +49,39 @@ class Names:
 
     def spans(self, tokens: Tokens, capitals: Capitals) -> Iterator[Protected]:
         """In tokens. What training saw translated, or is an ordinary word, is left to the table."""
-        places = np.flatnonzero(capitals.names)
-        words = dict(zip(places.tolist(), tokens.corpus.spellings(places)))
-        people = set(np.flatnonzero(capitals.people).tolist())
-        ordinary = set(np.flatnonzero(capitals.ordinary).tolist())
-        source = self._knowledge.source
+        places, source = np.flatnonzero(capitals.names), self._knowledge.source
+        columns = places, capitals.people[places], capitals.ordinary[places]
+        words = [*map(_Word, tokens.corpus.spellings(places), *(c.tolist() for c in columns))]
         titles = source.titles - set(map(str.lower, source.name_parts))
-        after_titles = (n + 1 for n, word in words.items() if word.lower().rstrip(".") in titles)
-        runs = _runs(places.tolist(), {*tokens.corpus.sentences.offsets.tolist(), *after_titles})
-        phrases = [tuple(words[n] for n in run) for run in runs]
-        pairs = chain.from_iterable(map(pairwise, phrases))
-        verdicts = self._verdicts([*zip(words.values()), *phrases, *pairs])
-        for run, phrase in zip(runs, phrases):
-            whole = verdicts[phrase]
-            is_term = len(run) > 1 and ordinary.issuperset(run)  # "White Paper"
-            if (is_term or people.isdisjoint(run)) and (whole.translated or whole.place):
-                if not whole.translated:
-                    yield self._span(tokens, run, self._places)
-                continue
-            own = {n: verdicts[words[n],] for n in run}
-            parts = {n for n in run if words[n] in source.name_parts} - people
-            kept = _kept({n: own[n] for n in run if n not in parts}, words, people, ordinary)
-            kept |= {n: bool(kept.get(n - 1) or kept.get(n + 1)) for n in parts}
-            for n in run:
-                if own[n].place and not (kept[n] or own[n].translated):
-                    yield self._span(tokens, [n], self._places)
-            for part in (list(part) for is_kept, part in groupby(run, kept.get) if is_kept):
-                # "Structural Funds" is a term, and not a name.
-                in_table = any(verdicts[p].changed for p in pairwise(words[n] for n in part))
-                in_table |= len(part) == 1 and not own[part[0]].garbled
-                if not (in_table and ordinary.issuperset(part) and people.isdisjoint(part)):
-                    is_sure = all(n in people or own[n].familiar for n in part)
-                    span = self._span(tokens, part, {}, "" if is_sure else _UNFAMILIAR)
-                    if span.renderings == (words[part[0]],) and part[0] not in people:
-                        span = span._replace(renderings=span.renderings + own[part[0]].variants)
-                    yield span
+        after_titles = (word.place + 1 for word in words if word.text.lower().rstrip(".") in titles)
+        runs = _runs(words, {*tokens.corpus.sentences.offsets.tolist(), *after_titles})
+        parts = [*zip(words), *runs, *chain.from_iterable(map(pairwise, runs))]
+        verdicts = self._verdicts(map(_phrase, parts))
+        for run in runs:
+            yield from self._in_run(tokens, run, verdicts)
+
+    def _in_run(
+        self, tokens: Tokens, run: list[_Word], verdicts: dict[Phrase, _Verdict]
+    ) -> Iterator[Protected]:
+        whole = verdicts[_phrase(run)]
+        is_term = len(run) > 1 and all(word.ordinary for word in run)  # "White Paper"
+        if is_term or not any(word.personal for word in run):
+            if whole.translated:
+                return
+            if whole.place:
+                yield self._span(tokens, run, self._places)
+                return
+        kept = _kept(run, verdicts, self._knowledge.source.name_parts)
+        for is_kept, (*words,) in groupby(run, lambda word: kept[word.place]):
+            own = [verdicts[word.text,] for word in words]
+            if not is_kept:
+                places = (w for w, each in zip(words, own) if each.place and not each.translated)
+                yield from (self._span(tokens, [word], self._places) for word in places)
+            elif not _is_term(words, verdicts):
+                is_sure = all(word.personal or each.familiar for word, each in zip(words, own))
+                span = self._span(tokens, words, {}, "" if is_sure else _UNFAMILIAR)
+                is_bare = span.renderings == (words[0].text,) and not words[0].personal
+                yield span._replace(renderings=span.renderings + own[0].variants * is_bare)
 
     def _judged(self, names: list[Phrase]) -> Iterator[_Verdict]:
         knowledge = self._knowledge
@@ -110,18 +116,20 @@ class Names:
         return bool(knowledge.in_source_list([*map(str.lower, name)]).all())
 
     def _span(
-        self, tokens: Tokens, run: list[int], places: dict[str, str], doubt: str = ""
+        self, tokens: Tokens, run: list[_Word], places: dict[str, str], doubt: str = ""
     ) -> Protected:
         """The name or its form among the `places`, in the genitive if it is so in the source."""
         source, target = self._knowledge.source, self._knowledge.target
-        start, stop = run[0], run[-1] + 1
+        start, stop = run[0].place, run[-1].place + 1
         name = " ".join(tokens.between(start, stop).split())
         forms = [places.get(name, name)]
-        following, stem = tokens.word(stop), _stem(name, source)
+        following, stem = tokens.following(stop - 1), _stem(name, source)
         if not (source.name_genitive and target.name_genitive):
             return Protected(start, stop, "name", tuple(forms), doubt)
         is_clitic = following == source.name_genitive and following in source.enclitics
-        if is_clitic and _may_be_owned(tokens.word(stop + 1), source):
+        # Before a stop, "Anna's" cannot be "Anna is".
+        after = tokens.following(stop) if is_clitic else ""
+        if is_clitic and (_may_be_owned(after, source) or after in ("", *SENTENCE_ENDS, ",")):
             stop, forms = stop + 1, [_genitive(forms[0], target)]
         elif stem and name not in places and (places or ":" in name):
             forms = [_genitive(places.get(stem, stem), target), places.get(stem, stem)]
@@ -156,29 +164,45 @@ class Names:
         return cached(_place_names, *codes, libraries=["babel"]).settings
 
 
-def _kept(
-    run: dict[int, _Verdict], words: dict[int, str], people: set[int], ordinary: set[int]
-) -> dict[int, bool]:
-    """Which words of a run keep their letters."""
-    kept: dict[int, bool] = {}
-    for n, (_, translated, _, place, familiar, _) in run.items():
-        if place:  # In "King George Island", the last word is no country.
-            kept[n] = kept.get(n - 1, False) and words[n - 1].istitle()
-        else:  # Beside other names, a word of the target language is not translated again.
-            kept[n] = not translated or (len(run) > 1 and familiar and n not in ordinary)
-        kept[n] |= n in people
-    return kept
+def _phrase(words: Iterable[_Word]) -> Phrase:
+    return tuple(word.text for word in words)
 
 
-def _runs(places: Sequence[int], breaks: set[int]) -> list[list[int]]:
-    runs: list[list[int]] = []
-    for place in places:
-        joins = runs and runs[-1][-1] == place - 1 and place not in breaks
+def _runs(words: list[_Word], breaks: set[int]) -> list[list[_Word]]:
+    runs: list[list[_Word]] = []
+    for word in words:
+        joins = runs and runs[-1][-1].place == word.place - 1 and word.place not in breaks
         if joins and len(runs[-1]) < LONGEST_SPAN - 1:
-            runs[-1].append(place)
+            runs[-1].append(word)
         else:
-            runs.append([place])
+            runs.append([word])
     return runs
+
+
+def _kept(
+    run: list[_Word], verdicts: dict[Phrase, _Verdict], name_parts: frozenset[str]
+) -> dict[int, bool]:
+    """By place, whether each word keeps its letters."""
+    kept: dict[int, bool] = {}
+    core = [word for word in run if word.personal or word.text not in name_parts]
+    for before, word in zip([*core[:1], *core], core):
+        own = verdicts[word.text,]
+        if own.place:  # In "King George Island", the last word is no country.
+            keeps = kept.get(word.place - 1, False) and before.text.istitle()
+        else:  # Beside other names, a word of the target language is not translated again.
+            keeps = not own.translated or (len(core) > 1 and own.familiar and not word.ordinary)
+        kept[word.place] = keeps or word.personal
+    beside = {w.place: bool(kept.get(w.place - 1) or kept.get(w.place + 1)) for w in run}
+    return beside | kept
+
+
+def _is_term(words: list[_Word], verdicts: dict[Phrase, _Verdict]) -> bool:
+    """As "Structural Funds" is, rather than a name."""
+    if not all(word.ordinary and not word.personal for word in words):
+        return False
+    if len(words) == 1:
+        return not verdicts[_phrase(words)].garbled
+    return any(verdicts[_phrase(pair)].changed for pair in pairwise(words))
 
 
 def _are_alike(one: str, other: str) -> bool:

@@ -4,10 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from smt.runtime.arrays import Array, offsets_of, ranges
+from smt.runtime.arrays import Array, offsets_of, owners_of, ranges
 from smt.system.protect.knowledge import ALWAYS, ESTABLISHED, FORBIDDEN, MAYBE, NEVER, Knowledge
 from smt.text.corpus import Corpus
 from smt.text.languages.language import Language
+
+_REACH = 40  # Tokens back that may say what a contrast is with.
 
 
 class Negation:
@@ -27,10 +29,13 @@ class Negation:
             return np.zeros_like(negations)
         contrasts = np.array([word in language.contrasts for word in spellings], np.bool_)
         earlier = offsets_of(negations == ALWAYS)
-        for token in np.flatnonzero(contrasts[words]).tolist():
-            line = int(np.searchsorted(offsets, token, "right")) - 1
-            if earlier[token] > earlier[offsets[line]]:
-                negations[token] = _after_negation(corpus[line], token - offsets[line], language)
+        tokens = np.flatnonzero(contrasts[words])
+        lines = owners_of(offsets, tokens)
+        negated = earlier[tokens] > earlier[offsets[lines]]
+        for token, line in zip(tokens[negated].tolist(), lines[negated].tolist()):
+            start, stop = max(offsets[line], token - _REACH), min(offsets[line + 1], token + 2)
+            near = corpus.vocabulary.decode(words[start:stop])
+            negations[token] = _after_negation(near, token - start, language)
         return negations
 
     @cached_property

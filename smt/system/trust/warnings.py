@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smt.decode.candidates import Candidates
-from smt.runtime.arrays import Bools, Int64s, ranges
-from smt.system.protect.knowledge import ALWAYS, MAYBE, Knowledge
+from smt.runtime.arrays import Bools, Int64s, offsets_of, ranges
+from smt.system.protect.knowledge import ALWAYS, MAYBE, NEVER, Knowledge
 from smt.system.source import Source
 from smt.system.translation import Doubt, Span
 
@@ -112,7 +112,9 @@ class Warner:
         negated = np.zeros(len(self._tokens), np.bool_)
         negated[slots[negators[targets] == ALWAYS]] = True
         expected = np.bincount(self._candidates, negations > 0, len(self._found.owners))
-        yield _alike(negated & (expected[self._candidates] == 0) & self._free, _NEGATED)
+        made = np.diff(offsets_of(negators == ALWAYS)[self._found.targets.offsets])
+        added = (made > expected)[self._candidates] & (negations == NEVER)
+        yield _alike(negated & added & self._free, _NEGATED)
 
     def _names_in_doubt(self) -> Iterator[_Finding]:
         """Those that were read in small letters. "Hans bil" is too common to doubt."""

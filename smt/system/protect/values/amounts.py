@@ -27,7 +27,7 @@ class Amounts:
         dash = low.stop
         evenly_spaced = tokens.gaps[dash] == tokens.gaps[dash + 1]  # Not "5 -3".
         high = tokens.words[dash] in DASHES and evenly_spaced and self._signed(tokens, dash + 1)
-        if not high:
+        if not high or self._source.day_halves.match(tokens, high.stop):
             return low
         between = tokens.gaps[dash] + tokens.texts[dash] + tokens.gaps[dash]
         written = [a + between + b for a, b in zip(low.written, high.written)]

@@ -104,7 +104,8 @@ class Dates:
         """A day, or a range of days."""
         first = self._day(tokens, at)
         if first and tokens.words[first[0]] in DASHES and (last := self._day(tokens, first[0] + 1)):
-            return last[0], first[1] + tokens.texts[first[0]] + last[1]
+            is_time = self._source.day_halves.match(tokens, last[0])
+            return first if is_time else (last[0], first[1] + tokens.texts[first[0]] + last[1])
         return first
 
     def _day(self, tokens: Tokens, at: int) -> tuple[int, str] | None:

@@ -4,7 +4,7 @@ from smt.system.protect.values.amounts import Amount, Amounts
 from smt.system.protect.values.digits import in_digits, is_digits, is_year
 from smt.system.protect.values.lexicon import Lexicon
 from smt.system.protect.values.tokens import TOKEN, Reading, Tokens
-from smt.system.protect.values.units import Unit
+from smt.system.protect.values.units import SWAPPED, Unit
 
 _PRIMES = frozenset("\"'”’′″")
 _UNIT_OR_SCALE = "its letter may stand for a unit, or for a word such as million"
@@ -33,7 +33,7 @@ class Quantities:
     def quantity(self, tokens: Tokens, at: int) -> Reading | None:
         in_words = tokens.words[at][0].isalpha()
         amount = self._amounts.read(tokens, at)
-        if not amount or (in_words and tokens.named(at)):  # "Tre Kronor" is a name.
+        if not amount or (in_words and _is_name(tokens, at)):  # "Tre Kronor" is a name.
             return None
         if not in_words and (stop := _past_primes(tokens, amount.stop)) > amount.stop:
             return tokens.copy(at, stop)
@@ -73,20 +73,21 @@ class Quantities:
     def unit(self, tokens: Tokens, at: int) -> Reading | None:
         """With no number: "several miles", "per kg", "kr/mån"."""
         source, units = self._source.units, self._target.units
-        if not (found := source.read(tokens, at)) or tokens.named(at):
+        if not (found := source.read(tokens, at)) or _is_name(tokens, at):
             return None
         stop, unit = found
         is_rate = tokens.words[at - 1] == "/" and bool(source.read(tokens, at - 2))
+        is_rate |= tokens.words[stop] == "/" and bool(source.read(tokens, stop + 1))
         if not (is_rate or self.stands_alone(unit)):
             return None
         forms = units.symbols_for(unit) if unit.is_symbol else []
         forms = forms or units.names_for(unit, is_rate) + units.names_for(unit, True)
-        return Reading(stop, map(str.strip, forms))
+        return Reading(stop, map(str.strip, forms or [unit.form]))
 
     def stands_alone(self, unit: Unit) -> bool:
         """Translators swap lengths and weights for their own, so the table cannot be trusted."""
-        swapped = unit.key.startswith(("length", "mass", "volume", "area", "speed"))
-        return swapped and len(unit.form) > 1 and not self._source.is_homonym(unit.form)
+        swapped = unit.key.startswith(SWAPPED) and len(unit.form) > 1
+        return swapped and not self._source.is_homonym(unit.form.lower())
 
     def ordinal(self, tokens: Tokens, at: int) -> Reading | None:
         source, target, word = self._source, self._target, tokens.words[at]
@@ -167,6 +168,10 @@ class Quantities:
         else:
             found = short + named
         return found or as_given
+
+
+def _is_name(tokens: Tokens, at: int) -> bool:
+    return tokens.named(at) and not tokens.is_heading
 
 
 def _past_primes(tokens: Tokens, at: int) -> int:

@@ -72,6 +72,12 @@ class Times:
             return None
         joiner = tokens.words[first.stop]
         ranged = joiner in DASHES or joiner in source.wording.range_words
+        before = tokens.words[at - 1]
+        # In "Room 4 - 6 p.m.", the first number is no time.
+        cued = (
+            start > at or first.minutes or before in source.function_words or not before.isalpha()
+        )
+        ranged &= bool(cued or tokens.joined(first.stop) or first.half is not None)
         last = self._time(tokens, first.stop + 1) if ranged else None
         if last and last.half is not None and first.half is None:  # "7 to 9 p.m.", "11-1 p.m."
             half = last.half if first.hour % 12 <= last.hour % 12 else 12 - last.half
@@ -94,7 +100,8 @@ class Times:
             return Reading(stop, written + led)  # English has no "at" before a range.
         # Without "klockan", the sense of "o'clock" would be lost.
         needed = stop > times[-1].stop or (start > at and not source.is_governed(tokens, at))
-        return Reading(stop, led if needed else led + written)
+        doubt = "it may mean noon" if last and (last.hour, last.half) == (12, 0) else ""
+        return Reading(stop, led if needed else led + written, doubt)
 
     def _time(self, tokens: Tokens, at: int) -> _Time | None:
         word = tokens.words[at]

@@ -20,6 +20,7 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 DASHES = frozenset("-–—−")
+_LONGEST_MINOR_WORD = 4
 _MARGIN = [""] * 8  # Rules may look this far beyond either end, and find nothing.
 
 
@@ -58,6 +59,12 @@ class Tokens:
         """Whether it has a capital that the start of a sentence does not explain."""
         before = self.texts[at - 1]
         return self.texts[at].istitle() and (before[:1].isalnum() or before == ",")
+
+    @cached_property
+    def is_heading(self) -> bool:
+        """Whether it has several capitals, and only short words without one."""
+        small = any(len(text) > _LONGEST_MINOR_WORD and text.islower() for text in self.texts)
+        return not small and sum(map(str.istitle, self.texts)) > 2
 
     def closes_quotation(self, at: int) -> bool:
         """Whether the last mark of its kind before it began a word."""

@@ -11,6 +11,7 @@ from smt.text.languages.wording import Wording, phrases
 _SIGNS = {"EUR": " €", "GBP": " £", "USD": " US$", "INR": " ₹", "dollar": " $", "angle-degree": "°"}
 # Their symbols in CLDR, such as "v" for "vecka" and "smi", would not be understood.
 _NO_SYMBOLS = "duration", "length-mile-scandinavian"
+SWAPPED = "length", "mass", "volume", "area", "speed"  # Translators convert these kinds.
 
 
 class Forms(NamedTuple):
@@ -67,14 +68,19 @@ class Units:
                 for name, (scale, key) in wording.scaled_units.items()
             ]
         )
-        self.symbols = Phrases(
-            (
-                (symbol, Unit(key, symbol.strip(), True))
-                for key, forms in self.forms.items()
-                for symbol in forms.symbols
-            ),
-            cased=True,
-        )
+        symbols = [
+            (symbol, Unit(key, symbol.strip(), True))
+            for key, forms in self.forms.items()
+            for symbol in forms.symbols
+        ]
+        # "KG" and "Kg" have a key that no language names, so they stay as they are.
+        styled = [
+            (text, Unit(f"{unit.key}-styled", text, True))
+            for _, unit in symbols
+            if unit.key.startswith(SWAPPED) and unit.form[1:].isalpha()
+            for text in (unit.form.upper(), unit.form.title())
+        ]
+        self.symbols = Phrases(symbols + styled, cased=True)
 
     def read(self, tokens: Tokens, at: int) -> tuple[int, Unit] | None:
         return self.names.match(tokens, at) or self.symbols.match(tokens, at)
