@@ -25,6 +25,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def own_memory_budget(monkeypatch):
+    """What earlier tests have left alive does not count against this one's `--memory`."""
+    monkeypatch.setattr("smt.runtime.memory._held", {})
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real corpora and other tools' files."""

@@ -61,6 +61,7 @@ def cases(translator, folder):
             lambda: documents.DocumentTranslator(translator, memory=memory),
             document,
         ),
+        "Doubt": (lambda: translator.explain(["En blorkzt."])[0][0].warnings[0], repr),
         "Glossary": (lambda: glossary, lambda each: with_glossary(smt.Settings(glossary=each))),
         "LinkScore": (lambda: evaluate.score_links(LINKS, LINKS), tuple),
         "Links": (lambda: LINKS, list),
