@@ -98,6 +98,8 @@ def translate(
     scheduler: str | None = shared.SCHEDULER,
 ) -> None:
     """Translate text, subtitles, web pages, documents, message catalogues and tables."""
+    # After each kernel or NumPy call, a thread would wait up to 5 ms to get the GIL back.
+    sys.setswitchinterval(0.0002)
     translator = _load(model, threads)
     from smt.documents.memory import Memory
     from smt.documents.translator import DocumentTranslator
