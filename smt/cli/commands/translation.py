@@ -155,7 +155,7 @@ def translate(
 
 
 def _load(model: Path, threads: int | None) -> "Translator":
-    """As `Translator.load`, but a second core checks the model while this one imports."""
+    """As `Translator.load`, but one core checks the model while another imports."""
     from smt.runtime.files.store import load_model, unpacking
     from smt.runtime.job import Job
 
@@ -163,12 +163,12 @@ def _load(model: Path, threads: int | None) -> "Translator":
     system, bundle = alongside(
         lambda: import_module("smt.system.translator"), lambda: load_model(model, KIND)
     )
-
-    def unpack() -> "Translator":
-        with unpacking(model):
-            return cast("Translator", system.Translator.from_bundle(bundle))
-
-    return alongside(lambda: import_module("smt.documents.translator"), unpack)[1]
+    with unpacking(model):
+        translator, _ = alongside(
+            lambda: system.Translator.from_bundle(bundle),
+            lambda: import_module("smt.documents.translator"),
+        )
+    return cast("Translator", translator)
 
 
 @app.command()
