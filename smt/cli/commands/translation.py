@@ -4,7 +4,7 @@ import logging
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, cast
+from typing import TYPE_CHECKING, Literal
 
 import typer
 
@@ -155,20 +155,17 @@ def translate(
 
 
 def _load(model: Path, threads: int | None) -> "Translator":
-    """As `Translator.load`, but one core checks the model while another imports."""
+    """As `Translator.load`, but a second core verifies the files while this one imports."""
     from smt.runtime.files.store import load_model, unpacking
     from smt.runtime.job import Job
 
-    alongside = Job.current(threads).alongside
-    system, bundle = alongside(
-        lambda: import_module("smt.system.translator"), lambda: load_model(model, KIND)
+    _, bundle = Job.current(threads).alongside(
+        lambda: import_module("smt.documents.translator"), lambda: load_model(model, KIND)
     )
+    from smt.system.translator import Translator
+
     with unpacking(model):
-        translator, _ = alongside(
-            lambda: system.Translator.from_bundle(bundle),
-            lambda: import_module("smt.documents.translator"),
-        )
-    return cast("Translator", translator)
+        return Translator.from_bundle(bundle)
 
 
 @app.command()
