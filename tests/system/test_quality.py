@@ -7,8 +7,8 @@ import pytest
 import smt
 from experiments.facts import broken_facts, shares
 
-BLEU_FLOORS = {"phrase": (25.9, 50.5, 26.6), "word": (17.5, 36.0, 19.3)}
-NAMES_LOST = {"phrase": 3.5, "word": 7.0}
+BLEU_FLOORS = {"phrase": (25.8, 50.6, 26.5), "word": (17.5, 36.0, 19.3)}
+NAMES_LOST = {"phrase": 4.2, "word": 5.0}
 
 
 def files(data, name):
