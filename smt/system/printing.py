@@ -97,6 +97,14 @@ class Printer:
         return self.output.spellings(self.found.targets.words)
 
     @cached_property
+    def _origins(self) -> Int64s:
+        """By output word, its phrase's first token. Each candidate has its own copy of the text."""
+        found, text = self.found, self.source.text
+        lines = np.arange(len(found.owners)) * len(text.words) + text.offsets[found.owners]
+        origins: Int64s = np.repeat(lines, found.targets.lengths) + found.phrase_starts
+        return origins
+
+    @cached_property
     def _links(self) -> Links:
         return self.found.word_links()
 
@@ -142,15 +150,12 @@ class Printer:
 
     def _styled(self) -> list[str]:
         """The output's words, with the capitals of the headings and words that they come from."""
-        source, found = self.source, self.found
+        source, origins = self.source, self._origins
         if not source.styles.any():
             return self._words
-        lengths, words = found.targets.lengths, list(self._words)
-        firsts = np.repeat(source.text.offsets[found.owners], lengths) + found.phrase_starts
-        styles = source.styles[firsts]
+        words, styles = list(self._words), source.styles[origins % len(source.styles)]
         # These two are a word's own styles, and the others a whole line's.
-        order = np.repeat(np.arange(len(lengths)) * len(source.styles), lengths) + firsts
-        leads = order > np.maximum.accumulate(np.append(-1, order))[:-1]
+        leads = origins > np.maximum.accumulate(np.append(-1, origins))[:-1]
         styles[(styles == Style.CAPITALISED) & ~leads] = Style.PLAIN
         styles[styles == Style.LOUD] = Style.PLAIN
         tokens, targets = self._linked_tokens
@@ -161,32 +166,30 @@ class Printer:
 
     def _exact(self) -> dict[int, dict[int, Exact]]:
         """By candidate and position, the tokens of renderings, which are printed as given."""
+        exact: dict[int, dict[int, Exact]] = {}
+        firsts = self.found.targets.offsets.tolist()
+        for candidate, span, start, end in zip(*(each.tolist() for each in self._span_phrases())):
+            phrase, position = self._words[start:end], start - firsts[candidate]
+            pieces = self._rendered(self.source.protected[span], phrase, position)
+            exact.setdefault(candidate, {}).update(pieces)
+        return exact
+
+    def _span_phrases(self) -> tuple[Int64s, Int64s, Int64s, Int64s]:
+        """For each span of each candidate: those two, and the ends of its phrase in `_words`."""
         source, found = self.source, self.found
-        lengths, exact = found.targets.lengths, dict[int, dict[int, Exact]]()
-        candidates = np.repeat(np.arange(len(lengths)), lengths)
-        origins = source.text.offsets[found.owners][candidates] + found.phrase_starts
-        starts = np.flatnonzero(
-            (np.diff(origins, prepend=-1) != 0) | (np.diff(candidates, prepend=-1) != 0)
-        )
-        ends = np.append(starts[1:], len(origins))
-        # A span's phrase is the last that starts at or before it.
-        width = len(source.text.words) + 1
-        order = np.argsort(keys := candidates[starts] * width + origins[starts])
         span_starts = np.array([span.start for span in source.protected], np.int64)
         bounds = np.searchsorted(span_starts, source.text.offsets)
         counts = np.diff(bounds)[found.owners]
-        owners = np.repeat(np.arange(len(lengths)), counts)
+        candidates = np.repeat(np.arange(len(counts)), counts)
         spans = ranges(bounds[found.owners], counts)
-        phrases = order[
-            np.searchsorted(keys[order], owners * width + span_starts[spans], "right") - 1
-        ]
-        for owner, span, start, end in zip(
-            *(each.tolist() for each in (owners, spans, starts[phrases], ends[phrases]))
-        ):
-            first = start - int(found.targets.offsets[owner])
-            pieces = self._rendered(source.protected[span], self._words[start:end], first)
-            exact.setdefault(owner, {}).update(pieces)
-        return exact
+
+        # A span's phrase is the last, in the source's order, that starts at or before it.
+        starts = np.flatnonzero(np.diff(self._origins, prepend=-1))
+        ends = np.append(starts[1:], len(self._origins))
+        order = np.argsort(self._origins[starts])
+        wanted = candidates * len(source.text.words) + span_starts[spans]
+        phrases = order[np.searchsorted(self._origins[starts[order]], wanted, "right") - 1]
+        return candidates, spans, starts[phrases], ends[phrases]
 
     def _rendered(self, span: Protected, phrase: list[str], first: int) -> dict[int, Exact]:
         for words, pieces in self.renderer.spellings(span, False).items():
