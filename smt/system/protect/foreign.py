@@ -12,6 +12,7 @@ from smt.text.tokens import Tokens
 from smt.text.vocabulary import UNKNOWN
 
 _INSIDE = frozenset(",'&-")  # Marks that a stretch may hold.
+_ENOUGH_WITNESSES = 2
 
 
 def foreign_stretches(tokens: Tokens, knowledge: Knowledge) -> Iterator[Protected]:
@@ -50,23 +51,30 @@ def _stretches(
             if len(run) > 1 and any(witnesses[n] for n in run):
                 yield run[0], run[-1] + 1
             continue
-        for n in run:
-            # Between two foreign names, the source's own "and" or "in" is still the source's.
-            if words[n].lower() in knowledge.source.function_words or words[n] == ",":
-                around = [m for m in (n - 1, n + 1) if m in run and words[m].islower()]
-                fits[n] = len(around) == 2 and any(witnesses[m] for m in around)
-        for part in _runs(fits, run):
+        inside = {n: _may_be_inside(n, run, words, witnesses, knowledge) for n in run}
+        for part in _runs(inside, run):
             named = [n for n in part if n and words[n][0].isupper()]
             new = [n for n in part if words[n].islower() and unseen[n]]
-            if sure := sorted({*named, *new, *(n for n in part if witnesses[n])}):
-                count = sum(witnesses[n] for n in sure)
-                if count > 1 or (count and len(named) > 1 and sure[-1] == named[-1]):
-                    # A line's first word has its capital anyway, so it joins only a long stretch.
-                    whole = count > 2 and len(part) >= len(words) - 1
-                    yield (part[0], part[-1] + 1) if whole else (sure[0], sure[-1] + 1)
+            sure = sorted({*named, *new, *(n for n in part if witnesses[n])})
+            count = sum(witnesses[n] for n in part)
+            joins_names = count and len(named) > 1 and sure[-1] == named[-1]
+            if count > _ENOUGH_WITNESSES and len(part) >= len(words) - 1:
+                yield part[0], part[-1] + 1  # The whole line, but for its stop.
+            elif count >= _ENOUGH_WITNESSES or joins_names:
+                yield sure[0], sure[-1] + 1
 
 
-def _runs(fits: list[bool], places: range) -> list[range]:
+def _may_be_inside(
+    place: int, run: range, words: list[str], witnesses: list[bool], knowledge: Knowledge
+) -> bool:
+    """Between two foreign names, the source's own "and" or "in" is still the source's."""
+    if words[place].lower() not in knowledge.source.function_words and words[place] != ",":
+        return True
+    around = [n for n in (place - 1, place + 1) if n in run and words[n].islower()]
+    return len(around) == 2 and any(witnesses[n] for n in around)
+
+
+def _runs(fits: list[bool] | dict[int, bool], places: range) -> list[range]:
     runs = [list(run) for fitting, run in groupby(places, fits.__getitem__) if fitting]
     return [range(run[0], run[-1] + 1) for run in runs]
 

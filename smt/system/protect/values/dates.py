@@ -58,7 +58,9 @@ class Dates:
         if not self._target.weekday_names or words[at] == source.weekday_names[day][-1].lower():
             return None
         stop = at + 1 + (words[at + 1] == "." and is_digits(words[at + 2]))
-        listed = words[at - 2] in source.weekdays or words[at + 2] in source.weekdays
+        reach = _REACH if tokens.named(at) else 2
+        near = words[max(at - reach, 0) : at] + words[at + 1 : at + 1 + reach]
+        listed = not source.weekdays.keys().isdisjoint(near)
         if source.is_homonym(words[at]) and not (listed or is_digits(words[stop])):
             return None
         return Reading(stop, self._target.weekday_names[day])

@@ -69,7 +69,7 @@ class Times:
         source = self._source
         start = source.before_times.skip(tokens, at)
         if not (first := self._time(tokens, start)):
-            return None
+            return self._lead(tokens, at, start)
         joiner = tokens.words[first.stop]
         ranged = joiner in DASHES or joiner in source.wording.range_words
         before = tokens.words[at - 1]
@@ -102,6 +102,12 @@ class Times:
         needed = stop > times[-1].stop or (start > at and not source.is_governed(tokens, at))
         doubt = "it may mean noon" if last and (last.hour, last.half) == (12, 0) else ""
         return Reading(stop, led if needed else led + written, doubt)
+
+    def _lead(self, tokens: Tokens, at: int, stop: int) -> Reading | None:
+        """Before a time that no rule reads, such as "{0}", the table would make "kl." "noon"."""
+        abbreviated = f"{tokens.words[at]}." in self._source.wording.before_times
+        written = self._target.wording.before_times
+        return Reading(stop, written) if abbreviated and written else None
 
     def _time(self, tokens: Tokens, at: int) -> _Time | None:
         word = tokens.words[at]
