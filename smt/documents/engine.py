@@ -1,8 +1,7 @@
 """Translate passages: split them, ask the memory or the model, and carry their markup over."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from smt.documents.assembly import MisplacedLiteral, assemble, joined
 from smt.documents.document import Passage
@@ -12,6 +11,7 @@ from smt.documents.nodes import Break, Literal
 from smt.documents.prose import has_letters
 from smt.documents.review.assessment import Assessment, assess
 from smt.documents.sentences import SentenceSplitter
+from smt.runtime.remembered import Remembered
 from smt.system.settings import Settings
 from smt.system.translation import Draft, Span, Translation
 from smt.system.translator import Translator
@@ -19,7 +19,6 @@ from smt.system.translator import Translator
 PASSAGES_AT_ONCE = 20_000
 _SENTENCES_REMEMBERED = 20_000
 
-Result = TypeVar("Result")
 Plan = dict[Span, Translation | None]  # Each sentence, with its match in the memory if it has one.
 Work = list[tuple[Passage, Layout]]
 
@@ -61,29 +60,15 @@ class Tally:
         )
 
 
-class _Recent(Generic[Result]):
-    """Menus and footers are translated once."""
-
-    def __init__(self) -> None:
-        self._results: dict[str, Result] = {}
-
-    def including(
-        self, sentences: Iterable[str], translate: Callable[[list[str]], list[Result]]
-    ) -> dict[str, Result]:
-        if len(self._results) > _SENTENCES_REMEMBERED:
-            self._results = {}
-        if new := [each for each in dict.fromkeys(sentences) if each not in self._results]:
-            self._results.update(zip(new, translate(new)))
-        return self._results
-
-
 class Engine:
     def __init__(self, model: Translator, settings: Settings, memory: Memory | None) -> None:
         self.model, self.settings = model, settings
         self.tally = Tally((model.source_language, model.target_language))
         self._memory = memory
         self._splitter = SentenceSplitter(model.source_language)
-        self._drafts, self._translations = _Recent[Draft](), _Recent[Translation]()
+        # Menus and footers are translated once.
+        self._drafts = Remembered(self._draft_anew, _SENTENCES_REMEMBERED)
+        self._translations = Remembered(self._translate_anew, _SENTENCES_REMEMBERED)
 
     def translate(self, passages: Sequence[Passage], assessed: bool) -> None:
         """Give each passage its target and, if it is to be `assessed`, its assessment."""
@@ -150,9 +135,7 @@ class Engine:
         """Text with no markup and no assessment has no use for links or confidence."""
         texts = [layout.text for _, layout in work]
         plans = [self._plan(layout) for _, layout in work]
-        recent = self._drafts.including(
-            _unmatched(texts, plans), lambda new: self.model.drafts(new, self.settings)
-        )
+        recent = self._drafts(_unmatched(texts, plans))
         for (passage, _), text, plan in zip(work, texts, plans):
             done = []
             for span, found in plan.items():
@@ -165,10 +148,7 @@ class Engine:
         """Translate and assemble; return the passages whose literals went astray."""
         plans = [make_plan(layout) for _, layout in work]
         texts = [parted(layout) for _, layout in work]
-        recent = self._translations.including(
-            _unmatched(texts, plans),
-            lambda new: [best for best, *_ in self.model.explain(new, self.settings)],
-        )
+        recent = self._translations(_unmatched(texts, plans))
         failed = []
         for (passage, layout), text, plan in zip(work, texts, plans):
             done = [(span, found or recent[text[slice(*span)]]) for span, found in plan.items()]
@@ -182,6 +162,12 @@ class Engine:
                 passage.assessment = assess(layout, target, done, pieces)
             self.tally.add(text, [(at, Draft.of(text[slice(*at)], each)) for at, each in done])
         return failed
+
+    def _draft_anew(self, sentences: list[str]) -> list[Draft]:
+        return self.model.drafts(sentences, self.settings)
+
+    def _translate_anew(self, sentences: list[str]) -> list[Translation]:
+        return [best for best, *_ in self.model.explain(sentences, self.settings)]
 
 
 def _unmatched(texts: list[str], plans: list[Plan]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from itertools import chain
 
 from smt.phrases.table import PhraseTable
 from smt.runtime.files.store import Bundle
+from smt.runtime.remembered import Remembered
 from smt.system.oov.cognates import Cognates
 from smt.system.oov.composer import Composer, Respellings
 from smt.system.oov.compounds import Compounds
@@ -62,13 +63,7 @@ class OovModel:
 
     def guess(self, words: Sequence[Word]) -> list[list[Option]]:
         """Options for each word. They depend on that word alone, so recent ones are remembered."""
-        recent = self._recent
-        options = {word: found for word in words if (found := recent.get(word)) is not None}
-        if new := [word for word in dict.fromkeys(words) if word not in options]:
-            options.update(zip(new, self._guess_anew(new)))
-            if len(recent) > _WORDS_REMEMBERED:
-                recent.clear()
-            recent.update(options)
+        options = self._recent(words)
         return [options[word] for word in words]
 
     def may_be_plain(self, word: str) -> bool:
@@ -90,8 +85,8 @@ class OovModel:
         )
 
     @cached_property
-    def _recent(self) -> dict[Word, list[Option]]:
-        return {}
+    def _recent(self) -> Remembered[Word, list[Option]]:
+        return Remembered(self._guess_anew, _WORDS_REMEMBERED)
 
     @cached_property
     def _lexicon(self) -> BilingualLexicon:

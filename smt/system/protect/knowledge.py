@@ -1,16 +1,17 @@
 """What a model and its two languages know of words: all that protection is decided by."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from smt.phrases.table import PhraseTable
 from smt.runtime.arrays import Array, Bools, offsets_of
+from smt.runtime.remembered import Remembered
 from smt.system.reader import SourceReader
 from smt.text.languages.language import Language
 from smt.text.languages.lookup import language_named
@@ -18,14 +19,12 @@ from smt.text.languages.word_list import word_list
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 Phrase = tuple[str, ...]
 
 # Smoothing leaves a pair that was seen once about 0.1, so this takes several that agree.
 ESTABLISHED = 0.4
 FORBIDDEN, NEVER, MAYBE, ALWAYS = range(-1, 3)  # Whether a word is a negator, or calls for one.
-_MOST_REMEMBERED = 50_000
+PHRASES_REMEMBERED = 50_000
 
 
 class Senses(NamedTuple):
@@ -33,21 +32,6 @@ class Senses(NamedTuple):
 
     best_first: list[Phrase]
     mass: float  # The sum of their probabilities.
-
-
-class Remembered(Generic[Key, Value]):
-    """A function of many keys at once, which is asked only for new ones. Threads may share it."""
-
-    def __init__(self, compute: Callable[[list[Key]], Iterable[Value]]) -> None:
-        self._compute, self._known = compute, dict[Key, Value]()
-
-    def __call__(self, keys: Iterable[Key]) -> dict[Key, Value]:
-        if len(self._known) > _MOST_REMEMBERED:
-            self._known = {}
-        known, distinct = self._known, dict.fromkeys(keys)
-        if new := [key for key in distinct if key not in known]:
-            known.update(zip(new, list(self._compute(new))))
-        return {key: known[key] for key in distinct}
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +83,7 @@ class Knowledge:
 
     @cached_property
     def senses(self) -> Remembered[Phrase, Senses]:
-        return Remembered(self._look_up)
+        return Remembered(self._look_up, PHRASES_REMEMBERED)
 
     def _look_up(self, phrases: list[Phrase]) -> list[Senses]:
         lengths = np.array([*map(len, phrases)])

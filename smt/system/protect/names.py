@@ -10,8 +10,9 @@ import numpy as np
 
 from smt.runtime.files.cache import cached
 from smt.runtime.files.store import Bundle
+from smt.runtime.remembered import Remembered
 from smt.system.protect.capitals import Capitals
-from smt.system.protect.knowledge import ESTABLISHED, Knowledge, Phrase, Remembered
+from smt.system.protect.knowledge import ESTABLISHED, PHRASES_REMEMBERED, Knowledge, Phrase
 from smt.system.protect.span import LONGEST_SPAN, Protected
 from smt.text.languages.labels import code_of
 from smt.text.languages.language import Language
@@ -45,7 +46,7 @@ class _Verdict(NamedTuple):
 class Names:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
-        self._verdicts = Remembered(self._judged)
+        self._verdicts = Remembered(self._judged, PHRASES_REMEMBERED)
 
     def spans(self, tokens: Tokens, capitals: Capitals) -> Iterator[Protected]:
         """In tokens. What training saw translated, or is an ordinary word, is left to the table."""
