@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from smt.formats.links.links import Links
 from smt.runtime.arrays import (
     Array,
+    Bools,
     Float32s,
     Int32s,
     Int64s,
     UInt64s,
+    counts_in,
     offsets_of,
     owners_of,
     ranges,
@@ -83,6 +85,12 @@ class Matches(NamedTuple):
     starts: Int64s
     lengths: Int64s
     counts: Int64s
+
+    def keeping(self, keep: Bools) -> "Matches":
+        """With only the translations to `keep`, and without the runs that then have none."""
+        counts = counts_in(offsets_of(self.counts), keep)
+        left = counts > 0
+        return Matches(self.starts[left], self.lengths[left], counts[left])
 
 
 @inlined

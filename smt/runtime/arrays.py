@@ -34,6 +34,11 @@ def owners_of(offsets: Int64s, places: Array) -> Int64s:
     return np.searchsorted(offsets, places, side="right") - 1
 
 
+def counts_in(offsets: Int64s, flags: Array) -> Int64s:
+    """For each run, how many of its places are flagged."""
+    return np.diff(offsets_of(flags)[offsets])
+
+
 def ranges(starts: Array, lengths: Array) -> Int64s:
     """`arange(start, start + length)` for each start and length, end to end."""
     offsets = offsets_of(lengths)
@@ -52,7 +57,7 @@ def enlarged(array: NDArray[T], size: int) -> NDArray[T]:
 def split_work(offsets: Array, chunk_cost: int) -> list[tuple[int, int]]:
     """Cut items into (start, stop) runs of about `chunk_cost`; `offsets` is their running cost.
 
-    The cuts depend on the data alone, never on the number of threads.
+    For a given `chunk_cost`, the cuts depend on the data alone.
     """
     cuts = np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], chunk_cost))
     return list(pairwise(sorted({0, *cuts.tolist(), len(offsets) - 1})))

@@ -17,7 +17,7 @@ from smt.system.protect.negation import Negation
 from smt.system.protect.rules import Rules
 from smt.system.protect.span import Protected
 from smt.system.terms.glossary import Glossary
-from smt.text.corpus import Corpus
+from smt.text.corpus import Corpus, tokens_where
 from smt.text.sentences import Sentences
 from smt.text.tokens import Tokens
 from smt.text.truecase import SENTENCE_ENDS, Style
@@ -128,9 +128,9 @@ class Protector:
 
     def _truecased(self, written: Corpus, first: Bools, styles: Array) -> Corpus:
         """Words that owe their capitals to their place or a style get their usual spellings."""
-        words, spellings = written.sentences.words.copy(), written.vocabulary.words
+        words = written.sentences.words.copy()
         # An acronym, such as "US", keeps its capitals at the start too.
-        plain = np.array([word[1:] == word[1:].lower() for word in spellings], np.bool_)[words]
+        plain = tokens_where(written, lambda word: word[1:] == word[1:].lower())
         styled = styles != Style.PLAIN
         places = np.flatnonzero(first & plain | styled)
         given = written.spellings(places)
@@ -145,8 +145,7 @@ class Protector:
 
 def _walls(corpus: Corpus, spans: list[Protected]) -> Bools:
     """Punctuation; marks, as in **this**; and the ends of "Voyager 1" and "7.9 s"."""
-    listed = np.array([word in _WALLS for word in corpus.vocabulary.words], np.bool_)
-    walls: Bools = listed[corpus.sentences.words]
+    walls = tokens_where(corpus, _WALLS.__contains__)
     walls[[s.start for s in spans if s.kind == "copy" and _is_symbols(s.renderings[0])]] = True
     line_starts = set(corpus.sentences.offsets.tolist())
     for left, right in pairwise(spans):

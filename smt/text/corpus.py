@@ -1,6 +1,6 @@
 """One language's text: a vocabulary, and sentences of its ids."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.formats.lines import block_of, read_blocks
 from smt.formats.listlike import ListLike
-from smt.runtime.arrays import Array, Int64s
+from smt.runtime.arrays import Array, Bools, Int64s
 from smt.runtime.disk import blocks
 from smt.runtime.files.output import PathLike
 from smt.text.given import Sentence, line_of, listed
@@ -117,3 +117,9 @@ class Corpus(ListLike[list[str]]):
 
         parts = (expanded(part) for _, part in self.sentences.parts())
         return Corpus(pieces.vocabulary, Sentences.join(parts))
+
+
+def tokens_where(corpus: Corpus, test: Callable[[str], bool]) -> Bools:
+    """Whether each token passes. Each distinct word is tested once."""
+    passing: Bools = np.fromiter(map(test, corpus.vocabulary.words), np.bool_)
+    return passing[corpus.sentences.words]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.runtime.arrays import Bools, Int64s, offsets_of
+from smt.runtime.arrays import Bools, Int64s, counts_in
 from smt.runtime.disk import blocks, joined
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
@@ -139,7 +139,7 @@ def _in_capitals(corpus: Corpus) -> Bools:
     def count(test: list[bool]) -> Int64s:
         passes, counts = np.array(test, np.bool_), np.zeros(len(corpus), np.int64)
         for span, part in corpus.sentences.parts():
-            counts[span] = np.diff(offsets_of(passes[part.words])[part.offsets])
+            counts[span] = counts_in(part.offsets, passes[part.words])
         return counts
 
     capitals = count([word.isupper() and len(word) > 1 for word in spellings])

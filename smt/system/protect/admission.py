@@ -34,8 +34,7 @@ def admitted(
     """`forward` is the entries' column for ln P(target | source)."""
     keep, offsets = np.zeros(len(rows), np.bool_), offsets_of(matches.counts)
     _admit(matches, offsets, rows, entries, forward, facts, keep)
-    counts = np.diff(offsets_of(keep)[offsets])
-    return Matches(*(each[counts > 0] for each in (*matches[:2], counts))), rows[keep]
+    return matches.keeping(keep), rows[keep]
 
 
 @kernel

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from smt.runtime.arrays import Array, Bools, Int64s, offsets_of
+from smt.runtime.arrays import Array, Bools, Int64s, counts_in
 from smt.system.protect.knowledge import Knowledge
-from smt.text.corpus import Corpus
+from smt.text.corpus import Corpus, tokens_where
 from smt.text.truecase import Casing, Style
 from smt.text.vocabulary import UNKNOWN
 
@@ -118,8 +118,8 @@ class Capitals:
     @cached_property
     def _labelled(self) -> Bools:
         """It starts what follows "Table 1", "Note:", a dash or a bullet; or it can be no name."""
-        numbers = np.array([word[-1].isdigit() for word in self._corpus.vocabulary.words], np.bool_)
-        labels = numbers[self._words] & (self._places < _LONGEST_LABEL)
+        numbers = tokens_where(self._corpus, lambda word: word[-1].isdigit())
+        labels = numbers & (self._places < _LONGEST_LABEL)
         labels |= self._where(":".__eq__) & (self._places <= _LONGEST_LABEL)
         alone = self._only_common & ~self._before(self._capital)
         after_label = self._after(labels | self._where(_BEFORE_A_LABEL.__contains__))
@@ -143,8 +143,7 @@ class Capitals:
         return loud & (sure | self._after(loud) | self._before(loud))
 
     def _where(self, test: Callable[[str], bool]) -> Bools:
-        passing: Bools = np.fromiter(map(test, self._corpus.vocabulary.words), np.bool_)
-        return passing[self._words] & ~self._protected
+        return tokens_where(self._corpus, test) & ~self._protected
 
     def _capitalised(self, passing: Bools | list[bool]) -> Bools:
         """From a test of each capitalised word."""
@@ -167,4 +166,4 @@ class Capitals:
     def _in_line(self, tokens: Bools) -> Int64s:
         """How many of these its line has."""
         offsets = self._corpus.sentences.offsets
-        return np.repeat(np.diff(offsets_of(tokens)[offsets]), np.diff(offsets))
+        return np.repeat(counts_in(offsets, tokens), np.diff(offsets))

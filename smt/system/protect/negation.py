@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from smt.runtime.arrays import Array, offsets_of, owners_of, ranges
+from smt.runtime.arrays import Array, counts_in, offsets_of, owners_of, ranges
 from smt.system.protect.knowledge import ALWAYS, ESTABLISHED, FORBIDDEN, MAYBE, NEVER, Knowledge
-from smt.text.corpus import Corpus
+from smt.text.corpus import Corpus, tokens_where
 from smt.text.languages.language import Language
 
 _REACH = 40  # Tokens back that may say what a contrast is with.
@@ -27,9 +27,8 @@ class Negation:
         negations: Array = kinds[words]
         if not len(self._knowledge.negators):
             return np.zeros_like(negations)
-        contrasts = np.array([word in language.contrasts for word in spellings], np.bool_)
         earlier = offsets_of(negations == ALWAYS)
-        tokens = np.flatnonzero(contrasts[words])
+        tokens = np.flatnonzero(tokens_where(corpus, language.contrasts.__contains__))
         lines = owners_of(offsets, tokens)
         negated = earlier[tokens] > earlier[offsets[lines]]
         for token, line in zip(tokens[negated].tolist(), lines[negated].tolist()):
@@ -48,7 +47,7 @@ class Negation:
         words = table.sources.words[table.sources.offsets[single]]
         counts = np.diff(table.offsets)[single]
         own = entries.take(ranges(table.offsets[single], counts))
-        negates = np.diff(offsets_of(knowledge.negators[own.words] == ALWAYS)[own.offsets]) > 0
+        negates = counts_in(own.offsets, knowledge.negators[own.words] == ALWAYS) > 0
         chances = np.exp(own.features[:, knowledge.forward])
         owners = np.repeat(np.arange(len(single)), counts)
         negative, mass = np.bincount(owners, chances * negates), np.bincount(owners, chances)

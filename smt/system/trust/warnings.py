@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smt.decode.candidates import Candidates
-from smt.runtime.arrays import Bools, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Bools, Int64s, counts_in, owners_of, ranges
 from smt.system.protect.knowledge import ALWAYS, MAYBE, NEVER, Knowledge
 from smt.system.source import Source
 from smt.system.translation import Doubt, Span
+from smt.text.corpus import tokens_where
 
 _KINDS: dict[str, Any] = {"copy": "number", "value": "number", "name": "name", "term": "term"}
 _SHORTEST_CONTENT = 4  # Letters in a word that should not go missing.
@@ -54,7 +55,7 @@ class Warner:
         self._candidates = np.repeat(np.arange(len(lengths)), lengths)
         self._free = source.span_of[self._tokens] < 0
         self._positions = self._tokens - starts[self._candidates]
-        owners = np.searchsorted(found.targets.offsets, targets, "right") - 1
+        owners = owners_of(found.targets.offsets, targets)
         slots = tokens + (np.cumsum(lengths) - lengths - starts)[owners]
         self._first, self._last = np.full((2, len(self._tokens)), -1)
         self._first[slots[::-1]], self._last[slots] = targets[::-1], targets
@@ -112,7 +113,7 @@ class Warner:
         negated = np.zeros(len(self._tokens), np.bool_)
         negated[slots[negators[targets] == ALWAYS]] = True
         expected = np.bincount(self._candidates, negations > 0, len(self._found.owners))
-        made = np.diff(offsets_of(negators == ALWAYS)[self._found.targets.offsets])
+        made = counts_in(self._found.targets.offsets, negators == ALWAYS)
         added = (made > expected)[self._candidates] & (negations == NEVER)
         yield _alike(negated & added & self._free, _NEGATED)
 
@@ -149,8 +150,8 @@ class Warner:
 
     def _numbers_run_together(self) -> Iterator[_Finding]:
         """As when the comma of "120, 250" is lost."""
-        digits = np.array([w[0].isdigit() for w in self._source.corpus.vocabulary.words], np.bool_)
-        slots = np.flatnonzero(digits[self._source.corpus.sentences.words[self._tokens]])
+        digits = tokens_where(self._source.corpus, lambda word: word[0].isdigit())
+        slots = np.flatnonzero(digits[self._tokens])
         slots = slots[self._first[slots] >= 0]
         slots = slots[np.argsort(self._first[slots], kind="stable")]
         left, right, spans = slots[:-1], slots[1:], self._source.span_of[self._tokens]
@@ -165,9 +166,7 @@ class Warner:
 
     def _where(self, test: Callable[[str], bool]) -> Bools:
         """The slots outside protected spans whose words pass."""
-        corpus = self._source.corpus
-        passing: Bools = np.fromiter(map(test, corpus.vocabulary.words), np.bool_)
-        return passing[corpus.sentences.words[self._tokens]] & self._free
+        return tokens_where(self._source.corpus, test)[self._tokens] & self._free
 
 
 def _alike(wanted: Bools, note: _Note) -> _Finding:
