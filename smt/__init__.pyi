@@ -16,7 +16,7 @@ from .system.training.pipeline import train_translator as train_translator
 from .system.translation import Doubt as Doubt
 from .system.translation import Translation as Translation
 from .system.translator import Translator as Translator
-from .text.corpora.sources import read_pairs as read_pairs
+from .text.corpora.pairs import read_pairs as read_pairs
 from .text.corpora.sources import read_parallel as read_parallel
 from .text.corpus import Corpus as Corpus
 from .text.parallel import ParallelCorpus as ParallelCorpus

@@ -11,7 +11,7 @@ from experiments.features.case import Case, Work, hansards, write_lines
 from experiments.features.translators import TRAINED_ON, trained
 from experiments.harness import SMT
 from smt.documents import DocumentTranslator, Memory
-from smt.text.corpora.sources import read_pairs
+from smt.text.corpora.pairs import read_pairs
 
 USUAL = 300
 LINES_IN_A_PAGE = 4

@@ -16,7 +16,8 @@ from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.runtime.job import Job
 from smt.runtime.workspace import workspace
-from smt.text.corpora.sources import Corpora, read_pairs
+from smt.text.corpora.pairs import read_pairs
+from smt.text.corpora.sources import Corpora
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 

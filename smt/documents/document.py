@@ -8,6 +8,7 @@ from typing import NamedTuple
 from smt.documents.nodes import Node
 from smt.documents.review.assessment import Assessment
 from smt.formats.encoding import decode
+from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.text.languages.labels import code_of
 
@@ -42,6 +43,7 @@ class ReadOptions:
     encoding: str | None = None
     columns: Sequence[str] = ()
     paragraphs: bool = False
+    skipped: Skipped = field(default_factory=lambda: Skipped("the text"))  # Words left as they are.
 
     def text(self, data: bytes, declared: str | None = None) -> str:
         return "".join(decode([data], self.name, self.encoding, declared))

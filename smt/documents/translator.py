@@ -21,6 +21,7 @@ from smt.documents.prose import has_letters, one_line
 from smt.documents.review.assessment import Assessment, Row
 from smt.documents.review.lines import as_json, as_nbest
 from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
+from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.files.output import PathLike, is_standard_stream, open_output
 from smt.runtime.progress import track
@@ -192,7 +193,8 @@ class DocumentTranslator:
         module = FORMATS[reading.format][0]
         read = getattr(import_module(f"smt.documents.formats.{module}"), f"read_{module}")
         try:
-            document: Document = read(data, reading)
+            with Skipped(reading.name) as skipped:
+                document: Document = read(data, replace(reading, skipped=skipped))
         except Unreadable as error:
             raise SmtError(f"{reading.name}: {error}") from None
         return document

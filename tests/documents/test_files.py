@@ -10,7 +10,7 @@ import pytest
 from smt.documents import DocumentTranslator, Memory
 from smt.runtime.errors import SmtError
 from smt.system.settings import Settings
-from smt.text.corpora.sources import read_pairs
+from smt.text.corpora.pairs import read_pairs
 from tests.documents.fakes import reversing, saying
 
 

@@ -11,7 +11,7 @@ import pytest
 from lxml import etree
 
 from smt.documents import DocumentTranslator, Memory
-from smt.text.corpora.sources import read_pairs
+from smt.text.corpora.pairs import read_pairs
 from tests.documents.fakes import identity, reversing, saying, shouting, translate
 
 MEMORY = Memory([("Hej du.", "Hi there.")])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from smt.text.corpora.sources import read_pairs
+from smt.text.corpora.pairs import read_pairs
 
 TATOEBA = "/OPUS-Tatoeba/v2023-04-12/moses/en-sv.txt.zip"
 

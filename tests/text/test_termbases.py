@@ -5,7 +5,8 @@ import pytest
 
 from smt.formats.bitext import xlsx
 from smt.runtime.errors import SmtError
-from smt.text.corpora.sources import read_monolingual, read_pairs, read_parallel
+from smt.text.corpora.pairs import read_pairs
+from smt.text.corpora.sources import read_monolingual, read_parallel
 
 V2 = (
     '<martif type="TBX"><text><body><termEntry>{}</termEntry></body></text></martif>',

@@ -115,7 +115,7 @@ def translate(
     )
 
     def pairs(paths: list[Path]) -> list[tuple[str, str]]:
-        from smt.text.corpora.sources import read_pairs
+        from smt.text.corpora.pairs import read_pairs
 
         return [pair for path in paths for pair in read_pairs(path, source, target, encoding)]
 

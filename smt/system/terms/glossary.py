@@ -52,7 +52,7 @@ class Glossary:
             paths, encoding: Bilingual files, and their encoding if not Unicode.
             source, target: The languages or columns to take, or None where the files say.
         """
-        from smt.text.corpora.sources import read_pairs
+        from smt.text.corpora.pairs import read_pairs
 
         glossary = cls([])
         glossary._parts = {

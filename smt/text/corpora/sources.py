@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple, cast
-from unicodedata import normalize
 
 from smt.formats.in_step import in_step
 from smt.formats.lines import extension_of, name_of, read_blocks
@@ -107,25 +106,6 @@ def files_or_corpus(given: Sequence[Any], encoding: str | None = None) -> FilesO
     if len(given) != 2:
         raise TypeError(f"expected two lists of sentences, source and target, not {len(given)}")
     return ParallelCorpus(*(read_monolingual(side, None, encoding) for side in given))
-
-
-def read_pairs(
-    path: PathLike,
-    source: str | None = None,
-    target: str | None = None,
-    encoding: str | None = None,
-) -> Iterator[tuple[str, str]]:
-    """A glossary's or a memory's pairs, less those that lack a side.
-
-    Args:
-        path, encoding: A bilingual file, and its encoding if not Unicode.
-        source, target: The languages or columns to take, or None where the file says.
-    """
-    sides = open_bilingual(path, source, target, encoding)
-    lines = (zip(*(block.decode().split("\n") for block in both)) for both in sides.blocks)
-    for left, right in sides.texts or chain.from_iterable(lines):
-        if left.strip() and right.strip():
-            yield normalize("NFC", left.strip()), normalize("NFC", right.strip())
 
 
 def stream_monolingual(
