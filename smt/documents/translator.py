@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,12 +15,11 @@ from smt.documents.files import Task, check_bilingual, format_named, plan_tasks
 from smt.documents.formats import FORMATS
 from smt.documents.formats.plain import stream_plain
 from smt.documents.memory import Memory
-from smt.documents.nodes import Unreadable
 from smt.documents.prose import has_letters, one_line
+from smt.documents.reading import read_document
 from smt.documents.review.assessment import Assessment, Row
 from smt.documents.review.lines import as_json, as_nbest
 from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
-from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.files.output import PathLike, is_standard_stream, open_output
 from smt.runtime.progress import track
@@ -189,15 +187,7 @@ class DocumentTranslator:
                 f"--json, --nbest and --pretokenized are for plain text, and {reading.name} is "
                 f"{reading.format}; to take it line by line, give --format text"
             )
-        # Importing a parser only now keeps it out of the time that one line takes.
-        module = FORMATS[reading.format][0]
-        read = getattr(import_module(f"smt.documents.formats.{module}"), f"read_{module}")
-        try:
-            with Skipped(reading.name) as skipped:
-                document: Document = read(data, replace(reading, skipped=skipped))
-        except Unreadable as error:
-            raise SmtError(f"{reading.name}: {error}") from None
-        return document
+        return read_document(data, reading)
 
     def _stream(self, pieces: Iterator[str], name: str, stream: BinaryIO) -> None:
         if self._by_line:
