@@ -21,6 +21,7 @@ class Passage:
     target: list[Node] = field(default_factory=list)
     spelling: str = ""  # The source with its markup, for formats whose memories keep that.
     assessment: Assessment | None = None  # Made only if an output needs it.
+    context: str = ""  # Tells equal sources apart in a memory, as gettext's `msgctxt` does.
 
     def notes(self) -> list[str]:
         return self.assessment.notes() if self.assessment else []

@@ -15,6 +15,17 @@ class Units(NamedTuple):
     at_hand: int = 0  # Rows already read, which can be taken from a pipe without waiting.
 
 
+class Segment(str):
+    """One side of a row, with what a memory needs to know besides its text."""
+
+    context: str  # Tells equal sources apart, as gettext's `msgctxt` does.
+
+    def __new__(cls, text: str, context: str = "") -> "Segment":
+        segment = super().__new__(cls, text)
+        segment.context = context
+        return segment
+
+
 class Concept(dict[str, str]):
     """A termbase's row. It has the best term of each language, and knows their synonyms."""
 
