@@ -390,10 +390,10 @@ def _trainable(corpus: ParallelCorpus) -> Pairs:
         )
     if usable.all():
         return source, target
-    if empty := np.count_nonzero(np.minimum(source.lengths, target.lengths) == 0):
-        log.info(f"Pairs with an empty side, left out of training: {empty:,}")
-    if overlong := np.count_nonzero(~usable) - empty:
-        log.info(f"Pairs with over {LONGEST_SENTENCE:,} words, left out of training: {overlong:,}")
+    log.info(
+        f"Training on the {np.count_nonzero(usable):,} of {len(usable):,} pairs that have from 1 "
+        f"to {LONGEST_SENTENCE:,} words on each side"
+    )
     return source.where(usable), target.where(usable)
 
 

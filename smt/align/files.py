@@ -11,11 +11,13 @@ from smt.align.aligner import Aligner, check_method, tokens_of
 from smt.align.dictionary import renderings
 from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
 from smt.align.outputs import AlignedPairs, Outputs, write_bytes
+from smt.formats.lines import name_of
 from smt.formats.models.dictionaries import format_fast_align
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.runtime.job import Job
 from smt.runtime.workspace import workspace
+from smt.text.corpora.left_out import LeftOut, Parts, joined
 from smt.text.corpora.pairs import read_pairs
 from smt.text.corpora.sources import Corpora
 from smt.text.corpus import Corpus
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-Parts = Iterable[tuple[ParallelCorpus, ParallelCorpus]]  # Text as it was read, and its tokens.
+Blocks = Iterable[tuple[ParallelCorpus, ParallelCorpus]]  # Text as it was read, and its tokens.
 
 _JOINED_MARK = re.compile(r"\w\w[.,?!](?: |$)")
 
@@ -73,22 +75,24 @@ def align_files(
         if load:
             aligner = Aligner.load(load)
             tokenized_as = aligner.tokenized_as or tokenized_as
-            parts: Parts = ((text, tokens_of(text, tokenized_as)) for text in corpora.stream())
+            blocks: Blocks = ((text, tokens_of(text, tokenized_as)) for text in corpora.stream())
+            # A stream does not say where a corpus ends, so its lines count through them all.
+            parts: Parts = [(" and ".join(map(name_of, [*files, *more])), 0)]
         else:
             entries = list(read_pairs(dictionary, *named, encoding)) if dictionary else []
             if dictionary and not entries:
                 raise SmtError(f"the dictionary {dictionary} has no entries")
-            text = corpora.read()
+            text, parts = joined(corpora.read_each())
             if not tokenize and _looks_raw(text):
                 log.info("This looks like raw text: --tokenize would split punctuation from words")
             tokens = tokens_of(text, tokenized_as)
             aligner = Aligner.train(
                 tokens, recipe, tokenize=tokenize, languages=named, seed=seed, dictionary=entries
             )
-            parts = [(text, tokens)]
+            blocks = [(text, tokens)]
             if outputs.model:
                 aligner.save(outputs.model)
-        outputs.write(_aligned(aligner, parts, method, job))
+        outputs.write(_aligned(aligner, blocks, method, job), LeftOut(parts))
     if outputs.fast_align_table:
         write_bytes(outputs.fast_align_table, format_fast_align(renderings(aligner.table())))
     return aligner
@@ -100,8 +104,8 @@ def _looks_raw(text: ParallelCorpus) -> bool:
     return all(sum(map(bool, map(_JOINED_MARK.search, side))) > len(start) / 4 for side in sides)
 
 
-def _aligned(aligner: Aligner, parts: Parts, method: str, job: Job) -> Iterator[AlignedPairs]:
-    for text, tokens in parts:
+def _aligned(aligner: Aligner, blocks: Blocks, method: str, job: Job) -> Iterator[AlignedPairs]:
+    for text, tokens in blocks:
         stop = 0
         for found in aligner.stream(tokens, method, None, job):
             start, stop = stop, stop + len(found.links)

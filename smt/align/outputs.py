@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.aligner import KIND
-from smt.align.links import PASSING_SCORE, UNALIGNED_SCORE, Alignment
+from smt.align.links import PASSING_SCORE, Alignment
 from smt.align.tables.batches import LONGEST_SENTENCE
 from smt.align.tables.links import LinkedText, dictionary_entries
 from smt.formats.escape import escape
@@ -27,6 +27,8 @@ from smt.runtime.files.output import (
     open_output,
 )
 from smt.runtime.files.store import check_model_output
+from smt.text.corpora.cleaning import Cleaning, length_faults
+from smt.text.corpora.left_out import LeftOut
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)
@@ -68,9 +70,9 @@ class Outputs:
             check_distinct([*files, self.model])
             check_model_output(self.model, KIND)
 
-    def write(self, blocks: Iterable[AlignedPairs]) -> None:
+    def write(self, blocks: Iterable[AlignedPairs], left_out: LeftOut) -> None:
         """All that comes of the links, a block at a time."""
-        with closing(self._write_links(blocks)) as written:
+        with closing(self._write_links(blocks, left_out)) as written:
             entries = dictionary_entries(each for each in written if self.tsv or self.moses_lex)
         if self.tsv:
             write_bytes(self.tsv, format_tsv(entries))
@@ -78,7 +80,9 @@ class Outputs:
             for path, table in zip(self.moses_files, format_moses(entries)):
                 write_bytes(path, table)
 
-    def _write_links(self, blocks: Iterable[AlignedPairs]) -> Generator[LinkedText, None, None]:
+    def _write_links(
+        self, blocks: Iterable[AlignedPairs], left_out: LeftOut
+    ) -> Generator[LinkedText, None, None]:
         """Pass each block on once its links, scores and kept pairs are written."""
         pairs = aligned = kept = 0
         with ExitStack() as stack:
@@ -91,18 +95,22 @@ class Outputs:
                     links.flush()
                 if scores:
                     scores.write("".join(map("{:.4f}\n".format, found.scores.tolist())).encode())
+                faults = length_faults(tokens, LONGEST_SENTENCE)
+                aligned += int(np.count_nonzero(Cleaning.of(faults).keep))
                 if keep:
-                    passing = [*compress(bilingual_lines(text), found.scores >= self.min_score)]
+                    faults[f"scoring under {self.min_score:g}"] = found.scores < self.min_score
+                cleaning = Cleaning.of(faults)
+                if keep:
+                    passing = [*compress(bilingual_lines(text), cleaning.keep)]
                     keep.write("\n".join([*passing, ""]).encode())
                     kept += len(passing)
+                left_out.add(cleaning.left_out, pairs)
                 yield tokens, found.links
                 pairs += len(tokens)
-                aligned += int(np.count_nonzero(found.scores != UNALIGNED_SCORE))
         log.info(f"Aligned {aligned:,} of {pairs:,} pairs")
-        if aligned < pairs:
-            log.info(f"A pair with an empty side or over {LONGEST_SENTENCE:,} words has no links")
         if keep:
-            log.info(f"Kept {kept:,} pairs, with scores of at least {self.min_score:g}")
+            log.info(f"Kept {kept:,} pairs")
+        left_out.report()
 
 
 def write_bytes(path: PathLike, content: bytes) -> None:

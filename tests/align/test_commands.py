@@ -47,10 +47,12 @@ def test_a_loaded_model_repeats_the_training_run(smt, monkeypatch):
         "both", *LINES, " ||| lonely\n", "\n", "NULL <s> ||| <eps> |||\n", "a " * 1201 + "||| b\n"
     )
     first = smt("align", "both", "--save", "model", "--json")
-    assert "empty side, left out of training: 2" in first.err
-    assert "1,200 words, left out of training: 1" in first.err
     monkeypatch.setattr("smt.formats.lines.BLOCK_BYTES", 4000)
-    assert smt("align", "both", "--load", "model", "--json").out == first.out
+    second = smt("align", "both", "--load", "model", "--json")
+    assert second.out == first.out
+    for outcome in first, second:
+        assert "both: left out, empty: 2 (lines 301, 302)\n" in outcome.err
+        assert "both: left out, overlong: 1 (line 304)\n" in outcome.err
     records = [json.loads(line) for line in first.out.splitlines()]
     assert [bool(record["links"]) for record in records[300:]] == [False, False, True, False]
     assert records[0]["source"] == PAIRS[0][0]
@@ -59,12 +61,22 @@ def test_a_loaded_model_repeats_the_training_run(smt, monkeypatch):
     assert smt("align", "-", "--load", "model")[:2] == (0, "")
 
 
+def test_pairs_without_links_are_named_in_their_own_files(smt):
+    write("more.tsv", "source\ttarget\n", "a\tb\n", "c\t\n")
+    write("last", "a ||| \n")
+    err = smt("align", "left", "right", "--corpus", "more.tsv", "--corpus", "last").err
+    assert "more.tsv: left out, empty: 1 (pair 2)\n" in err
+    assert "last: left out, empty: 1 (line 1)\n" in err
+    assert "right: left out" not in err
+
+
 def test_keep_drops_misaligned_pairs(smt):
     wrong = [f"{' '.join(PAIRS[n][0])} ||| {' '.join(PAIRS[n + 9][1])}\n" for n in range(10)]
     write("both", *LINES, *wrong)
     outcome = smt("align", "both", "--keep", "kept", "--scores", "scores", "-o", "links")
     assert read("kept") == [line.strip() for line in LINES]
     assert "Kept 300 pairs" in outcome.err
+    assert "both: left out, scoring under 0: 10 (lines 301, 302, 303, 304, 305, …)" in outcome.err
     assert len(read("scores")) == len(read("links")) == 310
 
 

@@ -1,8 +1,10 @@
-"""What training does with a corpus whose sides slip out of step."""
+"""Which pairs training learns from, and what it says of the others."""
 
 import pytest
 
 import smt as api
+from smt.runtime.job import SERIAL
+from smt.system.training import data as training_data
 
 
 def write_lines(path, lines):
@@ -37,3 +39,32 @@ def test_a_corpus_that_is_never_in_step_is_refused(smt, sides, tmp_path):
     outcome = smt("train", *files, "--system", "word", "-o", tmp_path / "model")
     assert outcome.status == 2
     assert "slip out of step near line 1;" in outcome.err
+
+
+def test_a_small_corpus_is_never_held_out(sample_corpus, monkeypatch):
+    monkeypatch.setattr(training_data, "_LEAST_TO_HOLD_OUT", 1000)
+    corrections = api.ParallelCorpus.from_lines(
+        *([f"{words} {n}." for n in range(60)] for words in ("Ett fel nr", "A fault no"))
+    )
+    corpus = corrections.join([corrections, sample_corpus, corrections.reversed()])
+    parts = [("first", 60), ("large", len(sample_corpus)), ("last", 60)]
+    data = training_data.prepare(corpus, None, [], None, ("sv", "en"), False, True, SERIAL, parts)
+    assert data.keep[:60].all() and data.keep[-60:].all()
+    assert len(data.dev.sources) >= 30
+
+
+def test_what_is_left_out_is_named_by_file_and_line(smt, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    good = ["ett hus ||| a house", "en bil ||| a car"]
+    write_lines(tmp_path / "main", [*good, "hus ||| ", "ord " * 121 + "||| word", " ||| car"])
+    write_lines(tmp_path / "more", ["OK ||| ok", "ja ||| " + "yes " * 30, "ett tak ||| a roof"])
+    write_lines(tmp_path / "dev", ["ett tak ||| a roof", "tak ||| "])
+    words = "main", "--corpus", "more", "--dev-corpus", "dev", "--system", "word", "-o", "model"
+    assert [line for line in smt("train", *words).err.splitlines() if ": left out" in line] == [
+        "dev: left out of tuning, empty: 1 (line 2)",
+        "main: left out, empty: 2 (lines 3, 5)",
+        "main: left out, overlong: 1 (line 4)",
+        "more: left out, untranslated: 1 (line 1)",
+        "more: left out, mismatched: 1 (line 2)",
+        "more: left out, in the dev set: 1 (line 3)",
+    ]

@@ -13,7 +13,8 @@ from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.system.reader import SourceReader
-from smt.text.corpora.cleaning import MAX_TOKENS, clean, unrepeated
+from smt.text.corpora.cleaning import MAX_TOKENS, Cleaning, clean, length_faults, unrepeated
+from smt.text.corpora.left_out import LeftOut, Parts
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.splitter import WORDS, Splitter
@@ -56,7 +57,15 @@ def prepare(
     pretokenized: bool,
     phrase_based: bool,
     job: Job,
+    parts: Parts = (),
+    dev_parts: Parts = (),
+    in_step: Bools | None = None,
 ) -> TrainingData:
+    """`in_step` marks the pairs for a second attempt. The first has named what it left out."""
+    parts = parts or [("the corpus", len(raw))]
+    spare = _in_large_parts(parts)
+    if in_step is not None:
+        raw, spare = raw.where(in_step), spare[in_step]
     source, source_caser = _tokenized(raw.source, languages[0], pretokenized)
     target, target_caser = _tokenized(raw.target, languages[1], pretokenized)
     tokenized = ParallelCorpus(source, target)
@@ -66,7 +75,7 @@ def prepare(
     )
     if raw_dev is None and phrase_based and len(raw) >= _LEAST_TO_HOLD_OUT:
         # Every copy of a dev sentence leaves the training text, so stock phrases are not taken.
-        held_out = _spread(clean(tokenized).keep & unrepeated(tokenized), _HELD_OUT)
+        held_out = _spread(spare & clean(tokenized).keep & unrepeated(tokenized), _HELD_OUT)
         if np.count_nonzero(held_out) >= _LEAST_TO_TUNE_ON:
             raw_dev = raw.where(held_out)
             log.info(f"Held out {len(raw_dev):,} pairs to tune on")
@@ -75,9 +84,11 @@ def prepare(
         dev_tokens = ParallelCorpus(
             source_splitter.split(raw_dev.source), target_splitter.split(raw_dev.target)
         )
-        dev = dev_for(raw_dev, dev_tokens)
+        dev = dev_for(raw_dev, dev_tokens, dev_parts)
     cleaning = clean(tokenized, dev_tokens)
     log.info(cleaning.summary())
+    if in_step is None:
+        LeftOut(parts).add(cleaning.left_out).report()
     if not cleaning.keep.any():
         raise SmtError(f"nothing to train on. {cleaning.summary()}")
     corpus = tokenized.where(cleaning.keep)
@@ -102,6 +113,12 @@ def _tokenized(raw: Corpus, language: str | None, pretokenized: bool) -> tuple[C
     return tokens if pretokenized else caser.apply(tokens), caser
 
 
+def _in_large_parts(parts: Parts) -> Bools:
+    """A small corpus beside a large one, such as corrections, is there to be learnt whole."""
+    lengths = np.array([length for _, length in parts])
+    return np.repeat(lengths >= min(_LEAST_TO_HOLD_OUT, lengths.max() / 2), lengths)
+
+
 def _spread(among: Bools, count: int) -> Bools:
     """Choose up to `count` of these, and at most one in twenty, evenly spaced."""
     numbers = np.flatnonzero(among)
@@ -110,10 +127,10 @@ def _spread(among: Bools, count: int) -> Bools:
     return chosen
 
 
-def dev_for(raw: ParallelCorpus, tokens: ParallelCorpus) -> Dev:
+def dev_for(raw: ParallelCorpus, tokens: ParallelCorpus, parts: Parts = ()) -> Dev:
     """The pairs that are fit for tuning."""
-    lengths = np.stack([tokens.source.sentences.lengths, tokens.target.sentences.lengths])
-    usable = (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_TOKENS)
+    usable, left_out = Cleaning.of(length_faults(tokens))
     if not usable.any():
         raise SmtError(f"the dev set has no pair with from 1 to {MAX_TOKENS} words on each side")
+    LeftOut(parts or [("the dev set", len(raw))]).add(left_out).report("left out of tuning")
     return Dev(list(raw.where(usable).source.lines()), tokens.where(usable).target)

@@ -24,8 +24,9 @@ from smt.system.training.tuning import tuned
 from smt.system.training.word_based import CHANNELS, build_word_based
 from smt.system.translator import Translator
 from smt.text.corpora.cleaning import characters
+from smt.text.corpora.left_out import Parts, joined
 from smt.text.corpora.slips import find_slips
-from smt.text.corpora.sources import Corpora, files_or_corpus, read_monolingual, read_parallel
+from smt.text.corpora.sources import Corpora, files_or_corpus, read_monolingual
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Text, is_file, listed
 from smt.text.parallel import ParallelCorpus
@@ -67,7 +68,7 @@ def train(
     """
     _check_choices(system, aligner)
     given = Corpora(files_or_corpus(files, encoding), _listed(corpora), (source, target), encoding)
-    languages, parts = given.languages(), given.read_each()
+    languages, (corpus, parts) = given.languages(), joined(given.read_each())
     source, target = source or languages[0], target or languages[1]
     lm, rescore = (
         load_language_model(model, encoding, threads)
@@ -75,9 +76,12 @@ def train(
         else cast(LanguageModel | None, model)
         for model in (lm, rescore)
     )
+    dev_files = files_or_corpus([dev], encoding) if dev else ()
+    for_dev = Corpora(dev_files, (), (source, target), encoding)
+    dev_corpus, dev_parts = joined(for_dev.read_each()) if dev else (None, ())
     return train_translator(
-        ParallelCorpus.join([corpus for _, corpus in parts]),
-        dev=read_parallel(dev, source=source, target=target, encoding=encoding) if dev else None,
+        corpus,
+        dev=dev_corpus,
         mono=[read_monolingual(each, target, encoding) for each in _listed(mono)],
         system=system,
         aligner=aligner,
@@ -86,7 +90,8 @@ def train(
         languages=languages,
         pretokenized=pretokenized,
         threads=threads,
-        parts=[(name, len(corpus)) for name, corpus in parts],
+        parts=parts,
+        dev_parts=dev_parts,
     )
 
 
@@ -102,7 +107,8 @@ def train_translator(
     languages: tuple[str | None, str | None] = (None, None),
     pretokenized: bool = False,
     threads: int | None = None,
-    parts: Sequence[tuple[str, int]] = (),
+    parts: Parts = (),
+    dev_parts: Parts = (),
 ) -> Translator:
     """`train`, for text and models that are already in memory.
 
@@ -113,7 +119,8 @@ def train_translator(
         lm: An n-gram model to use in place of training one.
         rescore: A model that rescores finished translations.
         languages: The source's and the target's codes.
-        parts: The name and length of each file that the corpus was joined from, for messages.
+        parts, dev_parts: The name and length of each file that the corpus and `dev` were joined
+            from. Messages name them, and no pair of a small one is held out.
     """
     job = Job.current(threads)
     _check_choices(system, aligner)
@@ -126,17 +133,29 @@ def train_translator(
     if aligner and isinstance(aligner, str):
         model = aligner
 
-    def prepared(pairs: ParallelCorpus) -> TrainingData:
-        data = prepare(pairs, dev, mono, lm, languages, pretokenized, phrase_based, job)
+    def prepared(in_step: Bools | None = None) -> TrainingData:
+        data = prepare(
+            corpus,
+            dev,
+            mono,
+            lm,
+            languages,
+            pretokenized,
+            phrase_based,
+            job,
+            parts,
+            dev_parts,
+            in_step,
+        )
         if rescore is not None and data.dev is None:
             raise SmtError("--rescore needs --dev, to learn how far to trust the model")
         return data
 
-    data = prepared(corpus)
+    data = prepared()
     channel, links, scores = _aligned(data, model, phrase_based, job)
     in_step = _in_step(data, scores, parts or [("the corpus", len(corpus))])
     if not in_step.all():
-        data = prepared(corpus.where(in_step))
+        data = prepared(in_step)
         channel, links, scores = _aligned(data, model, phrase_based, job)
     if phrase_based:
         del channel  # Its tables are large, and only its links are needed.
@@ -183,7 +202,7 @@ def _checked(align: Align, corpus: ParallelCorpus) -> Links:
     return links.ordered()
 
 
-def _in_step(data: TrainingData, scores: Array, parts: Sequence[tuple[str, int]]) -> Bools:
+def _in_step(data: TrainingData, scores: Array, parts: Parts) -> Bools:
     """Which pairs are outside the stretches where a file's sides slip out of step."""
     pairs = data.tokenized
     by_line = np.full(len(pairs), np.nan)

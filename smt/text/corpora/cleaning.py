@@ -1,6 +1,7 @@
 """Which pairs of a corpus to train on."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -15,13 +16,21 @@ MAX_LENGTH_RATIO = 2.5
 _LENGTH_SLACK = 15
 
 
-@dataclass(frozen=True)
-class Cleaning:
+class Cleaning(NamedTuple):
     keep: Bools
-    left_out: dict[str, int]  # Pairs of each kind; one of several kinds counts under the first.
+    left_out: dict[str, Bools]  # Pairs of each kind; one of several kinds counts under the first.
+
+    @classmethod
+    def of(cls, faults: Mapping[str, Bools]) -> "Cleaning":
+        keep, left_out = np.ones_like(next(iter(faults.values()))), {}
+        for kind, faulty in faults.items():
+            left_out[kind] = faulty & keep
+            keep &= ~faulty
+        return cls(keep, left_out)
 
     def summary(self) -> str:
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in self.left_out.items() if count)
+        counts = zip(self.left_out, map(np.count_nonzero, self.left_out.values()))
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts if count)
         kept = f"Kept {np.count_nonzero(self.keep):,} of {len(self.keep):,} pairs"
         return f"{kept}; left out {kinds}" if kinds else kept
 
@@ -31,26 +40,26 @@ def clean(
 ) -> Cleaning:
     """Sort out pairs that would mislead training. Both corpora are tokenised; case is ignored."""
     sides = corpus.source, corpus.target
-    source_tokens, target_tokens = (side.sentences.lengths for side in sides)
     source_keys, target_keys = map(_fingerprints, sides)
-    empty = (source_tokens == 0) | (target_tokens == 0)
+    faults = length_faults(corpus, max_tokens)
     in_dev = np.zeros(len(corpus), np.bool_)
     if dev is not None:
         in_dev |= np.isin(source_keys, _fingerprints(dev.source))
         in_dev |= np.isin(target_keys, _fingerprints(dev.target))
-    faults = {
-        "empty": empty,
-        "overlong": np.maximum(source_tokens, target_tokens) > max_tokens,
+    faults |= {
         "untranslated": source_keys == target_keys,
-        "mismatched": _mismatched(characters(corpus.source), characters(corpus.target), ~empty),
+        "mismatched": _mismatched(characters(sides[0]), characters(sides[1]), ~faults["empty"]),
         "in the dev set": in_dev,
     }
-    keep = np.ones(len(corpus), np.bool_)
-    left_out = {}
-    for kind, faulty in faults.items():
-        left_out[kind] = int(np.count_nonzero(faulty & keep))
-        keep &= ~faulty
-    return Cleaning(keep, left_out)
+    return Cleaning.of(faults)
+
+
+def length_faults(corpus: ParallelCorpus, max_tokens: int = MAX_TOKENS) -> dict[str, Bools]:
+    source, target = corpus.source.sentences.lengths, corpus.target.sentences.lengths
+    return {
+        "empty": np.minimum(source, target) == 0,
+        "overlong": np.maximum(source, target) > max_tokens,
+    }
 
 
 def unrepeated(corpus: ParallelCorpus) -> Bools:

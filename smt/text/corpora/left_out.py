@@ -1,0 +1,51 @@
+"""Say which pairs of some joined corpora were left out: how many, and where the first few stand."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from smt.formats.lines import extension_of
+from smt.formats.skipped import PLACES_NAMED, counted
+from smt.runtime.arrays import Bools
+from smt.text.corpora.bilingual import EXTENSIONS
+from smt.text.parallel import ParallelCorpus
+
+log = logging.getLogger(__name__)
+
+Parts = Sequence[tuple[str, int]]  # The name and length of each corpus that was joined.
+
+
+def joined(corpora: Sequence[tuple[str, ParallelCorpus]]) -> tuple[ParallelCorpus, Parts]:
+    """Named corpora, end to end."""
+    parts = [(name, len(corpus)) for name, corpus in corpora]
+    return ParallelCorpus.join([corpus for _, corpus in corpora]), parts
+
+
+class LeftOut:
+    """Gathers the pairs of each kind, for one block of pairs after another."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._names = [name for name, _ in parts]
+        self._starts = np.cumsum([0, *(length for _, length in parts[:-1])])
+        self._counts: Counter[tuple[int, str]] = Counter()
+        self._lines: dict[tuple[int, str], list[int]] = defaultdict(list)
+
+    def add(self, kinds: Mapping[str, Bools], first: int = 0) -> "LeftOut":
+        """Each kind marks its pairs in a block, whose first pair has the number `first`."""
+        for kind, marked in kinds.items():
+            numbers = first + np.flatnonzero(marked)
+            by_part = np.split(numbers, np.searchsorted(numbers, self._starts[1:]))
+            for part, own in enumerate(by_part):
+                self._counts[part, kind] += len(own)
+                lines = self._lines[part, kind]
+                lines += (own[: PLACES_NAMED - len(lines)] - self._starts[part] + 1).tolist()
+        return self
+
+    def report(self, fate: str = "left out") -> None:
+        for part, kind in sorted(+self._counts, key=lambda key: key[0]):
+            name, lines = self._names[part], self._lines[part, kind]
+            # A header or markup puts the pairs of a bilingual format on other lines.
+            places = [f"pair {n}" for n in lines] if extension_of(name) in EXTENSIONS else lines
+            log.info(f"{name}: {fate}, {kind}: {counted(self._counts[part, kind], places)}")
