@@ -1,0 +1,1 @@
+"""Office Open XML (ECMA-376): Word documents and Excel workbooks."""
