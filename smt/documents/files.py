@@ -1,26 +1,24 @@
 """Which files to translate, in which format, and where each translation goes."""
 
-import logging
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from smt.documents.formats import FORMATS
+from smt.formats.folder import OTHER_KINDS, files_in, is_folder
+from smt.formats.kinds import KINDS, kind_named, recognise
 from smt.formats.lines import extension_of, name_of
+from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, check_output, is_standard_stream
 
-log = logging.getLogger(__name__)
-
 _FORMAT_OF = {extension: name for name, (_, each) in FORMATS.items() for extension in each}
-_BINARY = {"docx", "doc", "odt", "rtf", "pdf", "xls", "xlsx", "ods", "pptx", "epub", "mo", "zip"}
-_NOT_PLAIN = _BINARY | {"xml", "tmx", "json", "jsonl"}  # Read as plain text, these would break.
 
 
 class Task(NamedTuple):
     source: PathLike
-    format: str
+    format: str  # Or the kind of a file that cannot be translated.
     output: PathLike
 
 
@@ -32,10 +30,11 @@ def format_named(name: str) -> str:
     return _FORMAT_OF.get(name, name)
 
 
-def _format_of(path: PathLike) -> str:
-    """A format or, for a kind of file that cannot be translated, its extension."""
-    extension = extension_of(path)
-    return _FORMAT_OF.get(extension, extension if extension in _NOT_PLAIN else "text")
+def check_translatable(name: str, kind: str) -> None:
+    if kind not in FORMATS:
+        description, _, remedy, is_binary = KINDS[kind]
+        forced = "" if is_binary else ", or give --format text to take it as prose"
+        raise SmtError(f"{name} is {description}, which cannot be translated; {remedy}{forced}")
 
 
 def plan_tasks(
@@ -47,70 +46,76 @@ def plan_tasks(
 ) -> list[Task]:
     """A task for each file. None may write over an input or another's output."""
     chosen = format_named(format) if format else None
+    into_folder = is_folder(output) or os.fspath(output).endswith(("/", os.sep))
+    if into_folder and any(map(is_standard_stream, inputs)):
+        raise SmtError(f"standard input has no name to give its translation in {output}")
     found = [each for path in inputs for each in _expand(path, chosen, language)]
-    tasks = [Task(path, chosen or _format_of(path), output) for path, _ in found]
-    has_folder = any(not is_standard_stream(path) and Path(path).is_dir() for path in inputs)
+    tasks = [task._replace(output=output) for task in found]
     if not tasks:
         raise SmtError(f"found nothing to translate in {', '.join(map(name_of, inputs))}")
     # Lines of several text files can follow each other; documents cannot.
-    one_stream = not has_folder and (
-        len(tasks) == 1 or all(task.format == "text" for task in tasks)
-    )
+    all_text = all(task.format == "text" for task in tasks)
+    one_stream = not any(map(is_folder, inputs)) and (len(tasks) == 1 or all_text)
     if is_standard_stream(output):
         if not one_stream:
             raise SmtError("name a folder for the translations with -o")
         return tasks
     folder = Path(output)
     is_file = len(tasks) == 1 or folder.suffix or folder.exists()
-    is_folder = folder.is_dir() or os.fspath(output).endswith(("/", os.sep))
-    if one_stream and is_file and not is_folder:
+    if one_stream and is_file and not into_folder:
         check_output(output, [*inputs, *also_read])
         if not chosen:
-            _check_same_kind(tasks[0].format, output)
+            _check_same_kind(tasks[0])
         return tasks
     if folder.exists() and not folder.is_dir():
         raise SmtError(f"cannot write several files into {folder}: it is not a folder")
     if any(map(is_standard_stream, inputs)):
         raise SmtError(f"standard input has no name to give its translation in {folder}")
-    tasks = [task._replace(output=folder / name) for task, (_, name) in zip(tasks, found)]
+    tasks = [task._replace(output=folder / task.output) for task in found]
     _check_apart(tasks, also_read)
     return tasks
 
 
-def _check_same_kind(format: str, output: PathLike) -> None:
+def _check_same_kind(task: Task) -> None:
     """Nothing is converted, so a name that promises another format would give a broken file."""
-    extension = extension_of(output)
-    named = _FORMAT_OF.get(extension, extension if extension in _BINARY else format)
-    binary = named in _BINARY or (format in _BINARY and format in FORMATS and extension)
-    if named != format and (binary or "text" not in (named, format)):
+    source, format, output = task
+    check_translatable(name_of(source), format)
+    named, extension = kind_named(output), extension_of(output)
+    if named == format or extension in ("", extension_of(source)):
+        return
+    is_other_format = named in FORMATS and "text" not in (named, format)
+    if is_other_format or KINDS[named].is_binary or KINDS[format].is_binary:
         raise SmtError(f"cannot write {output}: the translation is {format}, like its source")
 
 
-def _expand(
-    path: PathLike, format: str | None, language: str | None
-) -> Iterator[tuple[PathLike, Path]]:
+def _expand(path: PathLike, format: str | None, language: str | None) -> Iterator[Task]:
     """The file, or those in the folder, each with its name in the output folder."""
-    if is_standard_stream(path) or not Path(path).is_dir():
-        yield path, Path(Path(path).name)
+    if not is_folder(path):
+        yield _task(path, format, Path(path).name)
         return
-    others = 0
-    for folder, folders, names in os.walk(path, onerror=_refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        # `~$report.docx` is Word's lock on a file that is open.
-        shown = sorted(name for name in names if not name.startswith((".", "~$")))
-        for file in map(Path(folder).joinpath, shown):
+    with Skipped(name_of(path)) as skipped:
+        for file in files_in(path, skipped):
+            task = _task(file, format, place := file.relative_to(path).as_posix())
             extension = extension_of(file)
-            wanted = format or extension in _FORMAT_OF or extension == language
-            if wanted and (file.is_file() or not file.exists()):
-                yield file, file.relative_to(path)
+            # What its name offers for translation is refused aloud, if it is something else.
+            offered = extension and (extension in _FORMAT_OF or extension == language)
+            is_document = task.format in FORMATS and (task.format != "text" or not extension)
+            if format or is_document or offered:
+                yield task
             else:
-                others += 1
-    if others:
-        log.info("%s: passed over %d files of other kinds", name_of(path), others)
+                skipped.add(OTHER_KINDS, place)
 
 
-def _refuse(error: OSError) -> None:
-    raise SmtError(f"cannot read {error.filename}: {error.strerror}")
+def _task(path: PathLike, format: str | None, name: str) -> Task:
+    if format:
+        return Task(path, format, name)
+    try:
+        path, kind, _ = recognise(path)
+    except SmtError:
+        if is_standard_stream(path):
+            raise
+        kind = kind_named(path)  # It fails again in its turn, which spares the other files.
+    return Task(path, kind, name)
 
 
 def _check_apart(tasks: list[Task], also_read: Sequence[PathLike]) -> None:

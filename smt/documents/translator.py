@@ -11,14 +11,14 @@ from typing import BinaryIO
 
 from smt.documents.document import Document, ReadOptions
 from smt.documents.engine import PASSAGES_AT_ONCE, Engine, Tally
-from smt.documents.files import Task, check_bilingual, format_named, plan_tasks
-from smt.documents.formats import FORMATS
+from smt.documents.files import Task, check_bilingual, check_translatable, format_named, plan_tasks
 from smt.documents.formats.plain import stream_plain
 from smt.documents.memory import Memory
 from smt.documents.prose import has_letters, one_line
 from smt.documents.reading import read_document
 from smt.documents.review.assessment import Assessment, Row
 from smt.documents.review.lines import as_json, as_nbest
+from smt.formats.kinds import KINDS, kind_of
 from smt.formats.lines import BLOCK_BYTES, name_of, read_text, read_whole, whole_lines
 from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.files.output import PathLike, is_standard_stream, open_output
@@ -80,15 +80,18 @@ class DocumentTranslator:
         """What has been translated so far, and how much of it was unknown or flagged."""
         return self._engine.tally
 
-    def translate_bytes(self, data: bytes, format: str = "text") -> bytes:
+    def translate_bytes(self, data: bytes, format: str | None = None) -> bytes:
         """Translate a file's content.
 
         Args:
             data: The content.
-            format: A format's name or extension, such as "html" or "md".
+            format: A format's name or extension, such as "html" or "md". By default the
+                content decides.
         """
         expect(data, bytes | bytearray, "a file's content as bytes, such as text.encode()")
-        reading = replace(self._reading, format=format_named(format))
+        kind = kind_of(bytes(data)) if format is None else format_named(format)
+        check_translatable(self._reading.name, kind)
+        reading = replace(self._reading, format=kind)
         if reading.format == "text" and self._by_line:
             self._stream(iter([reading.text(data)]), reading.name, out := io.BytesIO())
             return out.getvalue()
@@ -109,7 +112,7 @@ class DocumentTranslator:
             inputs: A list of files and folders; "-" is standard input.
             output: A file, a folder, or None for standard output. Only with a folder does a
                 failure leave the other files to be translated; otherwise it is raised.
-            format: A format's name. By default each file's extension decides.
+            format: A format's name. By default each file's content and extension decide.
             bilingual: A .tsv, .tmx or .html file for source and output side by side, with each
                 segment's origin, confidence and warnings.
             protect: Files and models that, like the inputs, must not be written over.
@@ -134,7 +137,8 @@ class DocumentTranslator:
         return failures
 
     def _to_one_output(self, tasks: list[Task], output: PathLike) -> None:
-        if tasks[0].format == "docx" and is_standard_stream(output) and sys.stdout.isatty():
+        check_translatable(name_of(tasks[0].source), tasks[0].format)
+        if KINDS[tasks[0].format].is_binary and is_standard_stream(output) and sys.stdout.isatty():
             raise SmtError("name a file for the translated document with -o")
         with open_output(output) as stream:
             for task in tasks:
@@ -173,11 +177,7 @@ class DocumentTranslator:
 
     def _read(self, task: Task) -> Document:
         name = name_of(task.source)
-        if task.format not in FORMATS:
-            raise SmtError(
-                f"{name}: .{task.format} files cannot be translated; "
-                f"save it as one of {', '.join(FORMATS)}, or give --format"
-            )
+        check_translatable(name, task.format)
         reading = replace(self._reading, name=name, format=task.format)
         return self._parse(read_whole(task.source), reading)
 

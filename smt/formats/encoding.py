@@ -1,6 +1,7 @@
 """Bytes to text: UTF-8, unless a byte-order mark, the user or the file names another encoding."""
 
 import codecs
+import re
 import shlex
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -13,10 +14,23 @@ from smt.runtime.errors import SmtError
 
 # A short line of GBK or Thai can be valid UTF-8 by chance, but never so many characters.
 _CHANCE_CHARACTERS = 50
+_BYTES_JUDGED = 1 << 13
+_UTF32_MARKS = codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE
+_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, *_UTF32_MARKS
+_UNPRINTABLE = "[\0-\x08\x0e-\x1a\ue000-\uf8ff\ufffd]"
 
 
 def has_byte_order_mark(data: bytes) -> bool:
-    return data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.startswith(_MARKS)
+
+
+def is_binary(head: bytes) -> bool:
+    """Whether a file's first bytes are text in no encoding at all."""
+    if b"\0" not in (head := head[:_BYTES_JUDGED]) or has_byte_order_mark(head):
+        return False
+    widths = "latin-1", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"
+    texts = (head.decode(each, "replace") for each in widths)
+    return all(len(re.findall(_UNPRINTABLE, text)) > 1 + len(text) / 100 for text in texts)
 
 
 def encoding_of(name: str, encoding: str | None) -> str | None:
@@ -39,6 +53,8 @@ def decode(
     rest = iter(chunks)
     first = next(rest, b"")
     chunks = chain([first], rest)
+    if is_binary(first):
+        raise SmtError(f"{name} is a binary file, not text")
     is_certain = has_byte_order_mark(first) or name in _rules(encoding)
     if not (is_certain or codec.name.startswith("utf-8")):
         chunks = _unless_utf8(chunks, name, codec.name)
@@ -51,7 +67,9 @@ def decode(
             line += count_lines(chunk)
 
     try:
-        if b"\n" in first[:2]:  # No mark starts so, and webencodings would wait for a third byte.
+        if first.startswith(_UTF32_MARKS):  # The web has no UTF-32.
+            texts = codecs.iterdecode(counted(), "utf-32")
+        elif b"\n" in first[:2]:  # No mark starts so, and webencodings would wait for a third byte.
             texts = codecs.iterdecode(counted(), codec.name)
         else:
             fallback = webencodings.Encoding(codec.name, codec)

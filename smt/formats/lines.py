@@ -7,9 +7,10 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import partial
 from io import BufferedReader, FileIO
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
@@ -22,6 +23,22 @@ from smt.runtime.files.output import PathLike, is_standard_stream
 BLOCK_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 1 << 26
 MAX_WHOLE_BYTES = 1 << 29
+HEAD_BYTES = 1 << 16
+
+
+@dataclass
+class Replayed:
+    """Stands for the path of a pipe that was looked into, and gives its reader every byte."""
+
+    path: PathLike
+    head: bytes
+    chunks: Iterator[bytes]
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+    def read(self, _size: int) -> bytes:
+        return next(self.chunks, b"")
 
 
 def name_of(path: PathLike) -> str:
@@ -37,9 +54,31 @@ def extension_of(path: PathLike) -> str:
     return name.suffix[1:]
 
 
+def is_regular(path: PathLike) -> bool:
+    """Whether this is a file that can be read twice, unlike a pipe."""
+    return not (isinstance(path, Replayed) or is_standard_stream(path)) and Path(path).is_file()
+
+
+def head_of(path: PathLike) -> tuple[PathLike, bytes]:
+    """What to read in place of `path`, and its first bytes."""
+    if isinstance(path, Replayed):
+        return path, path.head
+    if is_regular(path):
+        with open_input(path) as stream:
+            return path, stream.read(HEAD_BYTES)
+    chunks, head = _read_chunks(path), b""
+    while b"\n" not in head and len(head) < HEAD_BYTES and (chunk := next(chunks, b"")):
+        head += chunk
+    replayed = Replayed(path, head[:HEAD_BYTES], chain([head], chunks))
+    return replayed, replayed.head
+
+
 @contextmanager
 def open_input(path: PathLike) -> Iterator[BufferedReader]:
     """The decompressed bytes of a file or pipe; `-` is standard input."""
+    if isinstance(path, Replayed):
+        yield cast(BufferedReader, path)
+        return
     with ExitStack() as stack:
         try:
             standard = is_standard_stream(path)
@@ -67,8 +106,12 @@ def is_damage(error: Exception) -> bool:
 
 def read_text(path: PathLike, encoding: str | None = None) -> Iterator[str]:
     """A file's text in pieces of any size, with its line endings. A pipe yields what has come."""
+    return decode(_read_chunks(path), name_of(path), encoding)
+
+
+def _read_chunks(path: PathLike) -> Iterator[bytes]:
     with open_input(path) as stream:
-        yield from decode(chunks_of(stream), name_of(path), encoding)
+        yield from chunks_of(stream)
 
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
@@ -80,12 +123,12 @@ def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
 
 def read_whole(path: PathLike) -> bytes:
     """A file that cannot be parsed a piece at a time."""
-    with open_input(path) as stream:
-        blocks = iter(partial(stream.read, BLOCK_BYTES), b"")
-        data = b"".join(islice(blocks, MAX_WHOLE_BYTES // BLOCK_BYTES + 1))
-    if len(data) > MAX_WHOLE_BYTES:
-        raise SmtError(f"{name_of(path)} is over {MAX_WHOLE_BYTES >> 20} MB")
-    return data
+    chunks, size = [], 0
+    for chunk in _read_chunks(path):
+        chunks.append(chunk)
+        if (size := size + len(chunk)) > MAX_WHOLE_BYTES:
+            raise SmtError(f"{name_of(path)} is over {MAX_WHOLE_BYTES >> 20} MB")
+    return b"".join(chunks)
 
 
 def whole_lines(pieces: Iterable[str], name: str, normalize: bool = True) -> Iterator[str]:

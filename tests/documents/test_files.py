@@ -67,8 +67,8 @@ def test_text_files_can_share_an_output(folder):
         (["in/a.txt"], "x", {"format": "pdf"}, "the choices are text, srt"),
         (["in/sub/c.html"], "x.docx", {}, "the translation is html"),
         (["in/a.txt"], "x.pdf", {}, "the translation is text"),
-        (["memory.tmx"], "x", {}, ".tmx files cannot be translated"),
-        (["report.pdf"], "x", {}, ".pdf files cannot be translated"),
+        (["memory.tmx"], "x", {}, "is a TMX memory, which cannot be translated"),
+        (["report.pdf"], "x", {}, "is a PDF document, .* save it as DOCX"),
     ],
 )
 def test_refusals_change_nothing(folder, inputs, output, options, message):

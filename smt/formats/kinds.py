@@ -1,0 +1,220 @@
+"""What kind of file this is, from its first bytes and its name, and what to do with each kind.
+
+A signature, such as `%PDF-` or an XML root, outranks the extension. The extension outranks a guess
+from the shape of the first lines. What remains is text.
+"""
+
+import csv
+import re
+from collections import Counter
+from contextlib import suppress
+from io import BytesIO
+from typing import NamedTuple
+
+from smt.formats.encoding import is_binary
+from smt.formats.lines import HEAD_BYTES, Replayed, extension_of, head_of, read_whole
+from smt.runtime.files.output import PathLike
+
+
+class Kind(NamedTuple):
+    description: str
+    extensions: str = ""  # None is a language's code, as `pl`, `cs` and `ts` are.
+    remedy: str = ""  # What makes it a document that can be translated.
+    is_binary: bool = False
+
+
+_TO_DOCX, _TO_CATALOGUE = "save it as DOCX", "convert it to XLIFF or PO"
+_AS_MEMORY = "it can serve as a corpus, a --tm or a --glossary"
+KINDS = {
+    "text": Kind("plain text", "txt text"),
+    "srt": Kind("an SRT subtitle file", "srt"),
+    "vtt": Kind("a WebVTT subtitle file", "vtt"),
+    "ass": Kind("an ASS or SSA subtitle file", "ass ssa"),
+    "html": Kind("HTML", "html htm xhtml"),
+    "markdown": Kind("Markdown", "md markdown"),
+    "docx": Kind("a Word document", "docx dotx", is_binary=True),
+    "xlsx": Kind("an Excel workbook", "xlsx xltx", is_binary=True),
+    "po": Kind("a PO catalogue", "po pot"),
+    "xliff": Kind("XLIFF", "xlf xliff sdlxliff mqxliff mxliff"),
+    "csv": Kind("a CSV table", "csv"),
+    "tsv": Kind("a TSV table", "tsv tab"),
+    "tmx": Kind("a TMX memory", "tmx", _AS_MEMORY),
+    "tbx": Kind("a TBX termbase", "tbx", _AS_MEMORY),
+    "mo": Kind("a compiled gettext catalogue", "gmo", "translate its PO file", True),
+    "parquet": Kind("a Parquet table", "parquet", "save it as CSV", True),
+    "conllu": Kind("a CoNLL-U treebank", "conllu", "give its sentences as plain text"),
+    "json": Kind("JSON", "json jsonl ndjson arb ipynb", _TO_CATALOGUE),
+    "xml": Kind("XML", "xml resx resw svg dita xaml plist stringsdict sgm sgml", _TO_CATALOGUE),
+    "yaml": Kind("YAML", "yaml yml", _TO_CATALOGUE),
+    "settings": Kind("a file of keys and values", "properties ini toml ftl", _TO_CATALOGUE),
+    "strings": Kind("an Apple strings file", "strings", _TO_CATALOGUE),
+    "subtitles": Kind("a subtitle file", "sbv lrc ttml dfxp", "save it as SRT or WebVTT"),
+    "markup": Kind("reStructuredText or AsciiDoc", "rst adoc asciidoc", "convert it to Markdown"),
+    "latex": Kind("LaTeX", "tex bib", _TO_CATALOGUE),
+    "code": Kind(
+        "source code",
+        "py js jsx tsx vue css scss php java cpp hpp go rs rb kt swift sql",
+        "extract its messages to PO, as xgettext does",
+    ),
+    "rtf": Kind("an RTF document", "rtf", _TO_DOCX, True),
+    "pdf": Kind("a PDF document", "pdf", _TO_DOCX, True),
+    "odt": Kind("an OpenDocument text", "odt fodt", _TO_DOCX, True),
+    "ods": Kind("a spreadsheet", "ods xls xlsb", "save it as XLSX or CSV", True),
+    "office": Kind("an old or locked Office file", "doc", "save it as DOCX or XLSX", True),
+    "slides": Kind("a presentation", "pptx ppt odp", "convert it to XLIFF", True),
+    "epub": Kind("an EPUB book", "epub", "unpack it, and give the folder", True),
+    "zip": Kind("a zip archive", "zip", "unpack it", True),
+    "image": Kind("an image", "png jpg jpeg gif webp tiff", "extract its text by OCR", True),
+    "binary": Kind("a binary file", "", "export its text", True),
+}
+_BY_EXTENSION = {each: name for name, kind in KINDS.items() for each in kind.extensions.split()}
+
+_MAGIC = {
+    "zip": (b"PK\x03\x04", b"PK\x05\x06"),
+    "pdf": (b"%PDF-",),
+    "rtf": (b"{\\rtf",),
+    "parquet": (b"PAR1\x15",),
+    "mo": (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde"),
+    "office": (b"\xd0\xcf\x11\xe0",),
+    "image": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"),
+}
+_ZIP_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "slides"}
+_ZIP_TYPES = {b"text": "odt", b"spreadsheet": "ods", b"presentation": "slides", b"epub": "epub"}
+
+_ROOT = r"(?s)(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!(?i:doctype)(?:[^>\[]|\[.*?\])*+>\s*)*+<(?:\w+:)?"
+_SIGNATURES = {
+    "xliff": _ROOT + r"xliff[\s>]",
+    "tmx": _ROOT + r"tmx[\s>]",
+    "tbx": _ROOT + r"(?:martif|tbx)[\s>]",
+    "html": r"(?i:<!doctype html)",
+    "vtt": r"WEBVTT\s",
+    "ass": r"\[Script Info\]",
+    "srt": r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->",
+}
+# How a file of each kind may begin. These give way to an extension.
+_OPENINGS = {
+    "html": _ROOT + r"(?i:html|head|body)(?:\s[^<>]*)?>\s*(?:<|\Z)",
+    "xml": r"<\?xml\s|<!DOCTYPE\s",
+    "po": r'(?:#.*\n\s*)*+(?:domain ".*\s+)?msg(?:id|ctxt)\s+".*\s+(?:"|msg)',
+    "conllu": r"(?:#.*\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}\n",
+    "code": r"#! ?/|<\?php\s",
+    "latex": r"(?:%.*\n\s*)*+\\document(?:class|style)\b",
+    "strings": r'(?s:/\*.*?\*/\s*|//.*?\n\s*)*+"[^"]+"\s*=\s*".*";',
+    "settings": r"(?:[#;].*\n\s*)*+\[[^\]\n]+\]\s+[\w.]+ *=",
+    "markdown": r"(?s)---\n\w+:.*?\n---\n\s*[^\s:]++(?!:)|#+ .*?(?:\]\(|\n```)",
+}
+# What most lines of each kind look like, but for comments, list items and sections.
+_LINES = {
+    "code": r".*\{|\s*\}.*|(?=.*(?: = |\w\()).*;|\s*(?:import|def|return|from \S+ import) .*"
+    r"|\s+(?:[\w.]+(?: = |\(|: .*;)|(?:if|for|else)\b.*:$).*",
+    "settings": r"\s*[^\W\d][\w.\[\]@-]* *=.*|.*\\",
+    "yaml": r"\s*\"?[a-z_][\w.-]*\"?:(?: .*)?|\s+[\w.-]+:(?: .*)?",
+    "latex": r"\s*\\[a-z]{3,}[{\[ ].*",
+    "subtitles": r"\{\d+\}\{\d+\}.*|\[\d\d:\d\d\.\d\d\].*",
+}
+_ASIDE = r"\s*(?:[#;!*-]|/[/*]|\[[^\]]*\]$)"
+_BLOCK_TAG = r"(?i:p|div|h[1-6]|[uod]l|table|section|article|main|header|nav|form|meta|title)[\s>]"
+_JSON = r'(?:[\s\[\]{}:,\d.eE+-]|"(?:[^"\\]|\\.)*+(?:"|\\?\Z)|true|false|null|NaN|//.*)*+'
+_LINES_SEEN = 200
+
+
+class File(NamedTuple):
+    path: PathLike  # To be read in place of the given one, which may have been a pipe.
+    kind: str
+    is_guess: bool = False  # Only the shape of its lines says so.
+
+
+def recognise(path: PathLike) -> File:
+    """A pipe is read only as far as its first line end, and what has come with that."""
+    path, head = head_of(path)
+    if not head.startswith(_MAGIC["zip"]):
+        return File(path, *_kind_of(head, kind_named(path)))
+    if isinstance(path, Replayed):
+        data = read_whole(path)
+        return File(Replayed(path, head, iter([data])), _zip_kind(BytesIO(data), path))
+    return File(path, _zip_kind(path, path))
+
+
+def kind_of(data: bytes) -> str:
+    """The kind of a file that has no name."""
+    return recognise(Replayed("", data[:HEAD_BYTES], iter([data]))).kind
+
+
+def kind_named(path: PathLike) -> str:
+    """The kind that the extension alone promises."""
+    return _BY_EXTENSION.get(extension_of(path), "text")
+
+
+def _kind_of(head: bytes, named: str) -> tuple[str, bool]:
+    if kind := next((kind for kind, marks in _MAGIC.items() if head.startswith(marks)), None):
+        return named if (kind, named) in (("office", "ods"), ("office", "slides")) else kind, False
+    if is_binary(head):
+        return named if KINDS[named].is_binary else "binary", False
+    # All the signs are ASCII, and without its NULs and its mark so is UTF-16.
+    text = head.lstrip(b"\xef\xbb\xbf\xff\xfe\0").translate(None, b"\0\r").decode(errors="replace")
+    text = text.lstrip()
+    if kind := _first_match(_SIGNATURES, text):
+        return kind, False
+    if named != "text":
+        return named, False
+    if kind := _first_match(_OPENINGS, text) or _json(text):
+        return kind, kind in ("code", "latex", "settings", "markdown")
+    lines = [*filter(None, map(str.rstrip, text.split("\n", _LINES_SEEN)[:_LINES_SEEN]))]
+    kind = _tagged(text, lines) or _by_lines(lines) or _table(lines)
+    return kind or "text", kind is not None
+
+
+def _first_match(patterns: dict[str, str], text: str) -> str | None:
+    return next((kind for kind, pattern in patterns.items() if re.match(pattern, text)), None)
+
+
+def _json(text: str) -> str | None:
+    """Nothing but JSON's tokens, of which the last may be cut short."""
+    tokens = re.match(r'[\[{][\s\[{]*(?://.*\s*)*+"', text) and re.match(_JSON, text)
+    rest = text[tokens.end() :] if tokens else "?"
+    return "json" if any(word.startswith(rest) for word in ("true", "false", "null")) else None
+
+
+def _tagged(text: str, lines: list[str]) -> str | None:
+    """Markup with no declaration. Lines in `<s>` or `<b>`, or a few with tags, are text."""
+    if not text.startswith("<") or not re.search(r"</\w|/>", text):
+        return None
+    if 2 * sum("<" in line or ">" in line for line in lines) <= len(lines):
+        return None
+    if re.match(_ROOT + _BLOCK_TAG, text):
+        return "html"
+    return "xml" if re.match(_ROOT + r"(?![abisu]\b|em\b|span|strong)\w[^<>]*>\s*<", text) else None
+
+
+def _by_lines(lines: list[str]) -> str | None:
+    lines = [line[:500] for line in lines if not re.match(_ASIDE, line)]
+    for kind, pattern in _LINES.items() if len(lines) > 1 else ():
+        if 3 * sum(map(bool, map(re.compile(pattern).fullmatch, lines))) > 2 * len(lines):
+            return kind
+    return None
+
+
+def _table(lines: list[str]) -> str | None:
+    """Headings with no space after their commas or semicolons, above rows as wide."""
+    heading = r'"?[^\W\d][\w -]*"?'
+    if len(lines) < 2 or not (top := re.fullmatch(rf"{heading}(?:([,;]){heading})+", lines[0])):
+        return None
+    widths = Counter(map(len, csv.reader(lines, delimiter=top[1])))
+    return "csv" if widths[lines[0].count(top[1]) + 1] > 0.9 * widths.total() else None
+
+
+def _zip_kind(file: PathLike | BytesIO, path: PathLike) -> str:
+    import zipfile
+
+    with suppress(Exception), zipfile.ZipFile(file) as archive:  # Its reader will name the damage.
+        names = archive.namelist()
+        if "mimetype" in names:
+            with archive.open("mimetype") as member:
+                media_type = member.read(100)
+            return next((kind for word, kind in _ZIP_TYPES.items() if word in media_type), "zip")
+        if "xl/workbook.bin" in names:
+            return "ods"
+        folders = (name.partition("/")[0] for name in names if "[Content_Types].xml" in names)
+        if kind := next(filter(None, map(_ZIP_FOLDERS.get, folders)), None):
+            return kind
+    return kind_named(path) if KINDS[kind_named(path)].is_binary else "zip"
