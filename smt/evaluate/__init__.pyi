@@ -8,4 +8,5 @@ from .alignment.scores import Scores as Scores
 from .grid import AlignmentGrid as AlignmentGrid
 from .report.html import write_report as write_report
 from .report.tables import text_summary as text_summary
+from .translation import compare_translations as compare_translations
 from .translation import score_translations as score_translations

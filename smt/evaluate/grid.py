@@ -1,19 +1,18 @@
 """One sentence pair's links as a grid: in a terminal, as SVG, or inline in a notebook."""
 
 import html
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich.cells import cell_len
 
+from smt.evaluate.systems import printable
 from smt.runtime.errors import SmtError, expect_list
 
 Link = tuple[int, int]
 
 WIDEST_GRID = 2000
 
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _CELL, _LETTER = 20, 7.5  # Pixels.
 _LINK, _WRONG, _MISSED, _POSSIBLE, _EMPTY = "■×□▫·"
 _KEY = f"{_LINK} right  {_WRONG} wrong  {_MISSED} missed  {_POSSIBLE} possible"
@@ -21,11 +20,6 @@ _DOT = '<circle cx="10" cy="10" r="5.5" fill="#0072b2"/>'
 _CROSS = '<path d="M5 5l10 10m0-10l-10 10" stroke="#d55e00" stroke-width="2.5"/>'
 _SURE_BOX = '<path d="M1.5 1.5h17v17h-17z" fill="none" stroke="#222" stroke-width="1.5"/>'
 _POSSIBLE_BOX = '<path d="M1.5 1.5h17v17h-17z" fill="none" stroke="#777" stroke-dasharray="2"/>'
-
-
-def printable(text: str) -> str:
-    """The text without the control characters that a terminal would obey and XML forbids."""
-    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def check_drawable(rows: int, columns: int) -> None:

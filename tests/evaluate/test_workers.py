@@ -4,18 +4,24 @@ import signal
 import pytest
 
 from smt.evaluate import translation
+from smt.evaluate.metrics import METRICS
 
 LINES = ["the red fox jumped over it"] * 200
+BLEU = METRICS["bleu"]
 
 
-def checked_statistics(part):
+@pytest.fixture(autouse=True)
+def a_process_for_each_part(monkeypatch):
+    monkeypatch.setattr(translation, "_PARTS_FOR_A_PROCESS", 1)
+
+
+def checked_counts(systems, references):
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
-    return translation._bleu_statistics(part)
+    return BLEU.counts(systems, references)
 
 
 def test_workers_inherit_no_handler_that_could_keep_them_alive(monkeypatch):
-    kind, _, score_of = translation.METRICS["bleu"]
-    monkeypatch.setitem(translation.METRICS, "bleu", (kind, checked_statistics, score_of))
+    monkeypatch.setitem(METRICS, "bleu", BLEU._replace(counts=checked_counts))
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         (bleu,) = translation.score_translations(LINES, LINES, metrics=["bleu"], processes=2)

@@ -1,4 +1,4 @@
-"""`smt demo`, `smt train`, `smt translate` and `smt score`."""
+"""`smt demo`, `smt train` and `smt translate`."""
 
 import logging
 import sys
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 import typer
 
 from smt.cli import options as shared
-from smt.cli.options import argument, flag, given, option, show, show_json
+from smt.cli.options import argument, flag, given, option, show
 from smt.documents.formats import FORMATS
 from smt.runtime.errors import SmtError
 from smt.system import KIND
@@ -166,26 +166,3 @@ def _load(model: Path, threads: int | None) -> "Translator":
 
     with unpacking(model):
         return Translator.from_bundle(bundle)
-
-
-@app.command()
-def score(
-    hypotheses: Path = argument("HYP", "Translations, one a line."),
-    references: list[Path] = argument("REF...", "References."),
-    metric: list[str] | None = option(
-        "NAME", "Only bleu, chrf or ter; repeat for two. TER is slow."
-    ),
-    encoding: str | None = shared.ENCODING,
-    json: bool = shared.JSON,
-    threads: int | None = shared.THREADS,
-) -> None:
-    """Score translations with sacreBLEU: BLEU, chrF and TER."""
-    from smt.evaluate.translation import METRICS, score
-    from smt.runtime.job import Job
-
-    metrics, cores = metric or list(METRICS), Job.current(threads).threads
-    scores = score(hypotheses, *references, metrics=metrics, encoding=encoding, processes=cores)
-    if json:
-        show_json({name: {"score": value, "signature": used} for name, value, used in scores})
-    else:
-        show("\n".join(f"{name:<6}{value:6.2f}  {used}" for name, value, used in scores))

@@ -15,6 +15,7 @@ from smt.evaluate.alignment.comparison import ComparedSystem, Comparison
 from smt.evaluate.alignment.linked_text import LinkedText, TextInput
 from smt.evaluate.alignment.matching import match
 from smt.evaluate.alignment.scores import Scores, rank
+from smt.evaluate.systems import by_name
 from smt.formats.in_step import in_step
 from smt.formats.lines import read_blocks
 from smt.formats.links.alignments import Alignments
@@ -66,7 +67,7 @@ def compare_links(
     for mended in one_based, reversed:
         expect_list(mended, "a list of files for one_based and reversed")
     job = Job.current(threads)
-    named = systems if isinstance(systems, Mapping) else _named(systems)
+    named = systems if isinstance(systems, Mapping) else by_name(systems)
     models = [name for model in models for name in (MODELS if model == "all" else [model])]
     for model in models:
         recipe_for(model)  # An unknown name is refused before any work.
@@ -120,7 +121,7 @@ def score_files(
         gold: The file of the right links.
         encoding, threads: As for `compare_links`.
     """
-    if _named(systems) and all(Path(path).is_file() for path in [gold, *systems]):
+    if by_name(systems) and all(Path(path).is_file() for path in [gold, *systems]):
         # Any other files are read again by `compare_links`, which copes or says what is wrong.
         with suppress(SmtError):
             return _score_streams(systems, gold, encoding, Job.current(threads))
@@ -132,7 +133,7 @@ def score_files(
 def _score_streams(
     systems: Sequence[PathLike], gold: PathLike, encoding: str | None, job: Job
 ) -> Scores:
-    names = ["the gold", *_named(systems)]
+    names = ["the gold", *by_name(systems)]
     steps = in_step([read_blocks(path, encoding) for path in [gold, *systems]], names)
     first = next(steps, [b""] * len(names))
     samples = [Alignments(name, parse_links(block)) for name, block in zip(names, first)]
@@ -147,17 +148,6 @@ def _score_streams(
     if not (sure := int(counts[0][:, WANTED].sum())):
         raise SmtError("the gold has no sure links")
     return Scores(rank(dict(zip(names[1:], counts))), len(counts[0]), sure, sum(possible))
-
-
-def _named(paths: Sequence[PathLike]) -> dict[str, LinksInput]:
-    """Each file by its own name or, if two share one, by its path."""
-    expect_list(paths, "a list of files")
-    for path in paths:
-        expect(path, str | os.PathLike, "files, or a mapping from names to Links")
-    for names in [Path(path).name for path in paths], [os.fspath(path) for path in paths]:
-        if len(set(names)) == len(paths):
-            return dict(zip(names, paths))
-    raise SmtError(f"{max(names, key=names.count)} is given twice")
 
 
 def _read_all(

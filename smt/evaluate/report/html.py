@@ -13,7 +13,7 @@ from smt.evaluate.alignment.comparison import Comparison
 from smt.evaluate.alignment.scores import RESAMPLES
 from smt.evaluate.report.breakdown import Breakdown, Errors, precision_recall
 from smt.evaluate.report.charts import Chart, Style
-from smt.evaluate.report.tables import format_p_value
+from smt.evaluate.systems import format_p_value
 from smt.formats.links.links import Links, MarkedLinks
 from smt.runtime.arrays import Array, Int64s
 from smt.runtime.errors import expect
@@ -107,7 +107,7 @@ def _trade_off(comparison: Comparison, gold: MarkedLinks) -> Chart:
         for number, system in enumerate(comparison.systems):
             style, score = Style.of(number), scores[number]
             point = score.recall, score.precision
-            axes.plot(*point, markersize=7, mec="white", zorder=3, **style.line)
+            axes.plot(*point, markersize=7, zorder=3, **style.line)
             if system.trial and comparison.text:
                 posteriors = system.trial.posteriors(comparison.text, pairs)
                 axes.plot(*precision_recall(*posteriors, gold.take(pairs)).T, color=style.colour)
@@ -147,6 +147,9 @@ def _browser_data(comparison: Comparison) -> dict[str, Any]:
     tokens = [comparison.tokens(pair) for pair in pairs.tolist()]
     return {
         "numbers": comparison.numbers[pairs].tolist(),
+        "total": len(comparison.numbers),
+        "first": int(comparison.numbers.min()),
+        "last": int(comparison.numbers.max()),
         "hasText": comparison.text is not None,
         "source": [" ".join(source) for source, _ in tokens],
         "target": [" ".join(target) for _, target in tokens],

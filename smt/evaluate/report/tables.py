@@ -5,21 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any
 
-from rich.cells import cell_len
-
 from smt.evaluate.alignment.aer import LinkScore, error_rate
 from smt.evaluate.alignment.comparison import Comparison
 from smt.evaluate.alignment.scores import Iteration, Scores, SystemScore
-from smt.evaluate.grid import printable
+from smt.evaluate.systems import aligned, format_p_value, printable
 from smt.formats.table import Dialect, as_text
 from smt.runtime.errors import expect
 from smt.runtime.files.output import PathLike, open_output
-
-
-def format_p_value(p_value: float | None) -> str:
-    if p_value is None:
-        return "best"
-    return "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
 
 
 def _subject(outcome: Scores | Comparison) -> Scores | Comparison:
@@ -53,7 +45,7 @@ def _scores(scores: Scores) -> Iterator[str]:
         interval = f"{result.low.aer:.2f} to {result.high.aer:.2f}"
         p_value = format_p_value(result.p_value) if len(scores.results) > 1 else ""
         rows.append([result.name, *figures, interval, p_value, _seconds(result.seconds)])
-    yield from _aligned(rows)
+    yield from aligned(rows)
     yield ""
     yield f"Percentages over {scores.pairs:,} sentence pairs. The interval is for AER."
     if len(scores.results) > 1:
@@ -65,7 +57,7 @@ def _agreement(comparison: Comparison) -> Iterator[str]:
     for system, shares in zip(comparison.systems, comparison.agreement):
         figures = [f"{len(system.links.source):,}", *(f"{share:.2f}" for share in shares)]
         rows.append([system.name, *figures, _seconds(system.seconds)])
-    yield from _aligned(rows)
+    yield from aligned(rows)
     yield ""
     yield f"The percentage of links that two systems share, over {len(comparison.numbers):,} pairs."
     if pairs := comparison.most_disputed():
@@ -77,15 +69,6 @@ def _agreement(comparison: Comparison) -> Iterator[str]:
 
 def _seconds(seconds: float | None) -> str:
     return "" if seconds is None else f"{seconds:.2f}"
-
-
-def _aligned(rows: list[list[str]]) -> Iterator[str]:
-    """Names to the left and figures to the right. A column with only a heading is left out."""
-    columns = [column for column in zip(*rows) if any(column[1:])]
-    widths = [max(map(cell_len, column)) for column in columns]
-    for name, *figures in zip(*columns):
-        cells = (" " * (width - cell_len(cell)) + cell for cell, width in zip(figures, widths[1:]))
-        yield "  ".join([name + " " * (widths[0] - cell_len(name)), *cells]).rstrip()
 
 
 def _json_summary(outcome: Scores | Comparison) -> str:
