@@ -17,7 +17,7 @@ def open_report(smt, study, browser):
     faults, address = [], Path("report.html").resolve().as_uri()
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda sent: sent.url.startswith((address, "data:")) or faults.append(sent))
+    page.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent))
 
     def call(*arguments):
         outcome = smt("compare", *arguments, "--html", "report.html")
@@ -41,14 +41,13 @@ def listed(page):
 def test_clicking_through(open_report, study):
     page = open_report("--gold", "gold", "good", "poor", *TEXT, "--models", "hmm")
     assert page.locator("#scores tbody th").all_inner_texts()[-1] == "poor"
-    widths = page.eval_on_selector_all("figure img", "all => all.map(img => img.naturalWidth)")
-    assert len(widths) == 6 and all(widths)
+    assert page.locator(".chart svg").count() == 6
 
     page.click("#views button:has-text('poor')")
     page.select_option("#order", "errors")
     wrong = [len(set(poor) - set(gold)) for poor, gold in zip(study.poor, study.gold)]
     assert listed(page) == sorted(range(1, 41), key=lambda line: -wrong[line - 1])
-    assert page.locator("#grid path[stroke='#d55e00']").count() == max(wrong)
+    assert page.locator("#grid .wrong").count() == max(wrong)
 
     page.fill("#search", "#7")
     assert page.inner_text("#source").split() == Path("test.src").read_text().split("\n")[6].split()

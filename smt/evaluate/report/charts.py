@@ -1,7 +1,7 @@
 """Line charts as SVG, with a colour and a marker for each system."""
 
-import base64
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,8 +13,9 @@ from matplotlib.figure import Figure
 
 from smt.evaluate.report.breakdown import Breakdown
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Each has a shape too.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#666666")
+# Six of Okabe and Ito's colours, which colour-blind readers can tell apart, and two more. All show
+# on light and on dark paper. Each has a shape too.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8860d0", "#808080")
 # A Matplotlib marker, and its outline as an SVG path about the origin.
 _SHAPES = (
     ("o", "M-1 0a1 1 0 0 0 2 0a1 1 0 0 0-2 0"),
@@ -27,6 +28,7 @@ _SHAPES = (
     ("<", "M-1.1 0 1 1.1v-2.2z"),
     ("d", "M0-1.2.7 0 0 1.2-.7 0z"),
 )
+# Text is left black, which SVG does not spell out, so that a page can give it its own colour.
 _SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "smt",
@@ -34,12 +36,16 @@ _SETTINGS: dict[Any, Any] = {
     "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.edgecolor": "#777777",
+    "axes.edgecolor": "#808080",
     "axes.grid": True,
     "axes.grid.axis": "y",
-    "grid.color": "#e6e6e6",
-    "xtick.color": "#555555",
-    "ytick.color": "#555555",
+    "grid.color": "#808080",
+    "grid.alpha": 0.22,
+    "xtick.color": "#808080",
+    "ytick.color": "#808080",
+    "xtick.labelcolor": "black",
+    "ytick.labelcolor": "black",
+    "savefig.transparent": True,
     "lines.linewidth": 1.4,
     "lines.markersize": 4.5,
     "legend.frameon": False,
@@ -63,12 +69,12 @@ class Style(NamedTuple):
 
 @dataclass
 class Chart:
-    """Draw on the axes inside `with chart.draw(...) as axes:`, which then sets `address`."""
+    """Draw on the axes inside `with chart.draw(...) as axes:`, which then sets `svg`."""
 
     title: str
     caption: str
     breakdown: Breakdown | None = None  # The numbers, to list under it.
-    address: str = ""  # The picture, as a data URL.
+    svg: str = ""  # An element to put into a page.
 
     @contextmanager
     def draw(self, x_label: str, y_label: str) -> Iterator[Axes]:
@@ -76,5 +82,5 @@ class Chart:
             figure, svg = Figure((3.9, 2.8), layout="constrained"), io.StringIO()
             yield figure.add_subplot(xlabel=x_label, ylabel=y_label)
             figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-        encoded = base64.b64encode(svg.getvalue().encode()).decode()
-        self.address = f"data:image/svg+xml;base64,{encoded}"
+        element = svg.getvalue()[svg.getvalue().index("<svg") :]
+        self.svg = re.sub(r'<g id="[^"]*"', "<g", element)  # Every chart has the same group names.

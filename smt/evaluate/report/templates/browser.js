@@ -3,11 +3,10 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const { systems } = data;
-const ALL = -1;
 const LISTED_AT_ONCE = 100;
 const views = systems.length > 1 ? [ALL, ...systems.keys()] : [0];
 // `pairs` are those found, in order; `place` is the chosen one's place among them.
-const state = { view: views[0], pairs: [], place: 0, sought: () => false, cell: null };
+const state = { view: views[0], pairs: [], place: 0, sought: () => false, cell: null, recalling: false };
 let shown = null;
 
 function html(tag, properties, ...children) {
@@ -44,17 +43,28 @@ function summary(pair) {
   return `${mean}AER ${figure("aer", pair).toFixed(1)}`;
 }
 
-// Whole words match first; only a term that is no word matches parts of words.
+// The pairs that have every term, and the pair that a number names. A term in quotes matches
+// whole words, and any other also parts of words.
 function search() {
   const query = folded(byId("search").value).trim();
-  const everyPair = [...data.numbers.keys()];
-  state.sought = () => false;
-  if (/^#\d+$/.test(query)) return everyPair.filter((pair) => data.numbers[pair] === Number(query.slice(1)));
-  if (!query) return everyPair;
-  data.folded ??= everyPair.map((pair) => folded(` ${data.source[pair]} ${data.target[pair]} `));
-  const terms = query.split(/ +/).map((term) => (data.folded.some((text) => text.includes(` ${term} `)) ? ` ${term} ` : term));
+  const number = /^#?\d+$/.test(query) ? Number(query.replace("#", "")) : null;
+  const named = data.numbers.indexOf(number);
+  const terms = [...query.matchAll(/"(.+?)"(?= |$)|[^ ]+/g)].map(([term, quoted]) => (quoted ? ` ${quoted} ` : term));
   state.sought = (word) => terms.some((term) => ` ${folded(word)} `.includes(term));
-  return everyPair.filter((pair) => terms.every((term) => data.folded[pair].includes(term)));
+  data.folded ??= data.source.map((source, pair) => folded(` ${source} ${data.target[pair]} `));
+  const searched = data.hasText || !query ? [...data.numbers.keys()] : [];
+  const key = orders[byId("order").value];
+  const others = searched.filter((pair) => pair !== named && terms.every((term) => data.folded[pair].includes(term)));
+  const pairs = [...(named < 0 ? [] : [named]), ...others.sort((a, b) => key(a) - key(b))];
+  const held = data.numbers.length < data.total ? ` among the ${data.numbers.length.toLocaleString("en")} held` : "";
+  let outcome = plural(pairs.length, "pair") + (query && held);
+  if (number !== null && named < 0) {
+    const mayExist = held && data.first <= number && number <= data.last;
+    outcome += mayExist ? `. Pair ${number} is not held; smt show --pair ${number} draws it.` : `. There is no pair ${number}.`;
+  } else if (!pairs.length && !data.hasText) {
+    outcome += ". This report has no words; give smt compare --text.";
+  }
+  return [pairs, outcome];
 }
 
 function listUpTo(count) {
@@ -69,16 +79,40 @@ function listUpTo(count) {
 }
 
 function refresh(keptPair) {
-  const key = orders[byId("order").value];
-  state.pairs = search().sort((a, b) => key(a) - key(b));
-  byId("found").textContent = plural(state.pairs.length, "pair");
+  [state.pairs, byId("found").textContent] = search();
   byId("pairs").replaceChildren();
   choose(Math.max(0, state.pairs.indexOf(keptPair)));
+}
+
+// The address holds the state, so that Back, a reload and a shared link all show the same.
+function remember() {
+  const address = new URL(location);
+  const pair = data.numbers[state.pairs[state.place]];
+  const fields = { q: byId("search").value, order: byId("order").value, system: systems[state.view]?.name, pair };
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === undefined || value === "") address.searchParams.delete(name);
+    else address.searchParams.set(name, value);
+  }
+  address.hash = "sentences";
+  try {
+    history.replaceState(null, "", address);
+  } catch {} // A page embedded in another may have no address to change.
+}
+
+function recall() {
+  const fields = new URLSearchParams(location.search);
+  byId("search").value = fields.get("q") ?? "";
+  byId("order").selectedIndex = Math.max(0, [...byId("order").options].findIndex(({ value }) => value === fields.get("order")));
+  state.view = views.find((view) => systems[view]?.name === fields.get("system")) ?? views[0];
+  state.recalling = true;
+  refresh(data.numbers.indexOf(Number(fields.get("pair") ?? NaN)));
+  state.recalling = false;
 }
 
 function choose(place) {
   const list = byId("pairs");
   state.place = clamp(place, state.pairs.length);
+  if (!state.recalling) remember();
   const moved = state.pairs[state.place] !== shown?.pair;
   if (moved) state.cell = null;
   listUpTo(state.place + LISTED_AT_ONCE);
@@ -123,31 +157,24 @@ function showPair() {
   for (const [id, words] of Object.entries(data.hasText ? { source, target } : {})) {
     byId(id).replaceChildren(...words.flatMap((word) => [state.sought(word) ? html("mark", {}, word) : word, " "]));
   }
-  const drawn = [...cells.values()].map((cell) => ({ ...cell, drawn: cellMarks(cell, systems, state.view, data.gold) }));
-  const room = [byId("grid").clientWidth, innerHeight - 240];
-  shown = { pair, source, target, cells, ...drawGrid(source, target, drawn, room, state.sought) };
-  byId("grid").replaceChildren(shown.picture);
+  const drawing = { source, target, cells: [...cells.values()], systems, view: state.view, hasGold: Boolean(data.gold) };
+  const entry = ([meaning, ...drawn]) => html("span", { className: "system" }, icon(CELL, ...drawn), meaning);
+  byId("key").replaceChildren(...gridKey(drawing).map(entry));
+  shown = { pair, source, target, cells, drawing, ...drawGrid(byId("grid"), drawing, state.sought) };
   views.forEach((view, place) => {
     const button = byId("views").children[place];
     button.ariaPressed = view === state.view;
     button.lastChild.textContent = systems[view]?.aer?.[pair].toFixed(1) ?? "";
   });
-  showKey();
+  showOverflow(byId("grid"));
   pointAt(state.cell);
 }
 
-function showKey() {
-  const entries = data.gold ? [["sure in gold", marks.sure()], ["possible", marks.possible()]] : [];
-  if (state.view === ALL) {
-    entries.push(["every system", marks.dot(INK)]);
-    entries.push(["only some", ...systems.map((system, place) => marks.system(system, place, systems.length))]);
-  } else {
-    entries.push([data.gold ? "right" : "link", marks.dot(RIGHT)]);
-    if (data.gold) entries.push(["wrong", marks.cross()]);
-    if (systems[state.view].posteriors) entries.push(["posterior", marks.posterior(70)]);
-  }
-  const entry = ([name, ...drawn]) => html("span", { className: "system" }, icon(CELL, ...drawn), name);
-  byId("key").replaceChildren(...entries.map(entry));
+// Phones hide their scroll bars, so the style sheet fades an edge that has more beyond it.
+function showOverflow(frame) {
+  frame.classList.toggle("wide", frame.scrollWidth > frame.clientWidth + 1);
+  frame.classList.toggle("more-right", frame.scrollWidth > frame.clientWidth + frame.scrollLeft + 1);
+  frame.classList.toggle("more-below", frame.scrollHeight > frame.clientHeight + frame.scrollTop + 1);
 }
 
 function pointAt(place) {
@@ -157,21 +184,30 @@ function pointAt(place) {
   const [i, j] = place;
   const cell = shown.cells.get(`${i}-${j}`) ?? { systems: [], posteriors: [] };
   const linked = cell.systems.map((number) => systems[number].name).join(", ") || "no system";
+  const missing = systems.filter((_, number) => cell.gold === "sure" && !cell.systems.includes(number));
   const posteriors = cell.posteriors.flatMap((percent, number) => `${systems[number].name} ${(percent / 100).toFixed(2)}`);
   byId("cell").replaceChildren(
     html("b", {}, html("bdi", {}, shown.source[i]), " – ", html("bdi", {}, shown.target[j])),
     ` (${i}-${j}). `,
     data.gold ? `Gold: ${cell.gold ?? "no link"}. ` : "",
     `Linked by ${linked}. `,
+    missing.length ? `Missing from ${missing.map((system) => system.name).join(", ")}. ` : "",
     posteriors.length ? `Posterior: ${posteriors.join(", ")}.` : "",
   );
 }
 
 function save() {
-  pointAt(null);
-  const file = new Blob([new XMLSerializer().serializeToString(shown.picture)], { type: "image/svg+xml" });
-  const download = `pair-${data.numbers[state.pairs[state.place]]}.svg`;
-  html("a", { href: URL.createObjectURL(file), download }).click();
+  const [number, system] = [data.numbers[shown.pair], systems[state.view]];
+  const name = system?.name ?? "all systems";
+  const title = `Pair ${number}: ${name}${system?.aer ? `, AER ${system.aer[shown.pair].toFixed(1)}` : ""}`;
+  const file = new Blob([gridFile(title, shown.drawing)], { type: "image/svg+xml" });
+  html("a", { href: URL.createObjectURL(file), download: `pair-${number}-${name}.svg` }).click();
+}
+
+function startSearch() {
+  byId("search").focus({ preventScroll: true });
+  byId("search").select();
+  byId("sentences").scrollIntoView();
 }
 
 function onKey(event) {
@@ -180,12 +216,12 @@ function onKey(event) {
   const stepPair = (step) => choose(state.place + step);
   function stepCell(down, right) {
     const [i, j] = state.cell ?? [-down, -right];
-    if (shown.source.length && shown.target.length) {
+    if (state.pairs.length && shown.source.length && shown.target.length) {
       pointAt([clamp(i + down, shown.source.length), clamp(j + right, shown.target.length)]);
       shown.reveal(state.cell);
     }
   }
-  const letters = { j: [stepPair, 1], k: [stepPair, -1], l: [stepView, 1], h: [stepView, -1], "/": [() => byId("search").select()] };
+  const letters = { j: [stepPair, 1], k: [stepPair, -1], l: [stepView, 1], h: [stepView, -1], "/": [startSearch] };
   const upDown = { ArrowDown: [stepPair, 1], ArrowUp: [stepPair, -1] };
   const keys = {
     search: { ...upDown, Enter: [() => byId("pairs").focus()] },
@@ -206,11 +242,15 @@ for (const view of views) {
 }
 for (const button of document.querySelectorAll(".word")) {
   button.onclick = () => {
-    byId("search").value = button.textContent;
+    byId("search").value = `"${button.textContent}"`;
     refresh();
     byId("pairs").focus({ preventScroll: true });
     byId("sentences").scrollIntoView();
   };
+}
+for (const frame of document.querySelectorAll(".scroll")) {
+  frame.onscroll = () => showOverflow(frame);
+  new ResizeObserver(frame.onscroll).observe(frame);
 }
 byId("search").oninput = byId("order").onchange = () => refresh();
 byId("pairs").onscroll = ({ target: list }) => {
@@ -220,4 +260,5 @@ byId("grid").onpointermove = byId("grid").onpointerdown = (event) => pointAt(sho
 byId("save").onclick = save;
 document.onkeydown = onKey;
 onresize = () => state.pairs.length && showPair();
-refresh();
+onpopstate = recall;
+recall();
