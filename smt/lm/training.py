@@ -112,7 +112,13 @@ def train(
     if architecture:
         return train_neural(corpus, architecture, epochs=epochs, tags=tagged, seed=seed, **shared)
     return train_ngram(
-        corpus, smoothing=smoothing, parameter=parameter, prune=prune or (), **shape, **shared
+        corpus,
+        smoothing=smoothing,
+        parameter=parameter,
+        prune=prune or (),
+        warn=True,
+        **shape,
+        **shared,
     )
 
 

@@ -80,11 +80,6 @@ def check_one_split(tokenize: bool, characters: bool) -> None:
         raise SmtError("give --tokenize or --characters, not both")
 
 
-def is_alphabet(vocabulary: Vocabulary) -> bool:
-    """Whether these can only be the tokens of CHARACTERS."""
-    return SPACE in vocabulary and sum(len(word) > 1 for word in vocabulary.words) == 1
-
-
 def _characters(corpus: Corpus) -> Corpus:
     spelt = corpus.respelt(" ".join([SPACE, *word]) for word in corpus.vocabulary.words)
     words, offsets = spelt.sentences

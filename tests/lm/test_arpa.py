@@ -164,8 +164,13 @@ def test_a_character_model_stays_one(tmp_path, line):
     assert loaded.score("a fox") == pytest.approx(model.score("a fox"))
 
 
-def test_an_alphabet_is_known_by_its_words(load):
-    assert load(ARPA.replace("b", "<space>")).splitter == CHARACTERS
+def test_characters_that_were_split_in_advance_stay_words(tmp_path):
+    line = "a <space> r e d <space> f o x"
+    model = train_ngram(Corpus.from_lines([line]))
+    save_language_model(model, tmp_path / "lm.arpa")
+    assert load_language_model(tmp_path / "lm.arpa").score(line) == pytest.approx(model.score(line))
+    for_raw_text = load_language_model(tmp_path / "lm.arpa", characters=True)
+    assert for_raw_text.score("a red fox") == pytest.approx(model.score(line))
 
 
 @pytest.mark.parametrize(

@@ -192,3 +192,13 @@ def test_without_torch_ngrams_work_and_networks_say_what_to_install(smt, lm, mon
     assert "pip install" in smt("lm", "train", "text.en", "-o", "net", "--model", "lstm").err
     check = "import sys, smt.lm.loading, smt.lm.report; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "fallback", "kenlm"),
+    [("-o lm", 1, 0), ("-o lm.arpa --order 1", 1, 1), ("-o lm --order 1 --smoothing katz", 0, 0)],
+)
+def test_fallback_discounts_and_what_kenlm_cannot_read_get_a_line(smt, options, fallback, kenlm):
+    err = smt("lm", "train", "-", *options.split(), stdin=b"a b\na c\n").err
+    assert err.count("fallback discounts (0.5, 1.0, 1.5)") == fallback
+    assert err.count("cannot read a model of order 1") == kenlm

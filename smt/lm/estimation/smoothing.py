@@ -49,6 +49,10 @@ class Census:
         rest = [k - (k + 1) * y * n[k + 1] / n[k] if n[1] * n[k] else math.nan for k in (2, 3)]
         return [y, *rest]
 
+    @property
+    def has_three_discounts(self) -> bool:
+        return all(0 < discount <= count for count, discount in enumerate(self.discounts, 1))
+
 
 class Block(NamedTuple):
     """All the n-grams of some contexts, which are numbered in sequence from 0."""
@@ -117,8 +121,9 @@ def _one_discount(block: Block, census: Census, discount: float | None) -> Share
 
 
 def _three_discounts(block: Block, census: Census, _: float | None) -> Shares:
-    valid = all(0 < discount <= count for count, discount in enumerate(census.discounts, 1))
-    return _discounted(block, census.discounts if valid else FALLBACK_DISCOUNTS)
+    return _discounted(
+        block, census.discounts if census.has_three_discounts else FALLBACK_DISCOUNTS
+    )
 
 
 def _discounted(block: Block, discounts: Sequence[float]) -> Shares:

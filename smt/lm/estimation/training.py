@@ -10,7 +10,13 @@ import numpy as np
 from smt.lm.estimation.backoff import Estimator, Order, estimate, survey
 from smt.lm.estimation.counts import count_ngrams
 from smt.lm.estimation.pruning import check_fit, check_pruning, thresholds_of
-from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, STUPID_BACKOFF, Census, smoother_for
+from smt.lm.estimation.smoothing import (
+    DEFAULT_SMOOTHING,
+    FALLBACK_DISCOUNTS,
+    STUPID_BACKOFF,
+    Census,
+    smoother_for,
+)
 from smt.lm.estimation.tuning import maximize, needed_for
 from smt.lm.ngram.layout import lay_out
 from smt.lm.ngram.levels import MAX_ORDER, Level
@@ -40,6 +46,7 @@ def train_ngram(
     vocabulary: Iterable[str] | int | None = None,
     splitter: Splitter = WORDS,
     threads: int | None = None,
+    warn: bool = False,
 ) -> NgramModel:
     """Count n-grams and smooth them.
 
@@ -48,6 +55,7 @@ def train_ngram(
         parameter: The smoother's α, λ or discount.
         vocabulary: The words to know, or how many of the most frequent ones.
         splitter: How the model turns a line into tokens.
+        warn: Say if the text is too small for modified Kneser-Ney to estimate its discounts.
     """
     job = Job.current(threads)
     expect_integer(order, "the order", 1, MAX_ORDER)
@@ -58,16 +66,29 @@ def train_ngram(
     estimator = Estimator(smoothing, parameter, thresholds_of(prune, order))
     if len(text.train.words) <= WORTH_KEEPING:
         job = replace(job, folder=None)
-    cells, sizes = lay_out(_estimated(text, estimator, job), job)
+    cells, sizes = lay_out(_estimated(text, estimator, warn, job), job)
     return NgramModel(text.vocabulary, splitter, cells, sizes, smoothing != STUPID_BACKOFF)
 
 
 @checkpointed
-def _estimated(text: TrainingText, estimator: Estimator, job: Job) -> list[Level]:
+def _estimated(text: TrainingText, estimator: Estimator, warn: bool, job: Job) -> list[Level]:
     counts = count_ngrams(text.train, len(text.vocabulary), len(estimator.thresholds), job)
     check_fit(counts, estimator.thresholds, job)
     surveyed = survey(counts, estimator.smoothing, job)
+    if warn and estimator.smoothing == DEFAULT_SMOOTHING:
+        _report_fallbacks(surveyed[1])
     return estimate(*surveyed, _tuned(estimator, text, *surveyed, job), job)
+
+
+def _report_fallbacks(censuses: list[Census]) -> None:
+    orders = [
+        n for n, each in enumerate(censuses, 1) if each.contexts and not each.has_three_discounts
+    ]
+    if orders:
+        log.warning(
+            "The text is too small or repetitive to estimate the discounts of order "
+            f"{', '.join(map(str, orders))}; using the fallback discounts {FALLBACK_DISCOUNTS}"
+        )
 
 
 def _tuned(

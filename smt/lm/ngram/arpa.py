@@ -24,7 +24,7 @@ from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
 from smt.runtime.memory import keep_freed_blocks
 from smt.runtime.progress import track
-from smt.text.splitter import CHARACTERS, WORDS, is_alphabet
+from smt.text.splitter import CHARACTERS, WORDS
 from smt.text.vocabulary import Vocabulary, WordIndex, find_word
 
 log = logging.getLogger(__name__)
@@ -41,8 +41,7 @@ def read_arpa(
     keep_freed_blocks()
     reader = ArpaReader(path, encoding)
     vocabulary, levels = _read_levels(reader, job)
-    splitter = CHARACTERS if is_alphabet(vocabulary) else WORDS
-    model = NgramModel(vocabulary, splitter, *lay_out(levels, job))
+    model = NgramModel(vocabulary, WORDS, *lay_out(levels, job))
     comment = reader.first_line if with_splitter else ""
     if comment == f"{_SPLITS_INTO} characters":
         model.splitter = CHARACTERS
@@ -130,6 +129,8 @@ def _look_up(written: WordIndex, ids: Int32s, text: Bytes, spans: Int32s, words:
 
 
 def write_arpa(model: NgramModel, path: PathLike, job: Job, with_splitter: bool = False) -> None:
+    if model.order == 1:
+        log.warning("KenLM and Moses's KENLM cannot read a model of order 1; they need bigrams")
     formatter = ArpaFormatter(model.vocabulary.words)
 
     def lines(listing: Listing) -> Bytes:
