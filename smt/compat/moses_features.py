@@ -1,7 +1,9 @@
 """Which of Moses's features and settings mean the same here."""
 
+import logging
 import os
 import re
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from smt.decode.buffers import MAX_DISTORTION_LIMIT
@@ -10,6 +12,8 @@ from smt.decode.features.distortion import DISTORTION
 from smt.formats.models.moses import Ini, IniFeature, read_ini
 from smt.runtime.errors import SmtError
 from smt.system.options.entries import COPIED
+
+log = logging.getLogger(__name__)
 
 TABLE, REORDERING, LM = "PhraseDictionaryMemory", "LexicalReordering", "KENLM"
 UNKNOWN_WORDS = "UnknownWordPenalty"
@@ -26,21 +30,42 @@ _ALLOWED = {
     "input-factor": {"0"},
     "output-factor": {"0"},
     "factor": {"0"},
+    "oov-feature": {"0", "false"},
     "type": {f"{model}{_MSD}{end}" for model in ("", "wbe-", "phrase-") for end in ("", "-allff")},
 }
-_FREE_SETTINGS = {"path", "num-features", "table-limit", "order", "lazyken", "load", "tuneable"}
+_FREE_SETTINGS = {
+    *("path", "num-features", "table-limit", "order", "lazyken", "load", "cache-size"),
+    *("tuneable", "tuneable-components", "filterable", "verbosity"),
+}
+_APPLIED = "distortion-limit", "max-phrase-length"
+_OFF = ["0", "false", "no"]
 _SECTIONS = {
     "input-factors": ["0"],
+    "output-factors": ["0"],
     "mapping": ["T 0", "0 T 0"],
     "inputtype": ["0"],
     "search-algorithm": ["0", "1"],
+    **dict.fromkeys(["drop-unknown", "phrase-drop-allowed", "early-distortion-cost"], _OFF),
+    **dict.fromkeys(["lmodel-oov-feature", "always-create-direct-transopt"], _OFF),
 }
-# The first two are applied. The rest steer how hard Moses searches, or how it runs.
-_FREE_SECTIONS = {
-    *("distortion-limit", "max-phrase-length"),
-    *("threads", "stack", "s", "beam-threshold", "verbose", "v"),
-    *("cube-pruning-pop-limit", "cube-pruning-diversity"),
-}
+# Sections that change no score, with the short names that mert-moses.pl copies from its flags.
+_IGNORED = [
+    # How hard Moses searches.
+    *("stack", "s", "stack-diversity", "sd", "*-threshold", "b", "edt", "tot", "max-*trans-opt*"),
+    *("cube-pruning-*", "cbp", "cbd", "cbls", "cbds", "disable-discarding", "dd", "*time-out"),
+    # How it runs.
+    *("threads", "th", "verbose", "v", "config", "description", "*-cache*", "min*-memory"),
+    *("server*", "daemon", "serial", "session-*", "input-file", "i", "start-translation-id"),
+    # What it prints.
+    *("*n-best*", "distinct-nbest", "lattice-samples", "print-*", "report-*", "t", "tt", "show-*"),
+    *("output-*", "*-search-graph", "*translation*-details", "T", "*alignment*", "mark-unknown"),
+    "unknown-word-*",
+]
+# These change no score either, but Moses may choose another translation, or read other input.
+_NOT_APPLIED = [
+    *("*minimum-bayes-risk", "*mbr*", "consensus-decoding", "monotone-at-punctuation", "mp"),
+    *("xml-input", "xi", "xml-brackets", "xb", "factor-delimiter", "fd", "ttable-limit"),
+]
 
 
 class MosesSystem:
@@ -48,6 +73,7 @@ class MosesSystem:
 
     def __init__(self, path: Path, encoding: str | None) -> None:
         self._path, ini = path, read_ini(path, encoding)
+        _check_sections(ini, path)
         self.features = _supported(ini, path)  # By kind.
         limit = " ".join(ini.sections.get("distortion-limit", []))
         if limit not in map(str, range(MAX_DISTORTION_LIMIT + 1)):
@@ -59,19 +85,36 @@ class MosesSystem:
         self.table_limit = _number(most, "table-limit", path)
 
     def file_of(self, kind: str) -> Path:
-        """Paths are relative to the ini's folder and, as in Moses, may leave out `.gz`."""
+        """Paths start at the ini's folder or, as in Moses, the working one; `.gz` is optional."""
         feature = self.features[kind]
         if not feature.settings.get("path"):
             raise SmtError(f"{self._path}: {feature.name} has no path")
-        path = self._path.parent / feature.settings["path"]
-        return next(filter(os.path.exists, [path, Path(f"{path}.gz")]), path)
+        given = feature.settings["path"]
+        paths = (
+            folder / f"{given}{gz}" for folder in (self._path.parent, Path()) for gz in ("", ".gz")
+        )
+        if not (found := next(filter(os.path.exists, paths), None)):
+            raise SmtError(
+                f"{self._path}: there is no {given}, from this file's folder or the working one"
+            )
+        return found
+
+
+def _check_sections(ini: Ini, path: Path) -> None:
+    for section, lines in ini.sections.items():
+        plain = " ".join(" ".join(lines).split())
+        is_free = section not in _SECTIONS and _is_among(section, [*_APPLIED, *_IGNORED])
+        if _is_among(section, _NOT_APPLIED):
+            log.warning(f"{path}: [{section}] is not applied")
+        elif not (is_free or plain in _SECTIONS.get(section, ())):
+            raise SmtError(f"{path}: cannot import [{section}] {plain}".strip())
+
+
+def _is_among(section: str, patterns: list[str]) -> bool:
+    return any(fnmatchcase(section, pattern) for pattern in patterns)
 
 
 def _supported(ini: Ini, path: Path) -> dict[str, IniFeature]:
-    for section, lines in ini.sections.items():
-        plain = " ".join(" ".join(lines).split())
-        if section not in _FREE_SECTIONS and plain not in _SECTIONS.get(section, ()):
-            raise SmtError(f"{path}: cannot import [{section}] {plain}".strip())
     features: dict[str, IniFeature] = {}
     for feature in ini.features:
         if feature.kind in features:

@@ -141,6 +141,35 @@ def test_max_phrase_length_is_applied(tiny):
     assert best(changed(tiny, "moses.ini", "\n20\n", "\n1\n")).text == "anna 's house"
 
 
+@pytest.mark.parametrize(
+    "section",
+    [
+        "[n-best-list]\nrun1.best100.out\n100\ndistinct",
+        "[threads]\nall\n\n[v]\n0\n[cbp]\n400\n[search-algorithm]\n1",
+        "[print-alignment-info-in-n-best]\ntrue\n[output-factors]\n0\n[drop-unknown]\n0",
+        "[max-trans-opt-per-coverage]\n50\n[server-port]\n8080\n[use-persistent-cache]\nfalse",
+    ],
+)
+def test_sections_that_change_no_score_are_ignored(tiny, section):
+    clean = best(tiny)
+    assert best(changed(tiny, "moses.ini", "[weight]", f"{section}\n[weight]")) == clean
+
+
+def test_another_way_to_choose_a_translation_is_named(smt, tiny):
+    changed(tiny, "moses.ini", "[weight]", "[minimum-bayes-risk]\n1\n[weight]")
+    outcome = smt("import", tiny, "-o", tiny / "model")
+    assert outcome.status == 0 and "[minimum-bayes-risk] is not applied" in outcome.err
+
+
+def test_paths_may_start_at_the_working_folder(tiny, monkeypatch):
+    clean = best(tiny)
+    changed(tiny, "moses.ini", "path=", "path=tiny/")
+    with pytest.raises(SmtError, match=r"no tiny/lm\.arpa, from this file's folder or the working"):
+        import_moses(tiny)
+    monkeypatch.chdir(tiny.parent)
+    assert best(tiny) == clean
+
+
 def test_a_phrase_that_moses_would_not_use_may_have_any_length(tiny):
     assert best(changed(tiny, "phrases", "ju |||", "ju " * 40 + "|||")).text == "anna 's home"
 
@@ -160,6 +189,9 @@ def test_a_table_is_read_as_people_save_it(tiny):
         ("moses.ini", "\n6\n", "\n1\n2\n", "distortion-limit"),
         ("moses.ini", "\n20\n", "\n0\n", "no phrase within"),
         ("phrases", "hus ||| house", "\n\n||| house", "line 5"),
+        ("moses.ini", "[weight]", "[drop-unknown]\n1\n[weight]", "drop-unknown"),
+        ("moses.ini", "[weight]", "[output-factors]\n1\n[weight]", "output-factors"),
+        ("moses.ini", "[weight]", "[weight-file]\nsparse\n[weight]", "weight-file"),
         ("phrases", "5e-1", "-0.5", "line 3"),
         ("phrases", "0.5 5e-1", "", "line 3"),
         ("phrases", "1-2", "1-x", "line 2"),
