@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import sys
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -14,22 +16,30 @@ from smt.text.corpora.pairs import read_pairs
 TATOEBA = "/OPUS-Tatoeba/v2023-04-12/moses/en-sv.txt.zip"
 
 
-def archive():
+def archive(language="sv", readme="-" * 100_000):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as members:
-        members.writestr("README", "")
+        members.writestr("README", readme)
         members.writestr("Tatoeba.en-sv.en", "a house\n")
-        members.writestr("Tatoeba.en-sv.sv", "ett hus\n")
+        members.writestr(f"Tatoeba.en-{language}.{language}", "ett hus\n")
     return data.getvalue()
 
 
 class Mirror(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.server.requests.append(self.path)
-        self.send_response(200 if self.path == TATOEBA else 404)
-        self.send_header("Content-Length", len(self.server.body) + self.server.missing)
+        """The server's `faults` come first: each a status, or how many bytes to leave unsent."""
+        server, wanted = self.server, self.headers["Range"]
+        start = int(wanted[len("bytes=") : -1]) if wanted and server.ranges else 0
+        server.requests.append(self.path)
+        server.starts.append(start)
+        fault = server.faults.pop(0) if server.faults else 0
+        if self.path != server.path or fault > 0 or start >= len(server.body):
+            self.send_error(404 if self.path != server.path else fault or 416)
+            return
+        self.send_response(206 if start else 200)
+        self.send_header("Content-Length", len(server.body) - start)
         self.end_headers()
-        self.wfile.write(self.server.body)
+        self.wfile.write(server.body[start : fault or None])
 
     def log_message(self, *_):
         pass
@@ -38,8 +48,10 @@ class Mirror(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("smt.runtime.files.download.PAUSES", [0] * 4)
     with HTTPServer(("127.0.0.1", 0), Mirror) as server:
-        server.body, server.missing, server.requests = archive(), 0, []
+        server.path, server.body, server.ranges = TATOEBA, archive(), True
+        server.faults, server.requests, server.starts = [], [], []
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -61,7 +73,7 @@ def test_a_corpus_is_downloaded_once(fetch, server):
     first = fetch("tatoeba")
     assert list(read_pairs(first.out.strip(), "sv", "en")) == [("ett hus", "a house")]
     assert "CC BY 2.0 FR" in first.err
-    assert fetch("Tatoeba:v2023-04-12", "--source", "en", "--target", "sv").out == first.out
+    assert fetch("TATOEBA:V2023-04-12", "--source", "EN", "--target", "sv").out == first.out
     assert server.requests == [TATOEBA]
 
 
@@ -73,16 +85,15 @@ def test_a_damaged_copy_is_replaced(fetch):
 
 
 @pytest.mark.parametrize(
-    ("body", "missing", "message"),
+    ("body", "message"),
     [
-        (archive()[:100], 500, "could not download"),
-        (archive().replace(b"ett hus", b"ett mus"), 0, "fails its checksum"),
-        (b"<html>Log in to the network</html>", 0, "no zip archive"),
+        (archive().replace(b"ett hus", b"ett mus"), "fails its checksum"),
+        (b"<html>Log in to the network</html>", "no zip archive"),
     ],
-    ids=["cut short", "corrupt", "a web page"],
+    ids=["corrupt", "a web page"],
 )
-def test_a_broken_download_is_not_kept(fetch, server, tmp_path, body, missing, message):
-    server.body, server.missing = body, missing
+def test_a_broken_download_is_not_kept(fetch, server, tmp_path, body, message):
+    server.body = body
     outcome = fetch("tatoeba")
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
@@ -101,3 +112,46 @@ def test_mistakes(fetch, words, message):
     outcome = fetch(*words)
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_failing_download_is_retried_from_where_it_stopped(fetch, server, tmp_path, ranges):
+    server.faults, server.ranges = [503, 503, 503, -50_000, 429, 502, -1000], ranges
+    path = Path(fetch("tatoeba").out.strip())
+    assert path.read_bytes() == server.body and list(tmp_path.iterdir()) == [path]
+    assert (server.starts[-1] > 90_000) == ranges
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_the_next_run_resumes(fetch, server, tmp_path, replaced):
+    server.faults = [-1000, *[503] * 4]
+    outcome = fetch("tatoeba")
+    assert outcome.status == 2 and "the same command resumes it" in outcome.err
+    assert not list(tmp_path.glob("*.zip"))
+    if replaced:
+        server.body = archive(readme="")
+    assert Path(fetch("tatoeba").out.strip()).read_bytes() == server.body
+    assert server.starts[5] > 90_000 and server.starts[6:] == [0] * replaced
+
+
+def test_a_refusal_is_not_retried(fetch, server):
+    server.faults = [403]
+    assert "could not download" in fetch("tatoeba").err
+    assert len(server.requests) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no umask")
+def test_the_umask_holds(fetch):
+    before = os.umask(0o027)
+    try:
+        assert Path(fetch("tatoeba").out.strip()).stat().st_mode & 0o777 == 0o640
+    finally:
+        os.umask(before)
+
+
+@pytest.mark.parametrize("code", ["toki", "es_419", "zh_cn", "sr_Latn", "pt-BR"])
+def test_the_codes_of_opus_pass(fetch, server, code):
+    spelt = code.replace("-", "_")
+    server.path, server.body = TATOEBA.replace("-sv", f"-{spelt}"), archive(spelt)
+    path = fetch("tatoeba", "--source", code).out.strip()
+    assert Path(path).read_bytes() == server.body
