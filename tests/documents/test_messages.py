@@ -18,7 +18,7 @@ msgid ""
 msgstr ""
 "Language: en\\n"
 "Content-Type: text/plain; charset=UTF-8\\n"
-"Plural-Forms: nplurals=3; plural=n%3;\\n"
+"Plural-Forms: nplurals=3; plural=n==1 ? 0 : n<5 ? 1 : 2;\\n"
 """
 CATALOGUE = """
 #: a.c:1
@@ -45,7 +45,7 @@ msgstr[1] ""
 def test_only_empty_targets_are_filled_and_flagged():
     expected = (
         CATALOGUE.replace("#, c", "#, fuzzy, c")
-        .replace('\\n"\nmsgstr ""', '\\n"\nmsgstr "NU %s LÄSER\a\\n"')
+        .replace('\\n"\nmsgstr ""', '\\n"\nmsgstr "NU %s LÄSER\\a\\n"')
         .replace("#: a.c", f"# smt: {NOTE}\n#: a.c")
         .replace("msgctxt", f"# smt: {NOTE}\n# smt: plural: {NOTE}\n#, fuzzy\nmsgctxt")
         .replace('[1] ""', '[1] "FILER {n} MÅNGA"\nmsgstr[2] "FILER {n} MÅNGA"')

@@ -5,6 +5,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from smt.documents.document import Passage
+from smt.documents.formats.format_flags import (
+    PRINTF,
+    Syntax,
+    format_flags,
+    syntax_of,
+    takes_next_argument,
+)
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
 from smt.documents.prose import copies_in, plain_text, render, split_out, whole_copies
 
@@ -13,23 +20,23 @@ _PRINTF = (
     r"(?:<PRI\w+>|(?:hh|ll|[hlLqjztEO])?[a-zA-Z@%])|%\d+|% \d*(?:\.\d+)?l*[df]\b"
 )
 _BRACES = r"[$%]?\{(?:[^{}]|\{[^{}]*\}){0,300}\}"
+# Flags are often missing or wrong, so these are kept in any message.
 _VARIABLE = rf"{_PRINTF}|{_BRACES}|\$\([\w.-]+\)|\$\w+\$?|&#?\w+;"
-# A variable and the text joined to it (`--size=%dk`, `%s/%s.conf`), less quotes and full stops.
-_JOINED = rf"(?<![\w/=.-])[\w/=.-]*+(?:{_VARIABLE})(?:[\w/=:.,#+-]*?(?:{_VARIABLE})|[/=.]?\w+)*"
 # In prose a dash may open a line of dialogue, but in a message it always opens an option.
 _OPTION = r"(?<![\w-])--?[a-zA-Z][\w-]*"
-_SPECIAL = re.compile(
-    r"(?P<tag><(?P<end>/?)(?P<name>[a-zA-Z][\w:-]*)(?:\s[^<>]*)?/?>)"
-    r"|(?P<wrap>(?<=[\w,])[ ]?\n[ \t]*+(?=[^\W\dA-ZÅÄÖ_]))"
-    r"|(?P<gap>(?<![ ])[ ]{2,}+(?!\n)|[\0-\x08\x0b-\x1f])"
-    rf"|{_JOINED}|{_VARIABLE}|{_OPTION}"
-)
-_MAY_BE_SPECIAL = re.compile(r"[\0-\x1f<%{$&-]|  ")
-# ICU's `{n, plural, one {# file} other {# files}}`. Each case is translated on its own.
+_TAG = r"<(?P<end>/?)(?P<name>[a-zA-Z][\w:-]*)(?:\s[^<>]*)?/?>"
+_WRAP = r"(?<=[\w,])[ ]?\n[ \t]*+(?=[^\W\dA-ZÅÄÖ_])"
+_GAP = r"(?<![ ])[ ]{2,}+(?!\n)|[\0-\x08\x0b-\x1f]"
+_MAY_BE_SPECIAL = re.compile(r"[\0-\x1f<%{}$&~'-]|  ")
+# ICU's `{n, plural, one {# file} other {# files}}` and Java's `{0,choice,1#a file|1<{0} files}`.
+# Each case is translated on its own.
+_ICU = r"\{\s*[\w.]+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?"
 _CASE = r"\s*=?[\w-]+\s*\{"
-_CHOICE = re.compile(r"\{\s*[\w.]+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?")
+_LIMIT = r"\s*-?[\d.∞]+\s*[#<≤]"
+_JAVA = rf"\{{\d+\s*,\s*choice\s*,{_LIMIT}"
+_CHOICE = re.compile(f"{_ICU}|{_JAVA}")
 _CHOICE_SYNTAX = re.compile(
-    rf"(?P<frame>{_CHOICE.pattern}{_CASE}|\}}(?:{_CASE}|\s*\}}))"
+    rf"(?P<frame>{_ICU}{_CASE}|{_JAVA}|\|{_LIMIT}|\}}(?:{_CASE}|\s*\}})?)"
     r"|\{\{[^{}]*\}\}|\{[^{}]*\}|#"
 )
 _SURE_PRINTF = re.compile(r"%(?:\d+\$|\(\w+\))?[\d.l]*[sdf@]")
@@ -37,54 +44,90 @@ _TAKES_NEXT_ARGUMENT = re.compile(r"%(?![%(]|\d+\$|\d+\Z)|\{(?:[:!][^{}]*)?\}")
 # `_Open`, `&File` or `Sa~ve`, but not `file_name`, `LC_ALL`, `R&D` or `&amp;`.
 _SHORTCUT = re.compile(r"(?<![^\s(])(?:[A-ZÅÄÖ][a-zåäö]*(?=.[a-zåäö]))?([_&~])(?!\w+[;_])[^\W\d_]")
 _LONGEST_LABEL = 60
-_SIGNS = re.compile("[%{}<&]")
+_SIGNS = re.compile("[%{}<&$~']")
+_XML_ESCAPES = (("&", "&amp;"), ("<", "&lt;"))
+
+Flags = tuple[str, ...]
 
 
 class Message:
-    """A message without XML inline codes: a PO entry, or a plain XLIFF source."""
-
-    def __init__(self, text: str) -> None:
-        self._shortcut = _Shortcut(text)
-        self.passage = Passage(nest(message_events(self._shortcut.label)), spelling=text)
-
-    def translated(self, flags: Sequence[str] = ()) -> str:
-        nodes = self._shortcut.restored(self.passage.target)
-        return render(nodes, escaper(self.passage.spelling, flags))
-
-
-def escaper(message: str, flags: Sequence[str] = ()) -> Callable[[str], str]:
-    """Escapes any %, brace, < or & that translation adds, lest it become a placeholder or tag.
+    """A message without XML inline codes: a PO entry, or a plain XLIFF source.
 
     `flags` are gettext's, such as `c-format`.
     """
-    return lambda text: text.translate(_escapes(message, *flags)) if _SIGNS.search(text) else text
+
+    def __init__(self, text: str, flags: Sequence[str] = (), context: str = "") -> None:
+        self._flags = format_flags(flags)
+        self._shortcut = _Shortcut(text, syntax_of(self._flags))
+        nodes = nest(message_events(self._shortcut.label, flags=self._flags))
+        self.passage = Passage(nodes, spelling=text, context=context)
+
+    def placeholders(self) -> list[str]:
+        variable = f"{syntax_of(self._flags).directive}|{_VARIABLE}"
+        return sorted(re.findall(variable, self.passage.spelling))
+
+    def translated(self) -> str:
+        nodes = self._shortcut.restored(self.passage.target)
+        return render(nodes, escaper(self.passage.spelling, self._flags))
+
+
+def escaper(message: str, flags: Flags = ()) -> Callable[[str], str]:
+    """Escapes the signs that translation adds, lest they become a placeholder or a tag."""
+
+    def escape(text: str) -> str:
+        for sign, escaped in _escapes(message, flags) if _SIGNS.search(text) else ():
+            text = re.sub(sign, escaped, text)
+        return text
+
+    return escape
 
 
 @functools.lru_cache(1)
-def _escapes(message: str, *flags: str) -> dict[int, str]:
-    formats = [flag for flag in flags if flag.endswith("-format")]
-    escapes = {"&": "&amp;", "<": "&lt;"} if "</" in message else {}
-    used = [flag for flag in formats if not flag.startswith("no-")]
-    if any("brace" in flag for flag in used):
-        escapes |= {"{": "{{", "}": "}}"}
-    elif used or (not formats and _SURE_PRINTF.search(message)):
-        escapes |= {"%": "%%"}
+def _escapes(message: str, flags: Flags) -> list[tuple[str, str]]:
+    syntax = PRINTF if not flags and _SURE_PRINTF.search(message) else syntax_of(flags)
+    escapes = [*(_XML_ESCAPES if "</" in message else ()), *syntax.escapes]
+    if has_choices(message):
+        if "java-format" in flags:  # A case is unquoted once or twice, by what else it holds.
+            escapes.insert(0, ("'", "’"))
+        message = _CHOICE_SYNTAX.sub(" ", message)
     # A sign that the message itself has bare is written as the message wrote it.
-    bare = "".join(event for event in message_events(message) if isinstance(event, str))
-    return {ord(sign): escape for sign, escape in escapes.items() if sign not in bare}
+    bare = _special(flags).sub(" ", message)
+    return [(sign, escaped) for sign, escaped in escapes if not re.search(sign, bare)]
 
 
-def message_events(text: str, choices: bool | None = None) -> Iterator[Event]:
+def message_events(text: str, choices: bool | None = None, flags: Flags = ()) -> Iterator[Event]:
     """For a part of a message, `choices` says whether the whole of it `has_choices`."""
     if not (has_choices(text) if choices is None else choices):
-        yield from _special_events(text) if _MAY_BE_SPECIAL.search(text) else [text]
+        yield from _special_events(text, flags) if _MAY_BE_SPECIAL.search(text) else [text]
         return
     for part in split_out(text, _CHOICE_SYNTAX, _choice_event):
-        yield from _special_events(part) if isinstance(part, str) else [part]
+        yield from _special_events(part, flags) if isinstance(part, str) else [part]
 
 
-def _special_events(text: str) -> Iterator[Event]:
-    return whole_copies(split_out(text, _SPECIAL, _event), _literal)
+def _special_events(text: str, flags: Flags) -> Iterator[Event]:
+    # A directive that takes the next argument depends on all before it, as Java's `%<s` does.
+    directive = re.compile(syntax_of(flags).directive)
+    in_order = any(map(takes_next_argument, directive.findall(text)))
+
+    def literal(kept: str) -> Literal:
+        if directive.search(kept):
+            return Literal(kept, kept, ordered=in_order)
+        return Literal(kept, kept, ordered=_TAKES_NEXT_ARGUMENT.search(kept) is not None)
+
+    events = split_out(text, _special(flags), lambda match: _markup(match) or literal(match[0]))
+    return whole_copies(events, literal)
+
+
+@functools.lru_cache(1 << 6)
+def _special(flags: Flags) -> re.Pattern[str]:
+    own = syntax_of(flags)
+    variable = f"(?!{own.apostrophe})(?:{own.directive}|(?!{own.frame})(?:{_VARIABLE}))"
+    # A variable and the text joined to it (`--size=%dk`, `%s/%s.conf`), less quotes and full stops.
+    joined = rf"(?<![\w/=.-])[\w/=.-]*+{variable}(?:[\w/=:.,#+-]*?{variable}|[/=.]?\w+)*"
+    return re.compile(
+        f"(?P<tag>{_TAG})|(?P<wrap>{_WRAP})|(?P<apostrophe>{own.apostrophe})"
+        f"|{joined}|{variable}|(?P<gap>{_GAP}|{own.frame})|{_OPTION}"
+    )
 
 
 def has_choices(message: str) -> bool:
@@ -100,28 +143,25 @@ def _closed_tags(message: str) -> set[str]:
     return set(re.findall(r"</([\w:-]+)>", message))
 
 
-def _event(match: re.Match[str]) -> Event:
+def _markup(match: re.Match[str]) -> Event | None:
     text = match[0]
     if match["tag"]:
         if match["name"] in _closed_tags(match.string):
             return (Close if match["end"] else Open)(match["name"], text)
-        return Break(text) if match["name"].lower() == "br" else Literal(text, text)
+        return Break(text) if match["name"].lower() in ("br", "nl") else Literal(text, text)
     if match["wrap"]:
         return Wrap(text)
     if match["gap"]:
         return Break(text)
-    return _literal(text)
-
-
-def _literal(text: str) -> Literal:
-    return Literal(text, text, ordered=_TAKES_NEXT_ARGUMENT.search(text) is not None)
+    return "'" if match["apostrophe"] else None
 
 
 class _Shortcut:
     """A menu label's access key: taken out, and put back on the same letter or else the first."""
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: str, syntax: Syntax) -> None:
         found = list(_SHORTCUT.finditer(message)) if len(message) <= _LONGEST_LABEL else []
+        found = [each for each in found if each[1] not in dict(syntax.escapes)]  # Lisp's `~a`.
         self._sign, self._place = (found[0][1], found[0].start(1)) if len(found) == 1 else ("", 0)
         self._message = message
         self.label = message[: self._place] + message[self._place + len(self._sign) :]
