@@ -1,0 +1,301 @@
+"""What subtitle formats share: a sentence is gathered from its cues, and spread back over them."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from typing import NamedTuple, cast
+
+import regex
+
+from smt.documents.document import Document, Passage, ReadOptions
+from smt.documents.nodes import Break, Event, Literal, Mark, Node, Wrap, nest
+from smt.documents.prose import one_line, prose, render, split_out
+from smt.formats.encoding import has_byte_order_mark
+from smt.formats.skipped import Skipped
+from smt.text.languages.lookup import language_named
+
+MAX_CUES = 8  # In one sentence.
+MAX_PAUSE = 3.0  # Seconds between the cues of one sentence.
+
+_NEXT_CUE = "\0"  # No text holds it.
+_DASHES = ("-", "–", "—")
+_ENDED = re.compile(r"""[.!?…。！？؟।♪♫#\])]["”’»]?$""")
+_NEW_TURN = regex.compile(r"[-–—♪♫#(\[]|>>|\p{Lu}[\p{L}\d.]*+(?: [\p{Lu}\d#.]+){0,2}:(?!\S)")
+_CAPITALISED = regex.compile(r"\W{0,3}(\p{Lu}\w*)")
+_NAME = regex.compile(r"\p{Ll} (\p{Lu}\w*)")
+_SIGNS = (
+    r"[♪♫]+|#(?<!\S#)(?!\S)"  # Music.
+    r"|[\[\]]|\((?<!\w,? \()|\)(?<!\w,? \([^()]{0,200}\))"  # Notes, such as "(sighs)".
+    r"|[-–—](?<=[.!?…] .)(?!\d)|[-–—]{1,2}$"  # A second speaker on one line, and speech cut short.
+)
+# In a line of capitals, only a single word is taken for a speaker's name.
+_SPEAKER = r"\p{Lu}[\p{Lu}\d.'-]++(?:(?: [\p{Lu}\d#.]+){1,2}(?=:\s*$|:.*\p{Ll}))?:(?!\S)"
+_IN_LINE = regex.compile(_SIGNS)
+_FROM_LINE_START = regex.compile(
+    rf"^[-–—>\s]*+\K(?:(?P<speaker>{_SPEAKER})|\p{{Lu}}\p{{Ll}}+\K:(?!\S))"
+    rf"|^\s*+[-–—](?=[^\s\d\p{{Lu}}])|{_SIGNS}"
+)
+
+
+@dataclass
+class Cue:
+    """In `events`, a line's end is a `Wrap`, and what surely ends a sentence is a `Break`."""
+
+    span: tuple[int, int]  # Of its text, in the file.
+    line: int
+    start: float  # In seconds.
+    end: float
+    events: list[Event]
+    voice: object = None  # A sentence goes on only in a cue with the same one.
+    alone: bool = False  # It shares no sentence with another cue.
+    by_line: bool = False  # Nor do its lines with each other.
+    lines: list[str] = field(init=False)  # The words alone.
+
+    def __post_init__(self) -> None:
+        self.lines = [words for _, run in _by_line(self.events) if (words := _words(run))]
+        # A word's time, or a change of colour, would mean something else in another cue.
+        if len(self.events) > 1 and _has_point(_framed(nest(self.events))[1]):
+            self.alone = True
+
+
+class _Seam(NamedTuple):
+    """The end of a cue or a line, at which marks are closed and then opened again."""
+
+    markup: str
+    before: str = ""
+    after: str = ""
+
+
+class Script:
+    """A subtitle file, as text with line feeds alone."""
+
+    def __init__(self, data: bytes, reading: ReadOptions) -> None:
+        self.text, self._newline = reading.lines(data)
+        # Some players read a file with no byte-order mark in the system's code page.
+        self._encoding = "utf-8-sig" if has_byte_order_mark(data) else "utf-8"
+        self._reading = reading
+        self._line, self._counted = 1, 0
+
+    def line_at(self, place: int) -> int:
+        """Places must be asked for in order."""
+        self._line += self.text.count("\n", self._counted, place)
+        self._counted = place
+        return self._line
+
+    def document(self, cues: list[Cue], escape: Callable[[str], str]) -> Document:
+        cues = [cue for cue in cues if cue.lines]
+        flow = _Flow(cues, self._reading.source_language)
+        runs = [_Run(group, flow, self._reading.skipped) for group in flow.sentences(cues)]
+
+        def write() -> bytes:
+            parts: list[str] = []
+            done = 0
+            for run in runs:
+                for cue, text in zip(run.cues, run.texts(lambda text: escape(one_line(text)))):
+                    parts += self.text[done : cue.span[0]], text
+                    done = cue.span[1]
+            whole = "".join(parts) + self.text[done:]
+            return whole.replace("\n", self._newline).encode(self._encoding)
+
+        return Document([run.passage for run in runs], write)
+
+
+def seconds(time: str) -> float:
+    """Of a time such as `01:02:03,5` or `02:03.5`."""
+    fields = reversed(time.replace(",", ".").split(":")[:3])
+    total = sum(abs(float(part)) * 60.0**power for power, part in enumerate(fields))
+    return -total if time.startswith("-") else total
+
+
+class _Flow:
+    """Tells where a sentence goes on. Captions and lyrics have no full stops, so case decides."""
+
+    def __init__(self, cues: list[Cue], language: str | None) -> None:
+        self._language = language_named(language)
+        self._names = set(_NAME.findall("\n".join(line for cue in cues for line in cue.lines)))
+
+    def sentences(self, cues: list[Cue]) -> list[list[Cue]]:
+        """Runs of cues that a sentence spans."""
+        for last, cue in pairwise(cues):
+            # Rolling captions show a line again, and it must then read the same.
+            if cue.lines[0] in last.lines and cue.lines != last.lines:
+                last.by_line = cue.by_line = True
+            if cue.lines[0] in last.lines or cue.lines[0].startswith(f"{last.lines[0]} "):
+                last.alone = cue.alone = True
+        groups: list[list[Cue]] = []
+        for cue in cues:
+            if not groups or len(groups[-1]) == MAX_CUES or not self._joins(groups[-1][-1], cue):
+                groups.append([])
+            groups[-1].append(cue)
+        return groups
+
+    def _joins(self, last: Cue, cue: Cue) -> bool:
+        follows = last.start < cue.start <= last.end + MAX_PAUSE
+        if last.alone or cue.alone or last.voice != cue.voice or not follows:
+            return False
+        before, after = last.lines[-1], cue.lines[0]
+        return _is_dashed(before, after) or self._goes_on(before, after, by_default=False)
+
+    def wraps(self, before: str, after: str) -> bool:
+        """Whether a sentence may go on in the cue's next line."""
+        # The sentence splitter knows a full stop from an abbreviation's.
+        return self._goes_on(before.rstrip("."), after, by_default=True)
+
+    def _goes_on(self, before: str, after: str, by_default: bool) -> bool:
+        if _ENDED.search(before[-2:]) or _NEW_TURN.match(after):
+            return False
+        if before.isupper() or after.isupper():
+            return before.isupper() == after.isupper() or before.endswith(",") or after[0].isdigit()
+        capitalised = _CAPITALISED.match(after)
+        if not capitalised or capitalised[1] in self._names or before.endswith(","):
+            return True
+        if capitalised[1].lower() in self._language.function_words:
+            return False
+        last = before.rpartition(" ")[2]
+        return by_default or last in self._language.function_words
+
+
+def _is_dashed(before: str, after: str) -> bool:
+    """Nordic subtitles show that a sentence goes on with a dash on each side of the cut."""
+    is_cut = before.endswith(_DASHES) and after.startswith(_DASHES)
+    return is_cut and before[:-1].rstrip(" ,")[-1:].isalnum() and after[1:].lstrip()[:1].islower()
+
+
+class _Run:
+    """Cues that are translated as one passage."""
+
+    def __init__(self, cues: list[Cue], flow: _Flow, skipped: Skipped) -> None:
+        self.cues = cues
+        self._frames: list[tuple[list[Node], list[Node]]] = []
+        seams = [_seam(last, cue) for last, cue in pairwise(cues)]
+        nodes: list[Node] = []
+        for cue, seam in zip(cues, [*seams, None]):
+            before, own, after = _framed(nest(_parted(cue, flow, skipped)))
+            self._frames.append((before, after))
+            nodes += [*own, Wrap(seam, required=True)] if seam else own
+        self.passage = Passage(_merged(nodes))
+
+    def texts(self, escape: Callable[[str], str]) -> Iterator[str]:
+        texts = "".join(_written(self.passage.target, escape)).split(_NEXT_CUE)
+        worded = "".join(_wording(self.passage.target)).split(_NEXT_CUE)
+        shown = ""
+        for (before, after), text, words in zip(self._frames, texts, worded):
+            # With fewer words than cues, the last words stay on the screen.
+            shown = text if words.strip() or not shown else shown
+            yield render(before, escape) + shown + render(after, escape)
+
+
+def _seam(last: Cue, cue: Cue) -> _Seam:
+    """Takes the dashes that show a cut out of the cues' text."""
+    if not _is_dashed(last.lines[-1], cue.lines[0]):
+        return _Seam(_NEXT_CUE)
+    return _Seam(_NEXT_CUE, _cut_dash(last.events, -1), _cut_dash(cue.events, 0))
+
+
+def _cut_dash(events: list[Event], side: int) -> str:
+    texts = [(n, each) for n, each in enumerate(events) if isinstance(each, str) and each.strip()]
+    place, text = texts[side]
+    if side:
+        events[place] = kept = text.rstrip()[:-1].rstrip()
+        return text[len(kept) :]
+    events[place] = kept = text.lstrip()[1:].lstrip()
+    return text.removesuffix(kept)
+
+
+def _by_line(events: list[Event]) -> Iterator[tuple[bool, list[Event]]]:
+    """Each line, and each run of markup between lines, with whether it is the latter."""
+    runs = groupby(events, lambda event: isinstance(event, Wrap | Break))
+    return ((is_gap, list(run)) for is_gap, run in runs)
+
+
+def _words(events: Iterable[Event]) -> str:
+    texts = (each.text if isinstance(each, Literal) else each for each in events)
+    return " ".join("".join(text for text in texts if isinstance(text, str)).split())
+
+
+def _parted(cue: Cue, flow: _Flow, skipped: Skipped) -> Iterator[Event]:
+    """The cue's events, with a break at each sign and line's end that must stay where it is."""
+
+    def sign(match: re.Match[str]) -> Break:
+        if match.lastgroup == "speaker":
+            skipped.add("speakers' names, left as they are", cue.line)
+        return Break(match[0])
+
+    runs = list(_by_line(cue.events))
+    words = ["", *(_words(run) for _, run in runs), ""]
+    for (is_gap, run), before, after in zip(runs, words, words[2:]):
+        if is_gap:
+            is_soft = before and after and len(run) == 1 and not cue.by_line
+            if not (is_soft and flow.wraps(before, after)):
+                run = [Break(each.markup) if isinstance(each, Wrap) else each for each in run]
+        signs = _FROM_LINE_START
+        for event in run:
+            if not isinstance(event, str):
+                yield event
+                continue
+            for part in list(split_out(event, cast("re.Pattern[str]", signs), sign)) or [""]:
+                yield from prose(part) if isinstance(part, str) else [part]
+            signs = _IN_LINE if event.strip("-–— ") else signs
+
+
+def _framed(nodes: list[Node]) -> tuple[list[Node], list[Node], list[Node]]:
+    """Parts off what stays with the cue, not with a word: its position, speaker or empty lines."""
+    inner = [n for n, node in enumerate(nodes) if not _is_frame(node)] or [0]
+    return nodes[: inner[0]], nodes[inner[0] : inner[-1] + 1], nodes[inner[-1] + 1 :]
+
+
+def _is_frame(node: Node) -> bool:
+    if isinstance(node, Mark):
+        return not node.content
+    return node.isspace() if isinstance(node, str) else not isinstance(node, Literal)
+
+
+def _has_point(nodes: list[Node]) -> bool:
+    marks = (node for node in nodes if isinstance(node, Mark))
+    return any(not mark.content or _has_point(mark.content) for mark in marks)
+
+
+def _merged(nodes: list[Node]) -> list[Node]:
+    """Italics that go on in the next line or cue are one mark."""
+    merged: list[Node] = []
+    for node in nodes:
+        match [*merged[-2:], node]:
+            case [
+                Mark(content=[_, *_]) as first,
+                Wrap() as wrap,
+                Mark(content=[_, *_]) as second,
+            ] if first.opening == second.opening:
+                wrap.markup = _Seam(wrap.markup) if isinstance(wrap.markup, str) else wrap.markup
+                first.content += [merged.pop(), *second.content]
+            case _:
+                merged.append(node)
+    for node in merged:
+        if isinstance(node, Mark):
+            node.content = _merged(node.content)
+    return merged
+
+
+def _written(
+    nodes: list[Node], escape: Callable[[str], str], opened: str = "", closed: str = ""
+) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, Mark):
+            yield node.opening
+            yield from _written(node.content, escape, opened + node.opening, node.closing + closed)
+            yield node.closing
+        elif isinstance(node, Wrap) and isinstance(seam := node.markup, _Seam):
+            yield from (seam.before, closed, seam.markup, opened, seam.after)
+        else:
+            yield render([node], escape)
+
+
+def _wording(nodes: list[Node]) -> Iterator[str]:
+    """The words and the ends of cues."""
+    for node in nodes:
+        if isinstance(node, Mark):
+            yield from _wording(node.content)
+        elif isinstance(node, Wrap | Break):
+            yield _NEXT_CUE if isinstance(node, Wrap) and node.required else ""
+        else:
+            yield node if isinstance(node, str) else node.text
