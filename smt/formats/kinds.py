@@ -160,6 +160,8 @@ def _kind_of(head: bytes, named: str) -> tuple[str, bool]:
     if kind := _first_match(_OPENINGS, text) or _json(text):
         return kind, kind in ("code", "latex", "settings", "markdown")
     lines = [*filter(None, map(str.rstrip, text.split("\n", _LINES_SEEN)[:_LINES_SEEN]))]
+    if lines and "|||" in lines[0]:
+        return "text", False
     kind = _tagged(text, lines) or _by_lines(lines) or _table(lines)
     return kind or "text", kind is not None
 

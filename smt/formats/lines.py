@@ -48,10 +48,13 @@ def name_of(path: PathLike) -> str:
 
 def extension_of(path: PathLike) -> str:
     """The lowercase extension, without its dot, under any compression: `sv` for `a.SV.gz`."""
-    name = Path(os.fspath(path).lower())
-    if name.suffix in (".gz", ".bz2", ".xz", ".zst"):
-        name = name.with_suffix("")
-    return name.suffix[1:]
+    return uncompressed(path).suffix[1:].lower()
+
+
+def uncompressed(path: PathLike) -> Path:
+    """The name without a compressor's extension."""
+    name = Path(path)
+    return name.with_suffix("") if name.suffix.lower() in (".gz", ".bz2", ".xz", ".zst") else name
 
 
 def is_regular(path: PathLike) -> bool:

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from smt.formats.lines import MAX_LINE_CHARACTERS
@@ -14,11 +14,14 @@ from smt.runtime.errors import SmtError
 Row = list[str]
 HEADER_ROWS = 20  # How far down a header may stand, below a title.
 
-_SAMPLE_ROWS = 200
 _DECLARATION = re.compile(r"sep=(.)\r?\n")
 # A spreadsheet may trim spaces and quotes first. A lone sign or a number is no formula.
 _FORMULA = re.compile(r"""(?:'+|\s*"?)(?:[=@].|[+-](?![\d.,]*\Z))""", re.DOTALL)
-_FIELD_IN_QUOTES = r'(?:^|\t)"(?:[^"]|"")*+"(?=\t|\r?$)'
+# These find a quotation mark first and then look behind it, which is far quicker.
+_FIELD = re.compile(r'"(?<![^\n\t;,| ]")(?:[^"]++|"")*+"(?![^\n\r\t;,|])')
+_OPENING, _CLOSING = r'"(?<![^\n\t]")', r'"(?![^\n\r\t])'  # Of a field between tabs.
+_TAB_FIELD = re.compile(rf'{_OPENING}(?:[^"]++|"")*+{_CLOSING}')
+_R_FIELD = re.compile(rf'{_OPENING}[^"\t\n]*+(?:(?<=\\)"(?![\n\r\t])[^"\t\n]*+)++{_CLOSING}')
 
 csv.field_size_limit(MAX_LINE_CHARACTERS)
 
@@ -28,9 +31,12 @@ class Dialect(NamedTuple):
     quoted: bool  # False for a TSV in which a quotation mark is an ordinary character.
     declaration: str = ""  # Excel's `sep=;` line, if the file has one.
     spaced: bool = False  # Whether a space follows each separator, before a field's opening quote.
+    backslashed: bool = False  # Whether a quotation mark in a field is escaped, as R does it.
 
-    def rows(self, blocks: Iterable[str], name: str) -> Iterator[Row]:
-        """The rows in blocks of whole lines."""
+    def rows(self, blocks: Iterable[str], name: str, above: int = 0) -> Iterator[Row]:
+        """The rows in blocks of whole lines, which have so many lines `above` them."""
+        if self.backslashed:
+            blocks = (_R_FIELD.sub(_with_doubled_quotes, block) for block in blocks)
         lines = chain.from_iterable(io.StringIO(block, newline="\n") for block in blocks)
         if self.declaration:
             next(lines)
@@ -47,7 +53,7 @@ class Dialect(NamedTuple):
                 yield row
         except csv.Error as error:
             raise SmtError(
-                f"{name}, line {start + bool(self.declaration)}: broken quoting ({error}); "
+                f"{name}, line {above + start + bool(self.declaration)}: broken quoting ({error}); "
                 'a quoted field must end with ", and a " inside it is written twice'
             ) from None
 
@@ -59,62 +65,99 @@ class Dialect(NamedTuple):
         return self.declaration + text.getvalue()
 
 
-def dialect_of(sample: str, usual: str) -> Dialect:
-    """The dialect under which the first rows agree best on a width of two or more."""
-    if declared := _DECLARATION.match(sample):
-        return Dialect(declared[1], True, declared[0])
-    tabs = Dialect("\t", _quotes_its_fields(sample))
-    if usual == "\t" and "\t" in sample:
-        return tabs
-    dialects = [tabs, *(Dialect(separator, True) for separator in ";,|")]
-    dialects += [Dialect(each, True, spaced=True) for each in ";," if f'{each} "' in sample]
-    best = max(dialects, key=lambda dialect: _agreement(dialect, sample))
-    if _agreement(best, sample) >= 0.5:
-        return best
-    if usual == "\t":
-        return tabs
-    # Where a spreadsheet separates with semicolons, it saves one column with its commas bare.
-    widths = Counter(min(len(row), 2) for row in _first_rows(Dialect(usual, True), sample))
-    return Dialect(";" if 0 < widths[2] < 3 * widths[1] else usual, True)
+def _with_doubled_quotes(field: re.Match[str]) -> str:
+    return field[0][:-1].replace('\\"', '""') + '"'
+
+
+class Survey:
+    """What a table shows of its dialect. The counts add up, so every line has its say."""
+
+    def __init__(self, usual: str) -> None:
+        """`usual` is the separator that the file's name suggests."""
+        self._usual = usual
+        self._declared: re.Match[str] | None = None
+        self._widths: dict[str, Counter[int]] = {separator: Counter() for separator in "\t;,|"}
+        self._signs: Counter[str] = Counter()
+
+    def add(self, block: str) -> None:
+        """Count a block of whole lines."""
+        if not self._signs:
+            self._declared = _DECLARATION.match(block)
+        lines = block.count("\n") or 1
+        if self._usual == "\t" or "\t" in block:
+            self._count_quotes(block)
+        if self._usual == "\t" and 4 * block.count("\t") >= lines:
+            self._signs["rows"] += lines
+            self._widths["\t"][1] += lines
+            return
+        text = _FIELD.sub("\0", block)
+        rows = [line for line in text.split("\n") if line.strip("\r\t;,|")]
+        self._signs["rows"] += len(rows)
+        for separator, widths in self._widths.items():
+            if separator in text:
+                widths.update(filter(None, map(str.count, rows, repeat(separator))))
+                spaced, tight = (text.count(separator + field) for field in (" \0", "\0"))
+                self._signs[f"space after {separator}"] += spaced - tight
+
+    def dialect(self) -> Dialect:
+        """The one under which most rows agree on a width of two or more."""
+        if self._declared:
+            return Dialect(self._declared[1], True, self._declared[0])
+        signs, widths = self._signs, self._widths
+        agreeing = {each: max(counts.values(), default=0) for each, counts in widths.items()}
+        separator = max(agreeing, key=agreeing.__getitem__)
+        if 2 * agreeing[separator] < max(signs["rows"], 1):
+            # Where a spreadsheet separates with semicolons, it saves one column with bare commas.
+            is_column = self._usual == "," and 0 < widths[","].total() < 0.75 * signs["rows"]
+            separator = ";" if is_column else self._usual
+        if separator != "\t":
+            return Dialect(separator, True, spaced=signs[f"space after {separator}"] > 0)
+        quoted = self._quotes_its_fields()
+        return Dialect("\t", quoted, backslashed=quoted and signs["escaped"] > signs["doubled"])
+
+    def _count_quotes(self, block: str) -> None:
+        signs = self._signs
+        block, escaped = _R_FIELD.subn('"R"', block) if '\\"' in block else (block, 0)
+        for field in _TAB_FIELD.finditer(block):
+            inside, (start, end) = field[0][1:-1], field.span()
+            is_row = block[start - 1 : start] != "\t" != block[end : end + 1]
+            if '"' in inside:
+                signs["doubled"] += 1
+            elif "\t" in inside and (is_row or "\n" in inside):
+                signs["unclosed"] += 1  # A quotation that runs on into another cell or row.
+            elif "\t" in inside or "\n" in inside:
+                signs["with break"] += 1
+            else:
+                signs["with comma" if "," in inside else "needless"] += 1
+        rest = _TAB_FIELD.sub("\0", block)
+        signs["escaped"] += escaped
+        signs["unclosed"] += len(re.findall(_OPENING, rest))
+        signs["bare quotes"] += rest.count('"')
+        signs["bare commas"] += "," in rest
+        signs["quoted rows"] += len(re.findall("\0.*", rest))
+        signs["tabbed rows"] += len(re.findall("\t.*", rest)) if "\0" in rest else rest.count("\t")
+
+    def _quotes_its_fields(self) -> bool:
+        """Whether a TSV was written as programs write tables, rather than by joining with tabs."""
+        signs = self._signs
+        if signs["doubled"] or signs["unclosed"] or signs["bare quotes"]:
+            return signs["doubled"] > signs["unclosed"]
+        like_excel = signs["with comma"] and not (signs["needless"] or signs["bare commas"])
+        like_r = 3 * signs["quoted rows"] > 2 * (signs["tabbed rows"] or signs["rows"])
+        return bool(signs["with break"] or like_excel or like_r)
+
+
+def dialect_of(text: str, usual: str) -> Dialect:
+    """That of a whole table."""
+    survey = Survey(usual)
+    survey.add(text)
+    return survey.dialect()
 
 
 def usual_width(rows: Iterable[Row]) -> int:
     """The commonest number of cells in rows that have several, or 1."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return widths.most_common(1)[0][0] if widths else 1
-
-
-def _first_rows(dialect: Dialect, sample: str) -> list[Row]:
-    rows: list[Row] = []
-    try:
-        rows.extend(islice(filter(any, dialect.rows([sample], "")), _SAMPLE_ROWS))
-    except SmtError:
-        rows.append([])
-    return rows
-
-
-def _agreement(dialect: Dialect, sample: str) -> float:
-    rows = _first_rows(dialect, sample)
-    width = usual_width(rows)
-    return sum(len(row) == width > 1 for row in rows) / max(len(rows), 1)
-
-
-def _quotes_its_fields(sample: str) -> bool:
-    """Whether a TSV was written as spreadsheets write it, rather than by joining with tabs.
-
-    Then every field that opens with a quotation mark is closed properly, and either all rows
-    have such fields or one holds something that needed them.
-    """
-    fields = re.findall(_FIELD_IN_QUOTES, sample, re.MULTILINE)
-    rest = re.sub(_FIELD_IN_QUOTES, "\t", sample, flags=re.MULTILINE)
-    # The sample may end inside a field.
-    if not fields or re.search(r'(?:^|\t)"(?![^"\t]*\Z)', rest, re.MULTILINE):
-        return False
-    insides = [field.lstrip("\t")[1:-1] for field in fields]
-    if any("\t" in inside and "\n" in inside for inside in insides):
-        return False  # A quotation that runs over several sentences, and so over several rows.
-    needed = any('"' in inside or "\n" in inside for inside in insides)
-    return needed or not any(map(str.isalpha, rest))
 
 
 def as_text(cell: str) -> str:

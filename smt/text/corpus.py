@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from smt.formats.lines import block_of, read_blocks
+from smt.formats.lines import block_of
 from smt.formats.listlike import ListLike
 from smt.runtime.arrays import Array, Bools, Int64s
 from smt.runtime.disk import blocks
@@ -47,13 +47,16 @@ class Corpus(ListLike[list[str]]):
         return replace(corpus, tokenized=False in kinds)
 
     @classmethod
-    def read(cls, path: PathLike, encoding: str | None = None) -> "Corpus":
-        """A plain text file.
+    def read(cls, path: PathLike, encoding: str | None = None, raw: bool = False) -> "Corpus":
+        """A file of one language.
 
         Args:
             path, encoding: The file, with a sentence a line, and its encoding if not Unicode.
+            raw: Take the text, not the tokens, of a file that has both, as CoNLL-U does.
         """
-        return cls.from_blocks(read_blocks(path, encoding))
+        from smt.text.corpora.bilingual import read_language  # A translator starts without it.
+
+        return cls.from_blocks(read_language(path, None, encoding, raw))
 
     @classmethod
     def join(cls, corpora: Sequence["Corpus"]) -> "Corpus":

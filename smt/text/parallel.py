@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from smt.formats.in_step import check_same_length
 from smt.formats.lines import name_of
@@ -41,16 +42,17 @@ class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):
 
     @classmethod
     def read(
-        cls, source: PathLike, target: PathLike, encoding: str | None = None
+        cls, source: PathLike, target: PathLike, encoding: str | None = None, raw: bool = False
     ) -> "ParallelCorpus":
-        """Two plain text files.
+        """Two files, each of one language.
 
         Args:
-            source, target, encoding: The two sides, as for `Corpus.read`.
+            source, target, encoding, raw: The two sides, as for `Corpus.read`.
         """
         if is_standard_stream(source) and is_standard_stream(target):
             raise SmtError("only one side of a corpus can come from standard input")
-        left, right = Job.current().map(lambda path: Corpus.read(path, encoding), [source, target])
+        read = partial(Corpus.read, encoding=encoding, raw=raw)
+        left, right = Job.current().map(read, [source, target])
         check_same_length(name_of(source), len(left), name_of(target), len(right))
         return cls(left, right)
 

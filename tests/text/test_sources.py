@@ -146,7 +146,7 @@ def test_columns_by_name_or_number(write):
         ("a.txt", "a ||| b\nc ||| d\ne\n", {}, r"line 3: no \|\|\|"),
         ("a.csv", 'a,b\nc,d\ne,f\n"g,h\ni,j\n', {}, "line 4: broken quoting"),
         ("a.csv", "sv,en\na,b\nc,d,e\nf,g\n", {}, "row 3: 3 cells where the other rows have 2"),
-        ("a.jsonl", '{"sv": "a", "en": "b"}\n[\n', {"source": "sv"}, "line 2: expected one JSON"),
+        ("a.jsonl", '{"sv": "a", "en": "b"}\n[\n', {"source": "sv"}, "line 2: not valid JSON"),
         ("a.tmx", "<tmx><body><tu>", {}, "not well-formed XML"),
         ("a.po", "hej\n", {}, r"not a valid PO file \(line 1\)"),
         ("a.zip", "hej", {}, "no zip archive"),

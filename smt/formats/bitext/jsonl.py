@@ -1,31 +1,47 @@
-"""JSON Lines: `{"translation": {"sv": ..., "en": ...}}`, or the inner object alone."""
+"""The records of JSON Lines, which is streamed, or of one JSON document."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any
 
-from smt.formats.bitext.units import Units
-from smt.formats.lines import name_of, read_lines
+from smt.formats.lines import MAX_WHOLE_BYTES, extension_of, name_of, read_lines
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 
 
-def read_jsonl(path: PathLike, encoding: str | None = None) -> Units:
-    return Units(_rows(path, encoding))
+def json_values(path: PathLike, encoding: str | None) -> tuple[Iterator[Any], bool]:
+    """The values at the top, and whether they are lines. A blank line is None."""
+    name, lines = name_of(path), read_lines(path, encoding)
+    top: list[str] = []
+    for line in lines:
+        top.append(line)
+        if line.strip():
+            break
+    top += islice(lines, 2)
+    first, *others = [*filter(str.strip, top)] or ["{}"]
+    if others or extension_of(path) in ("jsonl", "ndjson"):
+        with suppress(SmtError):
+            _parsed(first, name, 1)
+            numbered = enumerate(chain(top, lines), 1)
+            return (_parsed(line, name, number) for number, line in numbered), True
+    return iter([_parsed(_whole(chain(top, lines), name), name, 1)]), False
 
 
-def _rows(path: PathLike, encoding: str | None) -> Iterator[dict[str, str]]:
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        try:
-            record = json.loads(line, strict=False) if line.strip() else {}
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise SmtError(f"{name_of(path)}, line {number}: expected one JSON object on each line")
-        if isinstance(record.get("translation"), dict):
-            record = record["translation"]
-        # An escape can spell half a surrogate pair, which UTF-8 cannot hold.
-        yield {
-            key: text.encode(errors="replace").decode()
-            for key, text in record.items()
-            if isinstance(text, str) and key != "id"
-        }
+def _whole(lines: Iterable[str], name: str) -> str:
+    held, size = [], 0
+    for line in lines:
+        held.append(line)
+        if (size := size + len(line) + 1) > MAX_WHOLE_BYTES:
+            raise SmtError(f"{name} is over {MAX_WHOLE_BYTES >> 20} MB; save it as JSON Lines")
+    return "\n".join(held)
+
+
+def _parsed(text: str, name: str, line: int) -> Any:
+    try:
+        return json.loads(text, strict=False) if text.strip() else None
+    except (ValueError, RecursionError) as error:
+        line += getattr(error, "lineno", 1) - 1
+        problem = getattr(error, "msg", "too deep or too long")
+        raise SmtError(f"{name}, line {line}: not valid JSON ({problem})") from None

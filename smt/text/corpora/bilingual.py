@@ -1,120 +1,208 @@
-"""A file that holds both languages, whatever its format, as blocks of lines."""
+"""Open a corpus's file or folder, whatever its kind, as blocks of lines."""
 
 import importlib
 import logging
-import os
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from contextlib import suppress
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import TypeVar
 
 from smt.formats.archive import open_archive, read_member
 from smt.formats.bitext.bars import first_pairs, split_at_bars
 from smt.formats.bitext.omegat import is_omegat, omegat_units
-from smt.formats.bitext.units import SOURCE, TARGET, Concept, Units
+from smt.formats.bitext.units import SOURCE, Units
+from smt.formats.folder import is_folder
 from smt.formats.in_step import in_step
-from smt.formats.lines import block_of, extension_of, name_of, read_text, whole_lines
+from smt.formats.kinds import KINDS, File, kind_named, recognise
+from smt.formats.lines import extension_of, name_of, read_blocks, read_text, whole_lines
+from smt.formats.lines import is_regular as is_regular
+from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.text.corpora.columns import row_units, table_units
 from smt.text.corpora.direction import reads_backwards
-from smt.text.languages.labels import choose_sides, code_of, matching, meaning_of
+from smt.text.corpora.folders import corpora_in
+from smt.text.corpora.records import record_units
+from smt.text.corpora.sides import (
+    UNITS_AT_ONCE,
+    Sides,
+    first_labels,
+    has_one_language,
+    one_side,
+    only_language,
+    two_sides,
+)
+from smt.text.languages.labels import NoSides, choose_sides, code_of
+from smt.text.languages.lookup import language_of
 
 log = logging.getLogger(__name__)
 
-BlockPair = tuple[bytes, ...]
-Batch = list[dict[str, str]]
 Result = TypeVar("Result")
 
-# The module in smt.formats.bitext that reads each extension. It is imported only when it is used.
-_PARSERS = {"tmx": "tmx", "tbx": "tbx", "po": "po", "pot": "po", "xlf": "xliff", "xliff": "xliff"}
-_PARSERS |= dict.fromkeys(["jsonl", "ndjson", "json"], "jsonl")
-_SEPARATORS = {"csv": ",", "tsv": "\t", "tab": "\t"}
-_OTHER_SPREADSHEETS = ("xls", "ods")
-EXTENSIONS = frozenset([*_PARSERS, *_SEPARATORS, "xlsx", "zip"])
-
-_UNITS_AT_ONCE = 5_000
-
-
-class Sides(NamedTuple):
-    """A corpus, opened: its languages as far as it names them, and its lines."""
-
-    source: str | None
-    target: str | None
-    blocks: Iterator[BlockPair]
-    texts: Iterator[tuple[str, str]] | None = None
-    """Instead of `blocks`: the pairs of a format that can hold line ends inside them."""
+# Each has a module in smt.formats.bitext, which is imported only when it is used.
+_PARSED = "tmx", "tbx", "po", "mo", "xliff", "conllu"
+_RECORDS = "json", "parquet"
+_SEPARATORS = {"csv": ",", "tsv": "\t"}
+_CORPORA = frozenset(["text", *_PARSED, *_RECORDS, *_SEPARATORS, "xlsx", "zip"])
+EXTENSIONS = {each for kind in _CORPORA - {"text"} for each in KINDS[kind].extensions.split()}
+_BILINGUAL = "source ||| target, TSV, CSV, XLSX, TMX, TBX, PO, XLIFF, JSON, Parquet or zip"
 
 
 def open_bilingual(
-    path: PathLike, source: str | None, target: str | None, encoding: str | None
+    path: PathLike, source: str | None, target: str | None, encoding: str | None, raw: bool = True
 ) -> Sides:
-    name, extension = name_of(path), extension_of(path)
-    if extension == "zip":
+    """Where a file has its sentences both as text and as tokens, `raw` chooses."""
+    if is_folder(path):
+        return _open_folder(path, source, target, encoding, raw)
+    path, kind, _ = _corpus_file(path, alone=True)
+    name = name_of(path)
+    if kind == "zip":
         members = _members(path)
         left, right = choose_sides(list(members), source, target, None, name)
         names = [members[left], members[right]]
         streams = [read_member(path, each, encoding) for each in names]
-        return Sides(code_of(left), code_of(right), in_step(streams, names))
-    if extension in _PARSERS:
-        return _select(_parse(path, encoding), source, target, name, _UNITS_AT_ONCE)
-    if extension == "xlsx":
+        return Sides.of_lines(code_of(left), code_of(right), in_step(streams, names))
+    if kind in _PARSED + _RECORDS:
+        return two_sides(_parse(path, kind, encoding), source, target, name)
+    if kind == "xlsx":
         return _open_workbook(path, source, target)
-    if extension in _OTHER_SPREADSHEETS:
-        raise SmtError(f"{name}: .{extension} files cannot be read; save it as XLSX or CSV")
     blocks = whole_lines(read_text(path, encoding), name)
     first = next(blocks, "")
     blocks = chain([first] if first else [], blocks)
-    if is_omegat(first):
-        return _select(omegat_units(blocks), source, target, name, _UNITS_AT_ONCE)
+    if is_omegat(first) or extension_of(path) == "utf8":
+        return two_sides(omegat_units(blocks), source, target, name)
     if (pairs := first_pairs(first)) or not first.strip():
         sides = split_at_bars(blocks, name)
         if reads_backwards(pairs, (source, target), name):
             sides = (both[::-1] for both in sides)
-        return Sides(None, None, sides)
-    if extension not in _SEPARATORS and "\t" not in first:
-        raise SmtError(
+        return Sides.of_lines(None, None, sides)
+    if kind == "text" and 4 * first.count("\t") < sum(map(bool, first.split("\n"))):
+        raise NoSides(
             f"{name} holds one language: give the other side's file too, or a bilingual file "
-            "(source ||| target, TSV, CSV, XLSX, TMX, TBX, PO, XLIFF, JSON Lines or zip)"
+            f"({_BILINGUAL})"
         )
-    units = table_units(blocks, name, _SEPARATORS.get(extension, "\t"), (source, target))
-    return _select(units, source, target, name, _UNITS_AT_ONCE if is_regular(path) else 1)
+    units = table_units(path, blocks, _SEPARATORS.get(kind, "\t"), (source, target), encoding)
+    return two_sides(units, source, target, name, UNITS_AT_ONCE if is_regular(path) else 1)
 
 
-def read_language(path: PathLike, language: str | None, encoding: str | None) -> Iterator[bytes]:
-    """One language of a file whose extension names a bilingual format."""
-    name, extension = name_of(path), extension_of(path)
-    if extension == "zip":
+def open_sides(left: PathLike, right: PathLike, encoding: str | None, raw: bool) -> Sides:
+    """Neither file is opened until a line is wanted."""
+
+    def lines(path: PathLike) -> Iterator[bytes]:
+        yield from read_language(path, language_of(path), encoding, raw)
+
+    blocks = in_step([lines(left), lines(right)], [name_of(left), name_of(right)])
+    return Sides.of_lines(language_of(left), language_of(right), blocks)
+
+
+def read_language(
+    path: PathLike, language: str | None, encoding: str | None, raw: bool
+) -> Iterator[bytes]:
+    """A plain file's lines, or those of one language of any other corpus."""
+    path, kind, _ = _corpus_file(path)
+    name = name_of(path)
+    if kind == "text":
+        return read_blocks(path, encoding)
+    if kind == "zip":
         members = _members(path)
-        return read_member(path, members[_only(list(members), language, name)], encoding)
-    if extension in _PARSERS:
-        return _one_side(_parse(path, encoding), language, name)
-    if extension == "xlsx":
-        sheets = _sheets(path, (None, language), lambda units, at: _one_side(units, language, at))
+        return read_member(path, members[only_language(list(members), language, name)], encoding)
+    if kind == "xlsx":
+        sheets = _sheets(path, (None, language), lambda units, at: one_side(units, language, at))
         return chain.from_iterable(sheets)
-    blocks = whole_lines(read_text(path, encoding), name)
-    units = table_units(blocks, name, _SEPARATORS[extension], (None, language))
-    return _one_side(units, language, name)
+    if kind in _SEPARATORS:
+        blocks = whole_lines(read_text(path, encoding), name)
+        units = table_units(path, blocks, _SEPARATORS[kind], (None, language), encoding)
+    else:
+        units = _parse(path, kind, encoding)
+    return one_side(units, language, name, raw)
 
 
-def _one_side(units: Units, language: str | None, name: str) -> Iterator[bytes]:
-    first, batches = _batches(units, _UNITS_AT_ONCE)
-    label = _only(_labels(first), language, name)
-    if label == TARGET and _are_backwards(first, SOURCE, TARGET, (None, language), name):
-        label = SOURCE
-    return (block_of(_texts(batch, label, None)) for batch in batches)
+def holds_pairs(path: PathLike, encoding: str | None) -> bool:
+    """Whether this cannot be one side of a corpus. A pipe is not read, so its name decides."""
+    kind = kind_named(path)
+    if is_regular(path):
+        try:
+            kind = _corpus_file(path).kind
+        except NoSides:
+            return False
+        if kind in _RECORDS:
+            return not has_one_language(first_labels(_parse(path, kind, encoding)))
+    return is_folder(path) or kind in _CORPORA - {"text", "conllu"}
 
 
-def is_regular(path: PathLike) -> bool:
-    """Whether this is a file that can be read twice, unlike a pipe."""
-    return os.fspath(path) != "-" and Path(path).is_file()
+def _corpus_file(path: PathLike, alone: bool = False) -> File:
+    """Refuse a file of any kind that is no corpus. One that is `alone` must hold both sides."""
+    file = recognise(path)
+    is_named_text = extension_of(path) == "txt" or language_of(path)
+    if file.is_guess and is_named_text and not (alone and file.kind == "csv"):
+        return file._replace(kind="text")
+    if file.kind in _CORPORA:
+        return file
+    kind = KINDS[file.kind]
+    remedy = f"give plain text with a sentence a line, or a bilingual file ({_BILINGUAL})"
+    if file.is_guess:
+        remedy = "if it is plain text, name it .txt"
+    elif file.kind == "ods":
+        remedy = kind.remedy
+    raise NoSides(f"{name_of(path)} is {kind.description}, not a corpus; {remedy}")
 
 
-def _parse(path: PathLike, encoding: str | None) -> Units:
-    module = _PARSERS[extension_of(path)]
-    reader = getattr(importlib.import_module(f"smt.formats.bitext.{module}"), f"read_{module}")
+def _parse(path: PathLike, kind: str, encoding: str | None) -> Units:
+    if kind in _RECORDS:
+        return record_units(path, kind, encoding)
+    reader = getattr(importlib.import_module(f"smt.formats.bitext.{kind}"), f"read_{kind}")
     units: Units = reader(path, encoding)
     return units
+
+
+def _open_folder(
+    folder: PathLike, source: str | None, target: str | None, encoding: str | None, raw: bool
+) -> Sides:
+    """All its corpora, one open at a time, in the direction of the first that gives one."""
+    name = name_of(folder)
+    skipped = Skipped(name)
+    corpora = corpora_in(folder, partial(holds_pairs, encoding=encoding), skipped)
+
+    def opened(files: dict[str, Path]) -> tuple[Sides, list[Path]]:
+        """A corpus's sides, and which of its files they come from."""
+        if len(files) == 1:
+            [file] = files.values()
+            return open_bilingual(file, source, target, encoding), [file]
+        left, right = choose_sides(list(files), source, target, None, name)
+        first, second = (_corpus_file(files[each]).path for each in (left, right))
+        sides = open_sides(first, second, encoding, raw)._replace(source=left, target=right)
+        return sides, [files[left], files[right]]
+
+    for files in corpora:
+        if not (source and target):
+            with suppress(NoSides):
+                sides, _ = opened(files)
+                source, target = source or sides.source, target or sides.target
+
+    def parts() -> Iterator[Sides]:
+        problems = []
+        with skipped:
+            for files in corpora:
+                try:
+                    sides, used = opened(files)
+                    yield sides
+                except NoSides as error:
+                    if len(files) > 1 and not (source or target):
+                        raise
+                    problems.append(f"\n{error}")
+                    used = []
+                for file in sorted({*files.values()} - {*used}):
+                    place = file.relative_to(folder).as_posix()
+                    skipped.add("files with no pairs in the two languages, passed over", place)
+            if len(problems) == len(corpora):
+                raise NoSides(f"found no corpus in {name}" + "".join(problems[:3]))
+
+    each = parts()
+    blocks = chain.from_iterable(part.blocks for part in each)
+    texts = chain.from_iterable(part.texts for part in each)
+    return Sides(code_of(source), code_of(target), blocks, texts)
 
 
 def _open_workbook(path: PathLike, source: str | None, target: str | None) -> Sides:
@@ -122,13 +210,13 @@ def _open_workbook(path: PathLike, source: str | None, target: str | None) -> Si
 
     def select(units: Units, name: str) -> Sides:
         nonlocal source, target
-        sides = _select(units, source, target, name, _UNITS_AT_ONCE)
+        sides = two_sides(units, source, target, name)
         source, target = source or sides.source, target or sides.target
         return sides
 
     sheets = _sheets(path, (source, target), select)
     blocks = chain.from_iterable(sheet.blocks for sheet in sheets)
-    texts = chain.from_iterable(sheet.texts or () for sheet in sheets)
+    texts = chain.from_iterable(sheet.texts for sheet in sheets)
     return sheets[0]._replace(blocks=blocks, texts=texts)
 
 
@@ -149,7 +237,7 @@ def _sheets(
         except SmtError as error:
             problems.append(str(error))
     if not results:
-        raise SmtError("\n".join(problems) or f"{name_of(path)} holds no sentences")
+        raise NoSides("\n".join(problems) or f"{name_of(path)} holds no sentences")
     for problem in problems:
         log.warning("A sheet is left out: %s", problem)
     return results
@@ -157,70 +245,6 @@ def _sheets(
 
 def _has_header(units: Units) -> bool:
     return units.source not in (None, SOURCE) and not str(units.source).isdecimal()
-
-
-def _batches(units: Units, size: int) -> tuple[Batch, Iterator[Batch]]:
-    """The first batch, and all the batches."""
-    first = list(islice(units.rows, max(size, units.at_hand)))
-    return first, chain([first], iter(lambda: list(islice(units.rows, size)), []))
-
-
-def _labels(batch: Batch) -> list[str]:
-    return list(dict.fromkeys(chain.from_iterable(batch)))
-
-
-def _are_backwards(
-    batch: Batch, left: str, right: str, wanted: Sequence[str | None], name: str
-) -> bool:
-    """Only labels that name no language, such as a catalogue's with no header, can be doubted."""
-    pairs = ((unit.get(left, ""), unit.get(right, "")) for unit in batch)
-    unnamed = meaning_of(left) == SOURCE and meaning_of(right) == TARGET
-    return unnamed and reads_backwards(pairs, wanted, name)
-
-
-def _select(units: Units, source: str | None, target: str | None, name: str, size: int) -> Sides:
-    first, batches = _batches(units, size)
-    left, right = choose_sides(_labels(first), source, target, units.source, name)
-    if _are_backwards(first, left, right, (source, target), name):
-        left, right = right, left
-    if isinstance(first[0], Concept):
-        batches = (_synonyms(batch, left, right) for batch in batches)
-    sides = ((_texts(batch, left, right), _texts(batch, right, left)) for batch in batches)
-    blocks = ((block_of(sources), block_of(targets)) for sources, targets in sides)
-    texts = chain.from_iterable(zip(*both) for both in sides)
-    return Sides(code_of(left), code_of(right), blocks, texts)
-
-
-def _synonyms(concepts: Batch, left: str, right: str) -> Batch:
-    """Each term of the source language, with each of the terms to use in the target language."""
-    return [
-        {left: term, right: translation}
-        for concept in cast(list[Concept], concepts)
-        for term in concept.terms.get(_variant(concept, left, right), ())
-        for translation in concept.approved.get(_variant(concept, right, left), ())
-    ]
-
-
-def _texts(batch: Batch, label: str, other: str | None) -> Iterator[str]:
-    """One side of each unit."""
-    return (unit.get(_variant(unit, label, other), "") for unit in batch)
-
-
-def _variant(unit: dict[str, str], label: str, other: str | None) -> str:
-    """The label or, if the unit lacks it, that of another region's variant."""
-    if label in unit:
-        return label
-    return next(iter(matching(label, [each for each in unit if each != other])), label)
-
-
-def _only(labels: list[str], language: str | None, name: str) -> str:
-    found = matching(language, labels) if language else []
-    if language and not found and SOURCE in map(meaning_of, labels):
-        found = [label for label in labels if meaning_of(label) == TARGET]
-    if not found and (len(labels) != 1 or (language and code_of(labels[0]))):
-        choices = ", ".join(labels) or "none"
-        raise SmtError(f"say which language or column of {name} to use; its choices are {choices}")
-    return (found or labels)[0]
 
 
 def _members(path: PathLike) -> dict[str, str]:

@@ -5,31 +5,50 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from smt.formats.bitext.units import REVIEW_COLUMNS, SOURCE, TARGET, Units
-from smt.formats.table import HEADER_ROWS, Row, dialect_of, usual_width, without_guard
+from smt.formats.lines import is_regular, name_of, read_text, whole_lines
+from smt.formats.table import HEADER_ROWS, Row, Survey, usual_width, without_guard
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike
 from smt.text.languages.labels import matching, meaning_of
 
 _LETTER = re.compile(r"[^\W\d_]")
 # An address, Tatoeba's credit, or a number or time such as 1e-5 or 2020-01-31T10:00Z.
 _NOT_PROSE = re.compile(r"https?://\S+|CC-BY .*|-?\d[\d\WeETZ]*")
 _SAMPLE_ROWS = 200
+# Headings of the tables that smt writes. Only there is an apostrophe a guard against formulas.
+_OWN_HEADINGS = set(REVIEW_COLUMNS), {"p(target|source)", "p(source|target)"}
 
 
 def table_units(
-    blocks: Iterator[str], name: str, usual: str, wanted: Sequence[str | None]
+    path: PathLike,
+    blocks: Iterator[str],
+    usual: str,
+    wanted: Sequence[str | None],
+    encoding: str | None,
 ) -> Units:
-    """A table's rows, labelled by its header or else by column number.
-
-    Only the first block is read ahead, so a pipe can be answered line by line.
-    """
+    """The rows in the `blocks` of a table, labelled by its header or else by column number."""
+    name, survey = name_of(path), Survey(usual)
+    if is_regular(path):
+        lines = whole_lines(read_text(path, encoding), name, normalize=False)
+        for block in lines:
+            is_in_field = block.count('"') % 2
+            survey.add(block + next(lines, "") if is_in_field else block)
+        return row_units(survey.dialect().rows(blocks, name), name, wanted)
+    # Only what has come is read ahead, so that a pipe is answered line by line.
     first = next(blocks, "")
-    dialect = dialect_of(first, usual)
-    if '"' not in first and "\t".join(REVIEW_COLUMNS) in first.partition("\n")[0]:
-        dialect = dialect._replace(quoted=True)  # As a review table is, however late that shows.
-    rows = dialect.rows(chain([first], blocks), name)
-    quotes = first.count('"') if dialect.quoted else 0
-    ahead = _SAMPLE_ROWS if quotes else min(first.count("\n"), _SAMPLE_ROWS)
-    return row_units(rows, name, wanted, ahead)
+    rows = _piped_rows(chain([first], blocks), survey, name)
+    ahead = first.count("\n")
+    return row_units(rows, name, wanted, min(ahead, _SAMPLE_ROWS))
+
+
+def _piped_rows(blocks: Iterator[str], survey: Survey, name: str) -> Iterator[Row]:
+    """A pipe cannot be read twice, so its quoting is undone from the block that first shows it."""
+    above = 0
+    for block in blocks:
+        survey.add(block)
+        dialect = survey.dialect()
+        yield from dialect.rows(chain([block], blocks if dialect.quoted else ()), name, above)
+        above += block.count("\n")
 
 
 def row_units(
@@ -44,10 +63,14 @@ def row_units(
         above = at + 1
         header, sample = [cell.strip() for cell in sample[at]], sample[above:]
     width = max(len(header), usual_width(sample))
+    if header and width == len(header) + 1 and all(row[0].isdigit() for row in sample if any(row)):
+        header.insert(0, "")  # R has no heading for its row numbers.
     labels = _labels(header, sample, width, names)
     if not header and len(labels) == 2 and not any(each.isdecimal() for each in names):
         labels = dict(zip(labels, (SOURCE, TARGET)))
     units = _labelled(enumerate(chain(sample, rows), above + 1), labels, width, name)
+    if any(headings <= set(header) for headings in _OWN_HEADINGS):
+        units = ({label: without_guard(text) for label, text in unit.items()} for unit in units)
     return Units(units, next(iter(labels.values()), None), at_hand=len(sample))
 
 
@@ -120,4 +143,4 @@ def _labelled(
                     "take out the extra separator or, in a CSV, put its sentence in quotation marks"
                 )
             row = row + [""] * width
-        yield {label: without_guard(row[column]) for column, label in columns}
+        yield {label: row[column] for column, label in columns}

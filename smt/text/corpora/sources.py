@@ -5,14 +5,17 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
-from smt.formats.in_step import in_step
-from smt.formats.lines import extension_of, name_of, read_blocks
+from smt.formats.folder import files_in, is_folder
+from smt.formats.lines import is_regular, name_of
+from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, is_standard_stream
-from smt.text.corpora.bilingual import EXTENSIONS, Sides, is_regular, open_bilingual, read_language
+from smt.text.corpora.bilingual import holds_pairs, open_bilingual, open_sides, read_language
+from smt.text.corpora.folders import language_in
+from smt.text.corpora.sides import Sides, only_language
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, files_or_sides, is_file
-from smt.text.languages.labels import code_of
+from smt.text.languages.labels import NoSides, code_of
 from smt.text.languages.lookup import language_of
 from smt.text.parallel import Languages, ParallelCorpus
 
@@ -31,6 +34,7 @@ class Corpora(NamedTuple):
     more: Sequence[PathLike] = ()
     labels: Languages = (None, None)  # The languages or columns to take as source and target.
     encoding: str | None = None
+    raw: bool = False  # Take the text, not the tokens, of a file that has both, as CoNLL-U does.
 
     def read(self) -> ParallelCorpus:
         """All the corpora, end to end."""
@@ -41,13 +45,13 @@ class Corpora(NamedTuple):
         groups, labels = self._plan()
         parts = [("the corpus", self.first)] if isinstance(self.first, ParallelCorpus) else []
         for group in groups:
-            parts.append((" and ".join(map(name_of, group)), _read(group, labels, self.encoding)))
+            parts.append((" and ".join(map(name_of, group)), self._read(group, labels)))
         return parts
 
     def stream(self) -> Iterator[ParallelCorpus]:
         """The files, a block of lines at a time. A pipe yields what has come."""
         groups, labels = self._plan()
-        blocks = chain.from_iterable(_open(group, labels, self.encoding).blocks for group in groups)
+        blocks = chain.from_iterable(self._open(group, labels).blocks for group in groups)
         return (ParallelCorpus.from_blocks([both]) for both in blocks)
 
     def languages(self) -> Languages:
@@ -57,24 +61,36 @@ class Corpora(NamedTuple):
 
     def _plan(self, always: bool = False) -> tuple[list[Group], Languages]:
         """Group the files, and settle one direction for all: the first that any of them gives."""
-        files, more, (source, target), encoding = self
+        files, more, (source, target), encoding, _ = self
         if not all(isinstance(label, str | None) for label in self.labels):
             raise TypeError(
                 "`source` and `target` name languages; give the text before them, unnamed"
             )
         if isinstance(files, ParallelCorpus):
             return self._replace(first=[])._plan(always) if more else ([], self.labels)
-        groups = _grouped(files, more)
+        groups = _grouped(files, more, encoding)
         if (source and target) or (len(groups) == 1 and not always):
             return groups, self.labels
         for group in groups:
-            if len(group) == 1 and not is_regular(group[0]):
+            if len(group) == 1 and not (is_regular(group[0]) or is_folder(group[0])):
                 continue
             with suppress(SmtError):  # Another corpus may settle it; if none does, reading fails.
-                sides = _open(group, self.labels, encoding)
+                sides = self._open(group, self.labels)
                 if sides.source or sides.target:
                     return groups, (source or sides.source, target or sides.target)
         return groups, self.labels
+
+    def _open(self, group: Group, languages: Languages) -> Sides:
+        if len(group) == 1:
+            return open_bilingual(group[0], *languages, self.encoding, self.raw)
+        left, right = _in_order(group, languages)
+        return open_sides(left, right, self.encoding, self.raw)
+
+    def _read(self, group: Group, languages: Languages) -> ParallelCorpus:
+        if len(group) == 2:
+            left, right = _in_order(group, languages)
+            return ParallelCorpus.read(left, right, self.encoding, self.raw)
+        return ParallelCorpus.from_blocks(self._open(group, languages).blocks)
 
 
 def read_parallel(
@@ -83,6 +99,7 @@ def read_parallel(
     source: str | None = None,
     target: str | None = None,
     encoding: str | None = None,
+    raw: bool = False,
 ) -> ParallelCorpus:
     """All the corpora, end to end, split at white space.
 
@@ -91,8 +108,9 @@ def read_parallel(
         more: The files of further corpora.
         source, target: The languages or columns to take from bilingual files.
         encoding: That of the files, if not Unicode.
+        raw: Take the text, not the tokens, of a file that has both, as CoNLL-U does.
     """
-    return Corpora(files_or_corpus(files, encoding), more, (source, target), encoding).read()
+    return Corpora(files_or_corpus(files, encoding), more, (source, target), encoding, raw).read()
 
 
 def files_or_corpus(given: Sequence[Any], encoding: str | None = None) -> FilesOrCorpus:
@@ -109,40 +127,65 @@ def files_or_corpus(given: Sequence[Any], encoding: str | None = None) -> FilesO
 
 
 def stream_monolingual(
-    path: PathLike, language: str | None = None, encoding: str | None = None
+    path: PathLike, language: str | None = None, encoding: str | None = None, raw: bool = False
 ) -> Iterator[bytes]:
-    """Blocks of clean lines: a plain file's, or those of one language of a bilingual format."""
-    if extension_of(path) in EXTENSIONS:
-        return read_language(path, language, encoding)
-    return read_blocks(path, encoding)
+    """Blocks of clean lines: a plain file's, or those of one language of any corpus or folder."""
+    if is_folder(path):
+        return _stream_folder(path, language, encoding, raw)
+    return read_language(path, language, encoding, raw)
+
+
+def _stream_folder(
+    folder: PathLike, language: str | None, encoding: str | None, raw: bool
+) -> Iterator[bytes]:
+    with Skipped(name_of(folder)) as skipped:
+        files = {file: language_in(file, folder) for file in files_in(folder, skipped)}
+        if not language and len(named := sorted(filter(None, {*files.values()}))) > 1:
+            only_language(named, None, name_of(folder))
+        for file, its in files.items():
+            with suppress(NoSides):
+                if (
+                    not (its and language)
+                    or its == code_of(language)
+                    or holds_pairs(file, encoding)
+                ):
+                    yield from read_language(file, language, encoding, raw)
+                    continue
+            place = file.relative_to(folder).as_posix()
+            skipped.add("files of other kinds or languages, passed over", place)
 
 
 def read_monolingual(
-    text: Text, language: str | None = None, encoding: str | None = None
+    text: Text, language: str | None = None, encoding: str | None = None, raw: bool = False
 ) -> Corpus:
     if is_file(text):
-        return Corpus.from_blocks(stream_monolingual(text, language, encoding))
+        return Corpus.from_blocks(stream_monolingual(text, language, encoding, raw))
     return text if isinstance(text, Corpus) else Corpus.from_lines(cast(Iterable[Sentence], text))
 
 
-def _grouped(files: Sequence[PathLike], more: Sequence[PathLike]) -> list[Group]:
+def _grouped(
+    files: Sequence[PathLike], more: Sequence[PathLike], encoding: str | None
+) -> list[Group]:
     if sum(map(is_standard_stream, [*files, *more])) > 1:
         raise SmtError("only one file can come from standard input")
     if not (files or more):
         raise SmtError("no corpus: give its two sides, or one bilingual file")
-    two_sides = len(files) == 2 and EXTENSIONS.isdisjoint(map(extension_of, files))
-    return ([tuple(files)] if two_sides else _paired(files)) + _paired(more)
+    if len(files) == 2 and not any(holds_pairs(path, encoding) for path in files):
+        return [tuple(files), *_paired(more, encoding)]
+    return _paired(files, encoding) + _paired(more, encoding)
 
 
-def _paired(files: Sequence[PathLike]) -> list[Group]:
+def _paired(files: Sequence[PathLike], encoding: str | None) -> list[Group]:
     """A file named for a language pairs with the next; any other stands alone."""
     groups: list[Group] = []
+    waiting = False
     for path in files:
-        waiting = groups and len(groups[-1]) == 1 and language_of(groups[-1][0])
-        if waiting and language_of(path):
+        is_side = bool(language_of(path)) and not holds_pairs(path, encoding)
+        if waiting and is_side:
             groups[-1] += (path,)
         else:
             groups.append((path,))
+        waiting = is_side and not waiting
     return groups
 
 
@@ -152,19 +195,3 @@ def _in_order(group: Group, languages: Languages) -> Group:
     source, target = map(code_of, languages)
     backwards = left != right and ((source and source == right) or (target and target == left))
     return group[::-1] if backwards else group
-
-
-def _open(group: Group, languages: Languages, encoding: str | None) -> Sides:
-    if len(group) == 1:
-        return open_bilingual(group[0], *languages, encoding)
-    left, right = _in_order(group, languages)
-    streams = [read_blocks(left, encoding), read_blocks(right, encoding)]
-    blocks = in_step(streams, [name_of(left), name_of(right)])
-    return Sides(language_of(left), language_of(right), blocks)
-
-
-def _read(group: Group, languages: Languages, encoding: str | None) -> ParallelCorpus:
-    if len(group) == 2:
-        left, right = _in_order(group, languages)
-        return ParallelCorpus.read(left, right, encoding)
-    return ParallelCorpus.from_blocks(_open(group, languages, encoding).blocks)

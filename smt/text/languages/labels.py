@@ -24,7 +24,15 @@ _NAMES = """
 """
 _MEANINGS = {name: names.split()[0] for names in _NAMES.split(";") for name in names.split()}
 _FILLER = re.compile(r"(?:text|sentence|segment)s?")
-_TAG = re.compile(r"([a-z]{2,3})(?:[-_@](?:[a-z]{2}|[a-z]{4}|\d{3}))*")
+# BCP 47's script, region and variant; or a locale's charset and modifier, as in gettext.
+_TAG = re.compile(
+    r"([a-z]{2,3})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3}))*"
+    r"(?:-(?:valencia|\d[a-z\d]{3})|(?<=-[a-z]{2})-[a-z]{5,8}|-x-[a-z\d-]+)?(?:\.utf-?8)?(?:@\w+)?"
+)
+
+
+class NoSides(SmtError):
+    """A file is sound, but does not hold the sides that are wanted."""
 
 
 @functools.lru_cache(1 << 10)
@@ -60,7 +68,7 @@ def choose_sides(
 ) -> tuple[str, str]:
     """The labels of the two sides. `first` is the one that the file itself treats as its source."""
     if not labels:
-        raise SmtError(f"{name} holds no sentences")
+        raise NoSides(f"{name} holds no sentences")
     choices = f"its choices are {', '.join(labels)}"
     hint = "; a first line can name the columns' languages" * all(map(str.isdigit, labels))
     roles = {meaning_of(label): label for label in labels}
@@ -68,7 +76,7 @@ def choose_sides(
     for wanted in (source, target):
         found = matching(wanted, labels) if wanted else []
         if wanted and not found and SOURCE not in roles and TARGET not in roles:
-            raise SmtError(f"{name} has no language or column {wanted!r}; {choices}" + hint)
+            raise NoSides(f"{name} has no language or column {wanted!r}; {choices}" + hint)
         chosen.append(found[0] if found else None)
     if chosen == [None, None] and (first := roles.get(SOURCE, first)):
         chosen[0] = next(iter(matching(first, labels)), None)
@@ -84,5 +92,5 @@ def choose_sides(
             elif len({code_of(label) or label for label in rest}) == 1:
                 chosen[side] = None if wanted and code_of(rest[0]) else rest[0]
     if chosen[0] is None or chosen[1] is None or chosen[0] == chosen[1]:
-        raise SmtError(f"say which sides of {name} to use with --source and --target; {choices}")
+        raise NoSides(f"say which sides of {name} to use with --source and --target; {choices}")
     return chosen[0], chosen[1]
