@@ -20,6 +20,7 @@ class Mark:
     opening: Any
     closing: Any = ""
     content: list["Node"] = field(default_factory=list)
+    raised: bool = False  # Set as a superscript.
 
 
 @dataclass(slots=True)
@@ -56,6 +57,7 @@ class Open(NamedTuple):
 
     key: object
     markup: Any
+    raised: bool = False
 
 
 class Close(NamedTuple):
@@ -80,16 +82,15 @@ def nest(events: Iterable[Event]) -> list[Node]:
             for inner in items[start + 1 :]:
                 if type(inner) is Open:
                     waiting[inner.key].pop()
-            items[start:] = [
-                Mark(items[start].markup, event.markup, _unclosed_as_points(items[start + 1 :]))
-            ]
+            content = _unclosed_as_points(items[start + 1 :])
+            items[start:] = [Mark(items[start].markup, event.markup, content, items[start].raised)]
         else:
             if type(event) is Open:
                 waiting.setdefault(event.key, []).append(len(items))
             items.append(event)
     nodes = _unclosed_as_points(items)
     if waiting:
-        _check_depth(nodes, 0)
+        _check_nesting(nodes, 0)
     return nodes
 
 
@@ -97,9 +98,13 @@ def _unclosed_as_points(items: list[Any]) -> list[Node]:
     return [Mark(item.markup) if type(item) is Open else item for item in items]
 
 
-def _check_depth(nodes: list[Node], depth: int) -> None:
+def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
         raise Unreadable(f"inline markup is nested over {MAX_DEPTH} deep")
+
+
+def _check_nesting(nodes: list[Node], depth: int) -> None:
+    check_depth(depth)
     for node in nodes:
         if type(node) is Mark and node.content:
-            _check_depth(node.content, depth + 1)
+            _check_nesting(node.content, depth + 1)

@@ -13,7 +13,7 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from smt.documents.layout import Placed, edges_of
+from smt.documents.layout import Aside, Placed, edges_of
 from smt.system.translation import Span, Translation
 
 _SPACE = 0.001  # The vote of white space.
@@ -40,10 +40,16 @@ class _Cell(NamedTuple):
 def project(source: str, target: str, pieces: list[Stretch], marks: list[Placed]) -> list[Placed]:
     """The source's marks, in their places in the target."""
     cuts = {*edges_of(marks)} - {0, len(source)}
+    if any(map(_holds_aside, marks)):
+        cuts.add(len(source) - 1)  # So that a last word is found too, as in `m²`.
     if not cuts:  # As in a heading that is one link: no word links are needed.
         return _stretched(marks, len(target))
     projection = _Projection(source, target, pieces, sorted(cuts))
     return projection.place(marks, range(len(projection.cells)), 0, len(target))
+
+
+def _holds_aside(mark: Placed) -> bool:
+    return type(mark.mark.opening) is Aside or any(map(_holds_aside, mark.inner))
 
 
 def _numbers_in(source: str, start: int, end: int, words: list[str]) -> Iterator[Span | None]:
@@ -149,11 +155,14 @@ class _Projection:
             if run := runs.get(number, range(0)):
                 first, last = self.cells[run[0]].start, self.cells[run[-1]].end
             else:
-                # Points keep their order, since some come in pairs, and stay out of siblings.
-                point = min(max(point, self._position(mark.start)), end)
-                if before := bisect_left(spans, (point, 0)):
-                    point = max(point, spans[before - 1][1])
-                first = last = point
+                # Points keep their order, since some come in pairs, but a note follows its word.
+                is_note = _holds_aside(mark)
+                first = min(
+                    max(start if is_note else point, self._position(mark.start, is_note)), end
+                )
+                if before := bisect_left(spans, (first, 0)):  # They stay out of siblings.
+                    first = max(first, spans[before - 1][1])
+                last, point = first, point if is_note else first
             inner = self.place(mark.inner, run, first, last) if mark.inner else []
             placed.append(Placed(mark.mark, first, last, inner))
         return sorted(placed, key=lambda each: (each.start, each.end))
@@ -200,9 +209,11 @@ class _Projection:
                     return range(number, number + 1)
         return range(0)
 
-    def _position(self, position: int) -> int:
+    def _position(self, position: int, is_note: bool = False) -> int:
         """Where an empty mark goes: after the word that it touched, or else before the next."""
         following = bisect_left(self._starts, position)
+        if is_note and following == len(self._starts) and self._ends[-1:] == [position]:
+            return self.cells[self._linked[-1]].end
         if position == 0 or following == len(self._starts):
             return len(self._target) if position else 0
         after = self.cells[self._linked[following]]
