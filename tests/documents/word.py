@@ -18,12 +18,30 @@ def docx_of(body, **parts):
     return data.getvalue()
 
 
+def with_files(data, files):
+    """The archive with more files in it."""
+    with zipfile.ZipFile(out := io.BytesIO(data), "a") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+def relationships(**targets):
+    """A `.rels` part, with a target for each kind."""
+    items = (f'<Relationship Id="{k}" Type="x/{k}" Target="{v}"/>' for k, v in targets.items())
+    return f"<Relationships>{''.join(items)}</Relationships>"
+
+
+def file_in(data, name):
+    return zipfile.ZipFile(io.BytesIO(data)).read(name)
+
+
 def translate_docx(data, model):
     return DocumentTranslator(model).translate_bytes(data, "docx")
 
 
 def part(data, name="document"):
-    return etree.fromstring(zipfile.ZipFile(io.BytesIO(data)).read(f"word/{name}.xml"))
+    return etree.fromstring(file_in(data, f"word/{name}.xml"))
 
 
 def styled_words(data, name="document", split=str.split):

@@ -12,6 +12,8 @@ from smt.runtime.errors import SmtError
 from smt.text.corpora.columns import header_row
 from smt.text.languages.labels import matching
 
+TOP_ROWS = 10 * HEADER_ROWS  # So many show which columns there are.
+
 _SAMPLE_CHARACTERS = 1 << 18
 _HTML = re.compile(r"</[a-z]\w*>|<br ?/?>", re.IGNORECASE)
 
@@ -22,11 +24,10 @@ def read_table(data: bytes, reading: ReadOptions) -> Document:
     text = text.replace("\r", "\n") if newline == "\r" else text
     dialect = dialect_of(text[:_SAMPLE_CHARACTERS], "\t" if reading.format == "tsv" else ",")
     rows = list(dialect.rows([text], reading.name))
-    top = rows[: 10 * HEADER_ROWS]
-    first, columns = _find_columns(top, reading) if any(map(any, rows)) else (0, [])
+    first, columns = find_columns(rows[:TOP_ROWS], reading) if any(map(any, rows)) else (0, [])
     passages: list[Passage] = []
     cells = [
-        (row, column, _read_cell(row[column], reading, passages))
+        (row, column, read_cell(row[column], reading, passages))
         for row in rows[first:]
         for column in columns
         if column < len(row) and has_letters(row[column]) and not row[column].startswith("=")
@@ -47,7 +48,7 @@ def read_table(data: bytes, reading: ReadOptions) -> Document:
     return Document(passages, write)
 
 
-def _read_cell(cell: str, reading: ReadOptions, passages: list[Passage]) -> Callable[[], str]:
+def read_cell(cell: str, reading: ReadOptions, passages: list[Passage]) -> Callable[[], str]:
     """Add a cell's passages, and return what will give its translation."""
     if _HTML.search(cell):  # As web shops export their descriptions.
         return Markup(reading, passages).blocks(cell).__str__
@@ -59,7 +60,7 @@ def _opening(cell: str) -> str:
     return cell.lstrip().lstrip('"')[:1]
 
 
-def _find_columns(rows: list[Row], reading: ReadOptions) -> tuple[int, list[int]]:
+def find_columns(rows: list[Row], reading: ReadOptions) -> tuple[int, list[int]]:
     """The first row below the header, and the columns to translate."""
     wanted = list(reading.columns)
     if not wanted and usual_width(rows) == 1:
@@ -72,9 +73,10 @@ def _find_columns(rows: list[Row], reading: ReadOptions) -> tuple[int, list[int]
         header = header_row(rows, [])
         return 0 if header is None else header + 1, _numbered(wanted, rows, reading.name)
     names = names or list(filter(None, [reading.source_language]))
+    is_list = all(sum(map(bool, row)) < 2 for row in rows)  # Otherwise a lone cell is a title.
     for number, row in enumerate(rows[:HEADER_ROWS]):
         found = [_matches(name, row) for name in names]
-        if names and all(found) and (sum(map(bool, row)) > 1 or usual_width(rows) == 1):
+        if names and all(found) and (sum(map(bool, row)) > 1 or is_list):
             columns = {column for each in found for column in each}
             return number + 1, sorted(columns | set(_numbered(numbers, rows, reading.name)))
     top = next((row for row in rows if len(row) == usual_width(rows) and all(row)), rows[0])
