@@ -230,3 +230,69 @@ def test_a_stale_declaration_is_refused(format, text):
 )
 def test_markdown_dialects_and_html_in_containers(form):
     assert translate(form.format("ett två"), "md") == form.format("TVÅ ETT")
+
+
+@pytest.mark.parametrize("format", ["html", "md"])
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("ett hus<sup><a href=#n>1</a></sup> här", "HÄR HUS<sup><a href=#n>1</a></sup> ETT"),
+        ("ett hus<a href=#n><sup>1</sup></a> här", "HÄR HUS<a href=#n><sup>1</sup></a> ETT"),
+        ("ett hus.<sup>2, 3</sup> Två till", "HUS ETT.<sup>2, 3</sup> TILL TVÅ"),
+        ("år 2020<sup>1</sup> hos FN<sup>a</sup>", "FN<sup>a</sup> HOS 2020<sup>1</sup> ÅR"),
+        ("<sup>1</sup>En not", "<sup>1</sup>NOT EN"),
+        ("<i>ett pris</i><i>100</i>", "<i>PRIS ETT</i><i>100</i>"),
+        ("ny e\u2011post i EU-land", "EU-LAND I E\u2011POST NY"),
+    ],
+)
+def test_raised_numbers_and_no_break_hyphens(format, source, expected):
+    model = reversing()
+    assert translate(source, format, model) == expected
+    assert not any(sign in "".join(model.seen) for sign in ("1", "3", "\u2011"))
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ('<option> en\n "b" <option>', '<option value="en &quot;b&quot;"> EN\n "B" <option>'),
+        ("<option label=a>ja</option>", '<option value="ja" label="A">JA</option>'),
+        ("<option value=''>ja</option>nej", "<option value=''>JA</option>NEJ"),
+        ("se <i class=material-icons>mail</i>", "SE <i class=material-icons>mail</i>"),
+        ("<mat-icon title=hem>home</mat-icon>", '<mat-icon title="HEM">home</mat-icon>'),
+        ('se [bild big ids="1,2"] [gallery] [sic]', 'SE [bild big ids="1,2"] [gallery] [SIC]'),
+        ("[ruta]<p>en text</p>[/ruta]", "[ruta]<p>EN TEXT</p>[/ruta]"),
+    ],
+)
+def test_what_is_submitted_or_drawn_stays(source, expected):
+    assert translate(source, "html", shouting()) == expected
+
+
+def test_words_that_stay_are_named(caplog):
+    page = (
+        "<svg><text>ord</text></svg>\n<p lang=de>Haus</p>\n<textarea>hej</textarea><code>ls</code>"
+    )
+    translate(page, "html")
+    translate('---\ntitle: Hej\n---\n\n[a](b "en titel")\n', "md")
+    assert [message.removeprefix("the text: ") for message in caplog.messages] == [
+        "texts in SVG drawings, left as they are: 1 (line 1)",
+        "elements in other languages, left as they are: 1 (line 2)",
+        "texts that a form submits, left as they are: 1 (line 3)",
+        "front matter with a title or description, left as it is: 1 (line 1)",
+        "titles of links, left as they are: 1 (line 5)",
+    ]
+
+
+def test_a_page_gets_its_new_direction():
+    model = identity()
+    model.target_language = "ar"
+    assert translate("<html lang=sv dir=ltr>", "html", model) == '<html dir="rtl" lang="ar" >'
+
+
+def test_links_to_headings_still_lead_there():
+    links = "[1](#p%C3%A5-väg) [2][2] <a href='#pa-vag-1'>3</a>\n\n[2]: #ett-hus\n\n"
+    text = links + "# På väg!\n\n## På väg!\n\nett `hus`\n---\n\n## ej länkad\n"
+    assert translate(text, "md") == links + (
+        '# <a id="på-väg"></a>VÄG PÅ!\n\n## <a id="pa-vag-1"></a>VÄG PÅ!\n\n'
+        '<a id="ett-hus"></a>`hus` ETT\n---\n\n## LÄNKAD EJ\n'
+    )
+    assert translate(text, "md", identity()) == text

@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.formats.html_source import read_source, shown, tags_of, unescape
-from smt.documents.formats.html_text import HtmlSource, joined_literals, separated, text_events
+from smt.documents.formats.html_text import (
+    HtmlSource,
+    closed_shortcodes,
+    joined_literals,
+    separated,
+    text_events,
+)
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Open, nest
 from smt.documents.prose import has_letters
+from smt.text.languages.locales import new_direction
 
 if TYPE_CHECKING:
     from turbohtml import Token
@@ -26,18 +33,28 @@ _INLINE = _CODE | _names(
     "strong sub sup time u img input wbr br"
 )
 _SCRIPTS = _names("script style")
-_UNTRANSLATED = _CODE | _SCRIPTS | _names("pre textarea xmp")
+_UNTRANSLATED = _CODE | _SCRIPTS | _names("pre xmp")
+_SHOWN_BUT_KEPT = dict.fromkeys(["text", "tspan", "textpath"], "texts in SVG drawings")
+_SHOWN_BUT_KEPT["textarea"] = "texts that a form submits"
 _VOID = _names("area base br col embed hr img input link meta param source track wbr")
 # The open elements that a start tag ends, where their end tags may be left out.
 _ENDS = {"li": _names("li"), "option": _names("option"), "tr": _names("tr td th")}
 _ENDS |= dict.fromkeys(["td", "th"], _names("td th")) | dict.fromkeys(["dt", "dd"], _names("dt dd"))
-_TEXT_ATTRIBUTES = _names("alt title placeholder aria-label label")
+_TEXT_ATTRIBUTES = _names(
+    "alt title placeholder label abbr aria-label aria-description aria-placeholder "
+    "aria-roledescription aria-valuetext"
+)
+# An icon font draws a picture for the name that such an element holds.
+_ICONS = _names("mat-icon md-icon v-icon")
+_ICON_FONT = re.compile(r"(?:material|google)[- ](?:icons|symbols)", re.IGNORECASE)
 _META_TEXTS = _names(
     "description keywords og:title og:description twitter:title twitter:description"
 )
 
 # Most tags have none of the attributes that matter here, and need no closer look.
-_NOTABLE = re.compile("translate|lang|alt|title|placeholder|label|content|value")
+_NOTABLE = re.compile(
+    "translate|lang|alt|title|placeholder|label|content|value|abbr|description|icons|symbols"
+)
 # The tokeniser gives the attributes' values, but not their places.
 _ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s/>="']++)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)""")
 
@@ -51,8 +68,14 @@ class Markup:
         self._open = [("", False)]  # Each open element's name, and `frozen` outside it.
         self._counts: defaultdict[str, int] = defaultdict(int)
 
-    def blocks(self, text: str) -> HtmlSource:
+        self._shortcodes: frozenset[str] = frozenset()
+        self._line: int | None = None
+
+    def blocks(self, text: str, line: int | None = None) -> HtmlSource:
+        """`line` is where the text starts in the file, to name what is left as it is."""
+        self._line, self._shortcodes = line, closed_shortcodes(text)
         parts: list[Any] = []
+        option = None  # Where the last tag is in `parts`, if it starts an option with no value.
         # What has come since the last block's tag: as it was written, and as prose.
         written: list[Any] = []
         events: list[Event] = []
@@ -62,14 +85,23 @@ class Markup:
             elif words:
                 written.append(words)
                 events += self._words(words)
+            if self._line:
+                self._line += words.count("\n")
             markup, event = self._tag(tag, token)
+            if self._line:
+                self._line += tag.count("\n")
             if event is not None:
                 written.append(markup)
                 events.append(event)
                 continue
             if events:
-                parts += self._passage(events) or written
+                passage = self._passage(events)
+                if passage and option is not None:
+                    parts[option] = _with_attribute(parts[option], "value", _submitted(written))
+                parts += passage or written
                 written, events = [], []
+            is_bare = token and token.tag == "option" and "value" not in dict(token.attrs or [])
+            option = len(parts) if is_bare and tag[1] != "/" else None
             parts.append(markup)
         return HtmlSource(parts)
 
@@ -80,7 +112,15 @@ class Markup:
         return event or Break(markup)
 
     def _words(self, words: str) -> Iterable[Event]:
-        return [Literal(shown(unescape(words)), words)] if self.frozen else text_events(words)
+        if not self.frozen:
+            return text_events(words, self._shortcodes)
+        text, element = shown(unescape(words)), self._open[-1][0]
+        if element in _SHOWN_BUT_KEPT and has_letters(text) and not self._counts["math"]:
+            self._skip(_SHOWN_BUT_KEPT[element])
+        return [Literal(text, words)]
+
+    def _skip(self, kind: str) -> None:
+        self._reading.skipped.add(f"{kind}, left as they are", self._line)
 
     def _passage(self, events: list[Event]) -> list[Passage]:
         """A new passage, if there is anything to translate."""
@@ -108,9 +148,19 @@ class Markup:
     def _start(self, name: str, tag: str, token: "Token", inline: bool) -> tuple[Any, Event | None]:
         while not inline and (self._open[-1][0] == "p" or self._open[-1][0] in _ENDS.get(name, ())):
             self._pop()
-        markup, frozen = tag, self.frozen or name in _UNTRANSLATED
+        markup: Any = tag
+        frozen = self.frozen or name in _UNTRANSLATED
+        attributes = {}
         if name not in _SCRIPTS and _NOTABLE.search(tag.lower(), len(name) + 1):
-            markup, frozen = self._with_attributes(name, tag, dict(reversed(token.attrs or [])))
+            attributes = dict(reversed(token.attrs or []))
+            frozen = self._is_frozen(name, attributes)
+            markup = tag if frozen else self._with_attributes(name, tag, attributes)
+        languages = self._reading.source_language, self._reading.target_language
+        if name == "html" and (direction := new_direction(*languages)):
+            markup = _with_attribute(markup, "dir", direction)
+        # A text area's content is the visitor's and an icon's is a name, but their hints are prose.
+        font = attributes.get("class", "") + attributes.get("style", "")
+        frozen = frozen or name == "textarea" or name in _ICONS or bool(_ICON_FONT.search(font))
         is_empty = name in _VOID or token.self_closing
         if not is_empty:
             self._open.append((name, self.frozen))
@@ -122,7 +172,7 @@ class Markup:
             return markup, Literal("", markup)
         if name == "br":
             return markup, Break(markup)
-        return markup, Mark(markup) if is_empty else Open(name, markup)
+        return markup, Mark(markup) if is_empty else Open(name, markup, raised=name == "sup")
 
     def _pop(self) -> str:
         name, self.frozen = self._open.pop()
@@ -138,14 +188,12 @@ class Markup:
             language and self._reading.source_language and not self._reading.is_source(language)
         )
         refused = choice == "no" or "notranslate" in attributes.get("class", "").split()
+        if foreign and not (self.frozen or refused or name in _UNTRANSLATED or name in _VOID):
+            self._skip("elements in other languages")
         return self.frozen or refused or bool(foreign) or name in _UNTRANSLATED
 
-    def _with_attributes(self, name: str, tag: str, attributes: dict[str, str]) -> tuple[Any, bool]:
-        """A start tag with passages for its texts and a new `lang`, and `frozen` inside it."""
-        frozen = self._is_frozen(name, attributes)
-        # A text area's content is the visitor's, but its hint is the page's.
-        if self._is_frozen("", attributes) if name == "textarea" else frozen:
-            return tag, frozen
+    def _with_attributes(self, name: str, tag: str, attributes: dict[str, str]) -> Any:
+        """A start tag with passages for its texts, and a new `lang`."""
         parts: list[Any] = []
         done = 0
         for match in _ATTRIBUTE.finditer(tag):
@@ -158,16 +206,36 @@ class Markup:
             elif key in ("lang", "xml:lang") and value and self._reading.target_language:
                 new = escape(self._reading.target_language)
             else:
+                if key == "value" and attributes.get("type") == "submit" and name == "input":
+                    self._skip("texts that a form submits")
                 continue
             parts += [tag[done : match.start(2)], '"', new, '"']
             done = match.end()
-        return HtmlSource([*parts, tag[done:]], in_attribute=True) if parts else tag, frozen
+        return HtmlSource([*parts, tag[done:]], in_attribute=True) if parts else tag
+
+
+def _with_attribute(tag: Any, key: str, value: str) -> HtmlSource:
+    """The start tag with this attribute, in place of any other of its name."""
+
+    def less_old(text: str) -> str:
+        return _ATTRIBUTE.sub(lambda old: "" if old[1].lower() == key else old[0], text)
+
+    parts = tag.parts if isinstance(tag, HtmlSource) else [tag]
+    first, *rest = (less_old(part) if isinstance(part, str) else part for part in parts)
+    name = re.split(r"[\s/>]", first, maxsplit=1)[0]
+    return HtmlSource([f'{name} {key}="{value}"{first[len(name) :]}', *rest], in_attribute=True)
+
+
+def _submitted(written: list[Any]) -> str:
+    """What a browser sends for an option that has no value: its text."""
+    text = "".join(each for each in written if isinstance(each, str) and each[0] != "<")
+    return re.sub(r"[ \t\r\n]+", " ", text).strip(" ").replace('"', "&quot;")
 
 
 def read_html(data: bytes, reading: ReadOptions) -> Document:
     text, encoding = read_source(data, reading)
     passages: list[Passage] = []
-    page = Markup(reading, passages).blocks(text)
+    page = Markup(reading, passages).blocks(text, line=1)
     return Document(passages, lambda: shown(str(page)).encode(encoding, "xmlcharrefreplace"))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from smt.documents.document import Passage
@@ -28,6 +28,12 @@ _MAY_BE_SPECIAL = re.compile(r"[\t\r\n{%<\ufdd0]")
 _STATEMENT = re.compile(
     r"\{%|<%(?![=-])|<\?php(?!\s+echo\b)|\{\{-?\s*(?:[#/^]|(?:if|else|end|range|with)\b)"
 )
+# As WordPress and forums write them: `[gallery ids="1,2"]`, `[quote=Åsa]` and `[/quote]`.
+_SHORTCODE = re.compile(
+    r"""\[/?(?P<name>[a-z][a-z\d_-]*+)(?P<settings>(?:\s++[\w-]++)*+\s*+="""
+    r"""(?:"[^"]{0,2000}"|[^\[\]])*+|\s*/)?\]"""
+)
+_OWN_SHORTCODES = {"audio", "gallery", "playlist", "video"}  # WordPress's, which may stand bare.
 _TEMPLATE_START = re.compile(r"\{(?=[{%#])|(?<=\$)\{")
 
 
@@ -44,7 +50,31 @@ class HtmlSource:
         return "".join(parts)
 
 
-def text_events(raw: str) -> Iterable[Event]:
+def closed_shortcodes(page: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\[/([\w-]+)\]", page))
+
+
+def text_events(raw: str, closed: frozenset[str] = frozenset()) -> Iterable[Event]:
+    """`closed` holds the names of the shortcodes that have an end tag."""
+    if "[" not in raw:
+        return _text_events(raw)
+    parts = split_out(raw, _SHORTCODE, lambda code: _shortcode(code, closed))
+    runs = groupby(parts, lambda part: isinstance(part, str))
+    return chain.from_iterable(
+        _text_events("".join(map(str, run))) if is_text else run for is_text, run in runs
+    )
+
+
+def _shortcode(code: re.Match[str], closed: frozenset[str]) -> Event:
+    """A plain word in brackets, such as [sic], is prose."""
+    name = code["name"]
+    if name in closed:
+        return Break(code[0])
+    is_code = code["settings"] or name in _OWN_SHORTCODES or not name.isalpha()
+    return _literal(code[0]) if is_code else code[0]
+
+
+def _text_events(raw: str) -> Iterable[Event]:
     if not _MAY_BE_SPECIAL.search(raw):
         return [unescape(raw)]
     events = whole_copies(split_out(raw, _SPECIAL, _special), _literal)

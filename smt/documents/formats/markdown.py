@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.formats.html import Markup
 from smt.documents.formats.html_text import HtmlSource, joined_literals
+from smt.documents.formats.markdown_anchors import Anchors
 from smt.documents.formats.markdown_syntax import parse_blocks, parse_inline
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
 from smt.documents.prose import has_letters, one_line, plain_text, prose, render
@@ -23,6 +24,7 @@ _BLOCK_START = re.compile(
 )
 _CLOSING_HASHES = re.compile(r"(?<=\s)(?=#+$)")
 _DEFINITION = re.compile(r"\A(\[[^\]]+\]):")
+_SHOWN_SETTING = re.compile(r"^(?:title|description|summary):", re.MULTILINE)
 _TAGS = {"*": "em", "_": "em", "**": "strong", "__": "strong", "~~": "del"}
 
 
@@ -89,8 +91,12 @@ class _Reader:
         self.passages: list[Passage] = []
         self._reading, self._references = reading, references
 
-    def inline(self, text: str) -> _Inline:
-        return self._inline_of(parse_inline(text, self._references))
+    def inline(self, text: str, line: int | None = None) -> _Inline:
+        tokens = parse_inline(text, self._references)
+        for token in tokens:
+            if token.attrs and has_letters(str(token.attrs.get("title", ""))):
+                self._reading.skipped.add("titles of links, left as they are", line)
+        return self._inline_of(tokens)
 
     def _inline_of(self, tokens: list[Token], before: str = "", after: str = "") -> _Inline:
         special = (token for token in tokens if token.type == "text_special")
@@ -152,9 +158,14 @@ class _TextBlock:
     inline: _Inline
     gaps: list[str]
     kind: str
+    anchors: str = ""  # For a heading whose address changes with its text.
 
     def __str__(self) -> str:
-        text = str(self.inline)
+        passage = self.inline.passage
+        has_moved = self.anchors and plain_text(passage.source) != plain_text(passage.target)
+        return (self.anchors if has_moved else "") + self._escaped(str(self.inline))
+
+    def _escaped(self, text: str) -> str:
         if self.kind in ("td", "th"):
             return text.replace("|", "\\|")
         if self.kind == "#":
@@ -183,21 +194,27 @@ def read_markdown(data: bytes, reading: ReadOptions) -> Document:
     tokens = parse_blocks(text, references)
     reader = _Reader(reading, references)
     html = Markup(reading, reader.passages)
+    anchors = Anchors(text)
     lines = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     parts: list[Any] = []
     done = 0
     for previous, token in pairwise([Token("", "", 0), *tokens]):
-        if token.type == "html_block" and token.map:
+        if token.type == "front_matter" and _SHOWN_SETTING.search(token.content):
+            reading.skipped.add("front matter with a title or description, left as it is", 1)
+        elif token.type == "html_block" and token.map:
             content = token.content.lstrip(" \t")
             first = lines[token.map[0]]
             start = text.rindex(content.partition("\n")[0], first, lines[token.map[0] + 1])
             margin = re.sub(r"[^>\t]", " ", text[first:start]).expandtabs(4)
             margin = margin[: len(margin) - len(token.content) + len(content)]
-            parts += [text[done:start], _HtmlBlock(html.blocks(content), margin)]
+            parts += [text[done:start], _HtmlBlock(html.blocks(content, token.map[0] + 1), margin)]
             done = lines[token.map[1]]
         elif token.type == "inline" and token.map and token.content and not html.frozen:
             if previous.type == "admonition_title_open":
-                continue  # Its title may be made up from its kind, which is a keyword.
+                # Its title may be made up from its kind, which is a keyword.
+                if '"' in text[lines[token.map[0]] : lines[token.map[0] + 1]]:
+                    reading.skipped.add("titles of notes, left as they are", token.map[0] + 1)
+                continue
             kind = "#" if previous.markup.startswith("#") else previous.tag
             first, last = token.map  # The two are equal for a definition list's term.
             starts = lines[first : max(last, first + 1) + 1]
@@ -206,7 +223,10 @@ def read_markdown(data: bytes, reading: ReadOptions) -> Document:
             content = token.content if kind in ("td", "th") else written
             gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
             if has_letters(content):
-                parts += [text[done : spans[0][0]], _TextBlock(reader.inline(content), gaps, kind)]
+                block = _TextBlock(reader.inline(content, first + 1), gaps, kind)
+                if previous.type == "heading_open":
+                    block.anchors = anchors.of(plain_text(block.inline.passage.source))
+                parts += [text[done : spans[0][0]], block]
             else:
                 parts.append(text[done : spans[-1][1]])
             done = spans[-1][1]
