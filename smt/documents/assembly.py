@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from smt.documents.layout import Layout, Leaf
-from smt.documents.nodes import NO_SPACE, Literal, Wrap
+from smt.documents.nodes import NO_SPACE, Break, Literal, Wrap
 from smt.documents.projection import Stretch, project
 from smt.system.translation import Draft, Span, Translation
 
 _SPACE = re.compile(" ")
+_LINE_FEED = re.compile("\n")
 _PAUSE_BONUS = 8  # A line would rather end at punctuation, if that is within so many characters.
 
 
@@ -72,7 +73,7 @@ def _cover(
 def _carry(
     sentence: str, leaves: dict[int, Leaf], translation: Translation
 ) -> tuple[str, dict[int, Leaf]]:
-    """The translated text, and the places in it of the sentence's literals and wraps."""
+    """The translated text, and the places in it of the sentence's leaves."""
     text = translation.text
     carried: dict[int, Leaf] = {}
     last_ordered = -1
@@ -83,10 +84,13 @@ def _carry(
                 raise MisplacedLiteral
             carried[place] = leaf
             last_ordered = place if leaf.ordered else last_ordered
-    if carried:
+    remembered = "memory" in translation.features
+    if remembered:  # Only the memory's sentences run across breaks.
+        breaks = (leaf for leaf in leaves.values() if isinstance(leaf, Break))
+        carried |= zip((feed.start() for feed in _LINE_FEED.finditer(text)), breaks)
+    elif carried:
         placeholders = {text[place] for place in carried}
         carried |= dict.fromkeys(_added_spaces(sentence, translation, placeholders), NO_SPACE)
-    remembered = "memory" in translation.features
     wraps = {
         position: leaf
         for position, leaf in leaves.items()

@@ -22,6 +22,8 @@ class Passage:
     spelling: str = ""  # The source with its markup, for formats whose memories keep that.
     assessment: Assessment | None = None  # Made only if an output needs it.
     context: str = ""  # Tells equal sources apart in a memory, as gettext's `msgctxt` does.
+    within: "Passage | None" = None  # An earlier passage that makes this needless if `recalled`.
+    recalled: bool = False  # Whether the memory had its whole `spelling`.
 
     def notes(self) -> list[str]:
         return self.assessment.notes() if self.assessment else []
@@ -57,9 +59,14 @@ class ReadOptions:
     def is_source(self, language: str) -> bool:
         return self.source_language is not None and _same_language(language, self.source_language)
 
+    def is_target(self, language: str | None) -> bool:
+        """Whether a file that declares this language, or none, can take the model's output."""
+        wanted = self.target_language
+        return not wanted or not language or _same_language(language, wanted)
+
     def check_target(self, language: str | None) -> None:
         """Refuse a file that declares another target language than the model's."""
-        if self.target_language and language and not _same_language(language, self.target_language):
+        if not self.is_target(language):
             raise SmtError(
                 f"{self.name} is a translation into {language}, "
                 f"but the model translates into {self.target_language}"

@@ -43,8 +43,10 @@ class Tally:
                 self.from_memory += 1
                 continue
             flagged = flagged or draft.flagged
-            self.words += len(text[start:end].split())
-            self.unknown += sum(map(has_letters, draft.unknown))
+            words = len(text[start:end].split())
+            self.words += words
+            # A word such as "a/b/c" can hold several unknown tokens.
+            self.unknown += min(sum(map(has_letters, draft.unknown)), words)
         self.sentences += len(sentences)
         self.segments += bool(sentences)
         self.flagged += flagged
@@ -98,43 +100,67 @@ class Engine:
         return results
 
     def _recall_whole(self, passage: Passage) -> bool:
-        source = passage.spelling
-        target = self._memory.verbatim(source) if self._memory and source else None
+        if passage.within and passage.within.recalled:
+            return True
+        source, context = passage.spelling, passage.context
+        target = self._memory.verbatim(source, context) if self._memory and source else None
         if target is not None:
             passage.source, passage.target = [Literal(source, source)], [Literal(target, target)]
-            passage.assessment = Assessment(source.strip(), target.strip(), "memory")
+            passage.assessment = Assessment(
+                source.strip(), target.strip(), "memory", context=context
+            )
+            passage.recalled = True
             self.tally.segments += 1
             self.tally.sentences += 1
             self.tally.from_memory += 1
-        return target is not None
+        return passage.recalled
 
-    def _plan(self, layout: Layout) -> Plan:
+    def _plan(self, layout: Layout, context: str) -> Plan:
+        """The memory is asked for the whole, for sentences across breaks, and then for the rest."""
         text = layout.text
-        if self._memory and not any(isinstance(leaf, Break) for leaf in layout.leaves.values()):
-            whole = len(text) - len(text.lstrip()), len(text.rstrip())
-            if found := self._recall(layout, whole):
-                return {whole: found}
-        spans = [span for span in self._splitter.spans(text) if has_letters(text[slice(*span)])]
-        return {span: self._recall(layout, span) for span in spans}
-
-    def _recall(self, layout: Layout, span: Span) -> Translation | None:
         if self._memory is None:
-            return None
-        leaves = ((n, layout.leaves.get(n)) for n in range(*span)) if layout.leaves else ()
-        literals = {layout.text[n]: leaf.text for n, leaf in leaves if isinstance(leaf, Literal)}
-        return self._memory.find(layout.text[slice(*span)], literals)
+            return dict.fromkeys(self._sentences(text))
+        whole = len(text) - len(text.lstrip()), len(text.rstrip())
+        if found := self._recall(layout, whole, context):
+            return {whole: found}
+        plan: Plan = {}
+        if self._memory.has_codes and "\n" in text:
+            rest = list(text)
+            for start, end in self._sentences(text.replace("\n", " ")):
+                if "\n" in text[start:end] and (
+                    found := self._recall(layout, (start, end), context)
+                ):
+                    plan[start, end] = found
+                    rest[start:end] = "\n" * (end - start)
+            text = "".join(rest)
+        plan |= {span: self._recall(layout, span, context) for span in self._sentences(text)}
+        return {span: plan[span] for span in sorted(plan)}
 
-    def _around_literals(self, layout: Layout) -> Plan:
+    def _around_literals(self, layout: Layout, context: str) -> Plan:
         text = "".join(
             "\n" if isinstance(layout.leaves.get(position), Literal) else character
             for position, character in enumerate(layout.text)
         )
-        return self._plan(Layout(text, {0: Break("")}, []))
+        return {span: self._recall(layout, span, context) for span in self._sentences(text)}
+
+    def _sentences(self, text: str) -> list[Span]:
+        return [span for span in self._splitter.spans(text) if has_letters(text[slice(*span)])]
+
+    def _recall(self, layout: Layout, span: Span, context: str) -> Translation | None:
+        if self._memory is None:
+            return None
+        leaves = enumerate(map(layout.leaves.get, range(*span))) if layout.leaves else ()
+        spellings = {
+            place: leaf.text if isinstance(leaf, Literal) else ""
+            for place, leaf in leaves
+            if isinstance(leaf, Literal | Break)
+        }
+        return self._memory.find(layout.text[slice(*span)], spellings, context)
 
     def _finish_plain(self, work: Work) -> None:
         """Text with no markup and no assessment has no use for links or confidence."""
         texts = [layout.text for _, layout in work]
-        plans = [self._plan(layout) for _, layout in work]
+        plans = [self._plan(layout, passage.context) for passage, layout in work]
         recent = self._drafts(_unmatched(texts, plans))
         for (passage, _), text, plan in zip(work, texts, plans):
             done = []
@@ -144,9 +170,9 @@ class Engine:
             passage.target = [joined(text, done)]
             self.tally.add(text, done)
 
-    def _finish(self, work: Work, make_plan: Callable[[Layout], Plan], assessed: bool) -> Work:
+    def _finish(self, work: Work, make_plan: Callable[[Layout, str], Plan], assessed: bool) -> Work:
         """Translate and assemble; return the passages whose literals went astray."""
-        plans = [make_plan(layout) for _, layout in work]
+        plans = [make_plan(layout, passage.context) for passage, layout in work]
         texts = [parted(layout) for _, layout in work]
         recent = self._translations(_unmatched(texts, plans))
         failed = []
@@ -159,7 +185,7 @@ class Engine:
                 continue
             passage.target = nodes_of(target)
             if assessed:
-                passage.assessment = assess(layout, target, done, pieces)
+                passage.assessment = assess(layout, target, done, pieces, passage.context)
             self.tally.add(text, [(at, Draft.of(text[slice(*at)], each)) for at, each in done])
         return failed
 

@@ -1,72 +1,87 @@
 """A translation memory: sentences with approved translations."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import combinations
 from unicodedata import normalize
 
+from smt.documents.match import Entry, filled, fitted, lone_codes
 from smt.runtime.errors import expect, expect_list
-from smt.system.translation import Span, Translation
+from smt.system.translation import Translation
 
-_TOKEN = re.compile(r"\w+|\S")
+_CODE = " \ufffc "  # In a key, a code that stands alone.
+_IN = "\x04"  # Between a context and a key. With nothing before it, any context.
+_MOST_LITERALS_TRIED = 5
 
 
 class Memory:
-    """A translation memory. A match is exact, apart from white space.
+    """A translation memory. A match is exact, apart from white space and inline markup.
 
     Args:
-        pairs: (source, target) strings, as `smt.read_pairs` gives. A source's last entry counts.
+        pairs: (source, target) strings, as `smt.read_pairs` gives. Of a source's entries, the
+            last in the same context counts, or else the last with no context, or else the last.
     """
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         expect_list(pairs, wanted := "(source, target) pairs, as smt.read_pairs gives them")
-        self._targets: dict[str, str] = {}
+        self._entries: dict[str, Entry] = {}
+        self._less_codes: dict[str, Entry] = {}  # For text that lacks an entry's images or breaks.
         for pair in pairs:
             expect(pair, (tuple, list), wanted)
             source, target = pair
-            self._targets[_key(source)] = target
+            context, content = getattr(source, "context", ""), getattr(source, "content", ())
+            entry, key = Entry(content, target), _key(source)
+            prefixes = (context + _IN, _IN) if context else ("",)
+            if codes := content and lone_codes(content):
+                self._less_codes |= {prefix + key: entry for prefix in prefixes}
+                key = _key(filled(content, [_CODE] * len(codes)))
+            for prefix in prefixes:
+                self._entries[prefix + key] = entry
 
     def __repr__(self) -> str:
-        return f"Memory(entries={len(self._targets)})"
+        return f"Memory(entries={sum(not key.startswith(_IN) for key in self._entries)})"
 
-    def verbatim(self, text: str) -> str | None:
+    @property
+    def has_codes(self) -> bool:
+        """Whether any entry has a code that stands alone, such as a line break."""
+        return bool(self._less_codes)
+
+    def verbatim(self, text: str, context: str = "") -> str | None:
         """The translation of the whole `text`, with the same white space around it."""
-        target = self._targets.get(_key(normalize("NFC", text)))
-        return None if target is None else text.replace(text.strip(), target, 1)
+        entry = self._entry(normalize("NFC", text), context)
+        return None if entry is None else text.replace(text.strip(), entry.target, 1)
 
-    def find(self, sentence: str, literals: dict[str, str]) -> Translation | None:
-        """`literals` gives the text that each placeholder in the sentence stands for."""
-        spelt = sentence.translate(str.maketrans(literals)) if literals else sentence
-        target = self._targets.get(_key(spelt))
-        if target is None:
-            return None
-        for placeholder, text in sorted(literals.items(), key=lambda item: -len(item[1])):
-            if not text or text not in target:
-                return None
-            target = target.replace(text, placeholder, 1)
-        source_spans, target_spans = _spans(sentence), _spans(target)
-        links = _guess_links(_TOKEN.findall(sentence), _TOKEN.findall(target))
-        return Translation(target, 0.0, {"memory": 1.0}, source_spans, target_spans, links, [])
+    def find(self, sentence: str, leaves: dict[int, str], context: str = "") -> Translation | None:
+        """`leaves` gives the place of each literal and break, and any text that it stands for."""
+        for codes in self._choices(leaves):
+            spellings = leaves | dict.fromkeys(codes, _CODE)
+            spelt = (
+                "".join(map(spellings.get, range(len(sentence)), sentence)) if leaves else sentence
+            )
+            if entry := self._entry(spelt, context):
+                literals = {sentence[n]: text for n, text in leaves.items() if n not in codes}
+                markup = [sentence[place] for place in sorted(codes)]
+                if found := fitted(entry, sentence, literals, markup):
+                    return found
+        return None
+
+    def _entry(self, text: str, context: str) -> Entry | None:
+        key = _key(text)
+        for prefix in (context + _IN, "", _IN) if context else ("", _IN):
+            if entry := self._entries.get(prefix + key) or self._less_codes.get(prefix + key):
+                return entry
+        return None
+
+    def _choices(self, leaves: dict[int, str]) -> Iterator[set[int]]:
+        """The leaves that an entry may have as codes. It may spell out those that have a text."""
+        silent = {place for place, text in leaves.items() if not text}
+        if self.has_codes:
+            others = [place for place in leaves if place not in silent]
+            is_few = len(others) <= _MOST_LITERALS_TRIED
+            for size in range(len(others) + 1) if is_few else (0, len(others)):
+                yield from map(silent.union, combinations(others, size))
+        elif not silent:
+            yield silent
 
 
 def _key(text: str) -> str:
     return " ".join(text.split())
-
-
-def _spans(text: str) -> list[Span]:
-    return [token.span() for token in _TOKEN.finditer(text)]
-
-
-def _guess_links(source: list[str], target: list[str]) -> list[tuple[int, int]]:
-    """A memory has no word links, so marks follow equal tokens, and otherwise the diagonal."""
-    counts = Counter(source), Counter(target)
-    anchors = {
-        token: n for n, token in enumerate(source) if counts[0][token] == counts[1][token] == 1
-    }
-    links = [(anchors[token], n) for n, token in enumerate(target) if token in anchors]
-    left, right = (
-        [n for n, token in enumerate(side) if token not in anchors] for side in (source, target)
-    )
-    if left:
-        links += [(left[int((k + 0.5) * len(left) / len(right))], n) for k, n in enumerate(right)]
-    return links

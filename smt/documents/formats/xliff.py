@@ -1,105 +1,113 @@
-"""XLIFF 1.2 and 2: empty targets are filled and marked for review."""
+"""XLIFF 1.2 and 2: the segments that await translation are filled, and marked for review."""
 
-import copy
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
+from typing import NamedTuple
 
-from smt.documents.document import Document, Passage, ReadOptions
-from smt.documents.formats.messages import Message, escaper, has_choices, message_events
-from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, nest
-from smt.formats.bitext.xliff import CODES, Segment, segments_of, write_notes
-from smt.formats.xml import Element, local_name, parse_xml, prose_of, serialize_xml, xml_text
+from smt.documents.document import Document, ReadOptions
+from smt.documents.formats.xliff_content import Source, read_source
+from smt.documents.formats.xliff_targets import finish_unit, start_targets
+from smt.documents.prose import has_letters
+from smt.formats.bitext.xliff import UNITS, XliffSegment, segments_in, source_of, words_of
+from smt.formats.bitext.xliff_states import State, is_locked
+from smt.formats.xml import Element, line_of, local_name, parse_xml, serialize_xml
 from smt.runtime.errors import SmtError
 
-_CONTAINERS = frozenset(["g", "pc", "mrk"])
-_STARTS = frozenset(["bpt", "bx", "sc", "sm"])
-_ENDS = frozenset(["ept", "ex", "ec", "em"])
+
+class _Work(NamedTuple):
+    segment: XliffSegment
+    source: Source
+    replaced: str  # What the target said, unless that was a copy of the source.
+
+    def note(self) -> str:
+        lines = [line for passage in self.source.shown() for line in passage.notes()]
+        return "\n".join(
+            [*dict.fromkeys(lines), *[f"replaces “{self.replaced}”"] * bool(self.replaced)]
+        )
 
 
 def read_xliff(data: bytes, reading: ReadOptions) -> Document:
-    root = parse_xml(data, reading.name, reading.encoding)
+    root = parse_xml(data, reading.name, reading.encoding, embeds=True)
     if local_name(root) != "xliff":
         raise SmtError(f"{reading.name} is not XLIFF: it starts with <{local_name(root)}>")
-    work: list[tuple[Segment, Passage, Callable[[Element], None]]] = []
-    for segment in segments_of(root):
-        source, target = segment.side("source"), segment.side("target")
-        if source is None or _is_empty(source) or segment.inherited("translate") == "no":
-            continue
-        # A tool that has cut the source into sentences wants the target cut likewise.
-        if (cut := segment.side("seg-source")) is not None:
-            source = cut
-        if target is None or _is_empty(target):
-            reading.check_target(segment.languages()[1])
-            work.append((segment, *_read_source(source)))
+    units = root.iter(*(f"{{*}}{tag}" for tag in UNITS))
+    segments = [segment for unit in units for segment in segments_in(unit)]
+    _count_unmarked_text(segments, reading)
+    work = [
+        _Work(segment, read_source(segment, reading), replaced)
+        for segment, replaced in _untranslated(list(_open(segments, reading)), reading)
+    ]
 
     def write() -> bytes:
-        for segment, _, fill in work:
-            fill(segment.start_target(reading.target_language))
-        write_notes({segment: "\n".join(passage.notes()) for segment, passage, _ in work})
+        for _, group in groupby(work, lambda each: each.segment.element):
+            parts = list(group)
+            targets = start_targets([each.segment for each in parts], reading.target_language)
+            for each, target in zip(parts, targets):
+                each.source.fill(target)
+        for unit, group in groupby(work, lambda each: each.segment.unit):
+            finish_unit(unit, [(each.segment, each.note()) for each in group])
         return serialize_xml(root)
 
-    return Document([passage for _, passage, _ in work], write, has_notes=True)
+    passages = [passage for each in work for passage in each.source.passages]
+    return Document(passages, write, has_notes=True)
 
 
-def _read_source(source: Element) -> tuple[Passage, Callable[[Element], None]]:
-    """Its passage, and what writes the translation into a target element."""
-    text = prose_of(source, CODES)
-    if len(source):  # It has inline codes.
-        passage = Passage(nest(_events(source, has_choices(text))))
-        return passage, lambda target: _fill(target, passage.target, escaper(text))
-    message = Message(text)
-    return message.passage, lambda target: _fill(target, [message.translated()], str)
+def _open(segments: list[XliffSegment], reading: ReadOptions) -> Iterator[XliffSegment]:
+    """The segments that may be changed. Each `file` names its own languages."""
+    languages = [segment.languages() for segment in segments]
+    wanted = [pair for pair in dict.fromkeys(languages) if reading.is_target(pair[1])]
+    if languages and not wanted:
+        reading.check_target(languages[0][1])
+    # Many files give a default for the source language, so it only chooses among `file`s.
+    wanted = [pair for pair in wanted if pair[0] and reading.is_source(pair[0])] or wanted
+    for segment, pair in zip(segments, languages):
+        if pair not in wanted:
+            _pass_over(segment, "segments in other languages", reading)
+        elif not segment.is_text() or is_locked(segment.record):
+            _pass_over(segment, 'segments that are locked or marked translate="no"', reading)
+        else:
+            yield segment
 
 
-def _is_empty(element: Element) -> bool:
-    inside = element.iterdescendants()
-    return not "".join(map(str, element.itertext())).strip() and all(
-        local_name(each) == "mrk" for each in inside
+def _untranslated(
+    segments: list[XliffSegment], reading: ReadOptions
+) -> Iterator[tuple[XliffSegment, str]]:
+    """Those that await translation, each with the text that it will lose."""
+    sides = [(words_of(each.source), words_of(each.target), each.state()) for each in segments]
+    # Some tools start each target as a copy, and give no state. But "OK" may translate "OK".
+    is_copy = Counter(
+        source == target
+        for source, target, state in sides
+        if state is State.UNSTATED and has_letters(target)
     )
+    unsure = {State.NEW, State.DRAFT, *[State.UNSTATED] * (is_copy[True] > is_copy[False])}
+    for segment, (source, target, state) in zip(segments, sides):
+        if not source:
+            if len(segment.source) and _is_blank(segment.target):
+                yield segment, ""
+        elif not target or (target == source and state in unsure and has_letters(source)):
+            yield segment, ""
+        elif state is State.NEW and not segment.mark:  # A mark has no state of its own.
+            yield segment, "" if target == source else target
+        elif target == source and state is State.UNSTATED:
+            _pass_over(segment, "targets that repeat their source", reading)
+        elif has_letters(source):
+            reading.skipped.add("segments that have a translation, left as they are")
 
 
-def _events(element: Element, choices: bool) -> Iterator[Event]:
-    yield from message_events(element.text or "", choices)
-    for child in element:
-        name = local_name(child)
-        protected = child.get("translate") == "no" or child.get("mtype") == "protected"
-        pair = child.get("rid") or child.get("startRef") or child.get("id")
-        if name in _CONTAINERS and not protected:
-            cut = [Break("")] if child.get("mtype") == "seg" else []
-            yield from (*cut, Open(child, child), *_events(child, choices), Close(child, None))
-        elif name in _STARTS or name in _ENDS:
-            yield (Open if name in _STARTS else Close)(pair, child)
-        else:
-            yield Literal(child.get("equiv-text") or child.get("equiv") or child.text or "", child)
-        yield from message_events(child.tail or "", choices)
+def _is_blank(target: Element | None) -> bool:
+    return target is None or not (len(target) or words_of(target))
 
 
-def _fill(parent: Element, nodes: list[Node], escape: Callable[[str], str]) -> None:
-    for is_text, run in groupby(_items(nodes, escape), lambda item: isinstance(item, str)):
-        items: list[Any] = list(run)
-        if not is_text:
-            for element in items:
-                parent.append(element)
-                element.tail = None
-        elif (last := next(parent.iterchildren(reversed=True), None)) is not None:
-            last.tail = xml_text("".join(items))
-        else:
-            parent.text = xml_text("".join(items))
+def _count_unmarked_text(segments: list[XliffSegment], reading: ReadOptions) -> None:
+    marked = (segment for segment in segments if segment.mark)
+    for element, group in groupby(marked, lambda segment: segment.element):
+        inside = "".join(words_of(segment.source) for segment in group)
+        if sum(map(str.isalpha, words_of(source_of(element)))) > sum(map(str.isalpha, inside)):
+            reading.skipped.add("words between segments, left as they are", line_of(element))
 
 
-def _items(nodes: list[Node], escape: Callable[[str], str]) -> Iterator[str | Element]:
-    """The texts and elements that follow each other at one level."""
-    for node in nodes:
-        if isinstance(node, str):
-            yield escape(node)
-        elif not isinstance(node, Mark):
-            yield copy.deepcopy(node.markup)
-        elif node.closing is None:
-            container = node.opening.makeelement(node.opening.tag, node.opening.attrib)
-            _fill(container, node.content, escape)
-            yield container
-        else:
-            yield copy.deepcopy(node.opening)
-            yield from _items(node.content, escape)
-            yield copy.deepcopy(node.closing)
+def _pass_over(segment: XliffSegment, kind: str, reading: ReadOptions) -> None:
+    if has_letters(words_of(segment.source)):
+        reading.skipped.add(f"{kind}, left as they are", line_of(segment.source))

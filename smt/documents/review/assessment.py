@@ -21,6 +21,7 @@ class Assessment(NamedTuple):
     origin: Origin
     confidence: float = 1.0
     warnings: Sequence[Doubt] = ()
+    context: str = ""
 
     @classmethod
     def of_line(cls, line: str, best: Translation) -> "Assessment":
@@ -53,6 +54,7 @@ def assess(
     target: Layout,
     sentences: Sequence[tuple[Span, Translation]],
     pieces: Sequence[Stretch],
+    context: str,
 ) -> Assessment:
     """A segment is as sure as its least sure sentence. `pieces` say where each of them went."""
     given, made = _Spelt(source), _Spelt(target)
@@ -68,7 +70,7 @@ def assess(
         ]
     translations = [translation for _, translation in sentences]
     confidence = min((each.confidence for each in translations), default=1.0)
-    return Assessment(given.text, made.text, origin_of(translations), confidence, warnings)
+    return Assessment(given.text, made.text, origin_of(translations), confidence, warnings, context)
 
 
 class _Spelt:

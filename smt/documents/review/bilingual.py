@@ -29,7 +29,7 @@ def _write_table(stream: BinaryIO, rows: Sequence[Row], source: str, target: str
 
 
 def _write_tmx(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) -> None:
-    from smt.formats.bitext.tmx import Unit, write_tmx
+    from smt.formats.bitext.tmx import CONTEXT, Unit, write_tmx
 
     def unit(name: str, each: Assessment) -> Unit:
         properties = [
@@ -37,6 +37,8 @@ def _write_tmx(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) 
             ("x-confidence", f"{each.confidence:.2f}"),
             ("x-file", name.encode(errors="replace").decode()),
         ]
+        if each.context:
+            properties.append((CONTEXT, each.context))
         for doubt in each.warnings:
             places = f"{_range(doubt.source)} {_range(doubt.target)}"
             properties.append(("x-warning", f"{doubt.kind} {places}"))
@@ -59,7 +61,14 @@ def _write_page(stream: BinaryIO, rows: Sequence[Row], source: str, target: str)
         "languages": [None if code in (SOURCE, TARGET) else code for code in (source, target)],
         "files": list(files),
         "segments": [
-            [files[name], *each._replace(confidence=round(each.confidence, 3))]
+            [
+                files[name],
+                each.source,
+                each.target,
+                each.origin,
+                round(each.confidence, 3),
+                each.warnings,
+            ]
             for name, each in rows
         ],
     }

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
+from smt.formats.bitext.inline import content_of, text_of
 from smt.formats.bitext.units import Concept, Units
-from smt.formats.xml import XML_LANG, Element, local_name, prose_of, stream_xml
+from smt.formats.xml import XML_LANG, Element, local_name, stream_xml
 from smt.runtime.files.output import PathLike
 
-_CODES = frozenset(["bpt", "ept", "ph", "sc", "ec"])
 # Parts of the values that the standard and the common tools give to a term's status.
 _BARRED = "deprecated", "superseded", "obsolete", "notrecommended", "forbidden", "rejected"
 _PREFERRED = "preferred"
@@ -22,7 +22,7 @@ def _concept(entry: Element) -> Concept:
     for section in entry.iter("{*}langSet", "{*}langSec"):
         language = section.get(XML_LANG) or section.get("lang")
         for term in section.iter("{*}term"):
-            if language and (text := " ".join(prose_of(term, _CODES).split())):
+            if language and (text := " ".join(text_of(content_of(term)).split())):
                 statuses[language][text] = _status(term)
     terms = {language: list(each) for language, each in statuses.items()}
     return Concept(terms, {language: _approved(each) for language, each in statuses.items()})

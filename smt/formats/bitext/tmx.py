@@ -1,16 +1,23 @@
 """TMX translation memories, versions 1.1 to 1.4."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
+from smt.formats.bitext.inline import segment_of
 from smt.formats.bitext.units import Units
-from smt.formats.xml import XML_LANG, Element, local_name, prose_of, stream_xml, xml_text
+from smt.formats.xml import XML_LANG, Element, local_name, stream_xml, xml_text
 from smt.runtime.files.output import PathLike
 
-_CODES = frozenset(["bpt", "ept", "it", "ph", "ut"])
+CONTEXT = "x-context"
+# Ours, and those that OmegaT gives to a translation that is not the default one.
+_CONTEXTS = CONTEXT, "path", "id", "prev", "next"
+# OmegaT writes its codes as text: <f0>, </f0> and <br1/>. HTML's headings only look like them.
+_NAME = r"(?!h[1-6]>)[a-z]+\d+"
+_OMEGAT_TAGS = re.compile(f"<(?:(?P<start>{_NAME})|/(?P<end>{_NAME})|(?P<alone>{_NAME})/)>")
 
 
 class Unit(NamedTuple):
@@ -35,10 +42,14 @@ def read_tmx(path: PathLike, encoding: str | None = None) -> Units:
 
 def _unit(element: Element) -> dict[str, str]:
     unit: dict[str, str] = {}
-    for segment in element.iter("{*}seg"):
-        variant = next(segment.iterancestors())
-        if language := variant.get(XML_LANG) or variant.get("lang"):
-            unit.setdefault(language, prose_of(segment, _CODES))
+    properties, context = {}, ""
+    for child in element:
+        if language := child.get(XML_LANG) or child.get("lang"):
+            for segment in child.iterchildren("{*}seg"):
+                unit.setdefault(language, segment_of(segment, _OMEGAT_TAGS, context))
+        if (kind := child.get("type")) in _CONTEXTS:  # A unit's properties come before its texts.
+            properties[kind] = child.text
+            context = next(filter(None, map(properties.get, _CONTEXTS)), "")
     return unit
 
 

@@ -1,7 +1,7 @@
 """What every bilingual format is read into."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 # Labels for sides whose languages the file does not name.
 SOURCE, TARGET = "source", "target"
@@ -15,14 +15,47 @@ class Units(NamedTuple):
     at_hand: int = 0  # Rows already read, which can be taken from a pipe without waiting.
 
 
+# A "point" is half of a pair whose other half is in another segment. A "protected" code holds
+# words that are not to be translated.
+Role = Literal["start", "end", "point", "alone", "break", "protected"]
+
+
+class Code(NamedTuple):
+    """Markup inside a segment."""
+
+    role: Role
+    name: str = ""  # The same in each language.
+    markup: Any = ""  # The element or the text that the file has for it.
+    text: str = ""  # What it stands for.
+    key: tuple[object, str] = None, ""  # The parent and the label that a pair shares.
+    ordered: bool = False  # Must keep its order among ordered codes.
+
+    @property
+    def stands_alone(self) -> bool:
+        return self.role in ("alone", "break")
+
+    def detached(self) -> "Code":
+        """With no hold on the file's tree."""
+        return Code(self.role, self.name, text=self.text)
+
+
+Content = Sequence[str | Code]
+
+
 class Segment(str):
     """One side of a row, with what a memory needs to know besides its text."""
 
-    context: str  # Tells equal sources apart, as gettext's `msgctxt` does.
+    __slots__ = "content", "context", "line"
 
-    def __new__(cls, text: str, context: str = "") -> "Segment":
-        segment = super().__new__(cls, text)
-        segment.context = context
+    context: str  # Tells equal sources apart, as gettext's `msgctxt` does.
+    content: Content  # Its texts and codes, if it has codes.
+    line: int | None
+
+    def __new__(
+        cls, text: str, context: str = "", content: Content = (), line: int | None = None
+    ) -> "Segment":
+        segment = str.__new__(cls, text)
+        segment.context, segment.content, segment.line = context, content, line
         return segment
 
 

@@ -1,136 +1,130 @@
-"""XLIFF 1.2 and 2: the segments, their languages, and how a target is marked for review."""
+"""XLIFF 1.2 and 2: the segments of a unit, and the file as a corpus."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections import Counter
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from lxml import etree
-
+from smt.formats.bitext.inline import content_of, segment_of, text_of
 from smt.formats.bitext.units import SOURCE, TARGET, Units
-from smt.formats.xml import Element, local_name, prose_of, stream_xml, xml_text
+from smt.formats.bitext.xliff_states import PHRASE, SDL, State, is_from_a_tool, state_of
+from smt.formats.xml import Element, local_name, stream_xml
 from smt.runtime.files.output import PathLike
 
-CODES = frozenset(["bpt", "ept", "it", "ph"])
-_SEGMENTS = ["trans-unit", "segment"]
-_UNREVIEWED = ("new", "needs-translation", "needs-review-translation")
-_MACHINE_MADE = "smt:needs-review"
-_AUTHOR = "smt"
+UNITS = "trans-unit", "unit"
+# Phrase writes its codes as text: {1}, and {b>bold<b}.
+_PHRASE_TAGS = re.compile(r"\{(?P<start>[\w^]+)>|<(?P<end>[\w^]+)\}|\{(?P<alone>\d+|j)\}")
+
+MarkId = tuple[str, int]  # A `mid`, and which of that `mid` it is, since some files repeat them.
 
 
-class Segment(NamedTuple):
-    """A `trans-unit` of version 1 or a `segment` of version 2."""
+class XliffSegment(NamedTuple):
+    """A `segment` of version 2, or a `trans-unit` of version 1 or a sentence marked in it."""
 
-    element: Element
+    element: Element  # The `segment` or `trans-unit`.
+    source: Element
+    target: Element | None
+    record: Element  # What holds its state.
+    mark: MarkId | None = None
 
     @property
-    def is_version_1(self) -> bool:
-        return local_name(self.element) == "trans-unit"
+    def unit(self) -> Element:
+        is_unit = local_name(self.element) == "trans-unit"
+        return self.element if is_unit else next(self.element.iterancestors())
 
-    def side(self, tag: str) -> Element | None:
-        return next(self.element.iterchildren(f"{{*}}{tag}"), None)
+    @property
+    def tags(self) -> re.Pattern[str] | None:
+        return _PHRASE_TAGS if self.record.get(f"{PHRASE}confirmed") else None
 
     def inherited(self, attribute: str) -> str | None:
         """The nearest value of an attribute, here or further out."""
         element: Element | None = self.element
-        while element is not None and element.get(attribute) is None:
+        while element is not None and (value := element.get(attribute)) is None:
             element = element.getparent()
-        return None if element is None else element.get(attribute)
+        return value
 
     def languages(self) -> tuple[str | None, str | None]:
-        if self.is_version_1:
+        if local_name(self.element) == "trans-unit":
             return self.inherited("source-language"), self.inherited("target-language")
         return self.inherited("srcLang"), self.inherited("trgLang")
 
-    def awaits_review(self) -> bool:
-        target = self.side("target")
-        state = None if target is None else target.get("state")
-        return state in _UNREVIEWED or self.element.get("subState") == _MACHINE_MADE
+    def is_text(self) -> bool:
+        """Whether it is meant to be translated. A converted catalogue has its header in a unit."""
+        is_header = self.element.get("restype") == "x-gettext-domain-header"
+        return not is_header and self.inherited("translate") != "no"
 
-    def start_target(self, language: str | None) -> Element:
-        """An empty target, in its place after the source, marked as a machine's work."""
-        target = self.side("target")
-        if target is None:
-            before = list(self.element.iterchildren("{*}source", "{*}seg-source"))[-1]
-            target = _add_after(before, "target")
-        target.text = None
-        del target[:]
-        if self.is_version_1:
-            target.set("state", "needs-review-translation")
-            target.set("state-qualifier", "mt-suggestion")
-            self.element.attrib.pop("approved", "")
-        else:
-            self.element.set("state", "translated")
-            self.element.set("subState", _MACHINE_MADE)
-        holder, key = ("file", "target-language") if self.is_version_1 else ("xliff", "trgLang")
-        for element in self.element.iterancestors(f"{{*}}{holder}"):
-            element.set(key, element.get(key) or language or "und")
-        return target
+    def state(self) -> State:
+        return state_of(self.record, side(self.element, "target"))
+
+    def context(self) -> str:
+        """The message's key. A number, or a CAT tool's id, only counts the segments."""
+        unit = self.unit
+        key = "" if is_from_a_tool(self.record) else unit.get("id", "")
+        return unit.get("resname") or unit.get("name") or ("" if key.isdecimal() else key)
 
 
-def write_notes(notes: Mapping[Segment, str]) -> None:
-    """Give each filled segment its note, in place of ours from an earlier run."""
-    for segment, text in notes.items():
-        if segment.is_version_1:
-            note = segment.element.find(f"{{*}}note[@from='{_AUTHOR}']")
-            if note is None:
-                target = next(segment.element.iterchildren("{*}target"))
-                note = _add_after(target, "note", {"from": _AUTHOR, "annotates": "target"})
-            note.text = xml_text(text)
-    for unit in dict.fromkeys(each.element.getparent() for each in notes if not each.is_version_1):
-        if unit is not None:
-            _write_unit_notes(unit, notes)
+def side(element: Element, tag: str) -> Element | None:
+    return next(element.iterchildren(f"{{*}}{tag}"), None)
 
 
-def _write_unit_notes(unit: Element, notes: Mapping[Segment, str]) -> None:
-    """In version 2 only a unit has notes, so each of ours names its segment by number."""
-    holder = unit.find("{*}notes")
-    if holder is None:
-        # The schema puts notes after other namespaces' elements, and before these.
-        following = next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable"))
-        following.addprevious(holder := _beside(following, "notes"))
-        holder.tail = unit.text
-    earlier = {note.get("category"): note for note in holder.iterchildren("{*}note")}
-    segments = list(map(Segment, unit.iterchildren("{*}segment")))
-    for number, segment in enumerate(segments, 1):
-        if segment in notes:
-            category = f"{_AUTHOR}:segment-{number}"
-            if (note := earlier.get(category)) is None:
-                note = _beside(holder, "note", {"category": category, "appliesTo": "target"})
-                holder.append(note)
-            note.text = f"segment {number}: " * (len(segments) > 1) + xml_text(notes[segment])
+def source_of(element: Element) -> Element | None:
+    """The source as a tool has cut it into sentences, if one has."""
+    sources = list(element.iterchildren("{*}source", "{*}seg-source"))
+    return next((each for each in reversed(sources) if each.text or len(each)), None)
 
 
-def _beside(element: Element, tag: str, attributes: dict[str, str] | None = None) -> Element:
-    """A new element in the same namespace."""
-    return element.makeelement(etree.QName(etree.QName(element).namespace, tag), attributes)
+def words_of(element: Element | None) -> str:
+    return "" if element is None else " ".join(text_of(content_of(element)).split())
 
 
-def _add_after(element: Element, tag: str, attributes: dict[str, str] | None = None) -> Element:
-    """A new sibling, indented like the first."""
-    element.addnext(new := _beside(element, tag, attributes))
-    new.tail, element.tail = element.tail, next(element.iterancestors()).text
-    return new
+def marks_in(element: Element | None) -> dict[MarkId, Element]:
+    """The sentences that are marked in a source or target, at any depth."""
+    marks: dict[MarkId, Element] = {}
+    if element is not None and len(element):
+        seen: Counter[str] = Counter()
+        for mark in element.iter("{*}mrk"):
+            if mark.get("mtype") == "seg":
+                seen[mid := mark.get("mid", "")] += 1
+                marks[mid, seen[mid]] = mark
+    return marks
 
 
-def segments_of(root: Element) -> Iterator[Segment]:
-    return map(Segment, root.iter(*(f"{{*}}{tag}" for tag in _SEGMENTS)))
+def segments_in(unit: Element) -> Iterator[XliffSegment]:
+    for element in unit.iterchildren("{*}segment") if local_name(unit) == "unit" else [unit]:
+        if (source := source_of(element)) is None:
+            continue
+        target = side(element, "target")
+        sources, targets = marks_in(source), marks_in(target)
+        if not sources or (not targets and words_of(target)):
+            yield XliffSegment(element, source, target, element)
+            continue
+        # Trados numbers the halves of a split segment "1 a" and "1 b", and escapes that in `mid`.
+        records = {
+            each.get("id", "").replace(" ", "_x0020_"): each
+            for each in element.iterfind(f"{SDL}seg-defs/{SDL}seg")
+        }
+        for key, mark in sources.items():
+            yield XliffSegment(element, mark, targets.get(key), records.get(key[0], element), key)
 
 
 def read_xliff(path: PathLike, encoding: str | None = None) -> Units:
-    # Naming the elements around the segments lets the stream free them too.
-    elements = stream_xml(path, [*_SEGMENTS, "unit"], encoding)
-    rows = (_unit(Segment(each)) for each in elements if local_name(each) in _SEGMENTS)
+    # Naming the groups lets the stream free them too.
+    elements = stream_xml(path, [*UNITS, "group"], encoding, embeds=True)
+    units = (each for each in elements if local_name(each) in UNITS)
+    rows = filter(None, map(_row, chain.from_iterable(map(segments_in, units))))
     first = next(rows, None)
     return Units(chain([first], rows), next(iter(first))) if first else Units(rows)
 
 
-def _unit(segment: Segment) -> dict[str, str]:
+def _row(segment: XliffSegment) -> dict[str, str] | None:
+    target = ""
+    if segment.target is not None and segment.state() in (State.DONE, State.UNSTATED):
+        target = segment_of(segment.target, segment.tags)
+    if not (target.strip() or segment.is_text()):
+        return None
     source_language, target_language = segment.languages()
     if target_language == source_language:
         target_language = None
-    source, target = segment.side("source"), segment.side("target")
-    usable = target is not None and not segment.awaits_review()
-    return {
-        source_language or SOURCE: "" if source is None else prose_of(source, CODES),
-        target_language or TARGET: prose_of(target, CODES) if usable and target is not None else "",
-    }
+    source = segment_of(segment.source, segment.tags, segment.context())
+    return {source_language or SOURCE: source, target_language or TARGET: target}

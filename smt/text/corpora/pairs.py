@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from itertools import chain
 from unicodedata import normalize
 
+from smt.formats.bitext.units import Segment
+from smt.formats.lines import name_of
+from smt.formats.skipped import Skipped
 from smt.runtime.files.output import PathLike
 from smt.text.corpora.bilingual import open_bilingual
 
@@ -14,7 +17,9 @@ def read_pairs(
     target: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[tuple[str, str]]:
-    """A glossary's or a memory's pairs, less those that lack a side.
+    """A glossary's or a memory's pairs, less those that lack a side, which a warning counts.
+
+    The strings remember their contexts and inline codes, for a `Memory` to use.
 
     Args:
         path, encoding: A bilingual file, and its encoding if not Unicode.
@@ -22,6 +27,18 @@ def read_pairs(
     """
     sides = open_bilingual(path, source, target, encoding)
     lines = (zip(*(block.decode().split("\n") for block in both)) for both in sides.blocks)
-    for left, right in sides.texts or chain.from_iterable(lines):
-        if left.strip() and right.strip():
-            yield normalize("NFC", left.strip()), normalize("NFC", right.strip())
+    with Skipped(name_of(path)) as skipped:
+        for number, (left, right) in enumerate(sides.texts or chain.from_iterable(lines), 1):
+            if left.strip() and right.strip():
+                yield _tidied(left), _tidied(right)
+            elif left.strip() or right.strip():
+                line = getattr(left, "line", None) or getattr(right, "line", None)
+                kind = "entries with a side missing or unfinished, left out"
+                skipped.add(kind, line or f"entry {number}")
+
+
+def _tidied(side: str) -> str:
+    text = normalize("NFC", side.strip())
+    if isinstance(side, Segment) and (side.context or side.content):
+        return Segment(text, side.context, side.content)
+    return str(text)

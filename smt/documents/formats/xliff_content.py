@@ -1,0 +1,181 @@
+"""What an XLIFF source holds: a message, embedded HTML, or text with inline codes."""
+
+import copy
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from smt.documents.document import Passage, ReadOptions
+from smt.documents.formats.messages import Message, escaper, has_choices, message_events
+from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, nest
+from smt.documents.prose import render
+from smt.formats.bitext.inline import content_of, is_container, text_of
+from smt.formats.bitext.units import Code, Content
+from smt.formats.bitext.xliff import XliffSegment
+from smt.formats.xml import Element, local_name, xml_text
+
+# What a message would get wrong. A lone <table> or <option> may be a placeholder in a usage line.
+_HTML = re.compile(
+    r"<!--|<(?:p|li)>|\[/\w+\]"
+    r"|</(?:p|div|li|[uod]l|d[td]|t[rdh]|h[1-6]|blockquote|figure|figcaption|section|article|title"
+    r"|button|label|option|textarea|pre|code|kbd|samp|var|script|style|svg|math|su[bp])>"
+    r"|<\w+\s[^<>]*?\b(?:(?:alt|title|placeholder|label|translate|lang)=|notranslate)",
+    re.IGNORECASE,
+)
+
+
+class Source(NamedTuple):
+    passages: list[Passage]
+    fill: Callable[[Element], None]  # Writes their translation into an empty target.
+
+    def shown(self) -> list[Passage]:
+        """The passages that have something to say in a note."""
+        said = (each for each in self.passages if each.assessment and each.assessment.source)
+        return list(said) or self.passages[:1]
+
+
+def read_source(segment: XliffSegment, reading: ReadOptions) -> Source:
+    source = _read(segment.source, segment.tags, reading)
+    context = segment.context()
+    for passage in source.passages:
+        passage.context = context
+    return source
+
+
+def _read(element: Element, tags: re.Pattern[str] | None, reading: ReadOptions) -> Source:
+    content = content_of(element, tags)
+    if any(isinstance(each, Code) for each in content):
+        return _read_coded(content, reading)
+    text = text_of(content)
+    if _HTML.search(text) and not has_choices(text):
+        passages, translated = _read_html(text, reading)
+    else:
+        message = Message(text)
+        passages, translated = [message.passage], message.translated
+    is_cdata = b"<![CDATA[" in etree.tostring(element, with_tail=False)
+
+    def fill(target: Element) -> None:
+        text = xml_text(translated())
+        target.text = etree.CDATA(text) if is_cdata and "]]>" not in text else text
+
+    return Source(passages, fill)
+
+
+def _read_html(text: str, reading: ReadOptions) -> tuple[list[Passage], Callable[[], str]]:
+    from smt.documents.formats.html import read_html
+
+    # The byte-order mark overrules any encoding that the page or the user names.
+    page = read_html(text.encode("utf-8-sig"), replace(reading, encoding=None))
+    whole = Passage([], spelling=text)  # A memory may have all of it, tags included.
+    for passage in page.passages:
+        passage.source, passage.within = list(_with_placeholders(passage.source)), whole
+
+    def translated() -> str:
+        return render(whole.target) if whole.recalled else page.render().decode("utf-8-sig")
+
+    return [whole, *page.passages], translated
+
+
+def _with_placeholders(nodes: list[Node]) -> Iterator[Node]:
+    """A program's HTML has a message's placeholders too."""
+    for node in nodes:
+        if isinstance(node, Mark):
+            node.content = list(_with_placeholders(node.content))
+        elif isinstance(node, Literal):
+            node.ordered = any(getattr(each, "ordered", 0) for each in message_events(node.text))
+        if not isinstance(node, str):
+            yield node
+            continue
+        for each in message_events(node):
+            if isinstance(each, Literal):
+                yield Literal(each.text, ordered=each.ordered)
+            else:
+                yield render(nest([each]))
+
+
+def _read_coded(content: Content, reading: ReadOptions) -> Source:
+    text = text_of(content)
+    flows: list[tuple[Element, Source]] = []
+    content = [_with_flows(each, flows, reading) for each in content]
+    passage = Passage(nest(_events(content, has_choices(text))))
+
+    def fill(target: Element) -> None:
+        for element, flow in flows:
+            element.text, element[:] = None, []
+            flow.fill(element)
+        _fill(target, passage.target, escaper(text))
+
+    return Source([passage, *(each for _, flow in flows for each in flow.passages)], fill)
+
+
+def _with_flows(
+    part: str | Code, flows: list[tuple[Element, Source]], reading: ReadOptions
+) -> str | Code:
+    """A code may hold sub-flows, such as an image's description. Its copy gets them translated."""
+    if isinstance(part, str) or isinstance(part.markup, str) or is_container(part):
+        return part
+    if not len(part.markup):
+        return part
+    twin = copy.deepcopy(part.markup)
+    for old, new in zip(part.markup, twin):
+        if local_name(old) == "sub":
+            flows.append((new, _read(old, None, reading)))
+    return part._replace(markup=twin)
+
+
+def _events(content: Content, choices: bool) -> Iterator[Event]:
+    protecting: set[object] = set()  # Version 2 can protect the words between two markers.
+    for is_text, run in groupby(content, lambda each: isinstance(each, str)):
+        parts: list[Any] = list(run)
+        if is_text:
+            text = "".join(parts)
+            yield from [Literal(text, text)] if protecting else message_events(text, choices)
+            continue
+        for code in parts:
+            if code.role == "start":
+                if not isinstance(code.markup, str) and code.markup.get("translate") == "no":
+                    protecting.add(code.key)
+                yield Open(code.key, code.markup)
+            elif code.role == "end":
+                protecting.discard(code.key)
+                yield Close(code.key, None if is_container(code) else code.markup)
+            elif code.role == "point":
+                yield Mark(code.markup)
+            elif code.role == "break":
+                yield Break(code.markup)
+            else:
+                yield Literal(code.text, code.markup, code.ordered)
+
+
+def _fill(parent: Element, nodes: list[Node], escape: Callable[[str], str]) -> None:
+    for is_text, run in groupby(_items(nodes, escape), lambda item: isinstance(item, str)):
+        items: list[Any] = list(run)
+        if not is_text:
+            for element in items:
+                parent.append(element)
+                element.tail = None
+        elif (last := next(parent.iterchildren(reversed=True), None)) is not None:
+            last.tail = xml_text("".join(items))
+        else:
+            parent.text = xml_text("".join(items))
+
+
+def _items(nodes: list[Node], escape: Callable[[str], str]) -> Iterator[str | Element]:
+    """The texts and elements that follow each other at one level."""
+    for node in nodes:
+        if isinstance(node, str):
+            yield escape(node)
+        elif not isinstance(node, Mark):
+            yield copy.deepcopy(node.markup)
+        elif node.closing is None:
+            container = node.opening.makeelement(node.opening.tag, node.opening.attrib)
+            _fill(container, node.content, escape)
+            yield container
+        else:
+            yield copy.deepcopy(node.opening)
+            yield from _items(node.content, escape)
+            yield copy.deepcopy(node.closing)
