@@ -26,7 +26,7 @@ MAX_TER_WORDS = 500  # Its time grows faster than the square of a line's length.
 _LINES_AT_ONCE = 100
 _PARTS_FOR_A_PROCESS = 20  # Fewer take less time than starting it.
 
-_Named = tuple[str, Sequence[str]]  # A text's name in messages, and its lines.
+_Named = tuple[str, list[str]]  # A text's name in messages, and its lines.
 _Part = tuple[Sequence[Metric], Texts, Texts]  # With some lines of each system and reference.
 
 
@@ -120,6 +120,7 @@ def _count(
     metrics = _metrics(names)
     outputs = [_read(name, text, encoding) for name, text in systems.items()]
     wanted = [_read("the reference", text, encoding) for text in references]
+    _drop_blank_tails([lines for _, lines in (*outputs, *wanted)])
     _check(outputs, wanted, metrics)
 
     def part(start: int) -> _Part:
@@ -163,6 +164,14 @@ def _read(name: str, text: Text, encoding: str | None) -> _Named:
     if is_file(text):
         return name_of(text), list(read_lines(text, encoding))
     return name, [*map(line_of, listed(text, "a file or a list of sentences"))]
+
+
+def _drop_blank_tails(texts: list[list[str]]) -> None:
+    """Blank lines past the end of the shortest text are an editor's, not translations."""
+    shortest = min(map(len, texts), default=0)
+    for lines in texts:
+        if not any(map(str.strip, lines[shortest:])):
+            del lines[shortest:]
 
 
 def _check(outputs: list[_Named], references: list[_Named], metrics: list[Metric]) -> None:

@@ -116,6 +116,12 @@ def test_files_after_the_first_are_references_and_the_run_says_so(smt, outputs, 
     assert "smt score good.en poor.en --ref ref.en" in caplog.text
 
 
+def test_blank_lines_after_the_end_are_ignored():
+    assert score_translations(["a b", "", " ", ""], ["a b", "c"]) == list(
+        sacrebleus(["a b", ""], ["a b", "c"])
+    )
+
+
 def test_mistakes_are_named(smt, outputs):
     Path("short.en").write_text("one line\n")
     assert "short.en has 1" in smt("score", "good.en", "short.en", "--ref", "ref.en").err
