@@ -14,7 +14,6 @@ from smt.text.languages.labels import matching
 
 TOP_ROWS = 10 * HEADER_ROWS  # So many show which columns there are.
 
-_SAMPLE_CHARACTERS = 1 << 18
 _HTML = re.compile(r"</[a-z]\w*>|<br ?/?>", re.IGNORECASE)
 
 
@@ -22,7 +21,7 @@ def read_table(data: bytes, reading: ReadOptions) -> Document:
     text = reading.text(data)
     newline = "\r\n" if "\r\n" in text else "\n" if "\n" in text or "\r" not in text else "\r"
     text = text.replace("\r", "\n") if newline == "\r" else text
-    dialect = dialect_of(text[:_SAMPLE_CHARACTERS], "\t" if reading.format == "tsv" else ",")
+    dialect = dialect_of(text, "\t" if reading.format == "tsv" else ",")
     rows = list(dialect.rows([text], reading.name))
     first, columns = find_columns(rows[:TOP_ROWS], reading) if any(map(any, rows)) else (0, [])
     passages: list[Passage] = []
