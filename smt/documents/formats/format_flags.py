@@ -19,19 +19,19 @@ class Syntax(NamedTuple):
 
 # The dialects of printf differ in their modifiers, but all run from % to the conversion.
 _PERCENT = (
-    r"%(?:\([^()]*\)|\d+\$)?(?:[-+ #0]|'[^a-zA-Z]?)*+(?:<\w+>|[-+#,(<=_^\d$*.:?\[\]])*+"
-    r"(?:[a-zA-Z@%]|\{\w+\}|(?<=>))"
+    r"%(?:\([^()]*\)|\d+\$)?(?:[-+ #0]|'[^a-zA-Z]?)*+(?:<\w*>|[-+#,(<=_^\d$*.:?\[\]])*+"
+    r"(?:[a-zA-Z@%]|\{\w+\}|(?<=[>_]))"
 )
 PRINTF = Syntax(_PERCENT, (("%", "%%"),))
 _BRACES = Syntax(r"\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*+\}", ((r"[{}]", r"\g<0>\g<0>"),))
-# Qt, KDE, the shell and Perl's braces have no escapes, so a would-be placeholder is spoilt.
+# Qt, KDE, the shell and Perl's braces have no escapes, so a space or a look-alike must do.
 _NUMBERED = Syntax(r"%L?(?:\d+|n)", ((r"%(?=L?[\dn])", "% "),))
 _TILDE = r"~(?:'.|[-+\d,#vV:@])*+"
 _SYNTAXES = {
     "c objc python javascript elisp librep go ruby sh-printf awk lua object-pascal modula2 "
     "ocaml tcl perl php gfc-internal": PRINTF,
     "java-printf": PRINTF._replace(directive=rf"(?!%n){_PERCENT}", frame="%n"),
-    "d": PRINTF._replace(directive=rf"%-?\((?:[^%]|%[^()])*+%\)|{_PERCENT}"),
+    "d": PRINTF._replace(directive=rf"(?!%-?[(|)]){_PERCENT}", frame=r"%-?[(|)]"),
     "boost": PRINTF._replace(directive=rf"%\|[^|]*\||{_PERCENT}"),
     "gcc-internal": PRINTF._replace(directive=rf"%<(?:[^%]|%[^<>])*+%>|%[<>{{}}']|{_PERCENT}"),
     "smalltalk ycp": PRINTF._replace(directive=r"%[\d%]"),

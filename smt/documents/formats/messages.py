@@ -45,6 +45,8 @@ _TAKES_NEXT_ARGUMENT = re.compile(r"%(?![%(]|\d+\$|\d+\Z)|\{(?:[:!][^{}]*)?\}")
 _SHORTCUT = re.compile(r"(?<![^\s(])(?:[A-ZÅÄÖ][a-zåäö]*(?=.[a-zåäö]))?([_&~])(?!\w+[;_])[^\W\d_]")
 _LONGEST_LABEL = 60
 _SIGNS = re.compile("[%{}<&$~']")
+# Java unquotes a choice's case once or twice, by what else it holds, so look-alikes are safer.
+_CHOICE_ESCAPES = [("'", "’"), ("{", "("), ("}", ")"), ("<", "‹")]
 _XML_ESCAPES = (("&", "&amp;"), ("<", "&lt;"))
 
 Flags = tuple[str, ...]
@@ -87,8 +89,8 @@ def _escapes(message: str, flags: Flags) -> list[tuple[str, str]]:
     syntax = PRINTF if not flags and _SURE_PRINTF.search(message) else syntax_of(flags)
     escapes = [*(_XML_ESCAPES if "</" in message else ()), *syntax.escapes]
     if has_choices(message):
-        if "java-format" in flags:  # A case is unquoted once or twice, by what else it holds.
-            escapes.insert(0, ("'", "’"))
+        if "java-format" in flags:
+            escapes = _CHOICE_ESCAPES
         message = _CHOICE_SYNTAX.sub(" ", message)
     # A sign that the message itself has bare is written as the message wrote it.
     bare = _special(flags).sub(" ", message)
