@@ -1,4 +1,4 @@
-"""Plain text, subtitles and tables."""
+"""Plain text and tables."""
 
 import pytest
 
@@ -58,42 +58,6 @@ def test_a_repeated_sentence_is_translated_once():
     assert model.seen == ["Hej."]
 
 
-def srt(*texts, pause=0):
-    starts = range(0, 60, 1 + pause)
-    return "".join(
-        f"{start + 7}\n00:00:{start:02},000 --> 00:00:{start + 1:02},000\n{text}\n\n"
-        for start, text in zip(starts, texts)
-    )
-
-
-def test_a_sentence_is_spread_back_over_its_cues():
-    source = srt("{\\an8}<i>ett två</i>", "<i>tre fyra</i> fem.", "-Hej du.\n-Hej då.")
-    expected = srt("{\\an8}FEM <i>FYRA</i>", "<i>TRE TVÅ ETT</i>.", "-DU HEJ.\n-DÅ HEJ.")
-    assert translate(source, "srt") == expected
-    assert translate(source.replace("\n", "\r\n"), "srt") == expected.replace("\n", "\r\n")
-    assert translate(srt("ett två-", "-tre fem."), "srt") == srt("FEM TRE-", "-TVÅ ETT.")
-
-
-def test_a_long_pause_ends_a_sentence():
-    assert translate(srt("a b", "c d", pause=9), "srt") == srt("B A", "D C", pause=9)
-
-
-def test_no_cue_is_left_empty_and_no_text_becomes_a_tag():
-    assert translate(srt("ett", "två"), "srt", saying("<b>@0")) == srt("‹b›", "‹b›")
-
-
-def test_webvtt():
-    text = "WEBVTT\n\nNOTE en not\n\nen id\n00:01.000 --> 00:02.000 line:0\n<v Ek>{}</v>\n"
-    assert translate(text.format("ett &amp; <c.x>två</c>"), "vtt") == text.format(
-        "<c.x>TVÅ</c> &amp; ETT"
-    )
-
-
-def test_text_that_is_no_subtitle_is_refused():
-    with pytest.raises(SmtError, match="no timing line"):
-        translate("bara text\n", "srt")
-
-
 @pytest.mark.parametrize("separator", ",;\t|")
 @pytest.mark.parametrize("columns", [["Text"], ["text", "2"]])
 def test_only_the_named_columns_change(separator, columns):
@@ -114,23 +78,6 @@ def test_a_cell_never_becomes_a_formula():
 def test_the_message_names_the_columns(columns):
     with pytest.raises(SmtError, match=r"--columns; its choices are 1 \(id\), 2 \(text\)"):
         translate("id,text\n1,hej\n", "csv", columns=columns)
-
-
-@pytest.mark.parametrize(
-    "form",
-    [
-        "1\n00:00:01:000 --> 00:00:02:000\n{}\n",
-        "1\n00:00:01,000 -> 00:00:02,000\n{}\n",
-        "\ufeff1\n\n00:00:01,000 --> 00:00:02,000\n\n{0}\n\n2\n\n0:03,0 --> 0:04,0\n\n{0}\n",
-    ],
-)
-def test_no_cue_is_passed_over(form):
-    assert translate(form.format("ett två."), "srt") == form.format("TVÅ ETT.")
-
-
-def test_a_broken_timing_line_is_reported():
-    with pytest.raises(SmtError, match="line 6: expected times like"):
-        translate(srt("ett") + "8\n00:00:0l,000 --> 00:00:02,000\ntvå\n", "srt")
 
 
 @pytest.mark.parametrize(

@@ -49,10 +49,10 @@ def _cues(script: Script, reading: ReadOptions) -> Iterator[Cue]:
                 f"{reading.name}, line {line}: expected the fields {', '.join(names)}, "
                 "with times like 0:00:01.50 and the text last"
             )
-        if fields.get("effect") == "fx":  # These draw a song one syllable at a time.
-            reading.skipped.add("lines made by a karaoke template, left as they are", line)
-            continue
         text = values[-1]
+        if fields.get("effect") == "fx" and " " not in _MARKUP.sub("", text).strip():
+            reading.skipped.add("syllables drawn by a karaoke template, left as they are", line)
+            continue
         events = [
             each.replace(r"\h", "\N{NO-BREAK SPACE}") if isinstance(each, str) else each
             for each in split_out(text, _MARKUP, _event)
