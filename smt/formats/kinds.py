@@ -53,14 +53,14 @@ KINDS = {
     "latex": Kind("LaTeX", "tex bib", _TO_CATALOGUE),
     "code": Kind(
         "source code",
-        "py js jsx tsx vue css scss php java cpp hpp go rs rb kt swift sql",
+        "py js jsx tsx vue css scss php java cpp hpp go rs rb kt swift sql c h sh",
         "extract its messages to PO, as xgettext does",
     ),
     "rtf": Kind("an RTF document", "rtf", _TO_DOCX, True),
     "pdf": Kind("a PDF document", "pdf", _TO_DOCX, True),
     "odt": Kind("an OpenDocument text", "odt fodt", _TO_DOCX, True),
     "ods": Kind("a spreadsheet", "ods xls xlsb", "save it as XLSX or CSV", True),
-    "office": Kind("an old or locked Office file", "doc", "save it as DOCX or XLSX", True),
+    "office": Kind("an old or locked Office file", "doc", "save it as DOCX or XLSX, with no password", True),
     "slides": Kind("a presentation", "pptx ppt odp", "convert it to XLIFF", True),
     "epub": Kind("an EPUB book", "epub", "unpack it, and give the folder", True),
     "zip": Kind("a zip archive", "zip", "unpack it", True),
@@ -97,15 +97,17 @@ _OPENINGS = {
     "xml": r"<\?xml\s|<!DOCTYPE\s",
     "po": r'(?:#.*\n\s*)*+(?:domain ".*\s+)?msg(?:id|ctxt)\s+".*\s+(?:"|msg)',
     "conllu": r"(?:#.*\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}\n",
-    "code": r"#! ?/|<\?php\s",
     "latex": r"(?:%.*\n\s*)*+\\document(?:class|style)\b",
     "strings": r'(?s:/\*.*?\*/\s*|//.*?\n\s*)*+"[^"]+"\s*=\s*".*";',
     "settings": r"(?:[#;].*\n\s*)*+\[[^\]\n]+\]\s+[\w.]+ *=",
+    "code": r"#! ?/|<\?php\s|/\*[\s*!]|\"\"\"[^\"]|(?:(?:#|//).*\n\s*)*?(?:#(?:include|ifndef) "
+    r"|(?:import|package|using|use) [\w.:]+(?:;|\n\s*(?:import|from|def) )|from [\w.]+ import "
+    r"|(?:def|function|class) \w+[(:]|(?:const|let|var) \w+ = )",
     "markdown": r"(?s)---\n\w+:.*?\n---\n\s*[^\s:]++(?!:)|#+ .*?(?:\]\(|\n```)",
 }
 # What most lines of each kind look like, but for comments, list items and sections.
 _LINES = {
-    "code": r".*\{|\s*\}.*|(?=.*(?: = |\w\()).*;|\s*(?:import|def|return|from \S+ import) .*"
+    "code": r".*(?:\{|; ?\})|\s*\}.*|(?=.*(?: = |\w\()).*;|\s+(?:def|return) .*"
     r"|\s+(?:[\w.]+(?: = |\(|: .*;)|(?:if|for|else)\b.*:$).*",
     "settings": r"\s*[^\W\d][\w.\[\]@-]* *=.*|.*\\",
     "yaml": r"\s*\"?[a-z_][\w.-]*\"?:(?: .*)?|\s+[\w.-]+:(?: .*)?",
@@ -116,6 +118,7 @@ _ASIDE = r"\s*(?:[#;!*-]|/[/*]|\[[^\]]*\]$)"
 _BLOCK_TAG = r"(?i:p|div|h[1-6]|[uod]l|table|section|article|main|header|nav|form|meta|title)[\s>]"
 _JSON = r'(?:[\s\[\]{}:,\d.eE+-]|"(?:[^"\\]|\\.)*+(?:"|\\?\Z)|true|false|null|NaN|//.*)*+'
 _LINES_SEEN = 200
+_SURELY_WHOLE = 2000  # Characters. A head that is this short was not cut.
 
 
 class File(NamedTuple):
@@ -184,14 +187,25 @@ def _tagged(text: str, lines: list[str]) -> str | None:
     if 2 * sum("<" in line or ">" in line for line in lines) <= len(lines):
         return None
     if re.match(_ROOT + _BLOCK_TAG, text):
-        return "html"
-    return "xml" if re.match(_ROOT + r"(?![abisu]\b|em\b|span|strong)\w[^<>]*>\s*<", text) else None
+        return "html" if 5 * text.count("</") > text.count("<") else None
+    if not re.match(_ROOT + r"(?!(?:[abisu]|em|big|span|strong)\b)\w[^<>]*>\s*<", text):
+        return None
+    from xml.parsers import expat
+
+    try:
+        expat.ParserCreate().Parse(text, len(text) < _SURELY_WHOLE)
+    except expat.ExpatError:
+        return None
+    return "xml"
 
 
 def _by_lines(lines: list[str]) -> str | None:
     lines = [line[:500] for line in lines if not re.match(_ASIDE, line)]
+    # A speaker's name or "warning:" recurs, and a key does not.
+    keys = (line.partition(": ")[0] if line[0].isalpha() else n for n, line in enumerate(lines))
+    distinct = dict(zip(keys, lines)).values()
     for kind, pattern in _LINES.items() if len(lines) > 1 else ():
-        if 3 * sum(map(bool, map(re.compile(pattern).fullmatch, lines))) > 2 * len(lines):
+        if 3 * sum(map(bool, map(re.compile(pattern).fullmatch, distinct))) > 2 * len(lines):
             return kind
     return None
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from typing import NamedTuple
 
+from smt.formats.bitext.units import REVIEW_COLUMNS
 from smt.formats.lines import MAX_LINE_CHARACTERS
 from smt.runtime.errors import SmtError
 
@@ -75,14 +76,13 @@ class Survey:
     def __init__(self, usual: str) -> None:
         """`usual` is the separator that the file's name suggests."""
         self._usual = usual
-        self._declared: re.Match[str] | None = None
+        self._first_line = ""
         self._widths: dict[str, Counter[int]] = {separator: Counter() for separator in "\t;,|"}
         self._signs: Counter[str] = Counter()
 
     def add(self, block: str) -> None:
         """Count a block of whole lines."""
-        if not self._signs:
-            self._declared = _DECLARATION.match(block)
+        self._first_line = self._first_line or block[: block.find("\n") + 1]
         lines = block.count("\n") or 1
         if self._usual == "\t" or "\t" in block:
             self._count_quotes(block)
@@ -101,8 +101,10 @@ class Survey:
 
     def dialect(self) -> Dialect:
         """The one under which most rows agree on a width of two or more."""
-        if self._declared:
-            return Dialect(self._declared[1], True, self._declared[0])
+        if declared := _DECLARATION.match(self._first_line):
+            return Dialect(declared[1], True, declared[0])
+        if "\t".join(REVIEW_COLUMNS) in self._first_line:
+            return Dialect("\t", True)
         signs, widths = self._signs, self._widths
         agreeing = {each: max(counts.values(), default=0) for each, counts in widths.items()}
         separator = max(agreeing, key=agreeing.__getitem__)
@@ -114,6 +116,11 @@ class Survey:
             return Dialect(separator, True, spaced=signs[f"space after {separator}"] > 0)
         quoted = self._quotes_its_fields()
         return Dialect("\t", quoted, backslashed=quoted and signs["escaped"] > signs["doubled"])
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether some fields are quoted in a table that is not."""
+        return self._signs["doubled"] > 0 and not self.dialect().quoted
 
     def _count_quotes(self, block: str) -> None:
         signs = self._signs
@@ -140,8 +147,10 @@ class Survey:
     def _quotes_its_fields(self) -> bool:
         """Whether a TSV was written as programs write tables, rather than by joining with tabs."""
         signs = self._signs
-        if signs["doubled"] or signs["unclosed"] or signs["bare quotes"]:
-            return signs["doubled"] > signs["unclosed"]
+        if signs["unclosed"]:
+            return signs["doubled"] > signs["bare quotes"]  # Then it is a slip, and is reported.
+        if signs["doubled"] or signs["bare quotes"]:
+            return signs["doubled"] > 0
         like_excel = signs["with comma"] and not (signs["needless"] or signs["bare commas"])
         like_r = 3 * signs["quoted rows"] > 2 * (signs["tabbed rows"] or signs["rows"])
         return bool(signs["with break"] or like_excel or like_r)

@@ -1,5 +1,6 @@
 """Find the header of a table, and its columns of sentences."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -10,6 +11,8 @@ from smt.formats.table import HEADER_ROWS, Row, Survey, usual_width, without_gua
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.text.languages.labels import matching, meaning_of
+
+log = logging.getLogger(__name__)
 
 _LETTER = re.compile(r"[^\W\d_]")
 # An address, Tatoeba's credit, or a number or time such as 1e-5 or 2020-01-31T10:00Z.
@@ -33,6 +36,8 @@ def table_units(
         for block in lines:
             is_in_field = block.count('"') % 2
             survey.add(block + next(lines, "") if is_in_field else block)
+        if survey.is_mixed:
+            log.warning("%s quotes only some of its fields, so all quotation marks are text", name)
         return row_units(survey.dialect().rows(blocks, name), name, wanted)
     # Only what has come is read ahead, so that a pipe is answered line by line.
     first = next(blocks, "")
