@@ -60,7 +60,9 @@ KINDS = {
     "pdf": Kind("a PDF document", "pdf", _TO_DOCX, True),
     "odt": Kind("an OpenDocument text", "odt fodt", _TO_DOCX, True),
     "ods": Kind("a spreadsheet", "ods xls xlsb", "save it as XLSX or CSV", True),
-    "office": Kind("an old or locked Office file", "doc", "save it as DOCX or XLSX, with no password", True),
+    "office": Kind(
+        "an old or locked Office file", "doc", "save it as DOCX or XLSX, with no password", True
+    ),
     "slides": Kind("a presentation", "pptx ppt odp", "convert it to XLIFF", True),
     "epub": Kind("an EPUB book", "epub", "unpack it, and give the folder", True),
     "zip": Kind("a zip archive", "zip", "unpack it", True),
@@ -154,7 +156,7 @@ def _kind_of(head: bytes, named: str) -> tuple[str, bool]:
     if is_binary(head):
         return named if KINDS[named].is_binary else "binary", False
     # All the signs are ASCII, and without its NULs and its mark so is UTF-16.
-    text = head.lstrip(b"\xef\xbb\xbf\xff\xfe\0").translate(None, b"\0\r").decode(errors="replace")
+    text = head.lstrip(b"\xef\xbb\xbf\xff\xfe\0").translate(None, b"\0\r").decode(errors="ignore")
     text = text.lstrip()
     if kind := _first_match(_SIGNATURES, text):
         return kind, False

@@ -1,6 +1,7 @@
 """Files, folders and pipes."""
 
 import gzip
+import io
 import json
 import subprocess
 import sys
@@ -45,6 +46,43 @@ def test_one_bad_file_does_not_stop_a_folder(folder):
         "b.sv": "SAKER TVÅ\n",
         "sub/c.html": "<p>TING TRE",
     }
+
+
+def test_content_decides_the_format(folder):
+    (folder / "in/page.txt").write_text("<!DOCTYPE html><p class=a>en sak")
+    (folder / "in/film.dat").write_text("WEBVTT\n\n00:01.000 --> 00:02.000\nen sak\n")
+    (folder / "in/menu.txt").write_text('{"a": "en sak"}')
+    documents = DocumentTranslator(reversing())
+    [failure] = documents.translate_files(["in"], "out").values()
+    assert "menu.txt is JSON" in failure
+    assert "--format text" in failure
+    assert contents(folder / "out")["page.txt"] == "<!DOCTYPE html><p class=a>SAK EN"
+    assert contents(folder / "out")["film.dat"].endswith(" --> 00:02.000\nSAK EN\n")
+    assert documents.translate_files(["in/menu.txt"], "forced", format="text") == {}
+
+
+def test_standard_input_is_known_by_its_content(folder, monkeypatch):
+    def translate(data):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
+        DocumentTranslator(reversing()).translate_files(["-"], "out")
+        return (folder / "out").read_bytes()
+
+    assert translate(b"<p id=a>en sak</p>\n") == b"<p id=a>SAK EN</p>\n"
+    assert translate("en sak\n".encode("utf-32")) == b"SAK EN\n"
+    with pytest.raises(SmtError, match="standard input is XML"):
+        translate(b"<root><data><value>en sak</value></data></root>")
+
+
+def test_a_folder_follows_links_and_names_what_it_passes_over(folder, caplog):
+    (folder / "more").mkdir()
+    (folder / "more/e.txt").write_text("en sak\n")
+    (folder / "in/.notes").write_text("en sak\n")
+    (folder / "in/linked").symlink_to(folder / "more", target_is_directory=True)
+    (folder / "more/back").symlink_to(folder / "in", target_is_directory=True)
+    assert DocumentTranslator(reversing()).translate_files(["in"], "out") == {}
+    assert sorted(contents(folder / "out")) == ["a.txt", "b.sv", "linked/e.txt", "sub/c.html"]
+    for place in ".notes", "d.css", "linked/back":
+        assert f"passed over: 1 ({place})" in caplog.text
 
 
 def test_text_files_can_share_an_output(folder):

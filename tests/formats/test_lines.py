@@ -153,3 +153,16 @@ def test_the_escape_is_reversible(word, backslashes):
     word = "\\" * backslashes + word
     assert unescape(escape(word)) == word
     assert escape(word) not in ("NULL", "<s>", "</s>", "<unk>", "|||")
+
+
+@pytest.mark.parametrize("encoding", ["utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("given", [None, "utf-32"])
+def test_utf32_is_known_by_its_mark(tmp_path, encoding, given):
+    (tmp_path / "text").write_bytes("\ufeffhär\n".encode(encoding))
+    assert list(read_lines(tmp_path / "text", given)) == ["här"]
+
+
+def test_no_encoding_is_advised_for_a_binary_file(tmp_path):
+    (tmp_path / "text").write_bytes(bytes(range(256)) * 9)
+    with pytest.raises(SmtError, match=r"is a binary file, not text$"):
+        list(read_lines(tmp_path / "text"))

@@ -144,6 +144,7 @@ def test_columns_by_name_or_number(write):
         ("a.csv", "sv,en\n", {}, "holds no sentences"),
         ("a.sv", "en rad\n", {}, "holds one language"),
         ("a.txt", "a ||| b\nc ||| d\ne\n", {}, r"line 3: no \|\|\|"),
+        ("a.txt", "en hund||| a dog\n", {}, r"line 1: \|\|\| needs a space on each side"),
         ("a.csv", 'a,b\nc,d\ne,f\n"g,h\ni,j\n', {}, "line 4: broken quoting"),
         ("a.csv", "sv,en\na,b\nc,d,e\nf,g\n", {}, "row 3: 3 cells where the other rows have 2"),
         ("a.jsonl", '{"sv": "a", "en": "b"}\n[\n', {"source": "sv"}, "line 2: not valid JSON"),
@@ -181,6 +182,12 @@ def test_unnamed_sides_follow_the_languages_asked_for(write, name, form):
 def test_unreviewed_translations_are_not_learnt(write):
     catalogue = write("a.po", '#, fuzzy\nmsgid "a"\nmsgstr "b"\n\nmsgid "c"\nmsgstr "d"\n')
     assert pairs(catalogue) == [("a", ""), ("c", "d")]
+
+
+@pytest.mark.parametrize("label", ["sr@latin", "ca-ES-valencia", "ca@valencia", "de_DE.UTF-8@euro"])
+def test_a_language_with_a_variant(write, label):
+    write("a.po", f'msgid ""\nmsgstr "Language: {label}\\n"\n\nmsgid "a"\nmsgstr "b"\n')
+    assert pairs("a.po", source=label[:2], target="en") == [("b", "a")]
 
 
 def test_streaming(write):
