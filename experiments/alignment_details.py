@@ -1,7 +1,7 @@
-"""What each ingredient of the default aligner adds, how well scores find misaligned pairs, and
-where the E-step's time goes.
+"""What each ingredient of the default aligner adds, how well `--keep` finds misaligned pairs and
+other junk, and where the E-step's time goes.
 
-python -m experiments.alignment_details ingredients | filtering | speed
+python -m experiments.alignment_details ingredients | filtering | junk | speed
 """
 
 import argparse
@@ -18,8 +18,10 @@ from shlex import quote
 import numpy as np
 
 from experiments.alignment import COMMANDS, PROGRAMS, error_rate, lines_of, write_corpus
+from experiments.alignment_junk import KINDS, with_junk
 from experiments.harness import installed, print_table, run
 from smt.align import MODELS, Aligner
+from smt.align.filtering import LanguageFilter
 from smt.align.links import PASSING_SCORE
 from smt.align.models.inference import Chunk, Model
 from smt.align.statistics import chunk_statistics
@@ -29,6 +31,19 @@ from smt.runtime.jit.simd import LANES, lane_zeros, load, store
 from smt.text.parallel import ParallelCorpus
 
 STUDIED = "da", "es", "hu", "sv", "fr100k"
+# A corpus, its size, the other languages, and the pairs of each kind of junk. None was tuned on.
+JUNK = [
+    ("raw", 50_000, ("da", "fr100k"), 1000),
+    ("raw", 3000, ("da", "fr100k"), 5),
+    ("raw", 3000, ("de.mo", "es"), 500),
+    ("sv", 10_000, ("da", "hu"), 300),
+    ("da", 1200, ("sv", "es"), 50),
+    ("es", 1200, ("fr100k", "da"), 50),
+    ("sv.mo", 20_000, ("de.mo", "fr.mo"), 1000),
+    ("sv.mo", 20_000, ("da.mo", "nn.mo"), 1000),
+    ("ja.mo", 10_000, ("ko.mo", "zh_TW.mo"), 500),
+    ("uk.mo", 10_000, ("ru.mo", "bg.mo"), 500),
+]
 WITHOUT = {
     "Nothing": {},
     "Agreement": {"agreement": False},
@@ -95,6 +110,30 @@ def filtering() -> None:
     print(f"\n--keep passes {kept[~bad].mean():.1%} of the good, {kept[bad].mean():.1%} of the bad")
 
 
+def junk() -> None:
+    """The percentage of each kind that `--keep` passes, by score alone and with its filter."""
+
+    def rows() -> Iterator[list[str]]:
+        for name, size, others, each in JUNK:
+            kinds, pairs = zip(*with_junk(name, size, others, each))
+            corpus, start = ParallelCorpus.from_lines(*zip(*pairs)), time.process_time()
+            scored = Aligner.train(corpus).explain(corpus).scores >= PASSING_SCORE
+            middle = time.process_time()
+            faults = LanguageFilter.of_corpus(corpus, (None, None)).faults(corpus)
+            seconds = f"{middle - start:.1f} + {time.process_time() - middle:.1f}"
+            kept = scored & ~np.any([*faults.values()], axis=0)
+            masks = (np.array(kinds) == kind for kind in KINDS)
+            shares = (f"{100 * scored[m].mean():.2f} → {100 * kept[m].mean():.2f}" for m in masks)
+            yield [
+                f"{name}, {kinds.count('good'):,}",
+                f"{', '.join(others)}, {each:,}",
+                *shares,
+                seconds,
+            ]
+
+    print_table(["Corpus", "Junk, of each kind", *KINDS, "CPU seconds"], rows())
+
+
 @kernel
 def _multiply_and_add(rows: np.ndarray, repeats: int) -> None:
     for _ in range(repeats):
@@ -132,7 +171,7 @@ def speed() -> None:
 
 
 def main() -> None:
-    studies = {study.__name__: study for study in (ingredients, filtering, speed)}
+    studies = {study.__name__: study for study in (ingredients, filtering, junk, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", choices=studies)
     studies[parser.parse_args().study]()

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
 from smt.align.outputs import AlignedPairs, Outputs, write_bytes
 from smt.formats.lines import name_of
 from smt.formats.models.dictionaries import format_fast_align
+from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.runtime.job import Job
@@ -21,7 +22,7 @@ from smt.text.corpora.left_out import LeftOut, Parts, joined
 from smt.text.corpora.pairs import read_pairs
 from smt.text.corpora.sources import Corpora
 from smt.text.corpus import Corpus
-from smt.text.parallel import ParallelCorpus
+from smt.text.parallel import Languages, ParallelCorpus
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 Blocks = Iterable[tuple[ParallelCorpus, ParallelCorpus]]  # Text as it was read, and its tokens.
+Judge = Callable[[ParallelCorpus], dict[str, Bools]]  # Marks the pairs of each kind of junk.
 
 _JOINED_MARK = re.compile(r"\w\w[.,?!](?: |$)")
 
@@ -66,16 +68,16 @@ def align_files(
     check_method(method)
     outputs.check([*files, *more, *filter(None, [dictionary, load])])
     corpora = Corpora(files, more, (source, target), encoding)
-    named = corpora.languages() if tokenize or dictionary else (None, None)
+    named = corpora.languages() if tokenize or dictionary or outputs.keep else (None, None)
     tokenized_as = named if tokenize else None
     output = None if load else outputs.model or outputs.links or "-"
     with workspace(
         output, inputs=[*files, *more], threads=threads, memory=memory, scheduler=scheduler
     ) as job:
         if load:
-            aligner = Aligner.load(load)
+            aligner, text = Aligner.load(load), None
             tokenized_as = aligner.tokenized_as or tokenized_as
-            blocks: Blocks = ((text, tokens_of(text, tokenized_as)) for text in corpora.stream())
+            blocks: Blocks = ((each, tokens_of(each, tokenized_as)) for each in corpora.stream())
             # A stream does not say where a corpus ends, so its lines count through them all.
             parts: Parts = [(" and ".join(map(name_of, [*files, *more])), 0)]
         else:
@@ -92,7 +94,8 @@ def align_files(
             blocks = [(text, tokens)]
             if outputs.model:
                 aligner.save(outputs.model)
-        outputs.write(_aligned(aligner, blocks, method, job), LeftOut(parts))
+        judge = _judge(aligner, text, named) if outputs.keep else None
+        outputs.write(_aligned(aligner, blocks, method, judge, job), LeftOut(parts))
     if outputs.fast_align_table:
         write_bytes(outputs.fast_align_table, format_fast_align(renderings(aligner.table())))
     return aligner
@@ -104,12 +107,24 @@ def _looks_raw(text: ParallelCorpus) -> bool:
     return all(sum(map(bool, map(_JOINED_MARK.search, side))) > len(start) / 4 for side in sides)
 
 
-def _aligned(aligner: Aligner, blocks: Blocks, method: str, job: Job) -> Iterator[AlignedPairs]:
+def _judge(aligner: Aligner, text: ParallelCorpus | None, named: Languages) -> Judge:
+    from smt.align.filtering import LanguageFilter  # Only `keep` needs the identifier.
+
+    if text is None:
+        return LanguageFilter.of_model(aligner.languages).faults
+    return LanguageFilter.of_corpus(text, named).faults
+
+
+def _aligned(
+    aligner: Aligner, blocks: Blocks, method: str, judge: Judge | None, job: Job
+) -> Iterator[AlignedPairs]:
     for text, tokens in blocks:
         stop = 0
         for found in aligner.stream(tokens, method, None, job):
             start, stop = stop, stop + len(found.links)
-            yield AlignedPairs(_between(text, start, stop), _between(tokens, start, stop), found)
+            pairs = _between(text, start, stop)
+            junk = judge(pairs) if judge else {}
+            yield AlignedPairs(pairs, _between(tokens, start, stop), found, junk)
 
 
 def _between(corpus: ParallelCorpus, start: int, stop: int) -> ParallelCorpus:

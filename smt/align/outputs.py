@@ -18,6 +18,7 @@ from smt.align.tables.links import LinkedText, dictionary_entries
 from smt.formats.escape import escape
 from smt.formats.links.pharaoh import format_links
 from smt.formats.models.dictionaries import format_moses, format_tsv
+from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import (
     PathLike,
@@ -40,6 +41,7 @@ class AlignedPairs(NamedTuple):
     text: ParallelCorpus  # As it was read.
     tokens: ParallelCorpus
     found: Alignment
+    junk: dict[str, Bools]  # For `keep`: the pairs of each kind that fail whatever their score.
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Outputs:
     links: PathLike | None = None
     json: bool = False  # Instead of `i-j`: tokens, links, confidences and score, as JSON Lines.
     scores: PathLike | None = None
-    keep: PathLike | None = None  # The pairs that reach `min_score`, as `source ||| target`.
+    keep: PathLike | None = None  # Translations that reach `min_score`, as `source ||| target`.
     min_score: float = PASSING_SCORE
     tsv: PathLike | None = None
     moses_lex: PathLike | None = None  # A name to which `.f2e` and `.e2f` are added.
@@ -89,7 +91,7 @@ class Outputs:
             links = stack.enter_context(open_output(self.links))
             scores = stack.enter_context(open_output(self.scores)) if self.scores else None
             keep = stack.enter_context(open_output(self.keep)) if self.keep else None
-            for text, tokens, found in blocks:
+            for text, tokens, found, junk in blocks:
                 links.write(_json(tokens, found) if self.json else format_links(found.links))
                 if is_standard_stream(self.links):
                     links.flush()
@@ -98,6 +100,7 @@ class Outputs:
                 faults = length_faults(tokens, LONGEST_SENTENCE)
                 aligned += int(np.count_nonzero(Cleaning.of(faults).keep))
                 if keep:
+                    faults |= junk
                     faults[f"scoring under {self.min_score:g}"] = found.scores < self.min_score
                 cleaning = Cleaning.of(faults)
                 if keep:

@@ -32,7 +32,9 @@ def align(
     load: Path | None = option("MODEL", "Align with a saved model; do not train."),
     json: bool = flag("--json", "Write tokens, links, confidences and score as JSON."),
     scores: Path | None = option("FILE", "Write each pair's score."),
-    keep: Path | None = option("FILE", "Write the pairs that pass, as source ||| target."),
+    keep: Path | None = option(
+        "FILE", "Write the pairs that are translations, as source ||| target."
+    ),
     min_score: float | None = option("X", "The score that --keep asks for.  [default: 0]"),
     tsv: Path | None = option("FILE", "Write a dictionary, with probabilities and counts."),
     moses_lex: Path | None = option("NAME", "Write Moses's lexical tables, NAME.f2e and NAME.e2f."),
