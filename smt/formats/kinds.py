@@ -97,7 +97,7 @@ _SIGNATURES = {
 _OPENINGS = {
     "html": _ROOT + r"(?i:html|head|body)(?:\s[^<>]*)?>\s*(?:<|\Z)",
     "xml": r"<\?xml\s|<!DOCTYPE\s",
-    "po": r'(?:#.*\n\s*)*+(?:domain ".*\s+)?msg(?:id|ctxt)\s+".*\s+(?:"|msg)',
+    "po": r'(?:#.*\n\s*)*+(?:domain ".*\n\s*)?msg(?:id|ctxt)\s+".*\n\s*(?:"|msg)',
     "conllu": r"(?:#.*\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}\n",
     "latex": r"(?:%.*\n\s*)*+\\document(?:class|style)\b",
     "strings": r'(?s:/\*.*?\*/\s*|//.*?\n\s*)*+"[^"]+"\s*=\s*".*";',
@@ -117,7 +117,10 @@ _LINES = {
     "subtitles": r"\{\d+\}\{\d+\}.*|\[\d\d:\d\d\.\d\d\].*",
 }
 _ASIDE = r"\s*(?:[#;!*-]|/[/*]|\[[^\]]*\]$)"
-_BLOCK_TAG = r"(?i:p|div|h[1-6]|[uod]l|table|section|article|main|header|nav|form|meta|title)[\s>]"
+_BLOCK_TAG = (
+    r"(?i:p|div|h[1-6]|[uod]l|li|table|section|article|main|header|footer|nav|figure|blockquote"
+    r"|form|select|label|button|meta|title|style|script)[\s>]"
+)
 _JSON = r'(?:[\s\[\]{}:,\d.eE+-]|"(?:[^"\\]|\\.)*+(?:"|\\?\Z)|true|false|null|NaN|//.*)*+'
 _LINES_SEEN = 200
 _SURELY_WHOLE = 2000  # Characters. A head that is this short was not cut.
@@ -158,6 +161,8 @@ def _kind_of(head: bytes, named: str) -> tuple[str, bool]:
     # All the signs are ASCII, and without its NULs and its mark so is UTF-16.
     text = head.lstrip(b"\xef\xbb\xbf\xff\xfe\0").translate(None, b"\0\r").decode(errors="ignore")
     text = text.lstrip()
+    if text[:1].isalpha() and " " in text and "\n" not in text.rstrip():
+        return named, False  # One sentence need not wait for the patterns to compile.
     if kind := _first_match(_SIGNATURES, text):
         return kind, False
     if named != "text":

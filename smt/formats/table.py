@@ -21,7 +21,7 @@ _FORMULA = re.compile(r"""(?:'+|\s*"?)(?:[=@].|[+-](?![\d.,]*\Z))""", re.DOTALL)
 # These find a quotation mark first and then look behind it, which is far quicker.
 _FIELD = re.compile(r'"(?<![^\n\t;,| ]")(?:[^"]++|"")*+"(?![^\n\r\t;,|])')
 _OPENING, _CLOSING = r'"(?<![^\n\t]")', r'"(?![^\n\r\t])'  # Of a field between tabs.
-_TAB_FIELD = re.compile(rf'{_OPENING}(?:[^"]++|"")*+{_CLOSING}')
+_TAB_FIELD = re.compile(rf'{_OPENING}((?:[^"]++|"")*+){_CLOSING}')
 _R_FIELD = re.compile(rf'{_OPENING}[^"\t\n]*+(?:(?<=\\)"(?![\n\r\t])[^"\t\n]*+)++{_CLOSING}')
 
 csv.field_size_limit(MAX_LINE_CHARACTERS)
@@ -78,7 +78,7 @@ class Survey:
         self._usual = usual
         self._first_line = ""
         self._widths: dict[str, Counter[int]] = {separator: Counter() for separator in "\t;,|"}
-        self._signs: Counter[str] = Counter()
+        self._signs: Counter[str] = Counter()  # Counts of fields and rows, by how they look.
 
     def add(self, block: str) -> None:
         """Count a block of whole lines."""
@@ -125,24 +125,22 @@ class Survey:
     def _count_quotes(self, block: str) -> None:
         signs = self._signs
         block, escaped = _R_FIELD.subn('"R"', block) if '\\"' in block else (block, 0)
-        for field in _TAB_FIELD.finditer(block):
-            inside, (start, end) = field[0][1:-1], field.span()
-            is_row = block[start - 1 : start] != "\t" != block[end : end + 1]
-            if '"' in inside:
+        parts = _TAB_FIELD.split(block)
+        rest, fields = "\0".join(parts[::2]), parts[1::2]
+        for before, field, after in zip(parts[::2], fields, parts[2::2]):
+            if '"' in field:
                 signs["doubled"] += 1
-            elif "\t" in inside and (is_row or "\n" in inside):
+            elif "\t" in field and ("\n" in field or before[-1:] != "\t" != after[:1]):
                 signs["unclosed"] += 1  # A quotation that runs on into another cell or row.
-            elif "\t" in inside or "\n" in inside:
+            elif "\t" in field or "\n" in field:
                 signs["with break"] += 1
-            else:
-                signs["with comma" if "," in inside else "needless"] += 1
-        rest = _TAB_FIELD.sub("\0", block)
         signs["escaped"] += escaped
         signs["unclosed"] += len(re.findall(_OPENING, rest))
         signs["bare quotes"] += rest.count('"')
-        signs["bare commas"] += "," in rest
-        signs["quoted rows"] += len(re.findall("\0.*", rest))
-        signs["tabbed rows"] += len(re.findall("\t.*", rest)) if "\0" in rest else rest.count("\t")
+        if not (signs["doubled"] or signs["bare quotes"]):  # Either outweighs these.
+            signs["unlike Excel"] += "," in rest or any("," not in field for field in fields)
+            signs["quoted rows"] += len(re.findall("\0.*", rest))
+            signs["tabbed rows"] += len(re.findall("\t.*", rest))
 
     def _quotes_its_fields(self) -> bool:
         """Whether a TSV was written as programs write tables, rather than by joining with tabs."""
@@ -151,7 +149,7 @@ class Survey:
             return signs["doubled"] > signs["bare quotes"]  # Then it is a slip, and is reported.
         if signs["doubled"] or signs["bare quotes"]:
             return signs["doubled"] > 0
-        like_excel = signs["with comma"] and not (signs["needless"] or signs["bare commas"])
+        like_excel = signs["quoted rows"] and not signs["unlike Excel"]  # It quotes for a comma.
         like_r = 3 * signs["quoted rows"] > 2 * (signs["tabbed rows"] or signs["rows"])
         return bool(signs["with break"] or like_excel or like_r)
 

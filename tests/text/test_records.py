@@ -155,3 +155,11 @@ def test_a_corpus_named_as_text_is_not_guessed_at():
 @pytest.mark.parametrize("name", ["memory.tmx", "one.xlf", "sv.po", "hub.jsonl"])
 def test_bilingual_files_under_any_name(name):
     assert pairs(write("a", FORMS[name]), write("b.txt", FORMS[name]), **WANTED) == PAIRS * 2
+
+
+def test_what_is_left_out_is_said_once(caplog):
+    catalogue = write("sv.po", FORMS["sv.po"] + '\n#~ msgid "a"\n#~ msgstr "b"\n')
+    assert pairs(catalogue, write("a.tmx", FORMS["memory.tmx"]), source="sv", target="en")
+    said = len(caplog.records)
+    assert Corpora([catalogue]).languages() == ("en", "sv")
+    assert len(caplog.records) == said > 0

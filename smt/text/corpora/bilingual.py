@@ -3,10 +3,11 @@
 import importlib
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from threading import get_ident
 from typing import TypeVar
 
 from smt.formats.archive import open_archive, read_member
@@ -132,6 +133,23 @@ def holds_pairs(path: PathLike, encoding: str | None) -> bool:
     return is_folder(path) or kind in _CORPORA - {"text", "conllu"}
 
 
+@contextmanager
+def probing() -> Iterator[None]:
+    """For a look at a corpus. What is wrong with it or left out of it is said when it is read."""
+    thread = get_ident()
+
+    def is_elsewhere(record: logging.LogRecord) -> bool:
+        return record.thread != thread
+
+    reports = logging.getLogger(Skipped.__module__)
+    reports.addFilter(is_elsewhere)
+    try:
+        with suppress(SmtError):
+            yield
+    finally:
+        reports.removeFilter(is_elsewhere)
+
+
 def _corpus_file(path: PathLike, alone: bool = False) -> File:
     """Refuse a file of any kind that is no corpus. One that is `alone` must hold both sides."""
     file = recognise(path)
@@ -177,7 +195,7 @@ def _open_folder(
 
     for files in corpora:
         if not (source and target):
-            with suppress(NoSides):
+            with probing():
                 sides, _ = opened(files)
                 source, target = source or sides.source, target or sides.target
 

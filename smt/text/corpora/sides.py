@@ -104,7 +104,10 @@ def _synonyms(concepts: Batch, left: str, right: str) -> Batch:
 
 def _texts(batch: Batch, label: str, other: str | None) -> Iterator[str]:
     """One side of each unit."""
-    return (unit.get(_variant(unit, label, other), "") for unit in batch)
+    return (
+        unit[label] if label in unit else unit.get(_variant(unit, label, other), "")
+        for unit in batch
+    )
 
 
 def _variant(unit: dict[str, str], label: str, other: str | None) -> str:

@@ -10,7 +10,13 @@ from smt.formats.lines import is_regular, name_of
 from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, is_standard_stream
-from smt.text.corpora.bilingual import holds_pairs, open_bilingual, open_sides, read_language
+from smt.text.corpora.bilingual import (
+    holds_pairs,
+    open_bilingual,
+    open_sides,
+    probing,
+    read_language,
+)
 from smt.text.corpora.folders import language_in
 from smt.text.corpora.sides import Sides, only_language
 from smt.text.corpus import Corpus
@@ -74,7 +80,7 @@ class Corpora(NamedTuple):
         for group in groups:
             if len(group) == 1 and not (is_regular(group[0]) or is_folder(group[0])):
                 continue
-            with suppress(SmtError):  # Another corpus may settle it; if none does, reading fails.
+            with probing():  # Another corpus may settle it; if none does, reading fails.
                 sides = self._open(group, self.labels)
                 if sides.source or sides.target:
                     return groups, (source or sides.source, target or sides.target)
@@ -140,15 +146,12 @@ def _stream_folder(
 ) -> Iterator[bytes]:
     with Skipped(name_of(folder)) as skipped:
         files = {file: language_in(file, folder) for file in files_in(folder, skipped)}
-        if not language and len(named := sorted(filter(None, {*files.values()}))) > 1:
-            only_language(named, None, name_of(folder))
+        named = sorted(filter(None, {*files.values()}))
+        # Where some files name their language, one that does not is a README or the like.
+        wanted = code_of(language) or only_language(named, None, name_of(folder)) if named else None
         for file, its in files.items():
             with suppress(NoSides):
-                if (
-                    not (its and language)
-                    or its == code_of(language)
-                    or holds_pairs(file, encoding)
-                ):
+                if its == wanted or holds_pairs(file, encoding):
                     yield from read_language(file, language, encoding, raw)
                     continue
             place = file.relative_to(folder).as_posix()
