@@ -3,6 +3,7 @@
 import pysubs2
 import pytest
 
+from smt.documents import Memory
 from smt.runtime.errors import SmtError
 from tests.documents.fakes import saying, shouting, translate
 from tests.documents.test_fuzz import translate_file
@@ -144,7 +145,8 @@ def test_markup_in_srt(source, expected):
 def test_a_line_of_one_space_does_not_end_a_webvtt_cue():
     timed = " \n{}<00:00.400><c> {}</c><00:00.800><c> {}</c>"
     source = vtt(timed.format("ett", "två", "tre"), "ett två tre\n ", "ett två tre\nfem")
-    assert translate(source, "vtt", shouting()) == source.upper().replace("C>", "c>")
+    for text in source, source.replace("\n\n", "\n"):
+        assert translate(text, "vtt", shouting()) == text.upper().replace("C>", "c>")
 
 
 def test_the_times_of_words_keep_their_cue_and_their_order():
@@ -236,3 +238,8 @@ def test_damaged_ass_is_translated_or_refused(tmp_path):
     text = ass(r"{\i1}Hej du{\i0} -", r"- och {\k9}gå\N{\p1}m 0 0{\p0}[en\hnot]")
     (tmp_path / "a.ass").write_bytes(text.encode())
     fuzz_file(translate_file, tmp_path / "a.ass", tmp_path)
+
+
+def test_a_memory_may_hold_a_cue_of_two_sentences():
+    memory = Memory([("Det regnar. Vi går.", "Rain. Off we go.")])
+    assert translate(srt("Det regnar.\nVi går."), "srt", memory=memory) == srt("Rain. Off we go.")

@@ -30,7 +30,7 @@ def read_ass(data: bytes, reading: ReadOptions) -> Document:
     script = Script(data, reading)
     if has_letters(script.text) and not (_SECTION.search(script.text) or _LINE.search(script.text)):
         raise SmtError(f"{reading.name} is not ASS or SSA: it has no [Events] section")
-    return script.document(list(_cues(script, reading)), lambda text: text.translate(_ESCAPES))
+    return script.document(_cues(script, reading), lambda text: text.translate(_ESCAPES))
 
 
 def _cues(script: Script, reading: ReadOptions) -> Iterator[Cue]:

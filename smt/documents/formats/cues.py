@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple, cast
 
 import regex
@@ -31,6 +31,7 @@ _SIGNS = (
 )
 # In a line of capitals, only a single word is taken for a speaker's name.
 _SPEAKER = r"\p{Lu}[\p{Lu}\d.'-]++(?:(?: [\p{Lu}\d#.]+){1,2}(?=:\s*$|:.*\p{Ll}))?:(?!\S)"
+_MAY_HOLD_SIGN = re.compile(r"[-–—♪♫#\[\]():]")
 _IN_LINE = regex.compile(_SIGNS)
 _FROM_LINE_START = regex.compile(
     rf"^[-–—>\s]*+\K(?:(?P<speaker>{_SPEAKER})|\p{{Lu}}\p{{Ll}}+\K:(?!\S))"
@@ -38,7 +39,7 @@ _FROM_LINE_START = regex.compile(
 )
 
 
-@dataclass
+@dataclass(slots=True)
 class Cue:
     """In `events`, a line's end is a `Wrap`, and what surely ends a sentence is a `Break`."""
 
@@ -50,13 +51,22 @@ class Cue:
     voice: object = None  # A sentence goes on only in a cue with the same one.
     alone: bool = False  # It shares no sentence with another cue.
     by_line: bool = False  # Nor do its lines with each other.
-    lines: list[str] = field(init=False)  # The words alone.
+    words: list[str] = field(init=False)  # Those before, between and after its wraps and breaks.
+    lines: list[str] = field(init=False)  # The same, less the empty ones.
 
     def __post_init__(self) -> None:
-        self.lines = [words for _, run in _by_line(self.events) if (words := _words(run))]
+        words, has_tags = [""], False
+        for event in self.events:
+            if isinstance(event, str | Literal):
+                words[-1] += event if isinstance(event, str) else event.text
+            elif isinstance(event, Wrap | Break):
+                words.append("")
+            else:
+                has_tags = True
+        self.words = [" ".join(each.split()) for each in words]
+        self.lines = list(filter(None, self.words))
         # A word's time, or a change of colour, would mean something else in another cue.
-        if len(self.events) > 1 and _has_point(_framed(nest(self.events))[1]):
-            self.alone = True
+        self.alone |= has_tags and _has_point(_framed(nest(self.events))[1])
 
 
 class _Seam(NamedTuple):
@@ -83,10 +93,10 @@ class Script:
         self._counted = place
         return self._line
 
-    def document(self, cues: list[Cue], escape: Callable[[str], str]) -> Document:
-        cues = [cue for cue in cues if cue.lines]
-        flow = _Flow(cues, self._reading.source_language)
-        runs = [_Run(group, flow, self._reading.skipped) for group in flow.sentences(cues)]
+    def document(self, cues: Iterable[Cue], escape: Callable[[str], str]) -> Document:
+        worded = [cue for cue in cues if cue.lines]
+        flow = _Flow(worded, self._reading.source_language)
+        runs = [_Run(group, flow, self._reading.skipped) for group in flow.sentences(worded)]
 
         def write() -> bytes:
             parts: list[str] = []
@@ -103,8 +113,9 @@ class Script:
 
 def seconds(time: str) -> float:
     """Of a time such as `01:02:03,5` or `02:03.5`."""
-    fields = reversed(time.replace(",", ".").split(":")[:3])
-    total = sum(abs(float(part)) * 60.0**power for power, part in enumerate(fields))
+    total = 0.0
+    for part in time.lstrip("-").replace(",", ".").split(":")[:3]:
+        total = 60 * total + float(part)
     return -total if time.startswith("-") else total
 
 
@@ -140,7 +151,8 @@ class _Flow:
     def wraps(self, before: str, after: str) -> bool:
         """Whether a sentence may go on in the cue's next line."""
         # The sentence splitter knows a full stop from an abbreviation's.
-        return self._goes_on(before.rstrip("."), after, by_default=True)
+        is_stop = before.endswith((".", "?")) and not _NEW_TURN.match(after)
+        return is_stop or self._goes_on(before, after, by_default=True)
 
     def _goes_on(self, before: str, after: str, by_default: bool) -> bool:
         if _ENDED.search(before[-2:]) or _NEW_TURN.match(after):
@@ -174,11 +186,11 @@ class _Run:
             before, own, after = _framed(nest(_parted(cue, flow, skipped)))
             self._frames.append((before, after))
             nodes += [*own, Wrap(seam, required=True)] if seam else own
-        self.passage = Passage(_merged(nodes))
+        self.passage = Passage(_merged(nodes) if len(nodes) > 2 else nodes)
 
     def texts(self, escape: Callable[[str], str]) -> Iterator[str]:
         texts = "".join(_written(self.passage.target, escape)).split(_NEXT_CUE)
-        worded = "".join(_wording(self.passage.target)).split(_NEXT_CUE)
+        worded = "".join(_wording(self.passage.target)).split(_NEXT_CUE) if texts[1:] else texts
         shown = ""
         for (before, after), text, words in zip(self._frames, texts, worded):
             # With fewer words than cues, the last words stay on the screen.
@@ -203,17 +215,6 @@ def _cut_dash(events: list[Event], side: int) -> str:
     return text.removesuffix(kept)
 
 
-def _by_line(events: list[Event]) -> Iterator[tuple[bool, list[Event]]]:
-    """Each line, and each run of markup between lines, with whether it is the latter."""
-    runs = groupby(events, lambda event: isinstance(event, Wrap | Break))
-    return ((is_gap, list(run)) for is_gap, run in runs)
-
-
-def _words(events: Iterable[Event]) -> str:
-    texts = (each.text if isinstance(each, Literal) else each for each in events)
-    return " ".join("".join(text for text in texts if isinstance(text, str)).split())
-
-
 def _parted(cue: Cue, flow: _Flow, skipped: Skipped) -> Iterator[Event]:
     """The cue's events, with a break at each sign and line's end that must stay where it is."""
 
@@ -222,25 +223,27 @@ def _parted(cue: Cue, flow: _Flow, skipped: Skipped) -> Iterator[Event]:
             skipped.add("speakers' names, left as they are", cue.line)
         return Break(match[0])
 
-    runs = list(_by_line(cue.events))
-    words = ["", *(_words(run) for _, run in runs), ""]
-    for (is_gap, run), before, after in zip(runs, words, words[2:]):
-        if is_gap:
-            is_soft = before and after and len(run) == 1 and not cue.by_line
-            if not (is_soft and flow.wraps(before, after)):
-                run = [Break(each.markup) if isinstance(each, Wrap) else each for each in run]
-        signs = _FROM_LINE_START
-        for event in run:
-            if not isinstance(event, str):
-                yield event
-                continue
-            for part in list(split_out(event, cast("re.Pattern[str]", signs), sign)) or [""]:
+    neighbours, signs = pairwise(cue.words), _FROM_LINE_START
+    for event in cue.events:
+        if isinstance(event, Wrap | Break):
+            before, after = next(neighbours)
+            is_soft = before and after and not cue.by_line and flow.wraps(before, after)
+            yield event if is_soft else Break(event.markup)
+            signs = _FROM_LINE_START
+        elif isinstance(event, str) and event:
+            may_hold = _MAY_HOLD_SIGN.search(event)
+            parts = split_out(event, cast("re.Pattern[str]", signs), sign) if may_hold else [event]
+            for part in parts:
                 yield from prose(part) if isinstance(part, str) else [part]
             signs = _IN_LINE if event.strip("-–— ") else signs
+        else:
+            yield event
 
 
 def _framed(nodes: list[Node]) -> tuple[list[Node], list[Node], list[Node]]:
     """Parts off what stays with the cue, not with a word: its position, speaker or empty lines."""
+    if len(nodes) == 1:
+        return [], nodes, []
     inner = [n for n, node in enumerate(nodes) if not _is_frame(node)] or [0]
     return nodes[: inner[0]], nodes[inner[0] : inner[-1] + 1], nodes[inner[-1] + 1 :]
 
@@ -287,7 +290,7 @@ def _written(
         elif isinstance(node, Wrap) and isinstance(seam := node.markup, _Seam):
             yield from (seam.before, closed, seam.markup, opened, seam.after)
         else:
-            yield render([node], escape)
+            yield escape(node) if isinstance(node, str) else render([node], escape)
 
 
 def _wording(nodes: list[Node]) -> Iterator[str]:

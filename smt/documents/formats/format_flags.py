@@ -26,7 +26,7 @@ PRINTF = Syntax(_PERCENT, (("%", "%%"),))
 _BRACES = Syntax(r"\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*+\}", ((r"[{}]", r"\g<0>\g<0>"),))
 # Qt, KDE, the shell and Perl's braces have no escapes, so a space or a look-alike must do.
 _NUMBERED = Syntax(r"%L?(?:\d+|n)", ((r"%(?=L?[\dn])", "% "),))
-_TILDE = r"~(?:'.|[-+\d,#vV:@])*+"
+_TILDE = r"~(?:'.|[-+\d,#vV:@]){0,40}+"
 _SYNTAXES = {
     "c objc python javascript elisp librep go ruby sh-printf awk lua object-pascal modula2 "
     "ocaml tcl perl php gfc-internal": PRINTF,

@@ -21,7 +21,9 @@ _BROKEN_TIMING = re.compile(rf"^(?!{_TIMING})[ \t]*\d[^\n>]*-->", re.MULTILINE)
 _NEXT_CUE = rf"(?:[ \t\ufeff]*\d+[^\S\n]*\n(?:[^\S\n]*\n){{0,9}})?{_TIMING}"
 _NEXT_BLOCK = rf"[^\S\n]*\n(?:.*\n{_TIMING}|(?:NOTE|STYLE|REGION|WEBVTT)(?!\S))"
 _SRT_CUE = re.compile(rf"^{_TIMING}(?P<text>(?:\n(?!{_NEXT_CUE}).*)*+)", re.MULTILINE)
-_VTT_CUE = re.compile(rf"^{_TIMING}(?P<text>(?:\n(?!{_NEXT_CUE}|{_NEXT_BLOCK}).*)*+)", re.MULTILINE)
+_VTT_CUE = re.compile(
+    rf"^{_TIMING}(?P<text>(?:\n[ \t]+$)?(?:\n(?!{_NEXT_CUE}|{_NEXT_BLOCK}).*)*+)", re.MULTILINE
+)
 _VTT_LANGUAGE = re.compile(r"\A(\s*WEBVTT(?:.*\n(?!\n))*?Language: *)[\w-]+")
 # A WebVTT track may also hold data for a script, or pictures for the seek bar.
 _DATA = re.compile(r'\[?\s*\{\s*"|\S+#xywh=')
@@ -32,34 +34,31 @@ _TAG = rf"<(?P<end>/?)(?P<name>[a-zA-Z]++)[^<>\n]*>|{_WORD_TIME.pattern}"
 _VTT_MARKUP = re.compile(rf"(?P<line>\n)|<rt\b[^<>]*>[^<\n]*(?:</rt>)?|{OVERRIDE}|{_TAG}")
 # SRT has no specification, and players also take what other formats left in it.
 _SRT_MARKUP = re.compile(
-    r"(?P<line>\n|\\N|(?i:<br ?/?>))|(?P<entity>&#?\w+;)"
+    r"(?P<line>\n|\\N|(?i:<br ?/?>))|&#?\w+;"
     rf"|{OVERRIDE}|\{{/?[ibu]\}}|\{{[a-zA-Z]:[^{{}}\n]*\}}|{_TAG}"
 )
+_LOOK_ALIKES = str.maketrans("<>{}", "‹›()")
 _VOICE = re.compile(r"<v[ .][^<>\n]*>")
 
 
 def read_subtitles(data: bytes, reading: ReadOptions) -> Document:
     script = Script(data, reading)
-    is_vtt = script.text.lstrip().startswith("WEBVTT")
     if broken := _BROKEN_TIMING.search(script.text):
         line = script.line_at(broken.start())
         raise SmtError(f"{reading.name}, line {line}: expected times like {_EXAMPLE}")
-    if is_vtt and reading.target_language:
-        script.text = _VTT_LANGUAGE.sub(
-            lambda top: top[1] + f"{reading.target_language}", script.text
-        )
-    if not is_vtt:
-        first = _SRT_CUE.search(script.text)
-        if has_letters(script.text[: first.start()] if first else script.text):
-            if not first:
-                raise SmtError(f"{reading.name} has no timing line like {_EXAMPLE}")
-            reading.skipped.add("text above the first cue, left as it is", 1)
-    return script.document(
-        list(_cues(script, is_vtt, reading)), _escape_vtt if is_vtt else _escape_srt
-    )
+    if script.text.lstrip().startswith("WEBVTT"):
+        if language := reading.target_language:
+            script.text = _VTT_LANGUAGE.sub(lambda top: top[1] + language, script.text)
+        return script.document(_cues(script, reading, is_vtt=True), _escape_vtt)
+    first = _SRT_CUE.search(script.text)
+    if first is None and has_letters(script.text):
+        raise SmtError(f"{reading.name} has no timing line like {_EXAMPLE}")
+    if first and has_letters(script.text[: first.start()]):
+        reading.skipped.add("text above the first cue, left as it is", 1)
+    return script.document(_cues(script, reading, is_vtt=False), _escape_srt)
 
 
-def _cues(script: Script, is_vtt: bool, reading: ReadOptions) -> Iterator[Cue]:
+def _cues(script: Script, reading: ReadOptions, is_vtt: bool) -> Iterator[Cue]:
     cues, markup = (_VTT_CUE, _VTT_MARKUP) if is_vtt else (_SRT_CUE, _SRT_MARKUP)
     voice = None
     for match in cues.finditer(script.text):
@@ -79,19 +78,19 @@ def _cues(script: Script, is_vtt: bool, reading: ReadOptions) -> Iterator[Cue]:
 
 def _event(is_timed: bool, match: re.Match[str]) -> Event:
     """Where words have times, tags go with the times, which must keep their order."""
-    markup, parts = match[0], match.groupdict()
-    if parts["line"]:
+    markup = match[0]
+    if match["line"]:
         return Wrap(markup)
-    if parts.get("entity"):
+    if markup.startswith("&"):
         return Literal(markup, markup)
     if markup.startswith("{"):
         return override_event(markup)
-    name = (parts["name"] or "").lower()
+    name = (match["name"] or "").lower()
     if name == "v":
         return Break(markup)
     if not name or is_timed:
         return Mark(markup)
-    return (Close if parts["end"] else Open)(name, markup)
+    return (Close if match["end"] else Open)(name, markup)
 
 
 def _escape_vtt(text: str) -> str:
@@ -100,5 +99,6 @@ def _escape_vtt(text: str) -> str:
 
 def _escape_srt(text: str) -> str:
     """SRT has no escapes, so text that would read as a tag gets look-alike brackets."""
-    brackets = str.maketrans("<>{}", "‹›()")
-    return _SRT_MARKUP.sub(lambda tag: tag[0].translate(brackets), text)
+    if "<" not in text and "{" not in text:
+        return text
+    return _SRT_MARKUP.sub(lambda tag: tag[0].translate(_LOOK_ALIKES), text)
