@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, islice
-from typing import NamedTuple
 from unicodedata import normalize
 
 from smt.formats.bitext.units import Code, Content, Segment
@@ -13,16 +12,8 @@ from smt.system.translation import Span, Translation
 _TOKEN = re.compile(r"\w+|\S")
 
 Label = tuple[str, int]  # A code's name, and which of that name it is.
-
-
-class Entry(NamedTuple):
-    source: Content  # Empty unless it has codes.
-    target: str
-
-
-class _Token(NamedTuple):
-    text: str
-    pair: Label | None  # The innermost pair of codes around it.
+Token = tuple[str, Label | None]  # With the innermost pair of codes around it.
+Entry = tuple[Content, str]  # The source's content, if it has codes, and the target.
 
 
 def fitted(
@@ -32,10 +23,10 @@ def fitted(
 
     `markup` has the sentence's character for each of the source's codes that stand alone.
     """
-    target = str(entry.target)
-    content = entry.target.content if isinstance(entry.target, Segment) else ()
+    source, target = entry
+    content = target.content if isinstance(target, Segment) else ()
     if markup:
-        if (placed := _reordered(markup, lone_codes(entry.source), lone_codes(content))) is None:
+        if (placed := _reordered(markup, lone_codes(source), lone_codes(content))) is None:
             return None
         if "\n" in markup:  # Then each line feed is taken for a break.
             content = [x.replace("\n", " ") if isinstance(x, str) else x for x in content]
@@ -44,15 +35,21 @@ def fitted(
         if text not in target:
             return None
         target = target.replace(text, placeholder, 1)
-    spellings = literals | dict.fromkeys(markup, "")
-    pairs = list(_pairs_around(entry.source)), list(_pairs_around(content))
-    shared = set(pairs[0]) & set(pairs[1])
-    left, right = (
-        dict(_tokens(text, (each if each in shared else None for each in around), spellings))
-        for text, around in zip((sentence, target), pairs)
-    )
+    texts = sentence, str(target)
+    left: Mapping[Span, Token]
+    right: Mapping[Span, Token]
+    if source and content:
+        spellings = literals | dict.fromkeys(markup, "")
+        pairs = list(_pairs_around(source)), list(_pairs_around(content))
+        shared = set(pairs[0]) & set(pairs[1])
+        left, right = (
+            dict(_tokens(text, (each if each in shared else None for each in around), spellings))
+            for text, around in zip(texts, pairs)
+        )
+    else:
+        left, right = ({at.span(): (at[0], None) for at in _TOKEN.finditer(text)} for text in texts)
     links = _guess_links(list(left.values()), list(right.values()))
-    return Translation(target, 0.0, {"memory": 1.0}, list(left), list(right), links, [])
+    return Translation(texts[1], 0.0, {"memory": 1.0}, list(left), list(right), links, [])
 
 
 def lone_codes(content: Content) -> list[Label]:
@@ -108,7 +105,7 @@ def _width(text: str) -> int:
 
 def _tokens(
     text: str, pairs: Iterator[Label | None], spellings: dict[str, str]
-) -> Iterator[tuple[Span, _Token]]:
+) -> Iterator[tuple[Span, Token]]:
     """Words and signs, cut where a pair of codes starts or ends."""
     for word in _TOKEN.finditer(text):
         start = word.start()
@@ -118,25 +115,27 @@ def _tokens(
             around = list(islice(pairs, len(word[0])))
         for pair, run in groupby(around + [None] * (len(word[0]) - len(around))):
             end = start + len(list(run))
-            yield (start, end), _Token(text[start:end], pair)
+            yield (start, end), (text[start:end], pair)
             start = end
 
 
-def _guess_links(source: list[_Token], target: list[_Token]) -> list[tuple[int, int]]:
+def _guess_links(source: list[Token], target: list[Token]) -> list[tuple[int, int]]:
     """A memory has no word links. Within each pair of codes: equal tokens, else the diagonal."""
     counts = Counter(source), Counter(target)
     anchors = {
         token: n for n, token in enumerate(source) if counts[0][token] == counts[1][token] == 1
     }
     links = [(anchors[token], n) for n, token in enumerate(target) if token in anchors]
-    anchored = {token.pair: [n] for token, n in anchors.items()}
+    anchored: dict[Label | None, list[int]] = {
+        pair: [n] for (_, pair), n in anchors.items() if pair
+    }
     others: dict[Label | None, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, tokens in enumerate((source, target)):
         for n, token in enumerate(tokens):
             if token not in anchors:
-                others[token.pair][side].append(n)
+                others[token[1]][side].append(n)
     for pair, (left, right) in others.items():
-        if left := left or (pair and anchored.get(pair)) or []:
+        if left := left or anchored.get(pair, []):
             scale = len(left) / max(len(right), 1)
             links += [(left[int((k + 0.5) * scale)], n) for k, n in enumerate(right)]
     return links

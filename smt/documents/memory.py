@@ -5,6 +5,7 @@ from itertools import combinations
 from unicodedata import normalize
 
 from smt.documents.match import Entry, filled, fitted, lone_codes
+from smt.formats.bitext.units import Segment
 from smt.runtime.errors import expect, expect_list
 from smt.system.translation import Translation
 
@@ -28,14 +29,18 @@ class Memory:
         for pair in pairs:
             expect(pair, (tuple, list), wanted)
             source, target = pair
-            context, content = getattr(source, "context", ""), getattr(source, "content", ())
-            entry, key = Entry(content, target), _key(source)
-            prefixes = (context + _IN, _IN) if context else ("",)
-            if codes := content and lone_codes(content):
-                self._less_codes |= {prefix + key: entry for prefix in prefixes}
-                key = _key(filled(content, [_CODE] * len(codes)))
-            for prefix in prefixes:
-                self._entries[prefix + key] = entry
+            if isinstance(source, Segment):
+                self._add(source, target)
+            else:
+                self._entries[_key(source)] = (), target
+
+    def _add(self, source: Segment, target: str) -> None:
+        entry, key = (source.content, target), _key(source)
+        prefixes = (source.context + _IN, _IN) if source.context else ("",)
+        if codes := lone_codes(source.content):
+            self._less_codes |= {prefix + key: entry for prefix in prefixes}
+            key = _key(filled(source.content, [_CODE] * len(codes)))
+        self._entries |= {prefix + key: entry for prefix in prefixes}
 
     def __repr__(self) -> str:
         return f"Memory(entries={sum(not key.startswith(_IN) for key in self._entries)})"
@@ -48,7 +53,7 @@ class Memory:
     def verbatim(self, text: str, context: str = "") -> str | None:
         """The translation of the whole `text`, with the same white space around it."""
         entry = self._entry(normalize("NFC", text), context)
-        return None if entry is None else text.replace(text.strip(), entry.target, 1)
+        return None if entry is None else text.replace(text.strip(), entry[1], 1)
 
     def find(self, sentence: str, leaves: dict[int, str], context: str = "") -> Translation | None:
         """`leaves` gives the place of each literal and break, and any text that it stands for."""

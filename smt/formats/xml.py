@@ -90,7 +90,7 @@ def _options(embeds: bool) -> dict[str, Any]:
 
 def _shallow(element: Element, name: str) -> Element:
     """With its limit on texts, libxml2 lifts that on nesting."""
-    if _TOO_DEEP(element):
+    if any(map(len, element)) and _TOO_DEEP(element):
         raise SmtError(f"{name}: elements are nested over {_MAX_DEPTH} deep")
     return element
 

@@ -9,7 +9,7 @@ from smt.documents.document import Document, ReadOptions
 from smt.documents.formats.xliff_content import Source, read_source
 from smt.documents.formats.xliff_targets import finish_unit, start_targets
 from smt.documents.prose import has_letters
-from smt.formats.bitext.xliff import UNITS, XliffSegment, segments_in, source_of, words_of
+from smt.formats.bitext.xliff import UNITS, XliffSegment, segments_in, sides_of, words_of
 from smt.formats.bitext.xliff_states import State, is_locked
 from smt.formats.xml import Element, line_of, local_name, parse_xml, serialize_xml
 from smt.runtime.errors import SmtError
@@ -22,9 +22,9 @@ class _Work(NamedTuple):
 
     def note(self) -> str:
         lines = [line for passage in self.source.shown() for line in passage.notes()]
-        return "\n".join(
-            [*dict.fromkeys(lines), *[f"replaces “{self.replaced}”"] * bool(self.replaced)]
-        )
+        if self.replaced:
+            lines.append(f"replaces “{self.replaced}”")
+        return "\n".join(dict.fromkeys(lines))
 
 
 def read_xliff(data: bytes, reading: ReadOptions) -> Document:
@@ -74,16 +74,18 @@ def _untranslated(
     segments: list[XliffSegment], reading: ReadOptions
 ) -> Iterator[tuple[XliffSegment, str]]:
     """Those that await translation, each with the text that it will lose."""
-    sides = [(words_of(each.source), words_of(each.target), each.state()) for each in segments]
+    sides = [(words_of(each.source), words_of(each.target), each.state) for each in segments]
     # Some tools start each target as a copy, and give no state. But "OK" may translate "OK".
     is_copy = Counter(
         source == target
         for source, target, state in sides
         if state is State.UNSTATED and has_letters(target)
     )
-    unsure = {State.NEW, State.DRAFT, *[State.UNSTATED] * (is_copy[True] > is_copy[False])}
+    unsure = {State.NEW, State.DRAFT}  # The states in which a copy is no translation.
+    if is_copy[True] > is_copy[False]:
+        unsure.add(State.UNSTATED)
     for segment, (source, target, state) in zip(segments, sides):
-        if not source:
+        if not source:  # Codes alone are copied.
             if len(segment.source) and _is_blank(segment.target):
                 yield segment, ""
         elif not target or (target == source and state in unsure and has_letters(source)):
@@ -104,7 +106,7 @@ def _count_unmarked_text(segments: list[XliffSegment], reading: ReadOptions) -> 
     marked = (segment for segment in segments if segment.mark)
     for element, group in groupby(marked, lambda segment: segment.element):
         inside = "".join(words_of(segment.source) for segment in group)
-        if sum(map(str.isalpha, words_of(source_of(element)))) > sum(map(str.isalpha, inside)):
+        if sum(map(str.isalpha, words_of(sides_of(element)[0]))) > sum(map(str.isalpha, inside)):
             reading.skipped.add("words between segments, left as they are", line_of(element))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
-from smt.formats.bitext.xliff import XliffSegment, marks_in, side, source_of
+from smt.formats.bitext.xliff import XliffSegment, marks_in, sides_of
 from smt.formats.bitext.xliff_states import mark_for_review
 from smt.formats.xml import Element, local_name, xml_text
 
@@ -20,11 +20,11 @@ def start_targets(segments: Sequence[XliffSegment], language: str | None) -> Ite
     marks = marks_in(target)
     if any(each.mark and each.mark not in marks for each in segments):
         # The target is laid out like the source, and keeps the sentences that it has.
-        _copy_content(source_of(element), target)
+        _copy_content(sides_of(element)[0], target)
         for key, mark in marks_in(target).items():
             _copy_content(marks.get(key), mark)
         marks = marks_in(target)
-    is_version_1 = local_name(element) == "trans-unit"
+    is_version_1 = element is segments[0].unit
     holder, attribute = ("file", "target-language") if is_version_1 else ("xliff", "trgLang")
     for each in element.iterancestors(f"{{*}}{holder}"):
         each.set(attribute, each.get(attribute) or language or "und")
@@ -43,12 +43,13 @@ def finish_unit(unit: Element, notes: Sequence[tuple[XliffSegment, str]]) -> Non
     _write_notes(unit, {segment.element: text for segment, text in notes})
     # What lies between segments may hold the other half of a pair of codes.
     for ignorable in unit.iterchildren("{*}ignorable"):
-        if side(ignorable, "target") is None and (source := source_of(ignorable)) is not None:
+        source, target = sides_of(ignorable)
+        if source is not None and target is None:
             _copy_content(source, _target_of(ignorable))
 
 
 def _target_of(element: Element) -> Element:
-    if (target := side(element, "target")) is None:
+    if (target := sides_of(element)[1]) is None:
         source = list(element.iterchildren("{*}source", "{*}seg-source"))[-1]
         target = _add_after(source, "target")
         if space := source.get(_XML_SPACE):
@@ -65,7 +66,7 @@ def _write_note(unit: Element, notes: Sequence[tuple[XliffSegment, str]]) -> Non
     note = unit.find(f"{{*}}note[@from='{_AUTHOR}']")
     if note is None:
         note = _add_after(_target_of(unit), "note", {"from": _AUTHOR, "annotates": "target"})
-    is_cut = len(marks_in(source_of(unit))) > 1
+    is_cut = len(marks_in(sides_of(unit)[0])) > 1
     texts = (f"segment {at.mark[0]}: {text}" if at.mark and is_cut else text for at, text in notes)
     note.text = xml_text("\n".join(texts))
 

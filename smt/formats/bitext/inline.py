@@ -26,14 +26,24 @@ _BREAK = re.compile(
 _JOINS_NEXT_WORD = "([{«“‘/-"
 
 
-def segment_of(element: Element, tags: re.Pattern[str] | None = None, context: str = "") -> Segment:
-    """One side of a row."""
+def segment_of(element: Element, tags: re.Pattern[str] | None, context: str = "") -> str:
+    """One side of a row: a `Segment` if it has codes or a context."""
     text = element.text or ""
-    if len(element) or (tags and tags.search(text)):
-        content = content_of(element, tags)
-        bare = [each if isinstance(each, str) else each.detached() for each in content]
-        return Segment(text_of(content), context, bare, line_of(element))
-    return Segment(text, context, (), line_of(element))
+    if not len(element) and not (tags and tags.search(text)):
+        return Segment(text, context) if context else text
+    content = content_of(element, tags)
+    detached = [each if isinstance(each, str) else each.detached() for each in content]
+    return Segment(text_of(content), context, detached)
+
+
+def located(row: dict[str, str], element: Element) -> dict[str, str]:
+    """A row that lacks a side gets its line, so that it can be named."""
+    if len(row) > 1 and all(row.values()):
+        return row
+    sides = {key: text if isinstance(text, Segment) else Segment(text) for key, text in row.items()}
+    for each in sides.values():
+        each.line = line_of(element)
+    return dict(sides)
 
 
 def content_of(element: Element, tags: re.Pattern[str] | None = None) -> Content:

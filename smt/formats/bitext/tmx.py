@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
-from smt.formats.bitext.inline import segment_of
+from smt.formats.bitext.inline import located, segment_of
 from smt.formats.bitext.units import Units
 from smt.formats.xml import XML_LANG, Element, local_name, stream_xml, xml_text
 from smt.runtime.files.output import PathLike
@@ -42,15 +42,17 @@ def read_tmx(path: PathLike, encoding: str | None = None) -> Units:
 
 def _unit(element: Element) -> dict[str, str]:
     unit: dict[str, str] = {}
-    properties, context = {}, ""
+    properties: dict[str | None, str | None] = {}
+    context = ""
     for child in element:
         if language := child.get(XML_LANG) or child.get("lang"):
-            for segment in child.iterchildren("{*}seg"):
-                unit.setdefault(language, segment_of(segment, _OMEGAT_TAGS, context))
-        if (kind := child.get("type")) in _CONTEXTS:  # A unit's properties come before its texts.
-            properties[kind] = child.text
+            for segment in child:
+                if local_name(segment) == "seg" and language not in unit:
+                    unit[language] = segment_of(segment, _OMEGAT_TAGS, context)
+        elif local_name(child) == "prop":  # A unit's properties come before its texts.
+            properties[child.get("type")] = child.text
             context = next(filter(None, map(properties.get, _CONTEXTS)), "")
-    return unit
+    return located(unit, element)
 
 
 def write_tmx(stream: BinaryIO, units: Iterable[Unit], source: str, target: str) -> None:

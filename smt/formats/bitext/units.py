@@ -49,13 +49,11 @@ class Segment(str):
 
     context: str  # Tells equal sources apart, as gettext's `msgctxt` does.
     content: Content  # Its texts and codes, if it has codes.
-    line: int | None
+    line: int | None  # In the file, if the row lacks a side.
 
-    def __new__(
-        cls, text: str, context: str = "", content: Content = (), line: int | None = None
-    ) -> "Segment":
+    def __new__(cls, text: str, context: str = "", content: Content = ()) -> "Segment":
         segment = str.__new__(cls, text)
-        segment.context, segment.content, segment.line = context, content, line
+        segment.context, segment.content, segment.line = context, content, None
         return segment
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from smt.formats.bitext.inline import content_of, segment_of, text_of
+from smt.formats.bitext.inline import content_of, located, segment_of, text_of
 from smt.formats.bitext.units import SOURCE, TARGET, Units
-from smt.formats.bitext.xliff_states import PHRASE, SDL, State, is_from_a_tool, state_of
+from smt.formats.bitext.xliff_states import PHRASE, SDL, State, state_of, tool_of
 from smt.formats.xml import Element, local_name, stream_xml
 from smt.runtime.files.output import PathLike
 
@@ -22,20 +22,18 @@ MarkId = tuple[str, int]  # A `mid`, and which of that `mid` it is, since some f
 class XliffSegment(NamedTuple):
     """A `segment` of version 2, or a `trans-unit` of version 1 or a sentence marked in it."""
 
+    unit: Element  # The `unit` or `trans-unit`.
     element: Element  # The `segment` or `trans-unit`.
     source: Element
     target: Element | None
     record: Element  # What holds its state.
+    tool: str | None
+    state: State
     mark: MarkId | None = None
 
     @property
-    def unit(self) -> Element:
-        is_unit = local_name(self.element) == "trans-unit"
-        return self.element if is_unit else next(self.element.iterancestors())
-
-    @property
     def tags(self) -> re.Pattern[str] | None:
-        return _PHRASE_TAGS if self.record.get(f"{PHRASE}confirmed") else None
+        return _PHRASE_TAGS if self.tool == PHRASE else None
 
     def inherited(self, attribute: str) -> str | None:
         """The nearest value of an attribute, here or further out."""
@@ -45,7 +43,7 @@ class XliffSegment(NamedTuple):
         return value
 
     def languages(self) -> tuple[str | None, str | None]:
-        if local_name(self.element) == "trans-unit":
+        if self.element is self.unit:
             return self.inherited("source-language"), self.inherited("target-language")
         return self.inherited("srcLang"), self.inherited("trgLang")
 
@@ -54,24 +52,22 @@ class XliffSegment(NamedTuple):
         is_header = self.element.get("restype") == "x-gettext-domain-header"
         return not is_header and self.inherited("translate") != "no"
 
-    def state(self) -> State:
-        return state_of(self.record, side(self.element, "target"))
-
     def context(self) -> str:
         """The message's key. A number, or a CAT tool's id, only counts the segments."""
         unit = self.unit
-        key = "" if is_from_a_tool(self.record) else unit.get("id", "")
+        key = "" if self.tool else unit.get("id", "")
         return unit.get("resname") or unit.get("name") or ("" if key.isdecimal() else key)
 
 
-def side(element: Element, tag: str) -> Element | None:
-    return next(element.iterchildren(f"{{*}}{tag}"), None)
-
-
-def source_of(element: Element) -> Element | None:
-    """The source as a tool has cut it into sentences, if one has."""
-    sources = list(element.iterchildren("{*}source", "{*}seg-source"))
-    return next((each for each in reversed(sources) if each.text or len(each)), None)
+def sides_of(element: Element) -> tuple[Element | None, Element | None]:
+    """The source, as a tool has cut it into sentences if one has, and the target."""
+    source = target = None
+    for child in element:
+        if (name := local_name(child)) == "target":
+            target = child
+        elif name in ("source", "seg-source") and (child.text or len(child)):
+            source = child
+    return source, target
 
 
 def words_of(element: Element | None) -> str:
@@ -92,12 +88,14 @@ def marks_in(element: Element | None) -> dict[MarkId, Element]:
 
 def segments_in(unit: Element) -> Iterator[XliffSegment]:
     for element in unit.iterchildren("{*}segment") if local_name(unit) == "unit" else [unit]:
-        if (source := source_of(element)) is None:
+        source, target = sides_of(element)
+        if source is None:
             continue
-        target = side(element, "target")
         sources, targets = marks_in(source), marks_in(target)
         if not sources or (not targets and words_of(target)):
-            yield XliffSegment(element, source, target, element)
+            tool = tool_of(element)
+            state = state_of(element, tool, target)
+            yield XliffSegment(unit, element, source, target, element, tool, state)
             continue
         # Trados numbers the halves of a split segment "1 a" and "1 b", and escapes that in `mid`.
         records = {
@@ -105,7 +103,9 @@ def segments_in(unit: Element) -> Iterator[XliffSegment]:
             for each in element.iterfind(f"{SDL}seg-defs/{SDL}seg")
         }
         for key, mark in sources.items():
-            yield XliffSegment(element, mark, targets.get(key), records.get(key[0], element), key)
+            tool = tool_of(record := records.get(key[0], element))
+            state = state_of(record, tool, target)
+            yield XliffSegment(unit, element, mark, targets.get(key), record, tool, state, key)
 
 
 def read_xliff(path: PathLike, encoding: str | None = None) -> Units:
@@ -119,7 +119,7 @@ def read_xliff(path: PathLike, encoding: str | None = None) -> Units:
 
 def _row(segment: XliffSegment) -> dict[str, str] | None:
     target = ""
-    if segment.target is not None and segment.state() in (State.DONE, State.UNSTATED):
+    if segment.target is not None and segment.state in (State.DONE, State.UNSTATED):
         target = segment_of(segment.target, segment.tags)
     if not (target.strip() or segment.is_text()):
         return None
@@ -127,4 +127,6 @@ def _row(segment: XliffSegment) -> dict[str, str] | None:
     if target_language == source_language:
         target_language = None
     source = segment_of(segment.source, segment.tags, segment.context())
-    return {source_language or SOURCE: source, target_language or TARGET: target}
+    return located(
+        {source_language or SOURCE: source, target_language or TARGET: target}, segment.source
+    )

@@ -1,5 +1,6 @@
 """How far an XLIFF segment has come, as the standard, Trados, memoQ or Phrase says it."""
 
+import re
 from enum import Enum, auto
 
 from smt.formats.xml import Element, local_name
@@ -8,6 +9,16 @@ SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 MEMOQ = "{MQXliff}"
 PHRASE = "{http://www.memsource.com/mxlf/2.0}"
 
+_SDL_SEGMENT = f"{SDL}seg"
+_STATUS = {SDL: "conf", MEMOQ: f"{MEMOQ}status", PHRASE: f"{PHRASE}confirmed"}
+_TOOLS: dict[str | bytes, str] = {_STATUS[tool]: tool for tool in (MEMOQ, PHRASE)}
+# Trados's words, memoQ's, and Phrase's number of the step that confirmed it.
+_CONFIRMED = re.compile("^(Translated|Approved)|Confirmed|Proofread|^([1-9]|true)")
+_MACHINE_MARKS = {
+    SDL: {"conf": "Draft", "origin": "mt", "origin-system": "smt"},
+    MEMOQ: {f"{MEMOQ}status": "MachineTranslated"},
+    PHRASE: {f"{PHRASE}confirmed": "0", f"{PHRASE}trans-origin": "mt"},
+}
 _MACHINE_MADE = "smt:needs-review"
 _LOCKS = "locked", f"{MEMOQ}locked", f"{PHRASE}locked"
 
@@ -24,31 +35,28 @@ def is_locked(record: Element) -> bool:
     return any(record.get(lock) in ("true", "locked") for lock in _LOCKS)
 
 
-def is_from_a_tool(record: Element) -> bool:
-    return record.tag == f"{SDL}seg" or any(
-        record.get(key) for key in (f"{MEMOQ}status", f"{PHRASE}confirmed")
-    )
+def tool_of(record: Element) -> str | None:
+    """The namespace of the CAT tool that keeps a state of its own here."""
+    if record.tag == _SDL_SEGMENT:
+        return SDL
+    return next(filter(None, map(_TOOLS.get, record.keys())), None)
 
 
-def state_of(record: Element, target: Element | None) -> State:
+def state_of(record: Element, tool: str | None, target: Element | None) -> State:
     """A tool's own word comes first, since it leaves the standard's as it found it."""
-    if record.tag == f"{SDL}seg":
-        is_confirmed = record.get("conf", "").startswith(("Translated", "Approved"))
+    if tool:
+        is_confirmed = _CONFIRMED.search(record.get(_STATUS[tool], ""))
         return State.DONE if is_confirmed else State.DRAFT
-    if status := record.get(f"{MEMOQ}status"):
-        return State.DONE if status.endswith(("Confirmed", "Proofread")) else State.DRAFT
-    if level := record.get(f"{PHRASE}confirmed"):
-        return State.DRAFT if level in ("0", "false") else State.DONE
     state = record.get("state") or ("" if target is None else target.get("state", ""))
+    approved = record.get("approved")
+    if not state:
+        return {"yes": State.DONE, "no": State.DRAFT}.get(approved or "", State.UNSTATED)
     if state in ("new", "needs-translation", "initial"):
-        return State.DRAFT if record.get("approved") == "yes" else State.NEW
+        return State.DRAFT if approved == "yes" else State.NEW
     if state.removeprefix("x-").startswith(("needs-", "rejected", "unreviewed", "draft", "fuzzy")):
         return State.DRAFT
-    if record.get("subState") == _MACHINE_MADE and state not in ("reviewed", "final"):
-        return State.DRAFT
-    if state or record.get("approved") == "yes":
-        return State.DONE
-    return State.DRAFT if record.get("approved") == "no" else State.UNSTATED
+    is_ours = state == "translated" and record.get("subState") == _MACHINE_MADE
+    return State.DRAFT if is_ours else State.DONE
 
 
 def mark_for_review(element: Element, record: Element, target: Element) -> None:
@@ -58,11 +66,7 @@ def mark_for_review(element: Element, record: Element, target: Element) -> None:
         return
     target.attrib.update({"state": "needs-review-translation", "state-qualifier": "mt-suggestion"})
     element.attrib.pop("approved", "")
-    if record.tag == f"{SDL}seg":
-        record.attrib.update({"conf": "Draft", "origin": "mt", "origin-system": "smt"})
-        for match in ("percent", "text-match", "struct-match"):
+    if tool := tool_of(record):
+        record.attrib.update(list(_MACHINE_MARKS[tool].items()))
+        for match in ("percent", "text-match", "struct-match"):  # Trados's, of an earlier target.
             record.attrib.pop(match, "")
-    elif record.get(f"{MEMOQ}status"):
-        record.set(f"{MEMOQ}status", "MachineTranslated")
-    elif record.get(f"{PHRASE}confirmed"):
-        record.attrib.update({f"{PHRASE}confirmed": "0", f"{PHRASE}trans-origin": "mt"})

@@ -39,6 +39,4 @@ def read_pairs(
 
 def _tidied(side: str) -> str:
     text = normalize("NFC", side.strip())
-    if isinstance(side, Segment) and (side.context or side.content):
-        return Segment(text, side.context, side.content)
-    return str(text)
+    return Segment(text, side.context, side.content) if isinstance(side, Segment) else text
