@@ -204,6 +204,11 @@ def test_embedded_html_is_read_as_a_page(page):
     assert target(escape(page)) == escape(expected)
 
 
+def test_what_embedded_html_leaves_is_named_by_the_files_line(caplog):
+    targets(version_1(unit("ett"), unit(escape('<p>en sak</p><p lang="de">ein Ding</p>'))))
+    assert "left as they are: 1 (line 3)" in caplog.text
+
+
 def test_embedded_html_keeps_placeholders_and_may_be_in_the_memory():
     assert target(escape("<p>hej %(name)s nu</p>")) == escape("<p>NU %(name)s HEJ</p>")
     memory, model = Memory([("<p>ett</p><p>två</p>", "<p>both</p>")]), reversing()

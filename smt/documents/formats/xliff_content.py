@@ -16,7 +16,8 @@ from smt.documents.prose import render
 from smt.formats.bitext.inline import content_of, is_container, text_of
 from smt.formats.bitext.units import Code, Content
 from smt.formats.bitext.xliff import XliffSegment
-from smt.formats.xml import Element, local_name, xml_text
+from smt.formats.skipped import Place, Skipped
+from smt.formats.xml import Element, line_of, local_name, xml_text
 
 # What a message would get wrong. A lone <table> or <option> may be a placeholder in a usage line.
 _HTML = re.compile(
@@ -38,6 +39,16 @@ class Source(NamedTuple):
         return list(said) or self.passages[:1]
 
 
+class _At(Skipped):
+    """Names the segment's line in the file, for what is passed over in its HTML."""
+
+    def __init__(self, element: Element, reading: ReadOptions) -> None:
+        self._line, self._skipped = line_of(element), reading.skipped
+
+    def add(self, kind: str, place: Place | None = None) -> None:
+        self._skipped.add(kind, self._line)
+
+
 def read_source(segment: XliffSegment, reading: ReadOptions) -> Source:
     source = _read(segment.source, segment.tags, reading)
     context = segment.context()
@@ -52,7 +63,7 @@ def _read(element: Element, tags: re.Pattern[str] | None, reading: ReadOptions) 
         return _read_coded(content, reading)
     text = text_of(content)
     if _HTML.search(text) and not has_choices(text):
-        passages, translated = _read_html(text, reading)
+        passages, translated = _read_html(text, replace(reading, skipped=_At(element, reading)))
     else:
         message = Message(text)
         passages, translated = [message.passage], message.translated
