@@ -92,13 +92,13 @@ _SIGNATURES = {
     "vtt": r"WEBVTT\s",
     "ass": r"\[Script Info\]",
     "srt": r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->",
+    "po": r'(?:#.*\n\s*)*+(?:domain ".*\n\s*)?msg(?:id|ctxt)\s+".*\n\s*(?:"|msg)',
+    "conllu": r"(?:#.*\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}\n",
 }
 # How a file of each kind may begin. These give way to an extension.
 _OPENINGS = {
     "html": _ROOT + r"(?i:html|head|body)(?:\s[^<>]*)?>\s*(?:<|\Z)",
     "xml": r"<\?xml\s|<!DOCTYPE\s",
-    "po": r'(?:#.*\n\s*)*+(?:domain ".*\n\s*)?msg(?:id|ctxt)\s+".*\n\s*(?:"|msg)',
-    "conllu": r"(?:#.*\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}\n",
     "latex": r"(?:%.*\n\s*)*+\\document(?:class|style)\b",
     "strings": r'(?s:/\*.*?\*/\s*|//.*?\n\s*)*+"[^"]+"\s*=\s*".*";',
     "settings": r"(?:[#;].*\n\s*)*+\[[^\]\n]+\]\s+[\w.]+ *=",
@@ -163,11 +163,12 @@ def _kind_of(head: bytes, named: str) -> tuple[str, bool]:
     text = text.lstrip()
     if text[:1].isalpha() and " " in text and "\n" not in text.rstrip():
         return named, False  # One sentence need not wait for the patterns to compile.
-    if kind := _first_match(_SIGNATURES, text):
+    if kind := _first_match(_SIGNATURES, text) or _json(text):
         return kind, False
-    if named != "text":
+    is_misnamed = text.startswith("<?xml ") and named in ("srt", "vtt", "csv", "markdown")
+    if named != "text" and not is_misnamed:
         return named, False
-    if kind := _first_match(_OPENINGS, text) or _json(text):
+    if kind := _first_match(_OPENINGS, text):
         return kind, kind in ("code", "latex", "settings", "markdown")
     lines = [*filter(None, map(str.rstrip, text.split("\n", _LINES_SEEN)[:_LINES_SEEN]))]
     if lines and "|||" in lines[0]:

@@ -167,6 +167,13 @@ def usual_width(rows: Iterable[Row]) -> int:
     return widths.most_common(1)[0][0] if widths else 1
 
 
+def over_its_columns(header: Row, rows: list[Row]) -> Row:
+    """The header, moved a step if the `rows` below begin with numbers that, as in R, have none."""
+    is_short = usual_width(rows) == len(header) + 1
+    is_numbered = is_short and all(row[0].isdigit() for row in rows if any(row))
+    return ["", *header] if header and is_numbered else header
+
+
 def as_text(cell: str) -> str:
     """Guard against CSV injection: a cell that would run as a formula gains an apostrophe."""
     return "'" + cell if _FORMULA.match(cell) else cell

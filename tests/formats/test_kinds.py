@@ -101,6 +101,15 @@ def test_prose_is_text(text):
         assert kind_of(text.encode(encoding)) == "text"
 
 
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [("xml", '<?xml version="1.0"?><tt/>'), ("json", '{"a": 1}'), ("po", 'msgid "a"\nmsgstr ""')],
+)
+def test_a_sure_sign_outranks_the_name(tmp_path, kind, text):
+    (tmp_path / "a.md").write_text(text)
+    assert recognise(tmp_path / "a.md").kind == kind
+
+
 def test_a_name_outranks_a_guess(tmp_path):
     (tmp_path / "a.md").write_text('<p align="center">Hej</p>\n')
     assert recognise(tmp_path / "a.md").kind == "markdown"

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from smt.formats.bitext.units import REVIEW_COLUMNS, SOURCE, TARGET, Units
 from smt.formats.lines import is_regular, name_of, read_text, whole_lines
-from smt.formats.table import HEADER_ROWS, Row, Survey, usual_width, without_guard
+from smt.formats.table import HEADER_ROWS, Row, Survey, over_its_columns, usual_width, without_guard
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.text.languages.labels import matching, meaning_of
@@ -67,9 +67,8 @@ def row_units(
     if (at := header_row(sample, names)) is not None:
         above = at + 1
         header, sample = [cell.strip() for cell in sample[at]], sample[above:]
+    header = over_its_columns(header, sample)
     width = max(len(header), usual_width(sample))
-    if header and width == len(header) + 1 and all(row[0].isdigit() for row in sample if any(row)):
-        header.insert(0, "")  # R has no heading for its row numbers.
     labels = _labels(header, sample, width, names)
     if not header and len(labels) == 2 and not any(each.isdecimal() for each in names):
         labels = dict(zip(labels, (SOURCE, TARGET)))
