@@ -18,6 +18,7 @@ from smt.system.translation import Span, Translation
 
 _SPACE = 0.001  # The vote of white space.
 _ADDED_WORD = -0.01  # The vote of an unlinked word, so a mark takes it only between its own words.
+_DIGIT = re.compile(r"\d")
 _SEPARATOR = re.compile(r"(?<=\d)\W(?=\d)")
 
 
@@ -100,8 +101,10 @@ class _Projection:
         for source_token, target_token in translation.links:
             start, end = translation.source_spans[source_token]
             sources[target_token].append((piece.start + start, piece.start + end))
-        words = [translation.text[start:end] for start, end in translation.target_spans]
-        for (start, end), spans in zip(translation.target_spans, self._narrowed(words, sources)):
+        if _DIGIT.search(translation.text):
+            words = [translation.text[start:end] for start, end in translation.target_spans]
+            sources = list(self._narrowed(words, sources))
+        for (start, end), spans in zip(translation.target_spans, sources):
             is_cut = len(spans) == 1 and self._cuts_within(*spans[0])
             if is_cut and _alike(self._source[slice(*spans[0])], translation.text[start:end]):
                 yield from self._copied(*spans[0], offset + start, piece)
@@ -192,7 +195,9 @@ class _Projection:
         weight = _SPACE if self._target[first:last].isspace() else 1.0
         if mark.start <= piece.start and piece.end <= mark.end:
             return weight
-        inside = sum(start < mark.end and mark.start < end for start, end in sources)
+        inside = 0
+        for start, end in sources:
+            inside += start < mark.end and mark.start < end
         return weight * inside / len(sources) if inside else -1.0 if sources else _ADDED_WORD
 
     def _nearest_cell(self, mark: Placed, room: range, taken: set[int]) -> range:

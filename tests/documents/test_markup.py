@@ -258,6 +258,7 @@ def test_raised_numbers_and_no_break_hyphens(format, source, expected):
         ("<option label=a>ja</option>", '<option value="ja" label="A">JA</option>'),
         ("<option value=''>ja</option>nej", "<option value=''>JA</option>NEJ"),
         ("se <i class=material-icons>mail</i>", "SE <i class=material-icons>mail</i>"),
+        ("<p class=material-icons-list>ja", "<p class=material-icons-list>JA"),
         ("<mat-icon title=hem>home</mat-icon>", '<mat-icon title="HEM">home</mat-icon>'),
         ('se [bild big ids="1,2"] [gallery] [sic]', 'SE [bild big ids="1,2"] [gallery] [SIC]'),
         ("[ruta]<p>en text</p>[/ruta]", "[ruta]<p>EN TEXT</p>[/ruta]"),

@@ -46,7 +46,11 @@ _TEXT_ATTRIBUTES = _names(
 )
 # An icon font draws a picture for the name that such an element holds.
 _ICONS = _names("mat-icon md-icon v-icon")
-_ICON_FONT = re.compile(r"(?:material|google)[- ](?:icons|symbols)", re.IGNORECASE)
+_ICON_FONT = re.compile(
+    r"(?:material|google)[- ](?:icons|symbols)(?:-(?:outlined|round|rounded|sharp|two-tone))?"
+    r"(?![\w-])",
+    re.IGNORECASE,
+)
 _META_TEXTS = _names(
     "description keywords og:title og:description twitter:title twitter:description"
 )
@@ -67,7 +71,6 @@ class Markup:
         self.frozen = False  # Whether text at this point is left untranslated.
         self._open = [("", False)]  # Each open element's name, and `frozen` outside it.
         self._counts: defaultdict[str, int] = defaultdict(int)
-
         self._shortcodes: frozenset[str] = frozenset()
         self._line: int | None = None
 
@@ -155,12 +158,13 @@ class Markup:
             attributes = dict(reversed(token.attrs or []))
             frozen = self._is_frozen(name, attributes)
             markup = tag if frozen else self._with_attributes(name, tag, attributes)
-        languages = self._reading.source_language, self._reading.target_language
-        if name == "html" and (direction := new_direction(*languages)):
-            markup = _with_attribute(markup, "dir", direction)
+        if name == "html":
+            direction = new_direction(self._reading.source_language, self._reading.target_language)
+            markup = _with_attribute(markup, "dir", direction) if direction else markup
         # A text area's content is the visitor's and an icon's is a name, but their hints are prose.
-        font = attributes.get("class", "") + attributes.get("style", "")
-        frozen = frozen or name == "textarea" or name in _ICONS or bool(_ICON_FONT.search(font))
+        font = attributes and f"{attributes.get('class')} {attributes.get('style')}"
+        is_icon = name in _ICONS or bool(font and _ICON_FONT.search(font))
+        frozen = frozen or is_icon or name == "textarea"
         is_empty = name in _VOID or token.self_closing
         if not is_empty:
             self._open.append((name, self.frozen))

@@ -67,11 +67,12 @@ def _add_paragraph(package: Package, text: RichText) -> None:
 
 def _add_chart(package: Package, chart: Element, add_label: Callable[[Element], None]) -> None:
     for texts in chart.iter("{*}tx", "{*}cat", "{*}xVal", "{*}strDim", "{*}datalabelsRange"):
+        if next(texts.iterchildren("{*}numRef", "{*}numLit"), None) is not None:
+            continue
         from_cells = texts.find(".//{*}f") is not None
         # The newer kinds of chart have their text in the points themselves.
         for text in texts.iter("{*}v", "{*}pt"):
-            if next(text.iterancestors("{*}numRef", "{*}numLit"), None) is None:
-                (add_label if from_cells else package.add_text)(text)
+            (add_label if from_cells else package.add_text)(text)
     for name in chart.iterfind(".//{*}trendline/{*}name"):
         package.add_text(name)
 

@@ -122,7 +122,8 @@ class Package:
         out = io.BytesIO()
         with zipfile.ZipFile(out, "w") as archive:
             for name, content in (self.files | changed).items():
-                archive.writestr(self._members[name], content)
+                # Harder packing costs much time, and saves little.
+                archive.writestr(self._members[name], content, compresslevel=1)
         return out.getvalue()
 
 

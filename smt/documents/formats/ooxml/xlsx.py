@@ -101,11 +101,8 @@ class _Strings:
 
     def add_cells(self, sheet: Sheet, cells: list[Cell]) -> None:
         for cell in cells:
-            if (
-                (string := cell.string) is None
-                or not has_letters(cell.text)
-                or _FORMULA.match(cell.text)
-            ):
+            string = cell.string
+            if string is None or not has_letters(cell.text) or _FORMULA.match(cell.text):
                 continue
             place = f"{sheet.name}!{cell.address()}"
             if cell.text in self._needed:
@@ -134,7 +131,8 @@ class _Strings:
         for cell in sheet.cells:
             formula = cell.element.findtext("{*}f") if cell.string is None else None
             if formula and '"' not in formula:
-                self.follow(next(cell.element.iterchildren("{*}v"), cell.element))
+                for result in cell.element.iterchildren("{*}v"):
+                    self.follow(result)
         for link in sheet.root.iterfind("{*}hyperlinks/*"):
             if link.get("display") in self._texts:
                 self.follow(link, "display")
