@@ -46,6 +46,7 @@ class ReadOptions:
     encoding: str | None = None
     columns: Sequence[str] = ()
     paragraphs: bool = False
+    linked: Sequence[str] = ()  # The places in this file that other files link to.
     skipped: Skipped = field(default_factory=lambda: Skipped("the text"))  # Words left as they are.
 
     def text(self, data: bytes, declared: str | None = None) -> str:

@@ -12,6 +12,7 @@ from typing import BinaryIO
 from smt.documents.document import Document, ReadOptions
 from smt.documents.engine import PASSAGES_AT_ONCE, Engine, Tally
 from smt.documents.files import Task, check_bilingual, check_translatable, format_named, plan_tasks
+from smt.documents.formats.markdown_anchors import links_between, page_name
 from smt.documents.formats.plain import stream_plain
 from smt.documents.memory import Memory
 from smt.documents.prose import has_letters, one_line
@@ -152,12 +153,13 @@ class DocumentTranslator:
         """Small documents are translated together, which keeps every thread busy."""
         waiting: list[tuple[Task, Document]] = []
         passages = 0
+        links = links_between(task.source for task in tasks if task.format == "markdown")
         for number, task in enumerate(track(tasks, "Translating files", len(tasks)), 1):
             with _noting_failure(task, failures):
                 if task.format == "text" and (self._by_line or not _is_small(task.source)):
                     self._to_one_output([task], _prepared(task))
                 else:
-                    waiting.append((task, self._read(task)))
+                    waiting.append((task, self._read(task, links[page_name(task.source)])))
                     passages += len(waiting[-1][1].passages) + 1
             if passages > PASSAGES_AT_ONCE or number == len(tasks):
                 self._finish(waiting, failures)
@@ -175,10 +177,10 @@ class DocumentTranslator:
                     self._translate([(name_of(task.source), document)])
                 stream.write(document.render())
 
-    def _read(self, task: Task) -> Document:
+    def _read(self, task: Task, linked: Sequence[str] = ()) -> Document:
         name = name_of(task.source)
         check_translatable(name, task.format)
-        reading = replace(self._reading, name=name, format=task.format)
+        reading = replace(self._reading, name=name, format=task.format, linked=linked)
         return self._parse(read_whole(task.source), reading)
 
     def _parse(self, data: bytes, reading: ReadOptions) -> Document:

@@ -297,3 +297,14 @@ def test_links_to_headings_still_lead_there():
         '<a id="ett-hus"></a>`hus` ETT\n---\n\n## LÄNKAD EJ\n'
     )
     assert translate(text, "md", identity()) == text
+
+
+def test_links_between_the_files_of_a_folder_do_too(tmp_path):
+    (tmp_path / "sv/djur").mkdir(parents=True)
+    (tmp_path / "sv/start.md").write_text("[1](djur/#min-hund) [2](djur/katt.md#min-katt)")
+    for name in ("index", "katt"):
+        (tmp_path / f"sv/djur/{name}.md").write_text("# min hund\n# min katt")
+    DocumentTranslator(reversing()).translate_files([tmp_path / "sv"], tmp_path / "en")
+    index, cat = ((tmp_path / f"en/djur/{name}.md").read_text() for name in ("index", "katt"))
+    assert index == '# <a id="min-hund"></a>HUND MIN\n# KATT MIN'
+    assert cat == '# HUND MIN\n# <a id="min-katt"></a>KATT MIN'

@@ -194,7 +194,7 @@ def read_markdown(data: bytes, reading: ReadOptions) -> Document:
     tokens = parse_blocks(text, references)
     reader = _Reader(reading, references)
     html = Markup(reading, reader.passages)
-    anchors = Anchors(text)
+    anchors = Anchors(text, reading.linked)
     lines = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     parts: list[Any] = []
     done = 0
