@@ -128,7 +128,7 @@ class Aligner:
         recipe = recipe_for(model, agreement, iterations)
         if len(languages := tuple(listed(languages, "two language codes"))) != 2:
             raise TypeError(f"expected two language codes, not {languages}")
-        corpora = Corpora(files_or_corpus(given), labels=languages)
+        corpora = Corpora(files_or_corpus(given), labels=languages, raw=tokenize)
         tokenized_as = corpora.languages() if tokenize else None
         corpus = tokens_of(corpora.read(), tokenized_as)
         entries = tokens_of(ParallelCorpus.from_lines(*sides_of(dictionary)), tokenized_as)
@@ -162,7 +162,8 @@ class Aligner:
         """
         from smt.text.corpora.sources import read_parallel  # A translator starts without it.
 
-        return tokens_of(read_parallel(*corpus), self.tokenized_as)
+        raw = self.tokenized_as is not None
+        return tokens_of(read_parallel(*corpus, raw=raw), self.tokenized_as)
 
     def align(
         self,

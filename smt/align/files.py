@@ -67,7 +67,7 @@ def align_files(
     recipe = replace(recipe_for(model or DEFAULT_MODEL, None, iterations), least_count=prune or 0.0)
     check_method(method)
     outputs.check([*files, *more, *filter(None, [dictionary, load])])
-    corpora = Corpora(files, more, (source, target), encoding)
+    corpora = Corpora(files, more, (source, target), encoding, raw=tokenize)
     named = corpora.languages() if tokenize or dictionary or outputs.keep else (None, None)
     tokenized_as = named if tokenize else None
     output = None if load else outputs.model or outputs.links or "-"
@@ -77,6 +77,7 @@ def align_files(
         if load:
             aligner, text = Aligner.load(load), None
             tokenized_as = aligner.tokenized_as or tokenized_as
+            corpora = corpora._replace(raw=tokenized_as is not None)
             blocks: Blocks = ((each, tokens_of(each, tokenized_as)) for each in corpora.stream())
             # A stream does not say where a corpus ends, so its lines count through them all.
             parts: Parts = [(" and ".join(map(name_of, [*files, *more])), 0)]

@@ -37,8 +37,8 @@ def given(arguments: dict[str, Any], but: str) -> dict[str, Any]:
 
 CORPUS_FILES = argument(
     "SRC TGT | FILE",
-    "The two sides of a corpus, or one bilingual file: source ||| target, TSV, CSV, JSON Lines, "
-    "TMX, PO, XLIFF or an OPUS zip.",
+    "The two sides of a corpus, a folder, or one bilingual file: source ||| target, TSV, CSV, "
+    "XLSX, JSON, Parquet, TMX, PO, XLIFF or an OPUS zip.",
     None,
 )
 MORE_CORPORA = option(

@@ -13,7 +13,7 @@ from smt.evaluate.metrics import METRICS, Metric, Texts
 from smt.evaluate.significance import RESAMPLES, SEED, TranslationScores, estimate
 from smt.evaluate.systems import by_name
 from smt.formats.in_step import check_same_length
-from smt.formats.lines import name_of, read_lines
+from smt.formats.lines import name_of
 from smt.runtime.arrays import Array
 from smt.runtime.errors import SmtError, expect, expect_list
 from smt.runtime.files.output import PathLike
@@ -162,7 +162,10 @@ def _metrics(names: Sequence[str]) -> list[Metric]:
 
 def _read(name: str, text: Text, encoding: str | None) -> _Named:
     if is_file(text):
-        return name_of(text), list(read_lines(text, encoding))
+        from smt.text.corpora.bilingual import read_language
+
+        blocks = read_language(text, None, encoding, raw=True)
+        return name_of(text), [line for block in blocks for line in block[:-1].decode().split("\n")]
     return name, [*map(line_of, listed(text, "a file or a list of sentences"))]
 
 

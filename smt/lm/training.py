@@ -6,6 +6,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from smt.formats.lines import is_regular
 from smt.formats.word_lists import read_tags, read_words
 from smt.lm.estimation.pruning import pruning_for
 from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, parameter_named
@@ -22,7 +23,6 @@ from smt.runtime.errors import SmtError, expect, expect_choice
 from smt.runtime.files.output import PathLike
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.progress import track
-from smt.text.corpora.bilingual import is_regular
 from smt.text.corpora.sources import read_monolingual, stream_monolingual
 from smt.text.corpus import Corpus
 from smt.text.given import Text, is_file, listed
@@ -98,14 +98,15 @@ def train(
     architecture = None if model == "ngram" else Architecture(model, **shape)
 
     known = read_words(vocabulary, encoding) if is_file(vocabulary) else vocabulary
+    raw = tokenize or characters
     shared: dict[str, Any] = {
         "vocabulary": max_words if known is None else known,
-        "dev": None if dev is None else _read(dev, language, encoding),
+        "dev": None if dev is None else _read(dev, language, encoding, raw),
         "splitter": CHARACTERS if characters else WORDS,
         "threads": threads,
     }
     tagged = read_tags(tags, encoding) if tags else None
-    corpus = Corpus.join([_read(each, language, encoding) for each in (text, *more)])
+    corpus = Corpus.join([_read(each, language, encoding, raw) for each in (text, *more)])
     if tokenize:
         language = language or (language_of(text) if is_file(text) else None)
         shared["splitter"] = Splitter.for_raw_text(corpus, language)
@@ -150,16 +151,18 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _read(text: Text, language: str | None, encoding: str | None) -> Corpus:
+def _read(text: Text, language: str | None, encoding: str | None, raw: bool) -> Corpus:
     if is_file(text):
         job = Job.current() if is_regular(text) else SERIAL
-        return _read_file(Path(text), language, encoding, job)
+        return _read_file(Path(text), language, encoding, raw, job)
     if isinstance(text, list) and text and all(os.path.isfile(str(each)) for each in text):  # noqa: PTH113
         raise SmtError("a list holds sentences; give each file as an argument of its own")
     return read_monolingual(text)
 
 
 @checkpointed
-def _read_file(path: Path, language: str | None, encoding: str | None, job: Job) -> Corpus:
+def _read_file(
+    path: Path, language: str | None, encoding: str | None, raw: bool, job: Job
+) -> Corpus:
     """Hashing a file is far quicker than reading it, so a resumed run does only that."""
-    return Corpus.from_blocks(track(stream_monolingual(path, language, encoding), "Reading"))
+    return Corpus.from_blocks(track(stream_monolingual(path, language, encoding, raw), "Reading"))

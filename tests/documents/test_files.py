@@ -85,6 +85,11 @@ def test_a_folder_follows_links_and_names_what_it_passes_over(folder, caplog):
         assert f"passed over: 1 ({place})" in caplog.text
 
 
+def test_a_table_whose_row_numbers_have_no_heading():
+    table = b'"sv"\t"pris"\n"1"\t"en sak"\t3\n'
+    assert b"\n1\tSAK EN\t3" in DocumentTranslator(reversing()).translate_bytes(table, "tsv")
+
+
 def test_text_files_can_share_an_output(folder):
     DocumentTranslator(reversing()).translate_files(["in/a.txt", "in/b.sv"], "out.en.gz")
     assert gzip.decompress((folder / "out.en.gz").read_bytes()).decode() == "SAK EN\nSAKER TVÅ\n"
@@ -98,6 +103,7 @@ def test_text_files_can_share_an_output(folder):
         (["in/a.txt"], "link.txt", {}, "one of the inputs"),
         (["in/a.txt"], "in/b.sv", {"protect": ["in/b.sv"]}, "one of the inputs"),
         (["in/a.txt", "in"], "out", {}, "would both be written"),
+        (["in/a.txt"], "in/sub/c.html", {"protect": ["in/sub"]}, "one of the inputs"),
         (["in"], None, {}, "name a folder"),
         (["in"], "in/d.css", {}, "not a folder"),
         (["in/a.txt"], "x.tsv", {"bilingual": "x.tsv"}, "twice"),

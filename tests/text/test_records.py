@@ -113,6 +113,16 @@ def test_damage_is_read_or_refused(tmp_path, name, text):
     fuzz_file(lambda path: read_monolingual(path, "en"), path, tmp_path, cases=60)
 
 
+def test_commands_take_a_treebank_as_they_need_it(smt):
+    files = write("a.fr.conllu", FRENCH), write("a.sv.conllu", SWEDISH)
+    assert smt("lm", "train", files[0], "-o", "tokens.arpa").status == 0
+    assert smt("lm", "train", files[0], "--tokenize", "-o", "text.arpa").status == 0
+    assert "\tdu\t" in Path("text.arpa").read_text()
+    assert "\tle\t" in Path("tokens.arpa").read_text()
+    assert '"du"' in smt("align", *files, "--json", "--tokenize").out
+    assert '"le"' in smt("align", *files, "--json").out
+
+
 def test_a_folder(caplog):
     for language, form in {"sv": "{0}", "en": "{1}", "de": "nein"}.items():
         write(f"all/news.en-sv.{language}", rows(form))

@@ -147,7 +147,8 @@ def perplexity(
     if not names:
         raise SmtError("give one or more models and then a text; - is standard input")
     models = [_load(Path(each), tokenize, characters, language, threads) for each in names]
-    results = perplexities(models, stream_monolingual(text, language, encoding), threads)
+    raw = any(model.splitter.unit != "words" for model in models)
+    results = perplexities(models, stream_monolingual(text, language, encoding, raw), threads)
     if as_json:
         show_json(list(map(perplexity_record, names, models, results)))
     else:
@@ -168,15 +169,15 @@ def score(
     threads: int | None = shared.THREADS,
 ) -> None:
     """Print each line's log10 probability, perplexity, tokens and unknown words."""
+    from smt.formats.lines import is_regular
     from smt.lm.report import score_text
     from smt.runtime.files.output import open_output
-    from smt.text.corpora.bilingual import is_regular
     from smt.text.corpora.sources import stream_monolingual
 
     with open_output(output, [model, text]) as out:
         loaded = _load(model, tokenize, characters, language, threads)
         _label_scores(loaded)
-        blocks = stream_monolingual(text, language, encoding)
+        blocks = stream_monolingual(text, language, encoding, loaded.splitter.unit != "words")
         # Threads read ahead, and a program at the other end of a pipe may wait for each answer.
         threads = threads if is_regular(text) else 1
         for lines in score_text(loaded, blocks, words=words, as_json=as_json, threads=threads):

@@ -79,7 +79,7 @@ def translate(
         "[FILE]...", "Files or folders.  [default: standard input]", None
     ),
     output: str | None = option("--output -o PATH", "A file, or a folder for several."),
-    format: str | None = option("NAME", f"{_FORMAT_NAMES}.  [default: by extension]"),
+    format: str | None = option("NAME", f"{_FORMAT_NAMES}.  [default: by content and name]"),
     columns: list[str] | None = option("A,B", "A table's columns to translate, by name or number."),
     paragraphs: bool = flag("--paragraphs", "Translate hard-wrapped paragraphs as wholes."),
     glossary: list[Path] | None = option("FILE", "A bilingual file of terms to use; repeatable."),

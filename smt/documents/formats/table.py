@@ -7,7 +7,7 @@ from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.formats.html import Markup
 from smt.documents.prose import has_letters, one_line, prose, render
 from smt.formats.encoding import encoding_of, has_byte_order_mark
-from smt.formats.table import HEADER_ROWS, Row, as_text, dialect_of, usual_width
+from smt.formats.table import HEADER_ROWS, Row, as_text, dialect_of, over_its_columns, usual_width
 from smt.runtime.errors import SmtError
 from smt.text.corpora.columns import header_row
 from smt.text.languages.labels import matching
@@ -74,7 +74,8 @@ def find_columns(rows: list[Row], reading: ReadOptions) -> tuple[int, list[int]]
     names = names or list(filter(None, [reading.source_language]))
     is_list = all(sum(map(bool, row)) < 2 for row in rows)  # Otherwise a lone cell is a title.
     for number, row in enumerate(rows[:HEADER_ROWS]):
-        found = [_matches(name, row) for name in names]
+        cells = over_its_columns(row, rows[number + 1 :])
+        found = [_matches(name, cells) for name in names]
         if names and all(found) and (sum(map(bool, row)) > 1 or is_list):
             columns = {column for each in found for column in each}
             return number + 1, sorted(columns | set(_numbered(numbers, rows, reading.name)))

@@ -76,7 +76,7 @@ def check_output(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> None
     """Refuse an output file that cannot or must not be written. Call it before long work."""
     if path is None or is_standard_stream(path):
         return
-    output = Path(path)
+    output, inputs = Path(path), list(inputs)
     if output.is_dir():
         raise SmtError(f"cannot write {output}: it is a folder")
     if output.is_file():
@@ -84,6 +84,8 @@ def check_output(path: PathLike | None, inputs: Iterable[PathLike] = ()) -> None
             raise SmtError(f"cannot write {output}: it is one of the inputs")
         if _is_in_model(output.resolve()):
             raise SmtError(f"cannot write {output}: it is part of a model")
+        if any(Path(source).resolve() in output.resolve().parents for source in inputs):
+            raise SmtError(f"cannot write {output}: it is in a folder that is one of the inputs")
         if not os.access(output, os.W_OK):
             raise SmtError(f"cannot write {output}: it is read-only")
     if output.is_file() or not output.exists():

@@ -67,7 +67,8 @@ def train(
         encoding: That of the files, if not Unicode.
     """
     _check_choices(system, aligner)
-    given = Corpora(files_or_corpus(files, encoding), _listed(corpora), (source, target), encoding)
+    raw, first = not pretokenized, files_or_corpus(files, encoding)
+    given = Corpora(first, _listed(corpora), (source, target), encoding, raw)
     languages, (corpus, parts) = given.languages(), joined(given.read_each())
     source, target = source or languages[0], target or languages[1]
     lm, rescore = (
@@ -77,12 +78,12 @@ def train(
         for model in (lm, rescore)
     )
     dev_files = files_or_corpus([dev], encoding) if dev else ()
-    for_dev = Corpora(dev_files, (), (source, target), encoding)
+    for_dev = Corpora(dev_files, (), (source, target), encoding, raw)
     dev_corpus, dev_parts = joined(for_dev.read_each()) if dev else (None, ())
     return train_translator(
         corpus,
         dev=dev_corpus,
-        mono=[read_monolingual(each, target, encoding) for each in _listed(mono)],
+        mono=[read_monolingual(each, target, encoding, raw) for each in _listed(mono)],
         system=system,
         aligner=aligner,
         lm=lm,

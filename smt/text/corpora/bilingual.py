@@ -17,8 +17,7 @@ from smt.formats.bitext.units import SOURCE, Units
 from smt.formats.folder import is_folder
 from smt.formats.in_step import in_step
 from smt.formats.kinds import KINDS, File, kind_named, recognise
-from smt.formats.lines import extension_of, name_of, read_blocks, read_text, whole_lines
-from smt.formats.lines import is_regular as is_regular
+from smt.formats.lines import extension_of, is_regular, name_of, read_blocks, read_text, whole_lines
 from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
@@ -47,7 +46,6 @@ _PARSED = "tmx", "tbx", "po", "mo", "xliff", "conllu"
 _RECORDS = "json", "parquet"
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 _CORPORA = frozenset(["text", *_PARSED, *_RECORDS, *_SEPARATORS, "xlsx", "zip"])
-EXTENSIONS = {each for kind in _CORPORA - {"text"} for each in KINDS[kind].extensions.split()}
 _BILINGUAL = "source ||| target, TSV, CSV, XLSX, TMX, TBX, PO, XLIFF, JSON, Parquet or zip"
 
 

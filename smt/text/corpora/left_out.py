@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from smt.formats.lines import extension_of
+from smt.formats.folder import is_folder
+from smt.formats.kinds import kind_named
 from smt.formats.skipped import PLACES_NAMED, counted
 from smt.runtime.arrays import Bools
-from smt.text.corpora.bilingual import EXTENSIONS
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)
@@ -47,5 +47,6 @@ class LeftOut:
         for part, kind in sorted(+self._counts, key=lambda key: key[0]):
             name, lines = self._names[part], self._lines[part, kind]
             # A header or markup puts the pairs of a bilingual format on other lines.
-            places = [f"pair {n}" for n in lines] if extension_of(name) in EXTENSIONS else lines
+            are_lines = kind_named(name) == "text" and not is_folder(name)
+            places = lines if are_lines else [f"pair {n}" for n in lines]
             log.info(f"{name}: {fate}, {kind}: {counted(self._counts[part, kind], places)}")

@@ -1,7 +1,6 @@
 """The entries of a glossary or a translation memory."""
 
 from collections.abc import Iterator
-from itertools import chain
 from unicodedata import normalize
 
 from smt.formats.bitext.units import Segment
@@ -26,9 +25,8 @@ def read_pairs(
         source, target: The languages or columns to take, or None where the file says.
     """
     sides = open_bilingual(path, source, target, encoding)
-    lines = (zip(*(block.decode().split("\n") for block in both)) for both in sides.blocks)
     with Skipped(name_of(path)) as skipped:
-        for number, (left, right) in enumerate(sides.texts or chain.from_iterable(lines), 1):
+        for number, (left, right) in enumerate(sides.texts, 1):
             if left.strip() and right.strip():
                 yield _tidied(left), _tidied(right)
             elif left.strip() or right.strip():
