@@ -1,2 +1,2 @@
-from .memory import Memory as Memory
+from .memory.entries import Memory as Memory
 from .translator import DocumentTranslator as DocumentTranslator

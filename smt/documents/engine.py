@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from smt.documents.assembly import MisplacedLiteral, assemble, joined
 from smt.documents.document import Passage
 from smt.documents.layout import Layout, lay_out, nodes_of, parted
-from smt.documents.memory import Memory
+from smt.documents.memory.entries import Memory
 from smt.documents.nodes import Break, Literal
 from smt.documents.prose import has_letters
 from smt.documents.review.assessment import Assessment, assess

@@ -12,9 +12,9 @@ from typing import BinaryIO
 from smt.documents.document import Document, ReadOptions
 from smt.documents.engine import PASSAGES_AT_ONCE, Engine, Tally
 from smt.documents.files import Task, check_bilingual, check_translatable, format_named, plan_tasks
-from smt.documents.formats.markdown_anchors import links_between, page_name
 from smt.documents.formats.plain import stream_plain
-from smt.documents.memory import Memory
+from smt.documents.formats.web.markdown_anchors import links_between, page_name
+from smt.documents.memory.entries import Memory
 from smt.documents.prose import has_letters, one_line
 from smt.documents.reading import read_document
 from smt.documents.review.assessment import Assessment, Row

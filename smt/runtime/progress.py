@@ -4,6 +4,7 @@ import logging
 import sys
 import threading
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -23,3 +24,18 @@ def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterat
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         yield from bar.track(items, total=total, description=escape(label))
+
+
+@contextmanager
+def muted(logger: logging.Logger) -> Iterator[None]:
+    """Hide what this thread tells a logger, during a step that is a detail of larger work."""
+    thread = threading.get_ident()
+
+    def is_elsewhere(record: logging.LogRecord) -> bool:
+        return record.thread != thread
+
+    logger.addFilter(is_elsewhere)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_elsewhere)

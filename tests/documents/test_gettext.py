@@ -8,8 +8,8 @@ import polib
 import pytest
 
 from smt.documents import Memory
-from smt.formats.bitext.mo import read_mo
-from smt.formats.bitext.po import read_po
+from smt.formats.bitext.gettext.mo import read_mo
+from smt.formats.bitext.gettext.po import read_po
 from smt.runtime.errors import SmtError
 from tests.documents.fakes import Fake, shouting, translate
 from tests.documents.test_messages import message

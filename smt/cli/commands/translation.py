@@ -101,7 +101,7 @@ def translate(
     # After each kernel or NumPy call, a thread would wait up to 5 ms to get the GIL back.
     sys.setswitchinterval(0.0002)
     translator = _load(model, threads)
-    from smt.documents.memory import Memory
+    from smt.documents.memory.entries import Memory
     from smt.documents.translator import DocumentTranslator
     from smt.runtime.workspace import workspace
     from smt.system.settings import Settings

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from smt.documents.document import Document, Passage, ReadOptions
-from smt.documents.formats.html import Markup
+from smt.documents.formats.web.html import Markup
 from smt.documents.prose import has_letters, one_line, prose, render
 from smt.formats.encoding import encoding_of, has_byte_order_mark
 from smt.formats.table import HEADER_ROWS, Row, as_text, dialect_of, over_its_columns, usual_width

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from threading import get_ident
 from typing import TypeVar
 
 from smt.formats.archive import open_archive, read_member
@@ -21,6 +20,7 @@ from smt.formats.lines import extension_of, is_regular, name_of, read_blocks, re
 from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
+from smt.runtime.progress import muted
 from smt.text.corpora.columns import row_units, table_units
 from smt.text.corpora.direction import reads_backwards
 from smt.text.corpora.folders import corpora_in
@@ -41,8 +41,9 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-# Each has a module in smt.formats.bitext, which is imported only when it is used.
-_PARSED = "tmx", "tbx", "po", "mo", "xliff", "conllu"
+# Each kind's module in smt.formats.bitext, which is imported only when it is used.
+_PARSED = {kind: kind for kind in ("tmx", "tbx", "xliff", "conllu")}
+_PARSED |= {kind: f"gettext.{kind}" for kind in ("po", "mo")}
 _RECORDS = "json", "parquet"
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 _CORPORA = frozenset(["text", *_PARSED, *_RECORDS, *_SEPARATORS, "xlsx", "zip"])
@@ -63,7 +64,7 @@ def open_bilingual(
         names = [members[left], members[right]]
         streams = [read_member(path, each, encoding) for each in names]
         return Sides.of_lines(code_of(left), code_of(right), in_step(streams, names))
-    if kind in _PARSED + _RECORDS:
+    if kind in (*_PARSED, *_RECORDS):
         return two_sides(_parse(path, kind, encoding), source, target, name)
     if kind == "xlsx":
         return _open_workbook(path, source, target)
@@ -134,18 +135,8 @@ def holds_pairs(path: PathLike, encoding: str | None) -> bool:
 @contextmanager
 def probing() -> Iterator[None]:
     """For a look at a corpus. What is wrong with it or left out of it is said when it is read."""
-    thread = get_ident()
-
-    def is_elsewhere(record: logging.LogRecord) -> bool:
-        return record.thread != thread
-
-    reports = logging.getLogger(Skipped.__module__)
-    reports.addFilter(is_elsewhere)
-    try:
-        with suppress(SmtError):
-            yield
-    finally:
-        reports.removeFilter(is_elsewhere)
+    with muted(logging.getLogger(Skipped.__module__)), suppress(SmtError):
+        yield
 
 
 def _corpus_file(path: PathLike, alone: bool = False) -> File:
@@ -168,8 +159,8 @@ def _corpus_file(path: PathLike, alone: bool = False) -> File:
 def _parse(path: PathLike, kind: str, encoding: str | None) -> Units:
     if kind in _RECORDS:
         return record_units(path, kind, encoding)
-    reader = getattr(importlib.import_module(f"smt.formats.bitext.{kind}"), f"read_{kind}")
-    units: Units = reader(path, encoding)
+    module = importlib.import_module(f"smt.formats.bitext.{_PARSED[kind]}")
+    units: Units = getattr(module, f"read_{kind}")(path, encoding)
     return units
 
 

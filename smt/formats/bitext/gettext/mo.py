@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from smt.formats.bitext.catalogue import Entry, charset_of, header_fields, units_of
+from smt.formats.bitext.gettext.catalogue import Entry, charset_of, header_fields, units_of
 from smt.formats.bitext.units import Units
 from smt.formats.encoding import encoding_of
 from smt.formats.lines import name_of, read_whole

@@ -7,8 +7,8 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from smt.documents.document import Document, Passage, ReadOptions
-from smt.documents.formats.html_source import read_source, shown, tags_of, unescape
-from smt.documents.formats.html_text import (
+from smt.documents.formats.web.html_source import read_source, shown, tags_of, unescape
+from smt.documents.formats.web.html_text import (
     HtmlSource,
     closed_shortcodes,
     joined_literals,

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from smt.formats.bitext.catalogue import Entry, charset_of, header_fields, units_of
+from smt.formats.bitext.gettext.catalogue import Entry, charset_of, header_fields, units_of
 from smt.formats.bitext.units import Units
 from smt.formats.encoding import decode, encoding_of
 from smt.formats.lines import name_of, read_whole

@@ -8,7 +8,7 @@ from itertools import chain, groupby
 from typing import Any
 
 from smt.documents.document import Passage
-from smt.documents.formats.html_source import HIDDEN_TEMPLATE, shown, unescape
+from smt.documents.formats.web.html_source import HIDDEN_TEMPLATE, shown, unescape
 from smt.documents.nodes import Break, Event, Literal, Mark, Node, Wrap
 from smt.documents.prose import (
     PLACEHOLDER,

@@ -1,9 +1,9 @@
 """Gettext catalogues: empty targets are filled and flagged as fuzzy."""
 
 from smt.documents.document import Document, ReadOptions
-from smt.documents.formats.messages import Message
-from smt.formats.bitext.catalogue import DEFAULT_PLURAL_FORMS, Entry, PluralRule
-from smt.formats.bitext.po import PoFile
+from smt.documents.formats.catalogues.messages import Message
+from smt.formats.bitext.gettext.catalogue import DEFAULT_PLURAL_FORMS, Entry, PluralRule
+from smt.formats.bitext.gettext.po import PoFile
 from smt.text.languages.labels import code_of
 
 # Catalogues in these languages do without CLDR's further form, for millions or for two.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from smt.documents.document import Passage
-from smt.documents.formats.format_flags import (
+from smt.documents.formats.catalogues.format_flags import (
     PRINTF,
     Syntax,
     format_flags,

@@ -9,10 +9,10 @@ from typing import Any
 from markdown_it.token import Token
 
 from smt.documents.document import Document, Passage, ReadOptions
-from smt.documents.formats.html import Markup
-from smt.documents.formats.html_text import HtmlSource, joined_literals
-from smt.documents.formats.markdown_anchors import Anchors
-from smt.documents.formats.markdown_syntax import parse_blocks, parse_inline
+from smt.documents.formats.web.html import Markup
+from smt.documents.formats.web.html_text import HtmlSource, joined_literals
+from smt.documents.formats.web.markdown_anchors import Anchors
+from smt.documents.formats.web.markdown_syntax import parse_blocks, parse_inline
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
 from smt.documents.prose import has_letters, one_line, plain_text, prose, render
 

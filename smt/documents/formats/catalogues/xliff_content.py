@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from smt.documents.document import Passage, ReadOptions
-from smt.documents.formats.messages import Message, escaper, has_choices, message_events
+from smt.documents.formats.catalogues.messages import Message, escaper, has_choices, message_events
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, nest
 from smt.documents.prose import render
 from smt.formats.bitext.inline import content_of, is_container, text_of
@@ -77,7 +77,7 @@ def _read(element: Element, tags: re.Pattern[str] | None, reading: ReadOptions) 
 
 
 def _read_html(text: str, reading: ReadOptions) -> tuple[list[Passage], Callable[[], str]]:
-    from smt.documents.formats.html import read_html
+    from smt.documents.formats.web.html import read_html
 
     # The byte-order mark overrules any encoding that the page or the user names.
     page = read_html(text.encode("utf-8-sig"), replace(reading, encoding=None))

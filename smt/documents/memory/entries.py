@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from unicodedata import normalize
 
-from smt.documents.match import Entry, filled, fitted, lone_codes
+from smt.documents.memory.match import Entry, filled, fitted, lone_codes
 from smt.formats.bitext.units import Segment
 from smt.runtime.errors import expect, expect_list
 from smt.system.translation import Translation

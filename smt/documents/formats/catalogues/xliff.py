@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from smt.documents.document import Document, ReadOptions
-from smt.documents.formats.xliff_content import Source, read_source
-from smt.documents.formats.xliff_targets import finish_unit, start_targets
+from smt.documents.formats.catalogues.xliff_content import Source, read_source
+from smt.documents.formats.catalogues.xliff_targets import finish_unit, start_targets
 from smt.documents.prose import has_letters
 from smt.formats.bitext.xliff import UNITS, XliffSegment, segments_in, sides_of, words_of
 from smt.formats.bitext.xliff_states import State, is_locked

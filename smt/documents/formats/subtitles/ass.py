@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from smt.documents.document import Document, ReadOptions
-from smt.documents.formats.cues import Cue, Script, seconds
+from smt.documents.formats.subtitles.cues import Cue, Script, seconds
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Open, Wrap
 from smt.documents.prose import has_letters, split_out
 from smt.runtime.errors import SmtError

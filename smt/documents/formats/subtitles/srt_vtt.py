@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from smt.documents.document import Document, ReadOptions
-from smt.documents.formats.ass import OVERRIDE, override_event
-from smt.documents.formats.cues import Cue, Script, seconds
-from smt.documents.formats.html_source import unescape
+from smt.documents.formats.subtitles.ass import OVERRIDE, override_event
+from smt.documents.formats.subtitles.cues import Cue, Script, seconds
+from smt.documents.formats.web.html_source import unescape
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Open, Wrap
 from smt.documents.prose import has_letters, split_out
 from smt.runtime.errors import SmtError
@@ -41,7 +41,7 @@ _LOOK_ALIKES = str.maketrans("<>{}", "‹›()")
 _VOICE = re.compile(r"<v[ .][^<>\n]*>")
 
 
-def read_subtitles(data: bytes, reading: ReadOptions) -> Document:
+def read_srt_vtt(data: bytes, reading: ReadOptions) -> Document:
     script = Script(data, reading)
     if broken := _BROKEN_TIMING.search(script.text):
         line = script.line_at(broken.start())

@@ -1,0 +1,1 @@
+"""Catalogues of messages and segments: PO and XLIFF."""

@@ -1,0 +1,1 @@
+"""Gettext's catalogues, as source and compiled."""
