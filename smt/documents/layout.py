@@ -15,12 +15,13 @@ Leaf = Literal | Break | Wrap
 
 _PRIVATE_USE = range(0xE000, 0xF900)
 _SPACE_BETWEEN_DIGITS = re.compile(r"(?<=\d)[^\S\n](?=\d)")
-# A note's number, and the end of a word or clause. "CO" is left out, for the sake of CO₂.
+# A footnote's number, and the end of a word or clause that it may follow. A word in capitals must
+# have four letters, so that CO₂ stays whole.
 _NUMBER = regex.compile(r"[\[(]?\d\P{L}*+(?<!\s)")
 _AFTER_WORD = regex.compile(r"""(?<=(?:\p{Ll}|\p{L}{4}|\d{4}\.)[.,;!?)"”»]{0,3})""")
 _AFTER_YEAR = regex.compile(r"(?<=\d{4})")
 _RAISED_SIGN = regex.compile(r"(?!\s)\P{L}*+\p{L}{0,2}\P{L}*+(?<!\s)")
-# The model knows only the usual hyphen. This mark finds the word that gets the other one back.
+# The model sees "-" for a non-breaking hyphen. A mark follows it, so that it can be restored.
 _NO_BREAK_HYPHEN = "\u2011"
 _UNBROKEN = Mark(_NO_BREAK_HYPHEN, "", ["-"])
 

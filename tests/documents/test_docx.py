@@ -297,3 +297,20 @@ def test_libreoffice_opens_the_translation_of_its_own_file(tmp_path):
         *(("TEXT", "a"), ("EGEN", "a"), ("MIN", "a"), ("OCH", "")),
         *(("STIL", "b"), ("FET", "b"), ("EN", ""), ("CELLEN", ""), ("I", "")),
     ]
+
+
+def test_a_word_file_with_its_own_entity_is_refused():
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr(
+            "word/document.xml",
+            f'<!DOCTYPE d [<!ENTITY e "röd">]><document xmlns="{W}">'
+            "<body><p><r><t>en &e; bil</t></r></p></body></document>",
+        )
+    with pytest.raises(SmtError, match="XML entity"):
+        translate_docx(data.getvalue(), shouting())
+
+
+def test_fields_inside_fields_are_refused_past_the_limit():
+    fields = '<w:fldSimple w:instr="IF">' * 240 + run("en bil") + "</w:fldSimple>" * 240
+    with pytest.raises(SmtError, match="nested over 100 deep"):
+        translate_docx(docx_of(f"<w:p>{fields}</w:p>"), shouting())

@@ -13,8 +13,8 @@ class Syntax(NamedTuple):
 
     directive: str = NOTHING  # Moves like a word.
     escapes: tuple[tuple[str, str], ...] = ()  # What prose may not hold, and what to write instead.
-    frame: str = NOTHING  # Stays in place, and parts the text.
-    apostrophe: str = NOTHING  # Is read as one, since words hold them.
+    frame: str = NOTHING  # Stays in place and ends a sentence, as a line break does.
+    apostrophe: str = NOTHING  # How one is spelt inside a word, as Java's `''`.
 
 
 # The dialects of printf differ in their modifiers, but all run from % to the conversion.

@@ -24,10 +24,18 @@ _BRACES = r"[$%]?\{(?:[^{}]|\{[^{}]*\}){0,300}\}"
 _VARIABLE = rf"{_PRINTF}|{_BRACES}|\$\([\w.-]+\)|\$\w+\$?|&#?\w+;"
 # In prose a dash may open a line of dialogue, but in a message it always opens an option.
 _OPTION = r"(?<![\w-])--?[a-zA-Z][\w-]*"
-_TAG = r"<(?P<end>/?)(?P<name>[a-zA-Z][\w:-]*)(?:\s[^<>]*)?/?>"
+_NAMED_VALUE = r"(?<![^\s(]):[a-z]\w+"  # Laravel's `:name`.
+# React's libraries number their tags: `<0>here</0>`.
+_TAG = r"<(?P<end>/?)(?P<name>[a-zA-Z][\w:-]*|\d+(?=/?>))(?:\s[^<>]*)?/?>"
+# Markup around words that is no tag: a Markdown link, and WordPress's `%1$sour terms%2$s`.
+_PAIR = re.compile(
+    r"(\[)([^\[\]\n]+)(\]\((?:https?:|mailto:|[/%{$])[^()\s]{0,2000}\))"
+    r"|(?<![^\s(])(%(?:\d\$)?s)([^\W\d_]{2}[\w ,.!?’-]*+)(?<! )(%(?:\d\$)?s)(?![\w%/])"
+)
 _WRAP = r"(?<=[\w,])[ ]?\n[ \t]*+(?=[^\W\dA-ZÅÄÖ_])"
-_GAP = r"(?<![ ])[ ]{2,}+(?!\n)|[\0-\x08\x0b-\x1f]"
-_MAY_BE_SPECIAL = re.compile(r"[\0-\x1f<%{}$&~'-]|  ")
+# Android's and Java's resources spell a line feed `\n`. Before a small letter it may be in a path.
+_GAP = r"(?<![ ])[ ]{2,}+(?!\n)|[\0-\x08\x0b-\x1f]|(?:\\r)?\\n(?![a-zåäö])"
+_MAY_BE_SPECIAL = re.compile(r"[\0-\x1f<%{}$&~'\\\[-]|  |:[a-z]")
 # ICU's `{n, plural, one {# file} other {# files}}` and Java's `{0,choice,1#a file|1<{0} files}`.
 # Each case is translated on its own.
 _ICU = r"\{\s*[\w.]+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?"
@@ -39,10 +47,11 @@ _CHOICE_SYNTAX = re.compile(
     rf"(?P<frame>{_ICU}{_CASE}|{_JAVA}|\|{_LIMIT}|\}}(?:{_CASE}|\s*\}})?)"
     r"|\{\{[^{}]*\}\}|\{[^{}]*\}|#"
 )
-_SURE_PRINTF = re.compile(r"%(?:\d+\$|\(\w+\))?[\d.l]*[sdf@]")
+_SURE_PRINTF = re.compile(r"%(?!20)(?:\d+\$|\(\w+\))?[\d.l]*[sdf@]")  # %20 is an address's space.
 _TAKES_NEXT_ARGUMENT = re.compile(r"%(?![%(]|\d+\$|\d+\Z)|\{(?:[:!][^{}]*)?\}")
 # `_Open`, `&File` or `Sa~ve`, but not `file_name`, `LC_ALL`, `R&D` or `&amp;`.
 _SHORTCUT = re.compile(r"(?<![^\s(])(?:[A-ZÅÄÖ][a-zåäö]*(?=.[a-zåäö]))?([_&~])(?!\w+[;_])[^\W\d_]")
+_SHORTCUT_SIGN = re.compile("[_&~]")
 _LONGEST_LABEL = 60
 _SIGNS = re.compile("[%{}<&$~']")
 # Java unquotes a choice's case once or twice, by what else it holds, so look-alikes are safer.
@@ -73,11 +82,11 @@ class Message:
         return render(nodes, escaper(self.passage.spelling, self._flags))
 
 
-def escaper(message: str, flags: Flags = ()) -> Callable[[str], str]:
-    """Escapes the signs that translation adds, lest they become a placeholder or a tag."""
+def escaper(message: str, flags: Flags = (), tags: bool = True) -> Callable[[str], str]:
+    """Escapes the signs that translation adds, lest they become placeholders or `tags`."""
 
     def escape(text: str) -> str:
-        for sign, escaped in _escapes(message, flags) if _SIGNS.search(text) else ():
+        for sign, escaped in _escapes(message, flags, tags) if _SIGNS.search(text) else ():
             text = re.sub(sign, escaped, text)
         return text
 
@@ -85,9 +94,9 @@ def escaper(message: str, flags: Flags = ()) -> Callable[[str], str]:
 
 
 @functools.lru_cache(1)
-def _escapes(message: str, flags: Flags) -> list[tuple[str, str]]:
+def _escapes(message: str, flags: Flags, tags: bool) -> list[tuple[str, str]]:
     syntax = PRINTF if not flags and _SURE_PRINTF.search(message) else syntax_of(flags)
-    escapes = [*(_XML_ESCAPES if "</" in message else ()), *syntax.escapes]
+    escapes = [*(_XML_ESCAPES if tags and "</" in message else ()), *syntax.escapes]
     if has_choices(message):
         if "java-format" in flags:
             escapes = _CHOICE_ESCAPES
@@ -108,7 +117,7 @@ def message_events(text: str, choices: bool | None = None, flags: Flags = ()) ->
 
 def _special_events(text: str, flags: Flags) -> Iterator[Event]:
     # A directive that takes the next argument depends on all before it, as Java's `%<s` does.
-    directive = re.compile(syntax_of(flags).directive)
+    directive, special = re.compile(syntax_of(flags).directive), _special(flags)
     in_order = bool(flags) and any(map(takes_next_argument, directive.findall(text)))
 
     def literal(kept: str) -> Literal:
@@ -116,19 +125,46 @@ def _special_events(text: str, flags: Flags) -> Iterator[Event]:
             return Literal(kept, kept, ordered=in_order)
         return Literal(kept, kept, ordered=_TAKES_NEXT_ARGUMENT.search(kept) is not None)
 
-    events = split_out(text, _special(flags), lambda match: _markup(match) or literal(match[0]))
-    return whole_copies(events, literal)
+    closed = set(re.findall(r"</([\w:-]+)>", text)) if "</" in text else set()
+
+    def event(match: re.Match[str]) -> Event:
+        return _markup(match, closed) or literal(match[0])
+
+    for part in _with_pairs(text) if _PAIR.search(text) else [text]:
+        if isinstance(part, str):
+            yield from whole_copies(split_out(part, special, event), literal)
+        else:
+            yield part
+
+
+def _with_pairs(text: str) -> Iterator[Event]:
+    done, in_turn = 0, len(_TAKES_NEXT_ARGUMENT.findall(text))
+    for pair in _PAIR.finditer(text):
+        opening, words, closing = filter(None, pair.groups())
+        yield text[done : pair.start()]
+        # Where arguments are taken in turn, no other may move across the pair's.
+        if 0 < len(_TAKES_NEXT_ARGUMENT.findall(opening + closing)) < in_turn:
+            yield from (Break(opening), words, Break(closing))
+        else:
+            yield from (Open(opening, opening), words, Close(opening, closing))
+        done = pair.end()
+    yield text[done:]
 
 
 @functools.lru_cache(1 << 6)
 def _special(flags: Flags) -> re.Pattern[str]:
     own = syntax_of(flags)
     variable = f"(?!{own.apostrophe})(?:{own.directive}|(?!{own.frame})(?:{_VARIABLE}))"
+    # One that ends a plain word, as in `%d file%s`, stays in place, and the word is translated.
+    ending = rf"(?<=[a-zåäö]{{3}}){variable}(?![.,:;!?)]*+\S)"
     # A variable and the text joined to it (`--size=%dk`, `%s/%s.conf`), less quotes and full stops.
-    joined = rf"(?<![\w/=.-])[\w/=.-]*+{variable}(?:[\w/=:.,#+-]*?{variable}|[/=.]?\w+)*"
+    joined = (
+        rf"(?<![\w/=.-])(?![^\W\d_]++{ending})[\w/=.-]*+{variable}"
+        rf"(?:[\w/=:.,#+-]*?{variable}|[/=.]?\w+)*"
+    )
     return re.compile(
         f"(?P<tag>{_TAG})|(?P<wrap>{_WRAP})|(?P<apostrophe>{own.apostrophe})"
-        f"|{joined}|{variable}|(?P<gap>{_GAP}|{own.frame})|{_OPTION}"
+        f"|{joined}|(?P<ending>{ending})|{variable}|(?P<gap>{_GAP}|{own.frame})|{_OPTION}|{_NAMED_VALUE}"
     )
 
 
@@ -140,20 +176,16 @@ def _choice_event(match: re.Match[str]) -> Event:
     return Break(match[0]) if match["frame"] else Literal(match[0], match[0])
 
 
-@functools.lru_cache(1)
-def _closed_tags(message: str) -> set[str]:
-    return set(re.findall(r"</([\w:-]+)>", message))
-
-
-def _markup(match: re.Match[str]) -> Event | None:
+def _markup(match: re.Match[str], closed: set[str]) -> Event | None:
+    """`closed` holds the names of the tags that have an end tag."""
     text = match[0]
     if match["tag"]:
-        if match["name"] in _closed_tags(match.string):
+        if match["name"] in closed:
             return (Close if match["end"] else Open)(match["name"], text)
         return Break(text) if match["name"].lower() in ("br", "nl") else Literal(text, text)
     if match["wrap"]:
         return Wrap(text)
-    if match["gap"]:
+    if match["gap"] or match["ending"]:
         return Break(text)
     return "'" if match["apostrophe"] else None
 
@@ -162,7 +194,8 @@ class _Shortcut:
     """A menu label's access key: taken out, and put back on the same letter or else the first."""
 
     def __init__(self, message: str, syntax: Syntax) -> None:
-        found = list(_SHORTCUT.finditer(message)) if len(message) <= _LONGEST_LABEL else []
+        may_have = len(message) <= _LONGEST_LABEL and _SHORTCUT_SIGN.search(message)
+        found = list(_SHORTCUT.finditer(message)) if may_have else []
         found = [each for each in found if each[1] not in dict(syntax.escapes)]  # Lisp's `~a`.
         self._sign, self._place = (found[0][1], found[0].start(1)) if len(found) == 1 else ("", 0)
         self._message = message

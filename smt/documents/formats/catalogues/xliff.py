@@ -36,7 +36,7 @@ def read_xliff(data: bytes, reading: ReadOptions) -> Document:
     _count_unmarked_text(segments, reading)
     work = [
         _Work(segment, read_source(segment, reading), replaced)
-        for segment, replaced in _untranslated(list(_open(segments, reading)), reading)
+        for segment, replaced in _untranslated(list(_editable(segments, reading)), reading)
     ]
 
     def write() -> bytes:
@@ -53,7 +53,7 @@ def read_xliff(data: bytes, reading: ReadOptions) -> Document:
     return Document(passages, write, has_notes=True)
 
 
-def _open(segments: list[XliffSegment], reading: ReadOptions) -> Iterator[XliffSegment]:
+def _editable(segments: list[XliffSegment], reading: ReadOptions) -> Iterator[XliffSegment]:
     """The segments that may be changed. Each `file` names its own languages."""
     languages = [segment.languages() for segment in segments]
     wanted = [pair for pair in dict.fromkeys(languages) if reading.is_target(pair[1])]
@@ -64,10 +64,15 @@ def _open(segments: list[XliffSegment], reading: ReadOptions) -> Iterator[XliffS
     for segment, pair in zip(segments, languages):
         if pair not in wanted:
             _pass_over(segment, "segments in other languages", reading)
-        elif not segment.is_text() or is_locked(segment.record):
+        elif not _has_text(segment) or is_locked(segment.record):
             _pass_over(segment, 'segments that are locked or marked translate="no"', reading)
         else:
             yield segment
+
+
+def _has_text(segment: XliffSegment) -> bool:
+    """In version 2, a marker can overrule its unit's translate="no"."""
+    return segment.is_text() or segment.source.find(".//*[@translate='yes']") is not None
 
 
 def _untranslated(

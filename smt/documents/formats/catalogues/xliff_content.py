@@ -19,7 +19,8 @@ from smt.formats.bitext.xliff import XliffSegment
 from smt.formats.skipped import Place, Skipped
 from smt.formats.xml import Element, line_of, local_name, xml_text
 
-# What a message would get wrong. A lone <table> or <option> may be a placeholder in a usage line.
+# Signs of HTML that needs the HTML reader: blocks, code, shortcodes and attributes with words.
+# Most need an end tag, since a lone <table> or <option> may be a placeholder in a usage line.
 _HTML = re.compile(
     r"<!--|<(?:p|li)>|\[/\w+\]"
     r"|</(?:p|div|li|[uod]l|d[td]|t[rdh]|h[1-6]|blockquote|figure|figcaption|section|article|title"
@@ -39,7 +40,7 @@ class Source(NamedTuple):
         return list(said) or self.passages[:1]
 
 
-class _At(Skipped):
+class _SkippedInSegment(Skipped):
     """Names the segment's line in the file, for what is passed over in its HTML."""
 
     def __init__(self, element: Element, reading: ReadOptions) -> None:
@@ -50,7 +51,10 @@ class _At(Skipped):
 
 
 def read_source(segment: XliffSegment, reading: ReadOptions) -> Source:
-    source = _read(segment.source, segment.tags, reading)
+    if segment.is_text():
+        source = _read(segment.source, segment.tags, reading)
+    else:
+        source = _read_coded(content_of(segment.source), reading, is_text=False)
     context = segment.context()
     for passage in source.passages:
         passage.context = context
@@ -63,7 +67,8 @@ def _read(element: Element, tags: re.Pattern[str] | None, reading: ReadOptions) 
         return _read_coded(content, reading)
     text = text_of(content)
     if _HTML.search(text) and not has_choices(text):
-        passages, translated = _read_html(text, replace(reading, skipped=_At(element, reading)))
+        skipped = _SkippedInSegment(element, reading)
+        passages, translated = _read_html(text, replace(reading, skipped=skipped))
     else:
         message = Message(text)
         passages, translated = [message.passage], message.translated
@@ -86,9 +91,20 @@ def _read_html(text: str, reading: ReadOptions) -> tuple[list[Passage], Callable
         passage.source, passage.within = list(_with_placeholders(passage.source)), whole
 
     def translated() -> str:
-        return render(whole.target) if whole.recalled else page.render().decode("utf-8-sig")
+        if whole.recalled:
+            return render(whole.target)
+        for passage in page.passages:
+            passage.target = _escaped(passage.target, escaper(text, tags=False))
+        return page.render().decode("utf-8-sig")
 
     return [whole, *page.passages], translated
+
+
+def _escaped(nodes: list[Node], escape: Callable[[str], str]) -> list[Node]:
+    for node in nodes:
+        if isinstance(node, Mark):
+            node.content = _escaped(node.content, escape)
+    return [escape(node) if isinstance(node, str) else node for node in nodes]
 
 
 def _with_placeholders(nodes: list[Node]) -> Iterator[Node]:
@@ -108,11 +124,12 @@ def _with_placeholders(nodes: list[Node]) -> Iterator[Node]:
                 yield render(nest([each]))
 
 
-def _read_coded(content: Content, reading: ReadOptions) -> Source:
+def _read_coded(content: Content, reading: ReadOptions, is_text: bool = True) -> Source:
+    """Unless it `is_text`, only the words that are marked translate="yes" are translated."""
     text = text_of(content)
     flows: list[tuple[Element, Source]] = []
     content = [_with_flows(each, flows, reading) for each in content]
-    passage = Passage(nest(_events(content, has_choices(text))))
+    passage = Passage(nest(_events(content, has_choices(text), is_text)))
 
     def fill(target: Element) -> None:
         for element, flow in flows:
@@ -127,9 +144,9 @@ def _with_flows(
     part: str | Code, flows: list[tuple[Element, Source]], reading: ReadOptions
 ) -> str | Code:
     """A code may hold sub-flows, such as an image's description. Its copy gets them translated."""
-    if isinstance(part, str) or isinstance(part.markup, str) or is_container(part):
+    if isinstance(part, str) or isinstance(part.markup, str):
         return part
-    if not len(part.markup):
+    if is_container(part) or not len(part.markup):
         return part
     twin = copy.deepcopy(part.markup)
     for old, new in zip(part.markup, twin):
@@ -138,21 +155,27 @@ def _with_flows(
     return part._replace(markup=twin)
 
 
-def _events(content: Content, choices: bool) -> Iterator[Event]:
-    protecting: set[object] = set()  # Version 2 can protect the words between two markers.
-    for is_text, run in groupby(content, lambda each: isinstance(each, str)):
+def _events(content: Content, choices: bool, is_text: bool) -> Iterator[Event]:
+    translate: dict[object, str] = {}  # What each open marker says. The innermost one counts.
+    for are_words, run in groupby(content, lambda each: isinstance(each, str)):
         parts: list[Any] = list(run)
-        if is_text:
+        if are_words:
             text = "".join(parts)
-            yield from [Literal(text, text)] if protecting else message_events(text, choices)
+            match next(reversed(translate.values()), None):
+                case "no":
+                    yield Literal(text, text)
+                case None if not is_text:
+                    yield Break(text)
+                case _:
+                    yield from message_events(text, choices)
             continue
         for code in parts:
             if code.role == "start":
-                if not isinstance(code.markup, str) and code.markup.get("translate") == "no":
-                    protecting.add(code.key)
+                if not isinstance(code.markup, str) and (choice := code.markup.get("translate")):
+                    translate[code.key] = choice
                 yield Open(code.key, code.markup)
             elif code.role == "end":
-                protecting.discard(code.key)
+                translate.pop(code.key, None)
                 yield Close(code.key, None if is_container(code) else code.markup)
             elif code.role == "point":
                 yield Mark(code.markup)

@@ -30,21 +30,29 @@ def has_own_value(control: Element) -> bool:
 
 
 def add_choices(package: Package, root: Element) -> None:
-    """What a choice stands for, its `value`, stays."""
+    """Translate what lists and fields show. A choice keeps its `value`, which programs read."""
     for item in root.iter(beside(root, "listItem")):
         shown, value = beside(root, "displayText"), item.get(beside(root, "value"), "")
         item.set(shown, item.get(shown, value))
         package.add_text(item, shown)
     for element in root.iter(*(beside(root, name) for name in _SHOWN)):
-        # A hint may be the name of a building block, and a default a number or a date.
-        kinds = [each.get(beside(root, "val")) for each in element.itersiblings(preceding=True)]
-        is_text = element.get(beside(root, "type")) != "autoText" and kinds[:1] != ["date"]
-        if is_text and element.get(beside(root, "val")) not in ("true", "false", "on", "off"):
+        if _is_prose(element):
             package.add_text(element, beside(root, "val"), _SHOWN[local_name(element)])
 
 
+def _is_prose(setting: Element) -> bool:
+    """A hint may instead name a building block, and a default may be a date or a box's tick."""
+    val, kind = beside(setting, "val"), setting.getprevious()
+    is_date = kind is not None and kind.get(val) == "date"
+    is_block = setting.get(beside(setting, "type")) == "autoText"
+    return not (is_date or is_block or setting.get(val) in ("true", "false", "on", "off"))
+
+
 def add_bound_values(package: Package, roots: list[Element], done: list[Element]) -> None:
-    """Word shows a bound control's stored value, whatever the control holds. Some are `done`."""
+    """Word shows a bound control's stored value, whatever the control holds.
+
+    The elements in `done` have their passages already.
+    """
     bindings = [binding for root in roots for binding in root.iter("{*}dataBinding")]
     stores = _stores(package) if bindings else {}
     seen: set[tuple[Element, str | None]] = {(element, None) for element in done}
@@ -59,7 +67,8 @@ def add_bound_values(package: Package, roots: list[Element], done: list[Element]
                 continue
             seen.add((element, key))
             if value.lstrip().startswith("<?xml"):
-                package.skip("bound rich text, which Word will show untranslated", element.tag)
+                kind = "bound rich text, which Word will show untranslated"
+                package.skip(kind, local_name(element))
             else:
                 package.add_text(element, key)
 
@@ -78,7 +87,7 @@ def _stores(package: Package) -> dict[str, str]:
 def _bound(
     package: Package, binding: Element, stores: dict[str, str]
 ) -> Iterator[tuple[Element, str | None]]:
-    """The element, and perhaps its attribute. If the id is no store's, Word tries them all."""
+    """Where the value is: an element and any attribute. With an unknown id, any store will do."""
     given = {etree.QName(key).localname: str(value) for key, value in binding.items()}
     path, store = given.get("xpath", ""), stores.get(given.get("storeItemID", "").upper())
     prefixes = dict(_PREFIX.findall(given.get("prefixMappings", "")))

@@ -7,6 +7,8 @@ import zipfile
 from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
+from lxml import etree
+
 from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.nodes import Node
 from smt.documents.prose import has_letters, one_line, prose, render
@@ -55,7 +57,11 @@ class Package:
 
     def root(self, name: str) -> Element:
         if name not in self._roots:
-            self._roots[name] = parse_xml(self.files[name], f"{name} in {self.reading.name}")
+            place = f"{name} in {self.reading.name}"
+            root = parse_xml(self.files[name], place)
+            if next(root.iter(etree.Entity), None) is not None:  # Text would be lost with it.
+                raise SmtError(f"{place} uses an XML entity of its own, which Office forbids")
+            self._roots[name] = root
         return self._roots[name]
 
     def parts_of(self, *kinds: str) -> dict[str, Element]:

@@ -66,8 +66,8 @@ class Paragraphs:
                 self._package.add_text(text)
         return found
 
-    def _add(self, holder: Element) -> None:
-        nodes = nest(self._events(list(self._items(holder))))
+    def _add(self, holder: Element, depth: int = 0) -> None:
+        nodes = nest(self._events(list(self._items(holder)), depth))
         self._package.add(nodes, lambda target: self._refill(holder, target, Style(None)))
 
     def _tag(self, name: str) -> str:
@@ -94,7 +94,7 @@ class Paragraphs:
             elif not name.endswith("Pr") and name not in _STALE:
                 yield _Item(name, child, None)
 
-    def _events(self, items: list[_Item], depth: int = 0) -> list[Event]:
+    def _events(self, items: list[_Item], depth: int) -> list[Event]:
         return styled(list(self._with_fields(items, depth)), self._words)
 
     def _words(self, run: Run) -> list[Node]:
@@ -118,7 +118,7 @@ class Paragraphs:
                 middle = results.get(number, end)
                 yield from self._field(items[number:middle], items[middle:end], items[end], depth)
             else:
-                yield from self._convert(items[number])
+                yield from self._convert(items[number], depth)
             number = (end or number) + 1
 
     def _field(
@@ -139,13 +139,13 @@ class Paragraphs:
         else:
             yield Literal(text, [*head, *result, end])
 
-    def _simple_field(self, item: _Item) -> list[Event]:
+    def _simple_field(self, item: _Item, depth: int) -> list[Event]:
         text = self._words_in(item.element)
         kind = self._kind_of_field(item.element.get(self._tag("instr"), ""), text)
         if kind in _RUNNING_FIELDS:
-            return self._container(item.element, item.element)
+            return self._container(item.element, item.element, depth)
         if kind in _TEXT_FIELDS:
-            self._add(item.element)
+            self._add(item.element, depth + 1)
         return [Literal(text, [item])]
 
     def _kind_of_field(self, code: str, result: str) -> str:
@@ -162,18 +162,18 @@ class Paragraphs:
             self._package.skip("fields that Word fills in, left as they are", quoted(result))
         return kind
 
-    def _convert(self, item: _Item) -> Sequence[Run | Event]:
+    def _convert(self, item: _Item, depth: int) -> Sequence[Run | Event]:
         name, element, style = item
         if style and (name == "t" or name in _HYPHENS):
             return [Run(_HYPHENS.get(name) or element.text or "", style)]
         if name == "fldSimple":
-            return self._simple_field(item)
+            return self._simple_field(item, depth)
         holder = element.find(self._tag("sdtContent")) if name == "sdt" else element
         if name == "sdt" and holder is not None and has_own_value(element):
-            self._add(holder)
+            self._add(holder, depth + 1)
             return [Literal(self._words_in(holder), [item])]
         if name in _CONTAINERS and holder is not None:
-            return self._container(element, holder)
+            return self._container(element, holder, depth)
         if name in _BREAKS:
             return [Break([item])]
         if name in _KEPT_TEXT and has_letters(words := self._words_in(element)):
@@ -181,8 +181,8 @@ class Paragraphs:
         floats = next(element.iterchildren("{*}anchor"), None) is not None
         return [Literal("", [item]) if name in _WORDS and not floats else Mark([item], None)]
 
-    def _container(self, element: Element, holder: Element) -> list[Event]:
-        inside = self._events(list(self._items(holder)))
+    def _container(self, element: Element, holder: Element, depth: int) -> list[Event]:
+        inside = self._events(list(self._items(holder)), depth + 1)
         return [Open(element, _Container(element, holder)), *inside, Close(element, None)]
 
     def _refill(self, parent: Element, nodes: list[Node], style: Style) -> None:

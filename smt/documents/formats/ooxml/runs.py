@@ -64,7 +64,7 @@ def styled(items: list[Run | Event], words: Callable[[Run], list[Node]]) -> list
         else:
             runs = [each for each in group if type(each) is Run]
             merged.append((key, run := Run("".join(each.text for each in runs), runs[0].style)))
-            sizes[key] += len(run.text) * _plainness(run.style)
+            sizes[key] += len(run.text) * _base_weight(run.style)
     usual = max(sizes, key=sizes.__getitem__, default=None)
     events: list[Event] = []
     base = None
@@ -83,7 +83,7 @@ def styled(items: list[Run | Event], words: Callable[[Run], list[Node]]) -> list
     return [Open(usual, base), *events, Close(usual, None)] if base else events
 
 
-def _plainness(style: Style) -> float:
+def _base_weight(style: Style) -> float:
     """A style's weight in the vote for the base style, which added words and spaces take."""
     names = {name for name, value in style.settings().items() if value not in _OFF}
     if names & {"u", "strike", "highlight", "hlinkClick"} or _is_raised(style):

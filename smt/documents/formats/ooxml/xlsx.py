@@ -46,7 +46,7 @@ def read_xlsx(data: bytes, reading: ReadOptions) -> Document:
             for label in chart.iterfind(".//{*}strCache//{*}v"):
                 strings.follow(label)
     else:
-        _add_the_rest(package, workbook)
+        _add_surroundings(package, workbook)
         add_drawings(package, strings.follow)
         add_properties(package)
     for calculation in workbook.root.iterchildren("{*}calcPr"):
@@ -95,7 +95,7 @@ class _Strings:
         self._package = package
         self._needed = needed_texts(package, workbook)
         self._texts = workbook.texts
-        self._strings: dict[Element, Element] = {}  # That of each cell that is translated.
+        self._strings: dict[Element, Element] = {}  # By cell, for the cells that are translated.
         self._done: set[Element] = set()
         self._by_text: dict[str, Element] = {}
 
@@ -181,7 +181,7 @@ def _set_inline(cell: Element, string: Element) -> Element:
 
 
 def _add_string(package: Package, string: Element, place: str) -> None:
-    """A cell's or a note's. Without formatting, it is read as a cell of a CSV file is."""
+    """Translate a cell's or a note's string. One without formatting is read like a CSV cell."""
     if string.find("{*}r") is not None:
         rich = RichText(string, unescape)
 
@@ -201,8 +201,8 @@ def _add_string(package: Package, string: Element, place: str) -> None:
     package.edits.append(write)
 
 
-def _add_the_rest(package: Package, workbook: Workbook) -> None:
-    """What stands around the cells."""
+def _add_surroundings(package: Package, workbook: Workbook) -> None:
+    """The texts outside the cells: hints, page headers, comments and buttons."""
     for sheet in workbook.sheets:
         if has_letters(sheet.name) and not _DEFAULT_SHEET_NAME.fullmatch(sheet.name):
             package.skip("names of sheets, left as they are", sheet.name)
@@ -228,7 +228,8 @@ def _add_comments(package: Package) -> None:
                     _add_string(package, string, comment.get("ref", ""))
     for root in package.parts_of("ThreadedComments").values():
         for comment in root.iter("{*}threadedComment"):
-            if comment.find("{*}mentions") is not None:  # Which count characters into the text.
+            # A mention is stored as an offset into the text, which translation would move.
+            if comment.find("{*}mentions") is not None:
                 package.skip("comments that mention people, left as they are", comment.get("ref"))
             elif (text := comment.find("{*}text")) is not None:
                 package.add_text(text)
@@ -258,7 +259,7 @@ def _add_page_header(package: Package, header: Element) -> None:
 
 
 def _header_event(code: re.Match[str]) -> Event:
-    """A null ends a font's size, which a digit must not follow."""
+    """A null marks the end of a font's size, so that a space can part it from a digit."""
     if code[1] or code[2]:
         return code[1] or Literal("", code[0])
     return Break(code[0] + "\0" * code[0][1:].isdigit())

@@ -18,25 +18,28 @@ from smt.text.languages.lookup import language_named
 MAX_CUES = 8  # In one sentence.
 MAX_PAUSE = 3.0  # Seconds between the cues of one sentence.
 
-_NEXT_CUE = "\0"  # No text holds it.
+_NEXT_CUE = "\0"  # Marks the end of a cue in a run's text.
 _DASHES = ("-", "–", "—")
-_ENDED = re.compile(r"""[.!?…。！？؟।♪♫#\])]["”’»]?$""")
-_NEW_TURN = regex.compile(r"[-–—♪♫#(\[]|>>|\p{Lu}[\p{L}\d.]*+(?: [\p{Lu}\d#.]+){0,2}:(?!\S)")
+_ENDED = re.compile(r"""[.!?…。！？؟।♪♫#\])>]["”’»]?$""")
+_NEW_TURN = regex.compile(r"[-–—♪♫#(\[<]|>>|\p{Lu}[\p{L}\d.]*+(?: [\p{Lu}\d#.]+){0,2}:(?!\S)")
 _CAPITALISED = regex.compile(r"\W{0,3}(\p{Lu}\w*)")
 _NAME = regex.compile(r"\p{Ll} (\p{Lu}\w*)")
 _SIGNS = (
     r"[♪♫]+|#(?<!\S#)(?!\S)"  # Music.
     r"|[\[\]]|\((?<!\w,? \()|\)(?<!\w,? \([^()]{0,200}\))"  # Notes, such as "(sighs)".
+    r"|<(?=\p{L}[^<>]*>)|>(?<=<\p{L}[^<>]{0,200}>)"  # Or "<sighs>".
     r"|[-–—](?<=[.!?…] .)(?!\d)|[-–—]{1,2}$"  # A second speaker on one line, and speech cut short.
 )
 # In a line of capitals, only a single word is taken for a speaker's name.
 _SPEAKER = r"\p{Lu}[\p{Lu}\d.'-]++(?:(?: [\p{Lu}\d#.]+){1,2}(?=:\s*$|:.*\p{Ll}))?:(?!\S)"
-_MAY_HOLD_SIGN = re.compile(r"[-–—♪♫#\[\]():]")
+_MAY_HOLD_SIGN = re.compile(r"[-–—♪♫#\[\]():<…]|\.\.")
 _IN_LINE = regex.compile(_SIGNS)
 _FROM_LINE_START = regex.compile(
     rf"^[-–—>\s]*+\K(?:(?P<speaker>{_SPEAKER})|\p{{Lu}}\p{{Ll}}+\K:(?!\S))"
-    rf"|^\s*+[-–—](?=[^\s\d\p{{Lu}}])|{_SIGNS}"
+    rf"|^\s*+[-–—](?=[^\s\d\p{{Lu}}])|^\s*+(?:\.\.\.|…)(?=\w)|{_SIGNS}"
 )
+
+Escape = Callable[[str], str]  # Spells words as the format must have them.
 
 
 @dataclass(slots=True)
@@ -93,16 +96,18 @@ class Script:
         self._counted = place
         return self._line
 
-    def document(self, cues: Iterable[Cue], escape: Callable[[str], str]) -> Document:
+    def document(self, cues: Iterable[Cue], escape: Escape) -> Document:
         worded = [cue for cue in cues if cue.lines]
         flow = _Flow(worded, self._reading.source_language)
-        runs = [_Run(group, flow, self._reading.skipped) for group in flow.sentences(worded)]
+        runs = [
+            _Run(group, flow, self._reading.skipped, escape) for group in flow.sentences(worded)
+        ]
 
         def write() -> bytes:
             parts: list[str] = []
             done = 0
             for run in runs:
-                for cue, text in zip(run.cues, run.texts(lambda text: escape(one_line(text)))):
+                for cue, text in zip(run.cues, run.texts()):
                     parts += self.text[done : cue.span[0]], text
                     done = cue.span[1]
             whole = "".join(parts) + self.text[done:]
@@ -175,20 +180,25 @@ def _is_dashed(before: str, after: str) -> bool:
 
 
 class _Run:
-    """Cues that are translated as one passage."""
+    """Cues that are translated as one passage, with a required wrap between each two."""
 
-    def __init__(self, cues: list[Cue], flow: _Flow, skipped: Skipped) -> None:
-        self.cues = cues
+    def __init__(self, cues: list[Cue], flow: _Flow, skipped: Skipped, escape: Escape) -> None:
+        self.cues, self._escape = cues, escape
         self._frames: list[tuple[list[Node], list[Node]]] = []
         seams = [_seam(last, cue) for last, cue in pairwise(cues)]
         nodes: list[Node] = []
         for cue, seam in zip(cues, [*seams, None]):
-            before, own, after = _framed(nest(_parted(cue, flow, skipped)))
+            before, own, after = _framed(nest(_parted(cue, flow, skipped, escape)))
             self._frames.append((before, after))
             nodes += [*own, Wrap(seam, required=True)] if seam else own
         self.passage = Passage(_merged(nodes) if len(nodes) > 2 else nodes)
 
-    def texts(self, escape: Callable[[str], str]) -> Iterator[str]:
+    def texts(self) -> Iterator[str]:
+        """The translation of each cue."""
+
+        def escape(text: str) -> str:
+            return self._escape(one_line(text))
+
         texts = "".join(_written(self.passage.target, escape)).split(_NEXT_CUE)
         worded = "".join(_wording(self.passage.target)).split(_NEXT_CUE) if texts[1:] else texts
         shown = ""
@@ -199,13 +209,14 @@ class _Run:
 
 
 def _seam(last: Cue, cue: Cue) -> _Seam:
-    """Takes the dashes that show a cut out of the cues' text."""
+    """The seam between two cues. Any continuation dashes move from their text into it."""
     if not _is_dashed(last.lines[-1], cue.lines[0]):
         return _Seam(_NEXT_CUE)
     return _Seam(_NEXT_CUE, _cut_dash(last.events, -1), _cut_dash(cue.events, 0))
 
 
 def _cut_dash(events: list[Event], side: int) -> str:
+    """Remove and return the dash and its spaces, at the text's start (`side` 0) or end (-1)."""
     texts = [(n, each) for n, each in enumerate(events) if isinstance(each, str) and each.strip()]
     place, text = texts[side]
     if side:
@@ -215,13 +226,13 @@ def _cut_dash(events: list[Event], side: int) -> str:
     return text.removesuffix(kept)
 
 
-def _parted(cue: Cue, flow: _Flow, skipped: Skipped) -> Iterator[Event]:
+def _parted(cue: Cue, flow: _Flow, skipped: Skipped, escape: Escape) -> Iterator[Event]:
     """The cue's events, with a break at each sign and line's end that must stay where it is."""
 
     def sign(match: re.Match[str]) -> Break:
         if match.lastgroup == "speaker":
             skipped.add("speakers' names, left as they are", cue.line)
-        return Break(match[0])
+        return Break(escape(match[0]))
 
     neighbours, signs = pairwise(cue.words), _FROM_LINE_START
     for event in cue.events:
@@ -231,17 +242,18 @@ def _parted(cue: Cue, flow: _Flow, skipped: Skipped) -> Iterator[Event]:
             yield event if is_soft else Break(event.markup)
             signs = _FROM_LINE_START
         elif isinstance(event, str) and event:
-            may_hold = _MAY_HOLD_SIGN.search(event)
-            parts = split_out(event, cast("re.Pattern[str]", signs), sign) if may_hold else [event]
-            for part in parts:
-                yield from prose(part) if isinstance(part, str) else [part]
+            if _MAY_HOLD_SIGN.search(event):
+                for part in split_out(event, cast("re.Pattern[str]", signs), sign):
+                    yield from prose(part) if isinstance(part, str) else [part]
+            else:
+                yield from prose(event)
             signs = _IN_LINE if event.strip("-–— ") else signs
         else:
             yield event
 
 
 def _framed(nodes: list[Node]) -> tuple[list[Node], list[Node], list[Node]]:
-    """Parts off what stays with the cue, not with a word: its position, speaker or empty lines."""
+    """(before, words, after). A position, a speaker or an empty line stays with its cue."""
     if len(nodes) == 1:
         return [], nodes, []
     inner = [n for n, node in enumerate(nodes) if not _is_frame(node)] or [0]
@@ -280,7 +292,7 @@ def _merged(nodes: list[Node]) -> list[Node]:
 
 
 def _written(
-    nodes: list[Node], escape: Callable[[str], str], opened: str = "", closed: str = ""
+    nodes: list[Node], escape: Escape, opened: str = "", closed: str = ""
 ) -> Iterator[str]:
     for node in nodes:
         if isinstance(node, Mark):

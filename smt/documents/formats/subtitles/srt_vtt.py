@@ -32,10 +32,16 @@ _WORD_TIME = re.compile(r"<[\d:.]+>")
 _TAG = rf"<(?P<end>/?)(?P<name>[a-zA-Z]++)[^<>\n]*>|{_WORD_TIME.pattern}"
 # Ruby text spells out a word's sound, so it goes with the tags.
 _VTT_MARKUP = re.compile(rf"(?P<line>\n)|<rt\b[^<>]*>[^<\n]*(?:</rt>)?|{OVERRIDE}|{_TAG}")
+# A tag has a known name, a setting or an end. Other words in angle brackets, as in `<laughs>`,
+# are a note for the deaf.
+_IS_TAG = (
+    r"(?=<(?:(?i:[ibusp]|em|strong|font|su[bp]|rt) *>|(?:[vc]|lang)\b|\d|[^<>\n]*[=/]"
+    r"|(?P<closed>\w++)(?s:.){0,500}?</(?P=closed)>))"
+)
 # SRT has no specification, and players also take what other formats left in it.
 _SRT_MARKUP = re.compile(
     r"(?P<line>\n|\\N|(?i:<br ?/?>))|&#?\w+;"
-    rf"|{OVERRIDE}|\{{/?[ibu]\}}|\{{[a-zA-Z]:[^{{}}\n]*\}}|{_TAG}"
+    rf"|{OVERRIDE}|\{{/?[ibu]\}}|\{{[a-zA-Z]:[^{{}}\n]*\}}|{_IS_TAG}(?:{_TAG})"
 )
 _LOOK_ALIKES = str.maketrans("<>{}", "‹›()")
 _VOICE = re.compile(r"<v[ .][^<>\n]*>")

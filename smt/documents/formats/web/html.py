@@ -210,12 +210,17 @@ class Markup:
             elif key in ("lang", "xml:lang") and value and self._reading.target_language:
                 new = escape(self._reading.target_language)
             else:
-                if key == "value" and attributes.get("type") == "submit" and name == "input":
+                if key == "value" and has_letters(value) and self._shows_value(name, attributes):
                     self._skip("texts that a form submits")
                 continue
             parts += [tag[done : match.start(2)], '"', new, '"']
             done = match.end()
         return HtmlSource([*parts, tag[done:]], in_attribute=True) if parts else tag
+
+    def _shows_value(self, name: str, attributes: dict[str, str]) -> bool:
+        if name == "option":
+            return self._counts["datalist"] > 0
+        return name == "input" and attributes.get("type", "").lower() == "submit"
 
 
 def _with_attribute(tag: Any, key: str, value: str) -> HtmlSource:
