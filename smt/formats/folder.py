@@ -6,7 +6,7 @@ from pathlib import Path
 
 from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
-from smt.runtime.files.output import PathLike, is_standard_stream
+from smt.runtime.files.output import PathLike, is_standard_stream, manifest_of
 
 OTHER_KINDS = "files of other kinds, passed over"
 
@@ -27,6 +27,8 @@ def files_in(root: PathLike, skipped: Skipped) -> Iterator[Path]:
                 skipped.add("hidden files and folders, passed over", place)
             elif path.name in inner and path.is_symlink() and not _is_new(path.resolve(), walked):
                 skipped.add("links to folders that are read anyway, passed over", place)
+            elif path.name in inner and manifest_of(path):
+                skipped.add("models, passed over", place)
             elif path.name in inner:
                 folders.append(path.name)
             elif path.is_file() or not path.exists():  # A broken link fails when it is read.

@@ -18,7 +18,7 @@ from smt.runtime.files.output import PathLike
 
 class Kind(NamedTuple):
     description: str
-    extensions: str = ""  # None is a language's code, as `pl`, `cs` and `ts` are.
+    extensions: str = ""  # Without those that are also languages' codes: pl, cs, sh, arb.
     remedy: str = ""  # What makes it a document that can be translated.
     is_binary: bool = False
 
@@ -43,7 +43,7 @@ KINDS = {
     "mo": Kind("a compiled gettext catalogue", "gmo", "translate its PO file", True),
     "parquet": Kind("a Parquet table", "parquet", "save it as CSV", True),
     "conllu": Kind("a CoNLL-U treebank", "conllu", "give its sentences as plain text"),
-    "json": Kind("JSON", "json jsonl ndjson arb ipynb", _TO_CATALOGUE),
+    "json": Kind("JSON", "json jsonl ndjson", _TO_CATALOGUE),
     "xml": Kind("XML", "xml resx resw svg dita xaml plist stringsdict sgm sgml", _TO_CATALOGUE),
     "yaml": Kind("YAML", "yaml yml", _TO_CATALOGUE),
     "settings": Kind("a file of keys and values", "properties ini toml ftl", _TO_CATALOGUE),
@@ -53,7 +53,7 @@ KINDS = {
     "latex": Kind("LaTeX", "tex bib", _TO_CATALOGUE),
     "code": Kind(
         "source code",
-        "py js jsx tsx vue css scss php java cpp hpp go rs rb kt swift sql c h sh",
+        "py js jsx tsx vue css scss php java cpp hpp go rs rb kt swift sql c h",
         "extract its messages to PO, as xgettext does",
     ),
     "rtf": Kind("an RTF document", "rtf", _TO_DOCX, True),
@@ -83,6 +83,7 @@ _MAGIC = {
 _ZIP_FOLDERS = {"word": "docx", "xl": "xlsx", "ppt": "slides"}
 _ZIP_TYPES = {b"text": "odt", b"spreadsheet": "ods", b"presentation": "slides", b"epub": "epub"}
 
+# XML up to the name of its root: any declaration, comments and doctype, and a prefix.
 _ROOT = r"(?s)(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!(?i:doctype)(?:[^>\[]|\[.*?\])*+>\s*)*+<(?:\w+:)?"
 _SIGNATURES = {
     "xliff": _ROOT + r"xliff[\s>]",
@@ -95,6 +96,16 @@ _SIGNATURES = {
     "po": r'(?:#.*\n\s*)*+(?:domain ".*\n\s*)?msg(?:id|ctxt)\s+".*\n\s*(?:"|msg)',
     "conllu": r"(?:#.*\n)*+1(?:-\d+)?(?:\t[^\t\n]+){9}\n",
 }
+_CODE_OPENING = r"""(?x)
+    \#![ ]?/ | <\?php\s | /\*[\s*!]
+    | (?: (?:\#|//).*\n\s* | (?>"{3}(?s:.*?)"{3})\n\s* )*?  # Comments and a docstring, and then:
+      (?: \#(?:include|ifndef)[ ]
+        | (?:import|package|using|use)[ ]\w+[.:][\w.:*]+;
+        | (?:import|package|using|use)[ ][\w.]+;?\n\s*(?:import|from|def|using|use)[ ][\w."(]+[\s;(]
+        | from[ ][\w.]+[ ]import[ ]
+        | (?:def|function)[ ]\w+\( | class[ ]\w+(?:\(.*\))?:\n
+        | (?:const|let|var)[ ]\w+[ ]=[ ].*[;{\[(]\n )
+"""
 # How a file of each kind may begin. These give way to an extension.
 _OPENINGS = {
     "html": _ROOT + r"(?i:html|head|body)(?:\s[^<>]*)?>\s*(?:<|\Z)",
@@ -102,27 +113,32 @@ _OPENINGS = {
     "latex": r"(?:%.*\n\s*)*+\\document(?:class|style)\b",
     "strings": r'(?s:/\*.*?\*/\s*|//.*?\n\s*)*+"[^"]+"\s*=\s*".*";',
     "settings": r"(?:[#;].*\n\s*)*+\[[^\]\n]+\]\s+[\w.]+ *=",
-    "code": r"#! ?/|<\?php\s|/\*[\s*!]|\"\"\"[^\"]|(?:(?:#|//).*\n\s*)*?(?:#(?:include|ifndef) "
-    r"|(?:import|package|using|use) [\w.:]+(?:;|\n\s*(?:import|from|def) )|from [\w.]+ import "
-    r"|(?:def|function|class) \w+[(:]|(?:const|let|var) \w+ = )",
+    "code": _CODE_OPENING,
     "markdown": r"(?s)---\n\w+:.*?\n---\n\s*[^\s:]++(?!:)|#+ .*?(?:\]\(|\n```)",
 }
+_CODE_LINE = r"""(?x)
+    .*(?:\{|;[ ]?\}) | \s*\}.*  # A block opens or closes.
+    | (?=.*[ ]=[ ]).*; | (?=.*[a-z]\().*\);  # An assignment or a call.
+    | \s+(?: (?:def|return)[ ] | [\w.]+(?:[ ]=[ ]|\(|:[ ].*;) | (?:if|for|else)\b.*:$ ).*
+"""
 # What most lines of each kind look like, but for comments, list items and sections.
 _LINES = {
-    "code": r".*(?:\{|; ?\})|\s*\}.*|(?=.*(?: = |\w\()).*;|\s+(?:def|return) .*"
-    r"|\s+(?:[\w.]+(?: = |\(|: .*;)|(?:if|for|else)\b.*:$).*",
+    "code": _CODE_LINE,
     "settings": r"\s*[^\W\d][\w.\[\]@-]* *=.*|.*\\",
-    "yaml": r"\s*\"?[a-z_][\w.-]*\"?:(?: .*)?|\s+[\w.-]+:(?: .*)?",
-    "latex": r"\s*\\[a-z]{3,}[{\[ ].*",
+    "yaml": r"\s*\"?[a-z][\w.-]*\"?:(?: .*)?|\s+[\w.-]+:(?: .*)?",
+    "latex": r"\s*\\(?:item |[a-z]{3,}\*?(?:\[[^\]]*\])?\{).*",
     "subtitles": r"\{\d+\}\{\d+\}.*|\[\d\d:\d\d\.\d\d\].*",
 }
+# A plain word before plain text, as in a dialogue, a recipe or a word list: "salt: 1 tsp".
+_LABELLED = r"\s*[^\W\d_][^\W\d_A-Z]*(?::| =) [^\"'{\[|>].*"
+_MOST_LABELLED = 15  # With more such lines, the words are keys after all.
 _ASIDE = r"\s*(?:[#;!*-]|/[/*]|\[[^\]]*\]$)"
 _BLOCK_TAG = (
     r"(?i:p|div|h[1-6]|[uod]l|li|table|section|article|main|header|footer|nav|figure|blockquote"
     r"|form|select|label|button|meta|title|style|script)[\s>]"
 )
 _JSON = r'(?:[\s\[\]{}:,\d.eE+-]|"(?:[^"\\]|\\.)*+(?:"|\\?\Z)|true|false|null|NaN|//.*)*+'
-_LINES_SEEN = 200
+_LINES_SEEN, _CHARACTERS_SEEN = 200, 500  # Lines of a file, and characters of a line.
 _SURELY_WHOLE = 2000  # Characters. A head that is this short was not cut.
 
 
@@ -208,13 +224,18 @@ def _tagged(text: str, lines: list[str]) -> str | None:
 
 
 def _by_lines(lines: list[str]) -> str | None:
-    lines = [line[:500] for line in lines if not re.match(_ASIDE, line)]
+    """The kind that two thirds of the lines look like."""
+    lines = [line[:_CHARACTERS_SEEN] for line in lines if not re.match(_ASIDE, line)]
+    if len(lines) < 2:
+        return None
     # A speaker's name or "warning:" recurs, and a key does not.
     keys = (line.partition(": ")[0] if line[0].isalpha() else n for n, line in enumerate(lines))
     distinct = dict(zip(keys, lines)).values()
-    for kind, pattern in _LINES.items() if len(lines) > 1 else ():
-        if 3 * sum(map(bool, map(re.compile(pattern).fullmatch, distinct))) > 2 * len(lines):
-            return kind
+    for kind, pattern in _LINES.items():
+        alike = [*filter(re.compile(pattern).fullmatch, distinct)]
+        if 3 * len(alike) > 2 * len(lines):
+            are_labelled = all(re.fullmatch(_LABELLED, line) for line in alike)
+            return None if are_labelled and len(alike) <= _MOST_LABELLED else kind
     return None
 
 

@@ -41,6 +41,12 @@ STRUCTURED = [
     ("code", "#!/bin/sh\necho Hej\n"),
     ("code", "// Hälsa\n#include <stdio.h>\n"),
     ("code", 'void hej() {\n    puts("Hej");\n}\n'),
+    ("code", '"""Hälsa."""\n\nimport os\nimport sys\n'),
+    ("code", "using System;\nusing System.IO;\n"),
+    ("code", 'const hej = require("hej");\nhej();\n'),
+    ("yaml", 'titel: "Hej"\ntext: "Hej du"\n'),
+    ("yaml", "save_button: Spara\nquit_button: Avsluta\n"),
+    ("yaml", "".join(f"{letter * 3}: Hej\n" for letter in "abcdefghijklmnop")),
     ("markdown", "# Titel\n\nSe [här](a.md).\n"),
     ("csv", 'id,namn\n1,"en hund, en katt"\n'),
     ("conllu", "# text = Hej\n1\tHej" + "\t_" * 8 + "\n"),
@@ -93,6 +99,15 @@ def test_a_signature_outranks_the_name(tmp_path, kind):
         "(a) varor som förs in;\n(b) varor som förs ut;\n",
         "x = 1 ||| x = 1\ny = 2 ||| y = 2\n",
         "Hej, du\nJa, tack\n",
+        '"""Hej"", sa hon."\nHan teg.\n"""Hej då"""\n',
+        "anna: kommer du?\nbo: ja\n",
+        "Pannkakor\nmjöl: 3 dl\nmjölk: 6 dl\nsalt: 1 tsk\n",
+        "hund = dog\nkatt = cat\n",
+        "Artikel 3(1) gäller;\nbilaga(or) krävs inte;\n",
+        "class action: en grupptalan\n",
+        "use it;\nor lose it\n",
+        "let x = 5 and y = 3.\nThe sum is 8.\n",
+        "\\set [NAMN] sätt en variabel\n\\quit avsluta\n",
         "Привет, мир\n" * 20,
     ],
 )
@@ -113,6 +128,12 @@ def test_a_sure_sign_outranks_the_name(tmp_path, kind, text):
 def test_a_name_outranks_a_guess(tmp_path):
     (tmp_path / "a.md").write_text('<p align="center">Hej</p>\n')
     assert recognise(tmp_path / "a.md").kind == "markdown"
+
+
+@pytest.mark.parametrize("language", ["arb", "sh", "pl", "cs"])
+def test_a_language_is_no_kind(tmp_path, language):
+    (path := tmp_path / f"dev.{language}").write_text("Dobar dan\n")
+    assert recognise(path).kind == "text"
 
 
 def test_every_format_is_a_kind():

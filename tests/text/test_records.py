@@ -141,6 +141,40 @@ def test_a_folder(caplog):
 
 
 @pytest.mark.parametrize(
+    "names",
+    [
+        "a_sv.txt a_en.txt",
+        "a.sv-SE.txt a.en-GB.txt",
+        "sv-SE/a en-US/a",
+        "swe.a eng.a",
+        "a.src a.tgt",
+    ],
+)
+def test_other_ways_to_name_a_folders_sides(names):
+    for name, form in zip(names.split(), ["{0}", "{1}"]):
+        write(f"all/{name}", rows(form))
+    assert pairs("all", **WANTED) == PAIRS
+
+
+def test_a_folders_settings_and_models_are_no_corpora(caplog):
+    write("all/a.json", json.dumps(RECORDS))
+    write("all/config.json", '{"name": "Texter", "version": "one"}')
+    write("all/infos.json", '{"en-sv": {"description": "Texts", "licence": "Free", "size": 2}}')
+    write("all/model/manifest.json", '{"format": "smt-model"}')
+    write("all/model/letters.npy", b"\x93NUMPY")
+    assert pairs("all", **WANTED) == PAIRS
+    assert "(config.json)" in caplog.text
+    assert "models, passed over: 1 (model)" in caplog.text
+    with pytest.raises(SmtError, match="description, licence"):
+        read_monolingual("all/infos.json", "en")
+
+
+def test_the_keys_of_a_programs_messages_are_no_terms():
+    with pytest.raises(SmtError, match=r"its choices are menu\.save, quit_now"):
+        pairs(write("messages.json", '{"menu.save": "Spara", "quit_now": "Avsluta"}'), **WANTED)
+
+
+@pytest.mark.parametrize(
     ("content", "description"),
     [
         (BINARIES["docx"], "a Word document"),
@@ -157,9 +191,9 @@ def test_a_document_is_refused_by_what_it_is(content, description):
 
 
 def test_a_corpus_named_as_text_is_not_guessed_at():
-    assert len(read_monolingual(write("a.txt", "a = 1\nb = 2\n"))) == 2
+    assert len(read_monolingual(write("a.txt", "a=1\nb=2\n"))) == 2
     with pytest.raises(SmtError, match=r"name it \.txt"):
-        read_monolingual(write("a", "a = 1\nb = 2\n"))
+        read_monolingual(write("a", "a=1\nb=2\n"))
 
 
 @pytest.mark.parametrize("name", ["memory.tmx", "one.xlf", "sv.po", "hub.jsonl"])

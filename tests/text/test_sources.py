@@ -213,3 +213,11 @@ def test_real_files(data):
     first = ("I have to go to sleep.", "Jag måste gå och sova.")
     assert pairs(export)[0] == pairs(export, source="en", target="sv")[0] == first
     assert pairs(export, source="sv", target="en")[0] == first[::-1]
+
+
+def test_an_archive_may_have_a_code_that_only_opus_uses(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w") as archive:
+        for extension, text in {"en": "water", "toki": "telo", "xml": "<a/>"}.items():
+            archive.writestr(f"Tatoeba.en-toki.{extension}", text)
+        archive.writestr("README", "About")
+    assert pairs(path, source="toki", target="en") == [("telo", "water")]

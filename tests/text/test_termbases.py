@@ -58,6 +58,21 @@ def test_omegat_comments_and_notes_are_no_terms(tmp_path):
     assert list(read_pairs(path, "sv", "en")) == [("faktura", "invoice"), ("offert", "quotation")]
 
 
+@pytest.mark.parametrize("noted", [1, 3])
+def test_notes_are_no_terms_without_omegats_comment_either(tmp_path, noted):
+    terms = [("faktura", "invoice"), ("kvitto", "receipt"), ("moms", "VAT"), ("offert", "bid")]
+    lines = ["\t".join(pair) + "\tse avtalet" * (n < noted) for n, pair in enumerate(terms)]
+    (path := tmp_path / "glossary.txt").write_text("\n".join(lines))
+    assert list(read_pairs(path, "sv", "en")) == terms
+
+
+def test_a_stray_tab_in_a_sentence_is_no_note(tmp_path):
+    line = "Jag har en stor hund\tI have a big dog\n"
+    (path := tmp_path / "memory.txt").write_text(2 * line + line.replace("big ", "big\t"))
+    with pytest.raises(SmtError, match="row 3: 3 cells"):
+        list(read_pairs(path, "sv", "en"))
+
+
 def workbook(path, **sheets):
     book = openpyxl.Workbook()
     for title, rows in sheets.items():

@@ -113,10 +113,16 @@ def _is_same(source: PathLike, output: Path) -> bool:
     return False
 
 
-def _is_in_model(file: Path) -> bool:
-    manifest = file.with_name("manifest.json")
+def manifest_of(folder: Path) -> bytes:
+    """The manifest of the model that this folder is, or nothing if it is none."""
+    manifest = folder / "manifest.json"
     text = manifest.read_bytes() if manifest.is_file() else b""
-    return b'"smt-model"' in text and (file == manifest or os.fsencode(f'"{file.name}"') in text)
+    return text if b'"smt-model"' in text else b""
+
+
+def _is_in_model(file: Path) -> bool:
+    text = manifest_of(file.parent)
+    return bool(text) and (file.name == "manifest.json" or os.fsencode(f'"{file.name}"') in text)
 
 
 @contextmanager

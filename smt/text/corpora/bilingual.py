@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from smt.formats.archive import open_archive, read_member
 from smt.formats.bitext.bars import first_pairs, split_at_bars
-from smt.formats.bitext.omegat import is_omegat, omegat_units
+from smt.formats.bitext.omegat import has_some_notes, is_omegat, omegat_units
 from smt.formats.bitext.units import SOURCE, Units
 from smt.formats.folder import is_folder
 from smt.formats.in_step import in_step
@@ -21,7 +21,7 @@ from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.runtime.progress import muted
-from smt.text.corpora.columns import row_units, table_units
+from smt.text.corpora.columns import header_row, row_units, table_units
 from smt.text.corpora.direction import reads_backwards
 from smt.text.corpora.folders import corpora_in
 from smt.text.corpora.records import record_units
@@ -71,7 +71,7 @@ def open_bilingual(
     blocks = whole_lines(read_text(path, encoding), name)
     first = next(blocks, "")
     blocks = chain([first] if first else [], blocks)
-    if is_omegat(first) or extension_of(path) == "utf8":
+    if extension_of(path) == "utf8" or _is_omegat(first, [*filter(None, (source, target))]):
         return two_sides(omegat_units(blocks), source, target, name)
     if (pairs := first_pairs(first)) or not first.strip():
         sides = split_at_bars(blocks, name)
@@ -156,6 +156,13 @@ def _corpus_file(path: PathLike, alone: bool = False) -> File:
     raise NoSides(f"{name_of(path)} is {kind.description}, not a corpus; {remedy}")
 
 
+def _is_omegat(block: str, wanted: list[str]) -> bool:
+    """Known by its comment or, if it has no header and no column is asked for, by its notes."""
+    rows = [line.split("\t") for line in block.split("\n", UNITS_AT_ONCE)[:-1] if line.strip()]
+    is_table = any(map(str.isdecimal, wanted)) or not has_some_notes(rows)
+    return is_omegat(block) or (not is_table and header_row(rows, wanted) is None)
+
+
 def _parse(path: PathLike, kind: str, encoding: str | None) -> Units:
     if kind in _RECORDS:
         return record_units(path, kind, encoding)
@@ -179,7 +186,8 @@ def _open_folder(
             return open_bilingual(file, source, target, encoding), [file]
         left, right = choose_sides(list(files), source, target, None, name)
         first, second = (_corpus_file(files[each]).path for each in (left, right))
-        sides = open_sides(first, second, encoding, raw)._replace(source=left, target=right)
+        sides = open_sides(first, second, encoding, raw)
+        sides = sides._replace(source=code_of(left), target=code_of(right))
         return sides, [files[left], files[right]]
 
     for files in corpora:
@@ -259,9 +267,11 @@ def _members(path: PathLike) -> dict[str, str]:
     members: dict[str, str] = {}
     with open_archive(path, name_of(path)) as archive:
         for member in archive.namelist():
-            label = Path(member).suffix[1:]
-            hidden = Path(member).name.startswith(".")
-            if code_of(label) and label not in ("xml", "ids", "txt", "md") and not hidden:
+            file = Path(member)
+            label, pair = file.suffix[1:], file.stem.rpartition(".")[2]
+            # OPUS repeats even a code that is not standard: `Tatoeba.en-toki.toki`.
+            is_language = code_of(label) or (label and "-" in pair and label in pair.split("-"))
+            if is_language and label not in ("xml", "ids", "txt", "md") and file.name[0] != ".":
                 if label in members:
                     raise SmtError(f"{name_of(path)} holds several .{label} files; unpack it")
                 members[label] = member

@@ -1,5 +1,6 @@
 """Find the sentences in JSON's and Parquet's records, in the shapes that people save."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -14,6 +15,7 @@ from smt.text.languages.labels import meaning_of
 from smt.text.languages.lookup import language_of
 
 _SAMPLE_RECORDS = 5_000
+_IDENTIFIER = re.compile(r"\w+[._]\w[\w.]*")  # The key of a message, such as `menu.save`.
 
 
 def record_units(path: PathLike, kind: str, encoding: str | None) -> Units:
@@ -37,6 +39,7 @@ def record_units(path: PathLike, kind: str, encoding: str | None) -> Units:
 
 
 def _in_document(document: Any, is_side: bool) -> Iterable[Any]:
+    """The records of a whole JSON document. `is_side` says that its name gives a language."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     keys, values = list(document), list(document.values())
@@ -48,12 +51,15 @@ def _in_document(document: Any, is_side: bool) -> Iterable[Any]:
     if len(set(map(len, arrays.values()))) == 1:  # Columns.
         return (dict(zip(arrays, row)) for row in zip(*arrays.values()))
     if all(isinstance(value, dict) for value in values):
-        if not any(map(meaning_of, keys)) or any(map(meaning_of, values[0])):
+        cells = (cell for value in values for cell in value.values() if cell is not None)
+        are_columns = sum(map(bool, map(meaning_of, keys))) > 1 or all(map(_is_sentence, cells))
+        if not (are_columns and any(map(meaning_of, keys))) or any(map(meaning_of, values[0])):
             return values  # Records by id.
         ids = dict.fromkeys(chain.from_iterable(values))  # Columns, each by id.
         return ({key: document[key].get(each) for key in keys} for each in ids)
-    is_glossary = all(isinstance(value, str) for value in values) and not is_side
-    if is_glossary and 2 * sum(map(bool, map(meaning_of, keys))) <= len(keys):
+    terms = [key for key in keys if not (meaning_of(key) or _IDENTIFIER.fullmatch(key))]
+    is_glossary = all(isinstance(value, str) for value in values) and 2 * len(terms) >= len(keys)
+    if is_glossary and not is_side:
         return map(list, document.items())
     return [document]
 
