@@ -4,6 +4,7 @@ Counts are [system, line, count]. A score takes sums with any leading axes, such
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, count, pairwise
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from smt.runtime.arrays import Array, Float64s, Int32s, Int64s, counts_in, offse
 Texts = Sequence[Sequence[str]]  # Several texts of as many lines.
 
 _BLEU_ORDER = 4
+_TOKENIZER = BLEU().tokenizer
 
 
 def _numbered(texts: Texts, split: Callable[[str], Sequence[str]]) -> tuple[Int32s, Int64s]:
@@ -51,10 +53,20 @@ def _share(part: Array, whole: Array) -> Float64s:
     return np.asarray(part / np.where(whole, whole, 1), np.float64)
 
 
+def _bleu_tokens(line: str) -> list[str]:
+    """No rule of the 13a tokeniser looks past a space, so each distinct word is split only once."""
+    return [*chain.from_iterable(map(_word_tokens, line.rstrip().split(" ")))]
+
+
+@lru_cache(1 << 17)
+def _word_tokens(word: str) -> Sequence[str]:
+    return (word,) if word.isalnum() else tuple(_TOKENIZER(word).split())
+
+
 def _bleu_counts(systems: Texts, references: Texts) -> Array:
     """The matched n-grams, all n-grams, and the length of the reference closest in length."""
-    tokenize, size = BLEU().tokenizer, len(systems)
-    tokens, lengths = _numbered([*systems, *references], lambda x: tokenize(x.rstrip()).split())
+    tokens, lengths = _numbered([*systems, *references], _bleu_tokens)
+    size = len(systems)
     matched = [
         _shared(counts[:size], counts[size:].max(axis=0), offsets)
         for counts, offsets in _ngrams(tokens, lengths, _BLEU_ORDER)

@@ -33,7 +33,7 @@ def test_scores_in_parts_equal_sacrebleus_own():
 
 
 @settings(deadline=None)
-@given(st.lists(st.tuples(*[st.text("abA. ", max_size=9)] * 3), min_size=1, max_size=4))
+@given(st.lists(st.tuples(*[st.text("abA.,1- ", max_size=9)] * 3), min_size=1, max_size=4))
 def test_so_do_those_of_short_and_empty_lines(rows):
     sides = list(zip(*rows))
     assert score_translations(*sides) == list(sacrebleus(*sides))
