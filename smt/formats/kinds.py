@@ -101,7 +101,9 @@ _CODE_OPENING = r"""(?x)
     | (?: (?:\#|//).*\n\s* | (?>"{3}(?s:.*?)"{3})\n\s* )*?  # Comments and a docstring, and then:
       (?: \#(?:include|ifndef)[ ]
         | (?:import|package|using|use)[ ]\w+[.:][\w.:*]+;
-        | (?:import|package|using|use)[ ][\w.]+;?\n\s*(?:import|from|def|using|use)[ ][\w."(]+[\s;(]
+        | (?:import|package|using|use)[ ][\w.]+;?\n\s*
+          (?: (?:import|using|use)[ ](?:["(]|[\w.]+(?:[;\n]|[ ]as[ ]))
+            | def[ ] | from[ ][\w.]+[ ]import[ ] )
         | from[ ][\w.]+[ ]import[ ]
         | (?:def|function)[ ]\w+\( | class[ ]\w+(?:\(.*\))?:\n
         | (?:const|let|var)[ ]\w+[ ]=[ ].*[;{\[(]\n )

@@ -105,6 +105,7 @@ def test_a_signature_outranks_the_name(tmp_path, kind):
         "hund = dog\nkatt = cat\n",
         "Artikel 3(1) gäller;\nbilaga(or) krävs inte;\n",
         "class action: en grupptalan\n",
+        "import certificates\nimport marks from this file\n",
         "use it;\nor lose it\n",
         "let x = 5 and y = 3.\nThe sum is 8.\n",
         "\\set [NAMN] sätt en variabel\n\\quit avsluta\n",

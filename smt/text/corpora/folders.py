@@ -38,7 +38,8 @@ def languages_in(folder: PathLike, skipped: Skipped) -> dict[Path, str | None]:
     sides = {}
     for file in files_in(folder, skipped):
         if file.suffix == ".json" and _is_flat_object(file):
-            skipped.add("JSON settings, passed over", file.relative_to(folder).as_posix())
+            place = file.relative_to(folder).as_posix()
+            skipped.add("JSON objects that may be settings, passed over", place)
         else:
             sides[file] = _side_named(file, folder)
     # A word such as `it` is too weak a sign in one path, but not in two that differ in it alone.
