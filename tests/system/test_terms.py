@@ -156,3 +156,9 @@ def test_each_file_applies_or_is_named(smt, systems, tmp_path):
     assert (status, out) == (0, "The invoice\nThe hounds\n")
     assert f"{tmp_path / 'back.tsv'} are the other way round" in messages
     assert [f"No term of {tmp_path / name}" in messages for name in files] == [False, False, True]
+
+
+def test_an_overlong_entry_is_left_out_and_named(caplog):
+    terms = [("ett långt meddelande " * 11, "a long message"), ("hund", "hound")]
+    assert marked("min hund", ("sv", "en"), terms)[0] == "min [hound]"
+    assert "terms of over 32 words, left out: 1 ('ett långt meddelande…')" in caplog.text

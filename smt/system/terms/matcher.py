@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from smt.formats.skipped import Skipped
 from smt.phrases.table import MAX_SOURCE_WORDS
-from smt.runtime.errors import SmtError
 from smt.system.terms.compounds import Compounds
 from smt.system.terms.context import REACH, readings_after
 from smt.system.terms.entry import Entry, Split, is_plain
@@ -17,6 +17,7 @@ Match = tuple[Phrase, Entry]  # With the words that spell it.
 
 _REMEMBERED = 1 << 16
 _QUOTED = 12  # Tokens in which to look for a quotation's start.
+_TOO_LONG = f"terms of over {MAX_SOURCE_WORDS} words, left out"
 UNSURE_FORM = "the term's form is uncertain"
 NO_FORM = "the term could not be inflected"
 IN_COMPOUND = "the term is part of a compound"
@@ -42,15 +43,15 @@ class Matcher:
         self._entries: dict[Phrase, list[Entry]] = defaultdict(list)
         self._prefixes: set[Phrase] = set()
         for name, pairs in glossaries.items():
+            skipped = Skipped(name)
             for source, target in dict.fromkeys(pairs):
                 term, translation = tuple(split(source)), tuple(target.split())
                 if len(term) > MAX_SOURCE_WORDS:
-                    raise SmtError(
-                        f"a glossary term has over {MAX_SOURCE_WORDS} words: {source[:60]}…"
-                    )
-                if term and translation:
+                    skipped.add(_TOO_LONG, repr(" ".join(source.split())[:20] + "…"))
+                elif term and translation:
                     self._entries[term].append(Entry(term, translation, lexicon, split, name))
                     self._prefixes.update(term[: end + 1] for end in range(len(term)))
+            skipped.report()
         self._words = {prefix[-1] for prefix in self._prefixes}
         self._compounds = Compounds(lexicon, lambda word: self._entries.get((word,), []))
         self._closed = lru_cache(_REMEMBERED)(self._compounds.closed)
