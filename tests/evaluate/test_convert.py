@@ -114,10 +114,15 @@ def test_no_cell_is_a_formula_and_every_token_comes_back(convert):
     sentences = ["=a b", "- x", "'@a", "' - a", '"hej då"', '"=1"', "-5"]
     bars = "".join(f"{sentence} ||| x ||| 0-0 ||| -1\n" for sentence in sentences)
     table = convert(bars, "--to", "tsv").out
-    cells = ["'=a b", "'- x", "''@a", "' - a", '"""hej då"""', '\'"=1"', "-5"]
+    cells = ["'=a b ", "'- x ", "''@a ", "' - a", '"""hej då"""', '\'"=1" ', "-5"]
     assert table == "".join(f"{cell}\tx\t0-0\n" for cell in cells)
     assert convert(table, "--write-text", "s", "t").status == 0
     assert Path("s").read_text("utf-8").splitlines() == sentences
+
+
+def test_an_apostrophe_that_smt_did_not_add_stays(convert):
+    assert convert("'+' går inte\t'=' cannot\t0-0\n", "--write-text", "s", "t").status == 0
+    assert [Path(side).read_text("utf-8") for side in "st"] == ["'+' går inte\n", "'=' cannot\n"]
 
 
 def test_links_in_the_wrong_column_are_reported(convert):

@@ -19,6 +19,8 @@ from smt.runtime.job import SERIAL, Job
 _LINES_INSPECTED = 20
 _ONLY_LINKS = re.compile(rb"(?:\s*+\d++[-?p]\d++)++\s*")
 _BARS = re.compile(rb"\|\|\|(?<!\S...)(?!\S)")  # A search for a literal start is quick.
+# It ends a cell whose apostrophe smt added. A heading or a column would break other tools' readers.
+_GUARDED = " "
 _SPREADSHEET_QUOTES = re.compile(rb'"(?! )((?:[^"]|"")*+)"')
 
 
@@ -122,7 +124,8 @@ def _from_cell(cell: bytes) -> bytes:
     """In tokenised text a space follows an opening quote; a spreadsheet's has none."""
     if quoted := _SPREADSHEET_QUOTES.fullmatch(cell):
         cell = quoted[1].replace(b'""', b'"')
-    return without_guard(cell.decode()).encode() if cell.startswith(b"'") else cell
+    is_ours = cell.startswith(b"'") and cell.endswith(_GUARDED.encode())
+    return without_guard(cell.decode()).encode() if is_ours else cell
 
 
 def format_columns(rows: Iterator[tuple[str, ...]]) -> Iterator[bytes]:
@@ -134,5 +137,6 @@ def format_columns(rows: Iterator[tuple[str, ...]]) -> Iterator[bytes]:
 
 
 def _to_cell(text: str) -> bytes:
-    cell = as_text(text).encode()
+    guarded = as_text(text)
+    cell = (guarded + _GUARDED * (guarded != text)).encode()
     return b'"%s"' % cell.replace(b'"', b'""') if _SPREADSHEET_QUOTES.fullmatch(cell) else cell
