@@ -1,6 +1,6 @@
 """Turn the search's candidates into text, and into translations that explain themselves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -172,7 +172,21 @@ class Printer:
             phrase, position = self._words[start:end], start - firsts[candidate]
             pieces = self._rendered(self.source.protected[span], phrase, position)
             exact.setdefault(candidate, {}).update(pieces)
+        for candidate, place, piece in self._slashes():
+            exact.setdefault(candidate, {}).setdefault(place, piece)
         return exact
+
+    def _slashes(self) -> Iterator[tuple[int, int, Exact]]:
+        """The slashes that had no space around them, though another in the line may have."""
+        source, written = self.source, self.source.written
+        if not source.attached.any():
+            return
+        (tokens, targets), candidates = self._linked_tokens, self._links.owners
+        for link in np.flatnonzero(source.attached[tokens]).tolist():
+            if self._words[targets[link]] == "/":
+                goes_on = not written.text[written.ends[tokens[link]]].isspace()
+                piece = Exact("/", joined=True, before_word=goes_on)
+                yield int(candidates[link]), int(self._links.target[link]), piece
 
     def _span_phrases(self) -> tuple[Int64s, Int64s, Int64s, Int64s]:
         """For each span of each candidate: those two, and the ends of its phrase in `_words`."""
@@ -205,7 +219,8 @@ class Printer:
         written = self.source.written
         before = written.text[written.starts[span.start] - 1].isalnum()
         after = written.text[written.ends[span.end - 1]].isalnum()
-        pieces = [pieces[0]._replace(after_word=before), *pieces[1:]]
+        joined = bool(self.source.attached[span.start])
+        pieces = [pieces[0]._replace(joined=joined, after_word=before), *pieces[1:]]
         return [*pieces[:-1], pieces[-1]._replace(before_word=after)]
 
 

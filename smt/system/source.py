@@ -10,12 +10,13 @@ import numpy as np
 from smt.phrases.table import MAX_SOURCE_WORDS
 from smt.runtime.arrays import Array, Bools, Int64s, offsets_of, ranges
 from smt.system.protect.capitals import Capitals
+from smt.system.protect.copies import is_note
 from smt.system.protect.foreign import foreign_stretches
 from smt.system.protect.knowledge import Knowledge
 from smt.system.protect.names import Names
 from smt.system.protect.negation import Negation
 from smt.system.protect.rules import Rules
-from smt.system.protect.span import Protected
+from smt.system.protect.span import BLANK, Protected
 from smt.system.terms.glossary import Glossary
 from smt.text.corpus import Corpus, tokens_where
 from smt.text.sentences import Sentences
@@ -23,7 +24,6 @@ from smt.text.tokens import Tokens
 from smt.text.truecase import SENTENCE_ENDS, Style
 from smt.text.vocabulary import UNKNOWN
 
-_BLANK = "\N{OBJECT REPLACEMENT CHARACTER}"
 _WALLS = SENTENCE_ENDS | frozenset(':;"()[]/|')
 
 
@@ -40,6 +40,7 @@ class Source(NamedTuple):
     styles: Array  # The `Style` of its capitals.
     negations: Array
     walls: Bools  # No word may be moved across it.
+    attached: Bools  # It is a slash or a note's number, with no space before it.
 
 
 class Protector:
@@ -71,11 +72,12 @@ class Protector:
         ids[new] = len(vocabulary) + np.arange(len(new))
         span_of = _owners(spans, len(words))
         negations = self.negation.of_tokens(corpus) * (span_of < 0)
-        walls = _walls(corpus, spans) & (not self._reader.from_moses)
+        attached = _attached(tokens) & (not pretokenized)
+        walls = _walls(corpus, spans) | _beside(attached, corpus, spans, span_of)
+        walls &= not self._reader.from_moses
         text = corpus.sentences.mapped(ids)
-        return Source(
-            pretokenized, tokens, corpus, text, spans, span_of, first, styles, negations, walls
-        )
+        by_token = span_of, first, styles, negations, walls, attached
+        return Source(pretokenized, tokens, corpus, text, spans, *by_token)
 
     def _cut(self, lines: list[str], glossary: Glossary | None) -> tuple[Tokens, list[Protected]]:
         """Tokens that end where spans do.
@@ -155,6 +157,23 @@ def _walls(corpus: Corpus, spans: list[Protected]) -> Bools:
     return walls
 
 
+def _attached(tokens: Tokens) -> Bools:
+    marks = tokens_where(tokens.corpus, lambda word: word == "/" or is_note(word))
+    marks[1:] &= tokens.starts[1:] == tokens.ends[:-1]
+    marks[:1] = False
+    return marks
+
+
+def _beside(attached: Bools, corpus: Corpus, spans: list[Protected], span_of: Int64s) -> Bools:
+    """Walls that keep each attached mark with the word or span before it, and a slash's next."""
+    walls, places = attached.copy(), np.flatnonzero(attached)
+    for place, mark in zip(places.tolist(), corpus.spellings(places)):
+        span = span_of[place - 1]
+        walls[spans[span].start if span >= 0 else place - 1] = True
+        walls[place + 1 : place + 2] |= mark == "/"
+    return walls
+
+
 def _is_symbols(text: str) -> bool:
     return not any(map(str.isalnum, text)) and not "\ue000" <= text <= "\uf8ff"
 
@@ -195,5 +214,5 @@ def _blanked(tokens: Tokens, spans: list[Protected]) -> list[str]:
     """The lines, with no text left in these spans for a rule to find."""
     letters = list(tokens.text)
     for span in spans:
-        letters[span.start : span.end] = _BLANK * (span.end - span.start)
+        letters[span.start : span.end] = BLANK * (span.end - span.start)
     return tokens._replace(text="".join(letters)).lines

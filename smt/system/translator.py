@@ -211,6 +211,7 @@ class Translator:
 
     def _prepared(self, lines: Sequence[str], settings: Settings) -> tuple[Decoder, Beam, Source]:
         beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
+        _check_characters(lines)
         # Counting spaces refuses a huge line before any work is spent on it.
         _check_length(max(len(line.split()) for line in lines), beam)
         source = self.options.protector.read(lines, settings.pretokenized, settings.glossary)
@@ -281,6 +282,17 @@ def in_chunks(sentences: Sequence[str], enough: int | None = None) -> list[Seque
     costs = offsets_of(np.array([len(line) + 10 for line in lines], np.int64))
     size = int(np.clip(costs[-1] // enough if enough else 0, _SMALL_CHUNK, _LARGE_CHUNK))
     return [lines[start:stop] for start, stop in split_work(costs, size)]
+
+
+def _check_characters(lines: Sequence[str]) -> None:
+    try:
+        "\n".join(lines).encode()
+    except UnicodeEncodeError as error:
+        near = error.object[: error.start + 1].rpartition("\n")[2][-40:]
+        raise SmtError(
+            f"a sentence has a lone surrogate, which is no character, at the end of {near!r}; "
+            "decode the text with its own encoding"
+        ) from None
 
 
 def _check_length(words: int, beam: Beam) -> None:

@@ -275,3 +275,22 @@ def test_the_table_adds_no_half_of_the_day():
     corpus = smt.ParallelCorpus.from_lines(["vi ses kl. då"] * 9, ["we meet p.m. then"] * 9)
     translator = smt.train_translator(corpus, languages=("sv", "en"))
     assert "p.m" not in translator.translate(["Vi ses kl. 0800"])[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "pattern"),
+    [
+        ("Det är 5 km och 20 cm och 3 m/h.", r"20 cm\b.* 3 m/h"),
+        ("Det är 20 cm och 3 kg/hund och 5 km.", r"3 kg/dog"),
+        ("Jag har en hund/katt och ett hus / en bil.", r"dog/cat.* / "),
+        ("Jag har en hund¹ och en katt.²", r"dog¹ .*cat\.²"),
+        ("Det är 2,5 gånger 10⁶.", r"2\.5 .*10⁶"),
+    ],
+)
+def test_slashes_and_notes_stay_with_their_words(systems, line, pattern):
+    assert re.search(pattern, systems["phrase"].translate([line])[0])
+
+
+def test_a_lone_surrogate_is_named(systems):
+    with pytest.raises(smt.SmtError, match=r"lone surrogate.*'Hej d\\udce5'"):
+        systems["phrase"].translate(["Ja.", "Hej d\udce5!"])

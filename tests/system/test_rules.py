@@ -167,3 +167,29 @@ def test_hostile_lines_end_soon_and_soundly(tmp_path):
             assert_sound(line, spans)
 
     fuzz_file(use, sample, tmp_path, cases=2)
+
+
+@pytest.mark.parametrize("value", ["3 m/h", "3 m⁻¹"])
+def test_a_compound_unit_is_one_value(value):
+    [span] = spans_of(f"Det är {value}.")
+    assert span.renderings[0] == value
+
+
+def test_a_note_does_not_hide_a_unit():
+    price, note = spans_of("Det kostar 5 kr¹.")
+    assert "5 kronor" in price.renderings and note.renderings == ("¹",)
+
+
+@pytest.mark.parametrize(
+    ("run", "copied"),
+    [
+        ("stort¹", ["¹"]),
+        ("(huset²).", ["²"]),
+        ("vitt.¹²", ["¹²"]),
+        ("är⁴,⁵", ["⁴,⁵"]),
+        *((run, []) for run in ("m²", "cm³,", "CO₂", "¹")),
+        *((run, [run]) for run in ("mol⁻¹", "Fe³⁺")),
+    ],
+)
+def test_a_note_is_parted_from_its_word_and_a_power_is_not(run, copied):
+    assert [span.renderings[0] for span in spans_of(run) if span.kind == "copy"] == copied

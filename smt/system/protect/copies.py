@@ -14,6 +14,7 @@ _SIGN_OF_CODE = re.compile(
     | [^\W_]_+[^\W_] | ^__\w | \w::\w | \w@\w               # snake_case  std::map  a@b
     | [\w)\]][=+*^<>|×]+[-\w("] | ^[=^][\w(] | \w[=+\#]$    # x+1=5  Ctrl+S  =A1  C++
     | \w\((?![^\W\dA-Z]{2,}(?:\)|$)|s\)) | \w\[             # f(x)  a[0], but not fil(er)
+    | \w[⁺⁻]                                                # s⁻¹  Ca²⁺
     | \{\w | ^%\d                                           # {0}  %1$s
     | ^[^\W\d]/[^\W\d]$ | \d[/)]\d                          # a/b  1/2  (0)8
     | ^\d+([-.])\d+\1\d+(?:\1\d+)*(?<!\.000)$               # 2025-12-31  1.2.3
@@ -33,15 +34,35 @@ _SYMBOLS = re.compile(r"[-=<>*+#~^|/\\_&%$@:;()]{2,}")
 _OPENING, _CLOSING = "\"'“”„‘’«»¿¡", "\"'“”‘’«».,;:!?"
 _BRACKETS = {")": "(", "]": "["}
 LONGEST_WORD = 80
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def copies(run: str) -> Iterator[tuple[int, int]]:
     """Where the things to copy start and end, in a run of characters with no space."""
-    offset = 0
+    offset, note = 0, _note(run)
+    run = run[: note[0]] if note else run
     for number, piece in enumerate((_MARKUP if "://" in run else _MARKUP_OR_PAUSE).split(run)):
         if len(piece) > 1 and number % 2 == 0:
             yield from ((offset + start, offset + end) for start, end in _in_piece(piece))
         offset += len(piece)
+    if note:
+        yield note
+
+
+def _note(run: str) -> tuple[int, int] | None:
+    """A note's raised number, as in "stort¹" or "vitt.²", but not the power in "km²"."""
+    end = len(run.rstrip(_CLOSING + ")"))
+    start = len(run[:end].rstrip(RAISED_DIGITS + ","))
+    if start == end:
+        return None
+    shortest = 3 if run[start:end] in ("²", "³") else 2
+    is_word = start >= shortest and run[start - shortest : start].isalpha()
+    is_apart = start > 0 and run[start - 1] in _CLOSING + "0123456789"
+    return (start, end) if is_word or is_apart else None
+
+
+def is_note(text: str) -> bool:
+    return text[-1] in RAISED_DIGITS and not text.strip(RAISED_DIGITS + ",")
 
 
 def _in_piece(piece: str) -> Iterator[tuple[int, int]]:

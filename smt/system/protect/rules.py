@@ -5,9 +5,9 @@ import re
 from collections.abc import Container, Sequence
 from itertools import chain
 
-from smt.system.protect.copies import LONGEST_WORD, copies
+from smt.system.protect.copies import LONGEST_WORD, RAISED_DIGITS, copies, is_note
 from smt.system.protect.localised import Localised
-from smt.system.protect.span import Protected
+from smt.system.protect.span import BLANK, Protected
 from smt.system.protect.values.lexicon import lexicon_for
 from smt.system.protect.values.reader import ValueReader
 from smt.system.protect.values.tokens import TOKEN
@@ -15,7 +15,8 @@ from smt.system.protect.values.tokens import TOKEN
 _PUNCTUATION = '.,;:!?"”)'
 _DIGIT = re.compile("[0-9¼½¾]")
 # A word or a number amid punctuation, in which there is nothing to copy.
-_PLAIN = re.compile(r"""[("”“]*(?:[^\W\d_]{1,40}(?:-[^\W\d_]{1,40})?|\d+)[.,;:!?"”)]*""")
+_WORD = rf"[^\W\d_{RAISED_DIGITS}]{{1,40}}"
+_PLAIN = re.compile(rf"""[("”“]*(?:{_WORD}(?:-{_WORD})?|\d+)[.,;:!?"”)]*""")
 _MOST_RUNS = 1 << 18  # Remembered at once.
 
 
@@ -45,10 +46,10 @@ class Rules:
         known = self._learn(set(chain.from_iterable(split)))
         found = []
         for line, runs in zip(lines, split):
-            spans = [] if known.cues.isdisjoint(runs) else [*self._values.spans(line)]
-            if not known.copies.keys().isdisjoint(runs):
-                spans = _merged(line, spans + _copied(line, runs, known))
-            found.append(spans)
+            copied = [] if known.copies.keys().isdisjoint(runs) else _copied(line, runs, known)
+            has_cue = not known.cues.isdisjoint(runs)
+            spans = [*self._values.spans(_without_notes(line, copied))] if has_cue else []
+            found.append(_merged(line, spans + copied) if copied else spans)
         return found
 
     @functools.cached_property
@@ -91,11 +92,26 @@ def _copied(line: str, runs: list[str], known: _Runs) -> list[Protected]:
     return spans
 
 
+def _without_notes(line: str, copied: list[Protected]) -> str:
+    """So that the unit in "5 kr¹" is known."""
+    if not (notes := [span for span in copied if is_note(span.renderings[0])]):
+        return line
+    letters = list(line)
+    for span in notes:
+        letters[span.start : span.end] = BLANK * (span.end - span.start)
+    return "".join(letters)
+
+
 def _merged(line: str, spans: list[Protected]) -> list[Protected]:
     """The leftmost and longest, and the first given of equals. The rest of a loser is copied."""
-    kept, end = [], 0
+    kept: list[Protected] = []
+    end = 0
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
-        if span.start < end < span.end:
+        if span.start < end < span.end and line[end] in "/⁻":  # "3 m" and "m/h" make one span.
+            left, rest = kept.pop(), line[end : span.end]
+            span = left._replace(end=span.end, renderings=tuple(r + rest for r in left.renderings))
+            end = span.start
+        elif span.start < end < span.end:
             start = span.end - len(line[end : span.end].lstrip())
             span = Protected(start, span.end, "copy", (line[start : span.end],))
         if span.start >= end:

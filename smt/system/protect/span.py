@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 Kind = Literal["copy", "value", "name", "term"]
+BLANK = "\N{OBJECT REPLACEMENT CHARACTER}"  # Hides a span's text from other rules.
 LONGEST_SPAN = 7  # Tokens that a span should have at most, as a phrase does.
 
 
