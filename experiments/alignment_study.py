@@ -12,18 +12,22 @@ import io
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from shlex import quote
 from statistics import fmean
+
+from matplotlib import rcParams
+from matplotlib.axes import Axes
 
 from experiments.alignment import COMMANDS, PEER_MERGES, PROGRAMS, SETS, lines_of, write_corpus
 from experiments.harness import data_folder, installed, print_table, run
 from smt.align import MODELS, Aligner
 from smt.align.symmetrize import merge
 from smt.evaluate import compare_links, score_links, write_report
-from smt.evaluate.alignment.scores import Result
+from smt.evaluate.alignment.scores import SystemScore
 from smt.evaluate.report.charts import Chart, Style
 from smt.evaluate.translation import score_translations
 from smt.formats.lines import read_lines
@@ -79,7 +83,7 @@ class Study:
             best[peer] = min(merges, key=lambda links: score_links(links, gold).aer)
         return best
 
-    def _results(self, name: str, pairs: int | None) -> tuple[int, dict[str, Result]]:
+    def _results(self, name: str, pairs: int | None) -> tuple[int, dict[str, SystemScore]]:
         """The size of the corpus, and each system's result on the test set at its head."""
         corpus, gold = self.corpus(name, pairs), gold_of(name)
         print(f"{LANGUAGES[name]}, {len(corpus):,} pairs", file=sys.stderr)
@@ -93,8 +97,7 @@ class Study:
         sizes, columns = zip(*(self.results(name, None) for name in LANGUAGES))
         header = [f"{language}, {size:,}" for language, size in zip(LANGUAGES.values(), sizes)]
         show(header, error_rows(columns))
-        chart = Chart()
-        with chart.draw("", "AER (%)", (7.5, 3.2)) as axes:
+        with self.chart("aer-by-language.svg", "", "AER (%)", (7.5, 3.2)) as axes:
             for place, system in enumerate(columns[0]):
                 results = [column[system] for column in columns]
                 shift = 0.7 * (place / (len(columns[0]) - 1) - 0.5)
@@ -108,14 +111,12 @@ class Study:
                 axes.axvline(number - 0.5, color="#e6e6e6", linewidth=0.8)
             axes.set_ylim(bottom=0)
             axes.figure.legend(loc="outside right upper")
-        self.picture("aer-by-language.svg").write_text(chart.svg, "utf-8")
 
     def sizes(self) -> None:
         sizes, columns = zip(*(self.results("sv", pairs) for pairs in (*SIZES, None)))
         labels = [f"{size:,}" for size in sizes]
         show(labels, error_rows(columns))
-        chart = Chart()
-        with chart.draw("Sentence pairs", "AER (%)", (6, 3.4)) as axes:
+        with self.chart("aer-by-size.svg", "Sentence pairs", "AER (%)", (6, 3.4)) as axes:
             for system in columns[0]:
                 rates = [column[system].score.aer for column in columns]
                 dashes = "--" if system in PEERS else "-"
@@ -124,7 +125,6 @@ class Study:
             axes.set_xticks(sizes, labels)
             axes.set_ylim(bottom=0)
             axes.figure.legend(loc="outside right upper")
-        self.picture("aer-by-size.svg").write_text(chart.svg, "utf-8")
 
     def translation(self) -> None:
         """A phrase-based system from each aligner's links, on a quarter of the training text."""
@@ -155,13 +155,12 @@ class Study:
             name: [f"{bleu:.1f}" for bleu in (*row, fmean(row))] for name, row in scores.items()
         }
         show([*TESTS.values(), "Mean"], rows)
-        chart = Chart()
-        with chart.draw("AER on the Swedish test set (%)", "Mean BLEU", (6, 3.4)) as axes:
+        x_label = "AER on the Swedish test set (%)"
+        with self.chart("bleu-by-aer.svg", x_label, "Mean BLEU", (6, 3.4)) as axes:
             for name, result in self.results("sv", None)[1].items():
                 point = result.score.aer, fmean(scores[name])
                 axes.plot(*point, linestyle="", markersize=7, label=name, **STYLES[name].line)
             axes.figure.legend(loc="outside right upper")
-        self.picture("bleu-by-aer.svg").write_text(chart.svg, "utf-8")
 
     def report(self) -> None:
         """The picture of the report, with its scores, error charts and sentence browser."""
@@ -195,6 +194,18 @@ class Study:
             self.picture("report.png"), optimize=True
         )
 
+    @contextmanager
+    def chart(
+        self, name: str, x_label: str, y_label: str, inches: tuple[float, float]
+    ) -> Iterator[Axes]:
+        """In the report's style, but on white, since the docs may be shown on a dark page."""
+        chart = Chart("", "")
+        with chart.draw(x_label, y_label) as axes:
+            rcParams["savefig.transparent"] = False
+            axes.figure.set_size_inches(inches)
+            yield axes
+        self.picture(name).write_text(chart.svg, "utf-8")
+
     def picture(self, name: str) -> Path:
         (self.docs / "images").mkdir(parents=True, exist_ok=True)
         return self.docs / "images" / name
@@ -209,10 +220,10 @@ def gold_of(name: str) -> MarkedLinks:
     return read_alignments(data_folder() / "align" / SETS[name][0] / "test.links").marked
 
 
-def error_rows(columns: Sequence[dict[str, Result]]) -> dict[str, list[str]]:
+def error_rows(columns: Sequence[dict[str, SystemScore]]) -> dict[str, list[str]]:
     """In bold, the best of each column and any that the paired test cannot tell from it."""
 
-    def cell(result: Result) -> str:
+    def cell(result: SystemScore) -> str:
         level = result.p_value is None or result.p_value >= 0.05
         return f"**{result.score.aer:.1f}**" if level else f"{result.score.aer:.1f}"
 

@@ -1,5 +1,6 @@
 """What a command's first run costs, with no kernel compiled: python -m experiments.compilation"""
 
+import argparse
 import os
 import tempfile
 from collections.abc import Iterator
@@ -28,5 +29,6 @@ def rows(folder: Path) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         print_table(["Command", "First run, s", "Second run, s"], rows(Path(scratch)))

@@ -6,12 +6,12 @@ MODEL translates Swedish into English. Each format holds the dev and test senten
 real documents is measured too, against the sentences found in it.
 """
 
+import argparse
 import csv
 import html
 import io
 import json
 import re
-import sys
 import tempfile
 import textwrap
 import zipfile
@@ -153,7 +153,7 @@ def splitting(model: str, name: str) -> list[object]:
     return [name, *(f"{corpus_bleu(each, references).score:.2f}" for each in (whole, split))]
 
 
-def main(model: str, *folders: str) -> None:
+def main(model: str, folders: list[str]) -> None:
     print_table(["Set", "BLEU, lines whole", "BLEU, split"], [splitting(model, "dev")])
     texts = ((data_folder() / f"sv-en/{name}.sv").read_text("utf-8") for name in SETS)
     lines = "".join(texts).split("\n")[:-1]
@@ -164,4 +164,7 @@ def main(model: str, *folders: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("folders", nargs="*")
+    main(**vars(parser.parse_args()))

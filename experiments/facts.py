@@ -6,8 +6,8 @@ The sets default to test-flores. The reference decides what had to survive. Engl
 of Debian's wamerican-large and wbritish-large.
 """
 
+import argparse
 import re
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -62,14 +62,14 @@ def shares(lines: list[dict[str, bool]]) -> dict[str, float]:
     return {kind: 100 * sum(line.get(kind, 0) for line in lines) / n for kind, n in tested.items()}
 
 
-def main() -> None:
-    translator, lists = Translator.load(sys.argv[1]), Path("/usr/share/dict")
+def main(model: str, sets: list[str]) -> None:
+    translator, lists = Translator.load(model), Path("/usr/share/dict")
     english = {
         word
         for variety in ("american", "british")
         for word in (lists / f"{variety}-english-large").read_text("utf-8").lower().split()
     }
-    for name in sys.argv[2:] or ["test-flores"]:
+    for name in sets:
         sources, references = (
             list(read_lines(data_folder() / f"sv-en/{name}.{side}")) for side in ("sv", "en")
         )
@@ -84,4 +84,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("sets", nargs="*", default=["test-flores"])
+    main(**vars(parser.parse_args()))

@@ -5,8 +5,8 @@
 MODEL is trained on sv-en with its dev set. The p-values are sacreBLEU's paired bootstrap.
 """
 
+import argparse
 import logging
-import sys
 from dataclasses import replace
 
 from sacrebleu.metrics import BLEU
@@ -43,9 +43,9 @@ def variants(full: Translator):
     yield "Cognates", guessing(cognates=None), []
 
 
-def main() -> None:
+def main(model: str) -> None:
     logging.getLogger("sacrebleu").setLevel(logging.ERROR)
-    folder, full = data_folder() / "sv-en", Translator.load(sys.argv[1])
+    folder, full = data_folder() / "sv-en", Translator.load(model)
     dev = ParallelCorpus.read(folder / "dev.sv", folder / "dev.en")
     sources, references = (
         [list(read_lines(folder / f"{name}.{side}")) for name in SETS] for side in ("sv", "en")
@@ -77,4 +77,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    main(parser.parse_args().model)

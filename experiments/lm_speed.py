@@ -1,5 +1,6 @@
 """5-grams on the 20M words of the Hansards, beside KenLM: python -m experiments.lm_speed"""
 
+import argparse
 import contextlib
 import importlib.util
 import json
@@ -75,4 +76,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     main()

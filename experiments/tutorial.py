@@ -1,5 +1,6 @@
 """Run the code of docs/tutorial.md, fill in what it prints, and draw the page's pictures."""
 
+import argparse
 import contextlib
 import io
 import re
@@ -142,5 +143,6 @@ def made_afresh() -> dict[Path, str]:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     for path, text in made_afresh().items():
         path.write_text(text, "utf-8")

@@ -9,7 +9,7 @@ from smt import ParallelCorpus, score
 from smt.align import Aligner
 from smt.compat.atools import ONE_INPUT, TWO_INPUTS, atools
 from smt.evaluate import compare_links, convert_links, score_files, write_report
-from smt.evaluate.report.tables import csv_summary, json_summary, text_summary, write_by_pair
+from smt.evaluate.report.tables import text_summary, write_by_pair, write_summary
 from smt.formats.links.pharaoh import format_links
 
 USUAL = 10_000
@@ -70,11 +70,12 @@ def writing(form: str) -> Case:
     return Case(f"convert to {form}, with text", USUAL, prepare)
 
 
-def scoring(name: str, flags: list[str], summary: Callable) -> Case:
+def scoring(name: str, flags: list[str]) -> Case:
     def prepare(folder: Path, lines: int) -> Work:
         gold, *systems = _write_links(folder, lines)
         command = ["compare", "--gold", gold, *systems, *flags]
-        return Work(command, lambda: summary(score_files(systems, gold)))
+        out, form = folder / "out", name.lower()
+        return Work(command, lambda: write_summary(score_files(systems, gold), out, form))
 
     return Case(f"compare --gold: {name}", USUAL, prepare)
 
@@ -136,9 +137,9 @@ def judging(metric: str, references: int = 1) -> Case:
 CASES = [
     *map(reading, ("links", "naacl", "tsv", "GIZA++", "fast_align -f")),
     *map(writing, ("links", "naacl", "tsv")),
-    scoring("table", [], text_summary),
-    scoring("JSON", ["--json"], json_summary),
-    scoring("CSV", ["--csv"], csv_summary),
+    scoring("table", []),
+    scoring("JSON", ["--json"]),
+    scoring("CSV", ["--csv"]),
     Case("compare without gold", USUAL, _agreement),
     comparing("--text", "-o", lambda comparison, _: text_summary(comparison)),
     comparing("--by-pair", "--by-pair", write_by_pair),
