@@ -26,6 +26,7 @@ CORPORA = {
     "new": TEST,
     "talks": TEST,
     "crawl": TEST,
+    "downloads/news": TRAIN,
 }
 TEXTS = {
     "input.tok": "jag har en hund .\n",
