@@ -55,9 +55,10 @@ class Tally:
         memory = f", {self.from_memory:,} by the memory" if self.from_memory else ""
         direction = " from {} into {}".format(*self.languages) if all(self.languages) else ""
         share = self.unknown / max(self.words, 1)
+        unknown = f"; {share:.1%} of words were unknown ({self.unknown:,} of {self.words:,})"
         return (
             f"Translated {self.sentences:,} sentence{'s' * (self.sentences != 1)}{direction}"
-            f"{memory}; {share:.1%} of words were unknown ({self.unknown:,} of {self.words:,}); "
+            f"{memory}{unknown if self.words else ''}; "
             f"{self.flagged:,} of {self.segments:,} segment{'s' * (self.segments != 1)} flagged"
         )
 

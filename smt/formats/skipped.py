@@ -23,7 +23,7 @@ class Skipped:
         """`kind` completes "NAME: …", as in "locked segments, left as they are"."""
         self._counts[kind] += 1
         places = self._places.setdefault(kind, [])
-        if place is not None and len(places) < PLACES_NAMED:
+        if place is not None and place not in places and len(places) < PLACES_NAMED:
             places.append(place)
 
     def __enter__(self) -> "Skipped":

@@ -98,7 +98,7 @@ def _connection(address: str) -> Iterator["Client"]:
     try:
         from distributed import Client
     except ImportError:
-        raise SmtError("--scheduler needs Dask: pip install 'smt-translate[cluster]'") from None
+        raise SmtError("--scheduler needs Dask: pip install '.[cluster]' in smt's folder") from None
     with ExitStack() as stack:
         # Dask logs a traceback for each failure that it also raises, and that we report.
         dask_log = logging.getLogger("distributed")

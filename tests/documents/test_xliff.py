@@ -149,7 +149,7 @@ def test_trados_has_a_state_and_a_lock_for_each_sentence(caplog):
     assert seg("1_x0020_a", "SAK EN") + seg(2) + seg(3, "SAK EN") + seg(4, "en sak") in output
     assert '<sdl:seg id="1 a" conf="Draft" origin="mt" origin-system="smt"/>' in output
     assert 'locked or marked translate="no", left as they are: 1 (line 2)' in caplog.text
-    assert "segments that have a translation, left as they are: 1" in caplog.text
+    assert "segments that were translated already: 1" in caplog.text
 
 
 def test_memoq_and_phrase():

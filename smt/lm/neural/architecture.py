@@ -30,7 +30,9 @@ class Architecture:
 
 def require_torch() -> None:
     if not all(importlib.util.find_spec(name) for name in ("torch", "safetensors")):
-        raise SmtError("learnt language models need PyTorch: pip install 'smt-translate[neural]'")
+        raise SmtError(
+            "learnt language models need PyTorch: pip install '.[neural]' in smt's folder"
+        )
     # Without huge pages, a fifth of a training step goes to page faults.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     # Threads that spin for long while they wait make training crawl on a busy machine.

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
-from smt.formats.folder import files_in, is_folder
+from smt.formats.folder import is_folder
 from smt.formats.lines import is_regular, name_of
 from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
@@ -17,7 +17,7 @@ from smt.text.corpora.bilingual import (
     probing,
     read_language,
 )
-from smt.text.corpora.folders import language_in
+from smt.text.corpora.folders import languages_in
 from smt.text.corpora.sides import Sides, only_language
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, files_or_sides, is_file
@@ -145,7 +145,7 @@ def _stream_folder(
     folder: PathLike, language: str | None, encoding: str | None, raw: bool
 ) -> Iterator[bytes]:
     with Skipped(name_of(folder)) as skipped:
-        files = {file: language_in(file, folder) for file in files_in(folder, skipped)}
+        files = languages_in(folder, skipped)
         named = sorted(filter(None, {*files.values()}))
         # Where some files name their language, one that does not is a README or the like.
         wanted = code_of(language) or only_language(named, None, name_of(folder)) if named else None

@@ -100,7 +100,7 @@ def _untranslated(
         elif target == source and state is State.UNSTATED:
             _pass_over(segment, "targets that repeat their source", reading)
         elif has_letters(source):
-            reading.skipped.add("segments that have a translation, left as they are")
+            reading.skipped.add("segments that were translated already")
 
 
 def _is_blank(target: Element | None) -> bool:
