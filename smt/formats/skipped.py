@@ -23,7 +23,7 @@ class Skipped:
         """`kind` completes "NAME: …", as in "locked segments, left as they are"."""
         self._counts[kind] += 1
         places = self._places.setdefault(kind, [])
-        if place is not None and place not in places and len(places) < PLACES_NAMED:
+        if place is not None and len(places) < PLACES_NAMED:
             places.append(place)
 
     def __enter__(self) -> "Skipped":
@@ -46,5 +46,6 @@ def counted(count: int, places: Sequence[Place]) -> str:
     if not first:
         return f"{count:,}"
     are_lines = not any(isinstance(place, str) for place in first)
-    unit = ("line " if count == 1 else "lines ") * are_lines
-    return f"{count:,} ({unit}{', '.join(map(str, first))}{', …' * (count > len(first))})"
+    unit = ("line " if len(set(first)) == 1 and count <= len(first) else "lines ") * are_lines
+    listed = ", ".join(dict.fromkeys(map(str, first)))
+    return f"{count:,} ({unit}{listed}{', …' * (count > len(first))})"

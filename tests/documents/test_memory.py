@@ -138,7 +138,7 @@ def test_a_review_file_keeps_contexts(tmp_path):
 def test_characters_that_xml_forbids_are_left_out_and_named(tmx, caplog):
     units = tu("ett&#x1F;hus", "a&#11;house"), tu("&#229;&#xA;r", "ye\x02ar&#xFFFF;")
     assert tmx(*units) == [("etthus", "a house"), ("å\nr", "year")]
-    assert "characters that XML forbids, left out: 4 (lines 2, 2, 3, 3)" in caplog.text
+    assert "characters that XML forbids, left out: 4 (lines 2, 3)" in caplog.text
 
 
 def test_a_forbidden_character_is_found_across_blocks(tmx):

@@ -18,7 +18,8 @@ def parquet_records(path: PathLike) -> Iterator[dict[str, Any]]:
         from pyarrow import parquet
     except ImportError:
         raise SmtError(
-            f"{name_of(path)} is Parquet, which needs PyArrow: pip install '.[parquet]' in smt's folder"
+            f"{name_of(path)} is Parquet, which needs PyArrow: "
+            "pip install '.[parquet]' in smt's folder"
         ) from None
     # The index is at the end, so a pipe or a compressed file is read whole.
     is_seekable = is_regular(path) and uncompressed(path) == Path(path)
