@@ -22,7 +22,7 @@ from smt.align.symmetrize import MERGES
 from smt.align.tables.batches import LONGEST_SENTENCE, Pairs, alignable, cut_chunks
 from smt.align.tables.counts import DIRECTIONS, SIDES
 from smt.formats.links.links import Links
-from smt.runtime.arrays import Float32s, Float64s, Int64s
+from smt.runtime.arrays import Float32s, Float64s
 from smt.runtime.errors import SmtError, expect, expect_choice
 from smt.runtime.files.output import PathLike
 from smt.runtime.files.store import Bundle, load_model, save_model, unpacking
@@ -273,16 +273,7 @@ class Aligner:
             known = (side.words >= UNKNOWN) & (side.words < each.ids[-1])
             if side.size != source.size or not known.all():
                 raise ValueError("expected as many sentences on each side, of this model's ids")
-        model, generated = Model(self.parameters, self.recipe, traits), text[1 - given]
-        totals = _sums(self.parameters.null_lifts[given], generated)
-
-        def log_lifts(numbers: Int64s) -> Float64s:
-            return Chunk(model, text, numbers).infer(given).log_lifts
-
-        numbers = np.flatnonzero(alignable(source.lengths, target.lengths))
-        chunks = cut_chunks(numbers, source, target)
-        for numbers, lifts in zip(chunks, Job.current(threads).map(log_lifts, chunks)):
-            totals[numbers] = lifts
+        generated, totals = text[1 - given], log_lifts(self, text, given, Job.current(threads))
         totals += _sums(traits[1 - given].frequencies, generated)
         lengths = text[given].lengths, generated.lengths
         return totals + log_length_probability(*lengths, self.length_ratios[given])
@@ -344,6 +335,18 @@ class Aligner:
 
 def check_method(method: str) -> None:
     expect_choice(method, "way to choose links", METHODS)
+
+
+def log_lifts(aligner: Aligner, text: Pairs, given: int, job: Job) -> Float64s:
+    """For each pair, ln P(its other side | its `given` side) / P(those words by chance)."""
+    traits = aligner.languages[0].traits, aligner.languages[1].traits
+    model = Model(aligner.parameters, aligner.recipe, traits)
+    totals = _sums(aligner.parameters.null_lifts[given], text[1 - given])
+    chunks = cut_chunks(np.flatnonzero(alignable(text[0].lengths, text[1].lengths)), *text)
+    found = job.map(lambda numbers: Chunk(model, text, numbers).infer(given).log_lifts, chunks)
+    for numbers, lifts in zip(chunks, found):
+        totals[numbers] = lifts
+    return totals
 
 
 def tokens_of(text: ParallelCorpus, languages: Languages | None) -> ParallelCorpus:

@@ -1,0 +1,1 @@
+"""Sentence alignment: which sentences of a document translate which. See docs/pairing.md."""

@@ -1,0 +1,172 @@
+"""A sentence aligner that teaches itself: align, learn from the sure groups, and repeat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align import em
+from smt.align.aligner import Aligner
+from smt.align.sentences.groups import Groups, Model, evidence_of
+from smt.align.sentences.guide import guide_path, stem_weights
+from smt.align.sentences.lexicon import StemPairs, equal_stems, lexicon_of, linked_stems
+from smt.align.sentences.search import search, sections_of
+from smt.align.sentences.text import Sides
+from smt.align.tables.batches import Pairs
+from smt.runtime.arrays import GOLDEN, Bools, Float64s, Int64s
+from smt.runtime.job import Job
+from smt.runtime.progress import muted, track
+from smt.text.corpora.cleaning import MAX_TOKENS
+from smt.text.corpus import Corpus
+from smt.text.parallel import ParallelCorpus
+from smt.text.vocabulary import Vocabulary
+
+SURE = 0.5  # The least confidence of a group that is learnt from.
+_FEW, _MANY = 1500, 40_000  # Sentences of each side, that the first lesson and the largest read.
+_LEAST_FOR_HMM = 200  # Groups.
+_MOST_LESSONS = 6
+_PROGRESS = 1.1  # Lessons go on while the share of sure groups grows by this factor.
+_GAP = 4.0  # What a verdict holds against a path for each place where it skips sentences.
+
+
+class Found(NamedTuple):
+    """Groups in reading order. One with no partner is a single sentence."""
+
+    groups: Groups
+    confidences: Float64s
+
+    @classmethod
+    def join(cls, parts: Sequence["Found"]) -> "Found":
+        confidences = np.concatenate([[], *(part.confidences for part in parts)])
+        return cls(Groups.join(*(part.groups for part in parts)), confidences)
+
+    @property
+    def paired(self) -> Bools:
+        return np.asarray((self.groups.stops > self.groups.starts).all(axis=1))
+
+    def sure(self, least: float) -> Groups:
+        return self.groups.where(self.paired & (self.confidences >= least))
+
+
+class Lesson(NamedTuple):
+    model: Model
+    # For second opinions. It helps only if it has read all of the text, and knows enough.
+    hmm: Aligner | None = None
+
+
+@dataclass(frozen=True)
+class SentenceAligner:
+    sides: Sides
+    stems: Vocabulary
+    job: Job
+    lent: Sequence[StemPairs] = ()  # Translations that are known from elsewhere.
+
+    @cached_property
+    def counts(self) -> list[Int64s]:
+        """[side][stem]"""
+        return [Corpus(self.stems, side.stems).word_counts() for side in self.sides]
+
+    def links(self, sure: Groups) -> StemPairs:
+        """The stems that the word aligner links in these groups."""
+        return linked_stems(self.stems, *self._text_of(sure), self.job)
+
+    def learn(self, sure: Groups) -> Model:
+        """The model that these groups teach."""
+        known = StemPairs.join(equal_stems(self.counts), *self.lent, self.links(sure))
+        return Model.of(self.sides, lexicon_of(known, self.counts), sure)
+
+    def teach(self, spans: Int64s) -> Lesson:
+        """Learn from document pairs. `spans[pair, first or last, side]` bounds their sentences."""
+        model = self.learn(Groups.join())
+        size, taught = max(int(np.diff(spans, axis=1).sum()) // 2, 1), 0.0
+        for turn in range(1, _MOST_LESSONS + 1):
+            sample = _FEW if turn == 1 else np.clip(size // 4, 2 * _FEW, _MANY)
+            found = Found.join(self.align(spans, Lesson(model), sample / size))
+            model = self.learn(sure := found.sure(SURE))
+            share = len(sure.starts) / max(len(found.confidences), 1)
+            if turn > 1 and share <= _PROGRESS * taught:
+                break
+            taught = share
+        return Lesson(model, self._hmm_of(sure) if sample >= size else None)
+
+    def _hmm_of(self, sure: Groups) -> Aligner | None:
+        text = self._text_of(sure)
+        if text[0].size < (_FEW if self.lent else _LEAST_FOR_HMM):
+            return None
+        with muted(em.log):
+            corpus = ParallelCorpus(*(Corpus(self.stems, side) for side in text))
+            return Aligner.train(corpus, threads=self.job.threads)
+
+    def align(self, spans: Int64s, lesson: Lesson, share: float = 1.0) -> list[Found]:
+        """The groups of each document pair, or of an evenly spread share of the sections."""
+        model, hmm = lesson
+        weights = stem_weights(model.lexicon, self.counts[1])
+
+        def sections(span: Int64s) -> list[Int64s]:
+            guide = guide_path(self.sides, model.lexicon, weights, span)
+            return sections_of(model, self.sides, guide)
+
+        every = [(n, one) for n, own in enumerate(self.job.map(sections, spans)) for one in own]
+        chosen = [every[n] for n in spread_sample(len(every), share)]
+        searches = self.job.map(lambda each: search(model, self.sides, each[1], hmm), chosen)
+        parts: list[list[Found]] = [[] for _ in spans]
+        for path, (n, _) in zip(track(searches, "Aligning sentences", len(chosen)), chosen):
+            parts[n].append(Found(Groups(path.points[:-1], path.points[1:]), path.confidences))
+        return list(map(Found.join, parts))
+
+    def judge(self, teachers: Groups) -> "Judge":
+        """Learn two models, each from half of these groups."""
+        halves = (sample_of(teachers.where(_half_of(teachers) == half)) for half in (1, 0))
+        return Judge(self.sides, [self.learn(half) for half in halves], self.job)
+
+    def _text_of(self, groups: Groups) -> Pairs:
+        """Of those that are fit to learn from."""
+        lengths = np.stack([groups.amounts(n, self.sides[n].stems.offsets) for n in (0, 1)])
+        usable = groups.where((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_TOKENS))
+        return usable.joined(0, self.sides[0].stems), usable.joined(1, self.sides[1].stems)
+
+
+class Judge(NamedTuple):
+    """Scores a group by a model that did not learn from it.
+
+    Alignment can bend unrelated texts to fit the words that it learns from them, so the verdict on
+    whether they are translations needs evidence that is held out.
+    """
+
+    sides: Sides
+    models: list[Model]
+    job: Job
+
+    def evidence(self, groups: Groups) -> Float64s:
+        """The log likelihood ratio of each group, which must have both sides."""
+        evidence = np.zeros(len(groups.starts))
+
+        def score(half: int) -> None:
+            own = _half_of(groups) == half
+            evidence[own] = evidence_of(self.models[half], self.sides, groups.where(own)).sum(
+                axis=1
+            )
+
+        list(self.job.map(score, (0, 1)))
+        return evidence
+
+    def support(self, found: Found) -> float:
+        """The evidence for a path, less a cost for each place where it skips sentences."""
+        gaps = np.count_nonzero(found.paired[1:] & ~found.paired[:-1])
+        return float(self.evidence(found.sure(0)).sum() - _GAP * gaps)
+
+
+def _half_of(groups: Groups) -> Int64s:
+    return groups.starts[:, 0] % 2
+
+
+def sample_of(groups: Groups) -> Groups:
+    """Enough of them to learn the commoner words from."""
+    return groups.where(spread_sample(len(groups.starts), _FEW / max(len(groups.starts), 1)))
+
+
+def spread_sample(count: int, share: float) -> Int64s:
+    """About this share of the numbers below `count`, evenly but with no period."""
+    return np.flatnonzero(np.arange(count, dtype=np.uint64) * GOLDEN <= share * 2.0**64)

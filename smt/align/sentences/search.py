@@ -1,0 +1,49 @@
+"""Find one document pair's groups, a section at a time, given a model."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from smt.align.aligner import Aligner
+from smt.align.sentences.groups import Model, lattice_of
+from smt.align.sentences.lattice import Band, Path, Posteriors, best_path
+from smt.align.sentences.rescoring import rescored
+from smt.align.sentences.text import Sides
+from smt.runtime.arrays import Int64s
+
+_SMALL_SHAPES = np.array([(1, 1), (1, 2), (2, 1)])
+_SHAPES = np.array([(a, b) for a in range(1, 7) for b in range(1, 7) if a + b <= 7])
+_REACH = 6  # Sentences, around the guide.
+_SECTION = 2000  # Sentences, of both sides together.
+_MARGIN = 8  # Points of the guide.
+_PROMISING = -3.5  # The least score of a small group's form.
+_POSSIBLE = -12.0  # The same for any group, in the second search.
+_PLAUSIBLE = -12.0  # The least log posterior of a node that the second search may use.
+
+
+def sections_of(model: Model, sides: Sides, guide: Int64s) -> list[Int64s]:
+    """The guide, cut at points that the best path passes, so that each part is searched alone."""
+    progress = (guide - guide[0]).sum(axis=1)
+    cuts = np.searchsorted(progress, np.arange(_SECTION, progress[-1] - _SECTION // 2, _SECTION))
+    corners = [guide[0]]
+    for cut in cuts:
+        around = search(model, sides, guide[max(cut - _MARGIN, 0) : cut + _MARGIN + 1]).points
+        corners.append(np.maximum(around[len(around) // 2], corners[-1]))
+    bounds = pairwise([0, *cuts, len(guide)])
+    return [
+        np.concatenate([[first], guide[start:stop].clip(first, last), [last]])
+        for (start, stop), (first, last) in zip(bounds, pairwise([*corners, guide[-1]]))
+    ]
+
+
+def search(model: Model, sides: Sides, guide: Int64s, hmm: Aligner | None = None) -> Path:
+    """Small groups show where the path can run. Groups of any shape then join those nodes."""
+    origin = guide[0]
+    band = Band.around(guide - origin, _REACH)
+    anywhere = np.ones(band.size, np.bool_)
+    rough = lattice_of(model, sides, origin, band, _SMALL_SHAPES, anywhere, _PROMISING)
+    plausible = Posteriors.of(rough).in_step > _PLAUSIBLE
+    lattice = lattice_of(model, sides, origin, band, _SHAPES, plausible, _POSSIBLE)
+    points, confidences = best_path(lattice, posteriors := Posteriors.of(lattice))
+    path = Path(points + origin, confidences)
+    return rescored(hmm, model, sides, lattice, posteriors, path) if hmm else path
