@@ -4,6 +4,7 @@ from . import evaluate as evaluate
 from . import lm as lm
 from .compat.moses_export import export_moses as export_moses
 from .compat.moses_import import import_moses as import_moses
+from .documents.pairing.pairing import pair as pair
 from .evaluate.translation import score as score
 from .formats.links.links import Links as Links
 from .formats.links.links import MarkedLinks as MarkedLinks
@@ -11,7 +12,6 @@ from .runtime.errors import SmtError as SmtError
 from .runtime.workspace import workspace as workspace
 from .system.settings import Settings as Settings
 from .system.terms.glossary import Glossary as Glossary
-from .system.training.pipeline import train as train
 from .system.training.pipeline import train_translator as train_translator
 from .system.translation import Doubt as Doubt
 from .system.translation import Translation as Translation
@@ -22,5 +22,6 @@ from .text.corpus import Corpus as Corpus
 from .text.parallel import ParallelCorpus as ParallelCorpus
 from .text.splitter import Splitter as Splitter
 from .text.tokenizer import tokenize as tokenize
+from .training import train as train
 
 __version__: str

@@ -18,7 +18,7 @@ from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.runtime.job import Job
 from smt.runtime.workspace import workspace
-from smt.text.corpora.left_out import LeftOut, Parts, joined
+from smt.text.corpora.left_out import LeftOut, Part, Parts, joined
 from smt.text.corpora.pairs import read_pairs
 from smt.text.corpora.sources import Corpora
 from smt.text.corpus import Corpus
@@ -80,7 +80,7 @@ def align_files(
             corpora = corpora._replace(raw=tokenized_as is not None)
             blocks: Blocks = ((each, tokens_of(each, tokenized_as)) for each in corpora.stream())
             # A stream does not say where a corpus ends, so its lines count through them all.
-            parts: Parts = [(" and ".join(map(name_of, [*files, *more])), 0)]
+            parts: Parts = [Part(" and ".join(map(name_of, [*files, *more])), 0)]
         else:
             entries = list(read_pairs(dictionary, *named, encoding)) if dictionary else []
             if dictionary and not entries:

@@ -14,7 +14,17 @@ from typing import Annotated, cast
 import typer
 
 from smt import __version__
-from smt.cli.commands import align, compare, corpora, fast_align, lm, moses, score, translation
+from smt.cli.commands import (
+    align,
+    compare,
+    corpora,
+    fast_align,
+    lm,
+    moses,
+    pair,
+    score,
+    translation,
+)
 from smt.cli.options import show
 from smt.cli.usage import use_own_commands
 from smt.runtime.errors import SmtError
@@ -27,7 +37,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in translation, score, align, compare, lm, corpora, moses, fast_align:
+for module in translation, pair, score, align, compare, lm, corpora, moses, fast_align:
     app.add_typer(module.app)
 use_own_commands(app)
 

@@ -23,6 +23,8 @@ class Passage:
     assessment: Assessment | None = None  # Made only if an output needs it.
     context: str = ""  # Tells equal sources apart in a memory, as gettext's `msgctxt` does.
     within: "Passage | None" = None  # An earlier passage that makes this needless if `recalled`.
+    role: str = ""  # The kind of block, such as "h2", where the format says.
+    time: tuple[float, float] | None = None  # When a subtitle starts and ends, in seconds.
     recalled: bool = False  # Whether the memory had its whole `spelling`.
 
     def notes(self) -> list[str]:

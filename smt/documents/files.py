@@ -49,7 +49,7 @@ def plan_tasks(
     into_folder = is_folder(output) or os.fspath(output).endswith(("/", os.sep))
     if into_folder and any(map(is_standard_stream, inputs)):
         raise SmtError(f"standard input has no name to give its translation in {output}")
-    found = [each for path in inputs for each in _expand(path, chosen, language)]
+    found = [each for path in inputs for each in documents_in(path, chosen, language)]
     tasks = [task._replace(output=output) for task in found]
     if not tasks:
         raise SmtError(f"found nothing to translate in {', '.join(map(name_of, inputs))}")
@@ -88,7 +88,7 @@ def _check_same_kind(task: Task) -> None:
         raise SmtError(f"cannot write {output}: the translation is {format}, like its source")
 
 
-def _expand(path: PathLike, format: str | None, language: str | None) -> Iterator[Task]:
+def documents_in(path: PathLike, format: str | None, language: str | None) -> Iterator[Task]:
     """The file, or those in the folder, each with its name in the output folder."""
     if not is_folder(path):
         yield _task(path, format, Path(path).name)

@@ -52,5 +52,5 @@ def check_same_length(first: str, first_lines: int, second: str, second_lines: i
     if first_lines != second_lines:
         raise SmtError(
             f"{first} has {first_lines:,} lines but {second} has {second_lines:,}; "
-            "they must match line for line"
+            "they must match line for line, or be paired first with `smt pair`"
         )

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -60,7 +61,7 @@ def train(
     options = given(locals(), but="output files dev dev_corpus memory scheduler")
     from smt.runtime.files.store import check_model_output
     from smt.runtime.workspace import workspace
-    from smt.system.training.pipeline import train
+    from smt.training import train
 
     check_model_output(output, KIND)
     held_out = [*(dev or ()), *filter(None, [dev_corpus])]
@@ -83,7 +84,9 @@ def translate(
     columns: list[str] | None = option("A,B", "A table's columns to translate, by name or number."),
     paragraphs: bool = flag("--paragraphs", "Translate hard-wrapped paragraphs as wholes."),
     glossary: list[Path] | None = option("FILE", "A bilingual file of terms to use; repeatable."),
-    tm: list[Path] | None = option("FILE", "A translation memory, for exact matches."),
+    tm: list[Path] | None = option(
+        "FILE", "A translation memory; or a document, and then its translation."
+    ),
     bilingual: Path | None = option(
         "FILE", "Also write both sides, with confidence and warnings, to a .tsv, .tmx or .html."
     ),
@@ -114,11 +117,6 @@ def translate(
         else None
     )
 
-    def pairs(paths: list[Path]) -> list[tuple[str, str]]:
-        from smt.text.corpora.pairs import read_pairs
-
-        return [pair for path in paths for pair in read_pairs(path, source, target, encoding)]
-
     settings = Settings(
         search=search,
         beam=beam,
@@ -131,7 +129,7 @@ def translate(
     documents = DocumentTranslator(
         translator,
         settings,
-        memory=Memory(pairs(tm)) if tm else None,
+        memory=Memory(_remembered(tm, translator, encoding, threads)) if tm else None,
         encoding=encoding,
         columns=[name.strip() for names in columns or [] for name in names.split(",")],
         paragraphs=paragraphs,
@@ -152,6 +150,30 @@ def translate(
         log.warning("No term of %s was found in the text that the model translated", name)
     if failures:
         raise SmtError(f"could not translate {len(failures):,} of the files: see above")
+
+
+def _remembered(
+    paths: list[Path], translator: "Translator", encoding: str | None, threads: int | None
+) -> Iterator[tuple[str, str]]:
+    """The pairs of these memories, and before them those of any documents, which are less sure."""
+    from smt.documents.pairing.arguments import documents_apart
+    from smt.text.corpora.pairs import read_pairs
+
+    source, target = translator.source_language, translator.target_language
+    memories, documents = documents_apart(paths, encoding)
+    for both in documents:
+        from smt.documents.pairing.pairing import pair
+
+        yield from pair(
+            *both,
+            model=translator,
+            source=source,
+            target=target,
+            encoding=encoding,
+            threads=threads,
+        ).pairs()
+    for path in memories:
+        yield from read_pairs(path, source, target, encoding)
 
 
 def _load(model: Path, threads: int | None) -> "Translator":

@@ -10,7 +10,7 @@ from smt.documents.projection import Stretch
 from smt.documents.prose import plain_text
 from smt.system.translation import Doubt, Span, Translation
 
-Origin = Literal["memory", "machine", "both"]
+Origin = Literal["memory", "machine", "both", "aligned"]
 
 
 class Assessment(NamedTuple):

@@ -12,11 +12,11 @@ from smt.system.translation import Span
 
 
 def write_bilingual(
-    path: PathLike, rows: Sequence[Row], source: str | None, target: str | None
+    path: PathLike, rows: Sequence[Row], source: str | None, target: str | None, format: str = ""
 ) -> None:
     """A TSV or a TMX can be corrected, and read again as a memory or a corpus."""
     with open_output(path) as stream:
-        WRITERS[extension_of(path)](stream, rows, source or SOURCE, target or TARGET)
+        WRITERS[format or extension_of(path)](stream, rows, source or SOURCE, target or TARGET)
 
 
 def _write_table(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) -> None:
@@ -42,7 +42,13 @@ def _write_tmx(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) 
         for doubt in each.warnings:
             places = f"{_range(doubt.source)} {_range(doubt.target)}"
             properties.append(("x-warning", f"{doubt.kind} {places}"))
-        return Unit(each.source, each.target, each.origin != "memory", properties, each.described())
+        return Unit(
+            each.source,
+            each.target,
+            each.origin in ("machine", "both"),
+            properties,
+            each.described(),
+        )
 
     write_tmx(stream, (unit(*row) for row in rows), source, target)
 
@@ -72,7 +78,12 @@ def _write_page(stream: BinaryIO, rows: Sequence[Row], source: str, target: str)
             for name, each in rows
         ],
     }
-    page = templates.get_template("review.html").render(source=source, target=target, review=review)
+    page = templates.get_template("review.html").render(
+        source=source,
+        target=target,
+        review=review,
+        aligned=any(each.origin == "aligned" for _, each in rows),
+    )
     stream.write(page.encode(errors="replace"))
 
 

@@ -104,6 +104,10 @@ def load_model(path: PathLike, kind: str) -> Bundle:
             failed = stamp
 
 
+def kind_of_model(path: PathLike) -> object:
+    return _read_manifest(Path(path)).get("kind")
+
+
 def _load(folder: Path, kind: str) -> Bundle:
     manifest = _read_manifest(folder)
     version = manifest.get("version")

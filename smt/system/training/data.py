@@ -57,15 +57,9 @@ def prepare(
     pretokenized: bool,
     phrase_based: bool,
     job: Job,
-    parts: Parts = (),
-    dev_parts: Parts = (),
-    in_step: Bools | None = None,
+    parts: Parts,
+    dev_parts: Parts,
 ) -> TrainingData:
-    """`in_step` marks the pairs for a second attempt. The first has named what it left out."""
-    parts = parts or [("the corpus", len(raw))]
-    spare = _in_large_parts(parts)
-    if in_step is not None:
-        raw, spare = raw.where(in_step), spare[in_step]
     source, source_caser = _tokenized(raw.source, languages[0], pretokenized)
     target, target_caser = _tokenized(raw.target, languages[1], pretokenized)
     tokenized = ParallelCorpus(source, target)
@@ -75,6 +69,7 @@ def prepare(
     )
     if raw_dev is None and phrase_based and len(raw) >= _LEAST_TO_HOLD_OUT:
         # Every copy of a dev sentence leaves the training text, so stock phrases are not taken.
+        spare = _in_large_parts(parts)
         held_out = _spread(spare & clean(tokenized).keep & unrepeated(tokenized), _HELD_OUT)
         if np.count_nonzero(held_out) >= _LEAST_TO_TUNE_ON:
             raw_dev = raw.where(held_out)
@@ -87,8 +82,7 @@ def prepare(
         dev = dev_for(raw_dev, dev_tokens, dev_parts)
     cleaning = clean(tokenized, dev_tokens)
     log.info(cleaning.summary())
-    if in_step is None:
-        LeftOut(parts).add(cleaning.left_out).report()
+    LeftOut(parts).add(cleaning.left_out).report()
     if not cleaning.keep.any():
         raise SmtError(f"nothing to train on. {cleaning.summary()}")
     corpus = tokenized.where(cleaning.keep)
@@ -115,7 +109,7 @@ def _tokenized(raw: Corpus, language: str | None, pretokenized: bool) -> tuple[C
 
 def _in_large_parts(parts: Parts) -> Bools:
     """A small corpus beside a large one, such as corrections, is there to be learnt whole."""
-    lengths = np.array([length for _, length in parts])
+    lengths = np.array([part.length for part in parts])
     return np.repeat(lengths >= min(_LEAST_TO_HOLD_OUT, lengths.max() / 2), lengths)
 
 
@@ -127,10 +121,10 @@ def _spread(among: Bools, count: int) -> Bools:
     return chosen
 
 
-def dev_for(raw: ParallelCorpus, tokens: ParallelCorpus, parts: Parts = ()) -> Dev:
+def dev_for(raw: ParallelCorpus, tokens: ParallelCorpus, parts: Parts) -> Dev:
     """The pairs that are fit for tuning."""
     usable, left_out = Cleaning.of(length_faults(tokens))
     if not usable.any():
         raise SmtError(f"the dev set has no pair with from 1 to {MAX_TOKENS} words on each side")
-    LeftOut(parts or [("the dev set", len(raw))]).add(left_out).report("left out of tuning")
+    LeftOut(parts).add(left_out).report("left out of tuning")
     return Dev(list(raw.where(usable).source.lines()), tokens.where(usable).target)

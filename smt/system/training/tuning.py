@@ -17,6 +17,7 @@ from smt.system.training.confidence import Examples, fit_confidence
 from smt.system.training.data import Dev, dev_for
 from smt.system.translator import Translator, in_chunks
 from smt.system.trust.confidence import default_confidence
+from smt.text.corpora.left_out import Part
 from smt.text.parallel import ParallelCorpus
 
 _ROUNDS = 10
@@ -89,4 +90,10 @@ def retuned(
     """Tune a finished translator on pairs that are written as its training text was."""
     splitter = translator.splitter
     tokens = ParallelCorpus(dev.source, splitter.split(dev.target))
-    return tuned(translator, dev_for(dev, tokens), splitter.unit == "words", job, fixed)
+    return tuned(
+        translator,
+        dev_for(dev, tokens, [Part("the dev set", len(dev))]),
+        splitter.unit == "words",
+        job,
+        fixed,
+    )

@@ -34,3 +34,13 @@ def reads_backwards(
     if backwards:
         log.info("%s: its second side reads as the source language", name)
     return bool(backwards)
+
+
+def identified(sentences: Iterable[str]) -> str | None:
+    """The language of a text, if there is enough of it to tell."""
+    text = " ".join(sentences)[:_MOST_CHARACTERS]
+    if len(text) < _LEAST_CHARACTERS:
+        return None
+    import py3langid
+
+    return code_of(py3langid.classify(text)[0])

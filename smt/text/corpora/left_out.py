@@ -3,23 +3,33 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from smt.formats.folder import is_folder
 from smt.formats.kinds import kind_named
 from smt.formats.skipped import PLACES_NAMED, counted
-from smt.runtime.arrays import Bools
+from smt.runtime.arrays import Bools, Int64s
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)
 
-Parts = Sequence[tuple[str, int]]  # The name and length of each corpus that was joined.
+
+class Part(NamedTuple):
+    """One of the corpora that were joined."""
+
+    name: str
+    length: int
+    lines: Int64s | None = None  # Each pair's line in its file, from 0, if some were left out.
+
+
+Parts = Sequence[Part]
 
 
 def joined(corpora: Sequence[tuple[str, ParallelCorpus]]) -> tuple[ParallelCorpus, Parts]:
     """Named corpora, end to end."""
-    parts = [(name, len(corpus)) for name, corpus in corpora]
+    parts = [Part(name, len(corpus)) for name, corpus in corpora]
     return ParallelCorpus.join([corpus for _, corpus in corpora]), parts
 
 
@@ -27,8 +37,8 @@ class LeftOut:
     """Gathers the pairs of each kind, for one block of pairs after another."""
 
     def __init__(self, parts: Parts) -> None:
-        self._names = [name for name, _ in parts]
-        self._starts = np.cumsum([0, *(length for _, length in parts[:-1])])
+        self._parts = parts
+        self._starts = np.cumsum([0, *(part.length for part in parts[:-1])])
         self._counts: Counter[tuple[int, str]] = Counter()
         self._lines: dict[tuple[int, str], list[int]] = defaultdict(list)
 
@@ -40,12 +50,16 @@ class LeftOut:
             for part, own in enumerate(by_part):
                 self._counts[part, kind] += len(own)
                 lines = self._lines[part, kind]
-                lines += (own[: PLACES_NAMED - len(lines)] - self._starts[part] + 1).tolist()
+                places, in_file = (
+                    own[: PLACES_NAMED - len(lines)] - self._starts[part],
+                    self._parts[part].lines,
+                )
+                lines += ((places if in_file is None else in_file[places]) + 1).tolist()
         return self
 
     def report(self, fate: str = "left out") -> None:
         for part, kind in sorted(+self._counts, key=lambda key: key[0]):
-            name, lines = self._names[part], self._lines[part, kind]
+            name, lines = self._parts[part].name, self._lines[part, kind]
             # A header or markup puts the pairs of a bilingual format on other lines.
             are_lines = kind_named(name) == "text" and not is_folder(name)
             places = lines if are_lines else [f"pair {n}" for n in lines]

@@ -191,7 +191,9 @@ class _Run:
             before, own, after = _framed(nest(_parted(cue, flow, skipped, escape)))
             self._frames.append((before, after))
             nodes += [*own, Wrap(seam, required=True)] if seam else own
-        self.passage = Passage(_merged(nodes) if len(nodes) > 2 else nodes)
+        self.passage = Passage(
+            _merged(nodes) if len(nodes) > 2 else nodes, time=(cues[0].start, cues[-1].end)
+        )
 
     def texts(self) -> Iterator[str]:
         """The translation of each cue."""

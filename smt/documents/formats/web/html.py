@@ -79,6 +79,7 @@ class Markup:
         self._line, self._shortcodes = line, closed_shortcodes(text)
         parts: list[Any] = []
         option = None  # Where the last tag is in `parts`, if it starts an option with no value.
+        role = ""  # The name in the last block's tag.
         # What has come since the last block's tag: as it was written, and as prose.
         written: list[Any] = []
         events: list[Event] = []
@@ -98,11 +99,12 @@ class Markup:
                 events.append(event)
                 continue
             if events:
-                passage = self._passage(events)
+                passage = self._passage(events, role)
                 if passage and option is not None:
                     parts[option] = _with_attribute(parts[option], "value", _submitted(written))
                 parts += passage or written
                 written, events = [], []
+            role = (token and token.tag) or role
             is_bare = token and token.tag == "option" and "value" not in dict(token.attrs or [])
             option = len(parts) if is_bare and tag[1] != "/" else None
             parts.append(markup)
@@ -125,11 +127,11 @@ class Markup:
     def _skip(self, kind: str) -> None:
         self._reading.skipped.add(f"{kind}, left as they are", self._line)
 
-    def _passage(self, events: list[Event]) -> list[Passage]:
+    def _passage(self, events: list[Event], role: str) -> list[Passage]:
         """A new passage, if there is anything to translate."""
         if not any(type(each) is str and has_letters(each) for each in events):
             return []
-        self._passages.append(Passage(separated(nest(joined_literals(events)))))
+        self._passages.append(Passage(separated(nest(joined_literals(events))), role=role))
         return self._passages[-1:]
 
     def _tag(self, tag: str, token: "Token | None") -> tuple[Any, Event | None]:

@@ -1,6 +1,6 @@
 "use strict";
 const PAGE = 200; // Only one page is drawn, so a long document opens as quickly as a short one.
-const ORIGINS = { memory: "memory", machine: "machine", both: "memory and machine" };
+const ORIGINS = { memory: "memory", machine: "machine", both: "memory and machine", aligned: "aligned" };
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/gu;
 
 const $ = (id) => document.getElementById(id);

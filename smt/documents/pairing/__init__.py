@@ -1,0 +1,1 @@
+"""Make sentence pairs from documents and their translations."""

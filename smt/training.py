@@ -1,0 +1,100 @@
+"""Train a translator from files: corpora, and documents beside their translations."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from smt.documents.pairing.arguments import documents_apart
+from smt.formats.lines import name_of
+from smt.lm.loading import load_language_model
+from smt.lm.model import LanguageModel
+from smt.runtime.files.output import PathLike
+from smt.system.training.pipeline import Align, System, check_choices, train_translator
+from smt.system.translator import Translator
+from smt.text.corpora.left_out import Parts, joined
+from smt.text.corpora.sources import Corpora, files_or_corpus, read_monolingual, read_parallel
+from smt.text.corpus import Corpus
+from smt.text.given import Bitext, Text, is_file, listed
+from smt.text.languages.labels import code_of
+from smt.text.parallel import Languages, ParallelCorpus
+
+
+def train(
+    *files: Bitext,
+    corpora: PathLike | Sequence[PathLike] = (),
+    dev: Bitext | None = None,
+    mono: PathLike | Sequence[Text] = (),
+    system: System = "phrase",
+    aligner: str | Align | None = None,
+    lm: PathLike | LanguageModel | None = None,
+    rescore: PathLike | LanguageModel | None = None,
+    source: str | None = None,
+    target: str | None = None,
+    pretokenized: bool = False,
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> Translator:
+    """Train a translator, and tune its weights.
+
+    Args:
+        files: A parallel corpus, in any form, or two documents or folders as for `pair`.
+        corpora: The files of further corpora, or further documents, each before its translation.
+        dev: A parallel corpus to tune on. Without it, some pairs are held out.
+        mono: A list of texts in the target language, for the language model.
+        system, aligner, pretokenized, threads: Those of `train_translator`.
+        lm, rescore: Those of `train_translator`, or the paths of stored models.
+        source, target: The language codes, or the columns to take from bilingual files.
+        encoding: That of the files, if not Unicode.
+    """
+    check_choices(system, aligner)
+    raw, first = not pretokenized, files_or_corpus(files, encoding)
+    given = Corpora(first, _listed(corpora), (source, target), encoding, raw)
+    corpus, parts, languages = _read(given, threads)
+    source, target = source or languages[0], target or languages[1]
+    lm, rescore = (
+        load_language_model(model, encoding, threads)
+        if is_file(model)
+        else cast(LanguageModel | None, model)
+        for model in (lm, rescore)
+    )
+    dev_files = files_or_corpus([dev], encoding) if dev else ()
+    for_dev = Corpora(dev_files, (), (source, target), encoding, raw)
+    dev_corpus, dev_parts, _ = _read(for_dev, threads) if dev else (None, (), None)
+    return train_translator(
+        corpus,
+        dev=dev_corpus,
+        mono=[read_monolingual(each, target, encoding, raw) for each in _listed(mono)],
+        system=system,
+        aligner=aligner,
+        lm=lm,
+        rescore=rescore,
+        languages=languages,
+        pretokenized=pretokenized,
+        threads=threads,
+        parts=parts,
+        dev_parts=dev_parts,
+    )
+
+
+def _read(given: Corpora, threads: int | None) -> tuple[ParallelCorpus, Parts, Languages]:
+    """The corpora and then the documents, all in the direction of the first that gives one."""
+    more, documents = documents_apart(given.more, given.encoding)
+    if not isinstance(given.first, ParallelCorpus):
+        first, leading = documents_apart(given.first, given.encoding)
+        given, documents = given._replace(first=first), leading + documents
+    given, named = given._replace(more=more), []
+    source, target = map(code_of, given.labels)
+    if not documents or isinstance(given.first, ParallelCorpus) or given.first or given.more:
+        (source, target), named = given.languages(), given.read_each()
+    for paths in documents:
+        from smt.documents.pairing.pairing import pair
+
+        found = pair(*paths, source=source, target=target, encoding=given.encoding, threads=threads)
+        source, target = source or found.languages[0], target or found.languages[1]
+        named.append((" and ".join(map(name_of, paths)), read_parallel(found.pairs())))
+    return *joined(named), (source, target)
+
+
+def _listed(texts: Any) -> list[Any]:
+    return (
+        [texts] if is_file(texts) or isinstance(texts, Corpus) else listed(texts, "a list of texts")
+    )
