@@ -91,7 +91,10 @@ def _read(given: Corpora, threads: int | None) -> tuple[ParallelCorpus, Parts, L
         found = pair(*paths, source=source, target=target, encoding=given.encoding, threads=threads)
         source, target = source or found.languages[0], target or found.languages[1]
         named.append((" and ".join(map(name_of, paths)), read_parallel(found.pairs())))
-    return *joined(named), (source, target)
+    corpus, parts = joined(named)
+    first_paired = len(parts) - len(documents)
+    parts = [part._replace(is_paired=n >= first_paired) for n, part in enumerate(parts)]
+    return corpus, parts, (source, target)
 
 
 def _listed(texts: Any) -> list[Any]:

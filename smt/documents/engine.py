@@ -18,6 +18,7 @@ from smt.system.translator import Translator
 
 PASSAGES_AT_ONCE = 20_000
 _SENTENCES_REMEMBERED = 20_000
+_MOST_IN_ENTRY = 4  # Sentences, in a memory's entry that matches a part of a passage.
 
 Plan = dict[Span, Translation | None]  # Each sentence, with its match in the memory if it has one.
 Work = list[tuple[Passage, Layout]]
@@ -134,8 +135,22 @@ class Engine:
                     plan[start, end] = found
                     rest[start:end] = "\n" * (end - start)
             text = "".join(rest)
-        plan |= {span: self._recall(layout, span, context) for span in self._sentences(text)}
+        plan |= self._in_runs(layout, self._sentences(text), context)
         return {span: plan[span] for span in sorted(plan)}
+
+    def _in_runs(self, layout: Layout, spans: list[Span], context: str) -> Plan:
+        """Each sentence's match. One that has none may be in an entry with its neighbours."""
+        plan: Plan = {span: self._recall(layout, span, context) for span in spans}
+        for size in range(2, min(len(spans), _MOST_IN_ENTRY) + 1):
+            for run in zip(*(spans[n:] for n in range(size))):
+                whole = run[0][0], run[-1][1]
+                is_open = all(span in plan for span in run) and not all(map(plan.get, run))
+                is_unbroken = "\n" not in layout.text[slice(*whole)]
+                if is_open and is_unbroken and (found := self._recall(layout, whole, context)):
+                    for span in run:
+                        del plan[span]
+                    plan[whole] = found
+        return plan
 
     def _around_literals(self, layout: Layout, context: str) -> Plan:
         text = "".join(

@@ -30,10 +30,10 @@ def format_named(name: str) -> str:
     return _FORMAT_OF.get(name, name)
 
 
-def check_translatable(name: str, kind: str) -> None:
+def check_translatable(name: str, kind: str, can_force: bool = True) -> None:
     if kind not in FORMATS:
         description, _, remedy, is_binary = KINDS[kind]
-        forced = "" if is_binary else ", or give --format text to take it as prose"
+        forced = ", or give --format text to take it as prose" * (can_force and not is_binary)
         raise SmtError(f"{name} is {description}, which cannot be translated; {remedy}{forced}")
 
 

@@ -25,8 +25,8 @@ from smt.text.vocabulary import Vocabulary
 
 SURE = 0.5  # The least confidence of a group that is learnt from.
 _FEW, _MANY = 1500, 40_000  # Sentences of each side, that the first lesson and the largest read.
-_LEAST_FOR_HMM = 200  # Groups.
-_MOST_LESSONS = 6
+_LEAST_FOR_HMM = 200  # Sure groups. Beside lent words, which it lacks, it needs `_FEW`.
+_MOST_LESSONS = 6  # Each aligns a sample, and learns from its sure groups.
 _PROGRESS = 1.1  # Lessons go on while the share of sure groups grows by this factor.
 _GAP = 4.0  # What a verdict holds against a path for each place where it skips sentences.
 
@@ -54,6 +54,7 @@ class Lesson(NamedTuple):
     model: Model
     # For second opinions. It helps only if it has read all of the text, and knows enough.
     hmm: Aligner | None = None
+    share: float = 0.0  # Of the groups in its sample, those that were sure pairs.
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,11 @@ class SentenceAligner:
         known = StemPairs.join(equal_stems(self.counts), *self.lent, self.links(sure))
         return Model.of(self.sides, lexicon_of(known, self.counts), sure)
 
-    def teach(self, spans: Int64s) -> Lesson:
-        """Learn from document pairs. `spans[pair, first or last, side]` bounds their sentences."""
+    def teach(self, spans: Int64s, hopeless: float = 0.0) -> Lesson:
+        """Learn from document pairs, but give up if the lesson's share is `hopeless` or less.
+
+        `spans[pair, first or last, side]` bounds their sentences.
+        """
         model = self.learn(Groups.join())
         size, taught = max(int(np.diff(spans, axis=1).sum()) // 2, 1), 0.0
         for turn in range(1, _MOST_LESSONS + 1):
@@ -86,10 +90,10 @@ class SentenceAligner:
             found = Found.join(self.align(spans, Lesson(model), sample / size))
             model = self.learn(sure := found.sure(SURE))
             share = len(sure.starts) / max(len(found.confidences), 1)
-            if turn > 1 and share <= _PROGRESS * taught:
+            if turn > 1 and share <= max(_PROGRESS * taught, hopeless):
                 break
             taught = share
-        return Lesson(model, self._hmm_of(sure) if sample >= size else None)
+        return Lesson(model, self._hmm_of(sure) if sample >= size else None, share)
 
     def _hmm_of(self, sure: Groups) -> Aligner | None:
         text = self._text_of(sure)
@@ -101,7 +105,7 @@ class SentenceAligner:
 
     def align(self, spans: Int64s, lesson: Lesson, share: float = 1.0) -> list[Found]:
         """The groups of each document pair, or of an evenly spread share of the sections."""
-        model, hmm = lesson
+        model, hmm, _ = lesson
         weights = stem_weights(model.lexicon, self.counts[1])
 
         def sections(span: Int64s) -> list[Int64s]:
@@ -122,10 +126,15 @@ class SentenceAligner:
         return Judge(self.sides, [self.learn(half) for half in halves], self.job)
 
     def _text_of(self, groups: Groups) -> Pairs:
-        """Of those that are fit to learn from."""
+        """The stems of those groups that are neither empty nor too long for the word aligner."""
         lengths = np.stack([groups.amounts(n, self.sides[n].stems.offsets) for n in (0, 1)])
         usable = groups.where((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_TOKENS))
         return usable.joined(0, self.sides[0].stems), usable.joined(1, self.sides[1].stems)
+
+
+class Verdict(NamedTuple):
+    support: float  # The evidence for a path, less a cost for each place where it skips sentences.
+    borne_out: Groups  # Those that are likelier translations than coincidences.
 
 
 class Judge(NamedTuple):
@@ -145,17 +154,16 @@ class Judge(NamedTuple):
 
         def score(half: int) -> None:
             own = _half_of(groups) == half
-            evidence[own] = evidence_of(self.models[half], self.sides, groups.where(own)).sum(
-                axis=1
-            )
+            form, words = evidence_of(self.models[half], self.sides, groups.where(own)).T
+            evidence[own] = form + words
 
         list(self.job.map(score, (0, 1)))
         return evidence
 
-    def support(self, found: Found) -> float:
-        """The evidence for a path, less a cost for each place where it skips sentences."""
+    def verdict(self, found: Found) -> Verdict:
+        evidence = self.evidence(paired := found.sure(0))
         gaps = np.count_nonzero(found.paired[1:] & ~found.paired[:-1])
-        return float(self.evidence(found.sure(0)).sum() - _GAP * gaps)
+        return Verdict(float(evidence.sum() - _GAP * gaps), paired.where(evidence > 0))
 
 
 def _half_of(groups: Groups) -> Int64s:
@@ -163,7 +171,7 @@ def _half_of(groups: Groups) -> Int64s:
 
 
 def sample_of(groups: Groups) -> Groups:
-    """Enough of them to learn the commoner words from."""
+    """Enough groups to learn the commoner words from."""
     return groups.where(spread_sample(len(groups.starts), _FEW / max(len(groups.starts), 1)))
 
 

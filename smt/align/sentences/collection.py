@@ -1,22 +1,51 @@
 """Align a collection of documents, of which only some are known to belong together."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.sentences.aligner import SURE, Found, Lesson, SentenceAligner
+from smt.align.sentences.aligner import SURE, Found, Judge, Lesson, SentenceAligner
 from smt.align.sentences.groups import Groups, Model
 from smt.align.sentences.guide import block_vectors, stem_weights
-from smt.runtime.arrays import Int64s
+from smt.runtime.arrays import Float32s, Float64s, Int64s
+from smt.text.corpora.cleaning import copies
+from smt.text.corpus import Corpus
 
 Partners = tuple[int, int]  # A source document's number, and a target document's.
 
-_ROUNDS = 4
-_DIMENSIONS = 2048
+# The share of two documents' text that must be translated, round by round. It starts high, so that
+# a document that is only similar does not take the place of the true partner.
+_LEAST_SHARES = 0.9, 0.9, 0.9, 0.8, 0.7
+_LEAST_SUPPORT = 8.0  # The evidence for them that they need too, as a log likelihood ratio.
+# Named partners that find no better ones are parted only by this much evidence against them,
+_DOUBT = 8.0
+_LEAST_NAMED_SHARE = 0.5  # or if neither has this share translated,
+_LEAST_FOR_SHARE = 10  # in so many groups or more.
+_NEW_TO_RETEACH = 0.25  # New candidates, for each pair of documents that is settled.
+_DIMENSIONS = 2048  # Of a document's vector.
 _COMPARED_AT_ONCE = 1024  # Documents.
-_DOUBT = 8.0  # Named partners are parted only by this much evidence against them.
-_LEAST_SUPPORT = 8.0  # Others need this much for them,
-_LEAST_PAIRED = 0.5  # and this share of the shorter one's sentences.
+
+
+class _Candidate(NamedTuple):
+    found: Found
+    support: float
+    shares: Float64s  # [side]: of its text, in groups that the evidence bears out.
+
+    @classmethod
+    def of(cls, found: Found, judge: Judge, texts: Sequence[Float64s]) -> "_Candidate":
+        support, borne_out = judge.verdict(found)
+        part, whole = (
+            np.array([groups.amounts(n, text).sum() for n, text in enumerate(texts)])
+            for groups in (borne_out, found.groups)
+        )
+        return cls(found, support, part / np.maximum(whole, 1e-9))
+
+    @property
+    def is_plausible(self) -> bool:
+        is_short = len(self.found.confidences) < _LEAST_FOR_SHARE
+        is_enough = is_short or self.shares.max() >= _LEAST_NAMED_SHARE
+        return bool(self.found.paired.any() and self.support > -_DOUBT and is_enough)
 
 
 def align_collection(
@@ -33,60 +62,80 @@ def align_collection(
         return np.array(ends, np.int64).reshape(-1, 2, 2).swapaxes(1, 2)
 
     aligned: dict[Partners, Found] = {}
-    tried: set[Partners] = set()
-    lesson = Lesson(aligner.learn(Groups.join()))
-    for turn in range(_ROUNDS):
-        by_name = bool(named) and turn == 0
-        new = named if by_name else _most_alike(aligner, lesson.model, bounds, aligned, tried)
-        if not new:
-            break
-        if len(new) > len(aligned) // 4:
-            lesson = aligner.teach(spans_of([*aligned, *new]))
-        paths = aligner.align(spans_of(new), lesson)
-        judge = aligner.judge(Found.join([*aligned.values(), *paths]).sure(SURE))
-        for partners, found in zip(new, paths):
-            least = -_DOUBT if by_name else _LEAST_SUPPORT
-            is_enough = found.paired.any() and (by_name or _share_paired(found) >= _LEAST_PAIRED)
-            if is_enough and judge.support(found) > least:
-                aligned[partners] = found
-        tried.update(new)
+    tried: dict[Partners, _Candidate] = {}
+    texts, lesson = _own_text(aligner), Lesson(aligner.learn(Groups.join()))
+    for least in _LEAST_SHARES:
+        by_name = [] if tried else named
+        if new := by_name or _most_alike(aligner, lesson.model, bounds, aligned, tried):
+            if len(new) > _NEW_TO_RETEACH * len(aligned):
+                lesson = aligner.teach(spans_of([*aligned, *new]))
+            paths = aligner.align(spans_of(new), lesson)
+            judge = aligner.judge(Found.join([*aligned.values(), *paths]).sure(SURE))
+            tried |= {key: _Candidate.of(found, judge, texts) for key, found in zip(new, paths)}
+        ranked = sorted(tried.items(), key=lambda item: -item[1].shares.mean())
+        good = [
+            (partners, each.found)
+            for partners, each in ranked
+            if each.shares.mean() >= least and each.support > _LEAST_SUPPORT
+        ]
+        _settle(aligned, good)
+    _settle(aligned, [(key, tried[key].found) for key in named if tried[key].is_plausible])
     return aligned
 
 
-def _share_paired(found: Found) -> float:
-    sizes = found.groups.stops - found.groups.starts
-    return float((sizes[found.paired].sum(axis=0) / sizes.sum(axis=0)).max())
+def _own_text(aligner: SentenceAligner) -> list[Float64s]:
+    """[side][sentence + 1]: the letters before it. A menu on n pages counts 1/n on each."""
+    return [
+        np.append(0, np.cumsum(np.diff(side.letters) / copies(Corpus(aligner.stems, side.stems))))
+        for side in aligner.sides
+    ]
+
+
+def _settle(aligned: dict[Partners, Found], offers: Sequence[tuple[Partners, Found]]) -> None:
+    """Add each pair in turn, if both of its documents are still free."""
+    sources, targets = {i for i, _ in aligned}, {j for _, j in aligned}
+    for (i, j), found in offers:
+        if i not in sources and j not in targets:
+            aligned[i, j] = found
+            sources.add(i)
+            targets.add(j)
 
 
 def _most_alike(
     aligner: SentenceAligner,
     model: Model,
     bounds: Sequence[Int64s],
-    aligned: dict[Partners, Found],
-    tried: set[Partners],
+    aligned: Collection[Partners],
+    tried: Collection[Partners],
 ) -> list[Partners]:
-    """The free documents that are each other's nearest, by the cosine of their stems."""
+    """New pairs of free documents that are each other's nearest, by the cosine of their stems."""
     free = [
         np.setdiff1d(np.flatnonzero(np.diff(offsets)), [partners[side] for partners in aligned])
         for side, offsets in enumerate(bounds)
     ]
-    if not all(map(len, free)):
-        return []
+    if all(len(own) == 1 for own in free) or not all(map(len, free)):
+        return [each for each in zip(free[0].tolist(), free[1].tolist()) if each not in tried]
     weights = stem_weights(model.lexicon, aligner.counts[1])
     vectors = block_vectors(aligner.sides, model.lexicon, weights, bounds, _DIMENSIONS)
     source, target = (
         each[own] / np.linalg.norm(each[own], axis=1, keepdims=True)
         for each, own in zip(vectors, free)
     )
-    ahead, back = (
-        np.concatenate(
-            [
-                (rows @ others.T).argmax(axis=1)
-                for rows in np.split(own, range(_COMPARED_AT_ONCE, len(own), _COMPARED_AT_ONCE))
-            ]
-        )
-        for own, others in ((source, target), (target, source))
-    )
+    places = [{document: n for n, document in enumerate(own.tolist())} for own in free]
+    barred = [(places[0][i], places[1][j]) for i, j in tried if i in places[0] and j in places[1]]
+    rows, columns = np.array(barred, np.int64).reshape(-1, 2).T
+    ahead, back = _nearest(source, target, rows, columns), _nearest(target, source, columns, rows)
     mutual = np.flatnonzero(back[ahead] == np.arange(len(ahead)))
     pairs = zip(free[0][mutual].tolist(), free[1][ahead[mutual]].tolist())
-    return [partners for partners in pairs if partners not in tried]
+    return [each for each in pairs if each not in tried]
+
+
+def _nearest(vectors: Float32s, others: Float32s, rows: Int64s, columns: Int64s) -> Int64s:
+    """The nearest of the others to each vector, leaving out the pairs in `rows` and `columns`."""
+    nearest = []
+    for first in range(0, len(vectors), _COMPARED_AT_ONCE):
+        cosines = vectors[first : first + _COMPARED_AT_ONCE] @ others.T
+        own = (first <= rows) & (rows < first + len(cosines))
+        cosines[rows[own] - first, columns[own]] = -1
+        nearest.append(cosines.argmax(axis=1))
+    return np.concatenate(nearest)

@@ -15,22 +15,25 @@ from smt.formats.skipped import counted
 from smt.runtime.arrays import Bools, Int64s, offsets_of, ranges
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
-from smt.text.corpora.left_out import Part, Parts
+from smt.text.corpora.left_out import Parts
 from smt.text.parallel import ParallelCorpus
 from smt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
 _LEAST_STEMS = 3  # Shorter lines, such as a dictionary's, show too little to be judged.
-_WINDOW = 12  # Lines that are judged.
+_WINDOW = 12  # Lines that are judged together.
+_WIDEST_WINDOW = 36  # With the short lines among them. A sparser window is passed over.
 _RIVAL = 2  # The distance of the line that competes with a line's partner.
 _MOST_SAY = 4.0  # Of one line, as a log likelihood ratio.
 _IN_STEP = 1.0  # The least mean lead of the partners in a window.
-_MARGIN = 25  # Lines around a doubtful stretch.
+_MARGIN = 25  # Lines on each side of a doubtful window, that are aligned with it.
+_LONG = 200  # Lines, in a doubtful stretch that is more than noise.
 _LEAST_MOVED = 8  # Lines. Less than this is ordinary noise, which cleaning deals with.
-_LEAST_UNRELATED = 50
-_STEADY = 4  # Pairs in a row at one distance.
-_CONVINCING = 15.0  # A log likelihood ratio.
+_LEAST_UNRELATED = 50  # Lines with no partner. Fewer are noise too.
+_STEADY = 4  # So many pairs in a row must have one shift, for it to be believed.
+_HOPELESS = 0.12  # A share of sure pairs. Shuffled lines reach 0.07, and shifted ones 0.9.
+_CONVINCING = 15.0  # The lead that a repair needs over the lines as given, in log likelihood.
 
 
 def put_in_step(corpus: ParallelCorpus, parts: Parts, job: Job) -> tuple[ParallelCorpus, Parts]:
@@ -47,7 +50,7 @@ def put_in_step(corpus: ParallelCorpus, parts: Parts, job: Job) -> tuple[Paralle
     for part, first, last in zip(parts, bounds, bounds[1:]):
         _report(part.name, partners[first:last] - first, judged[first:last])
         lines = np.flatnonzero(partners[first:last] >= 0)
-        kept_parts.append(Part(part.name, len(lines), lines))
+        kept_parts.append(part._replace(length=len(lines), lines=lines))
     kept = partners >= 0, np.bincount(partners + 1, minlength=len(corpus) + 1)[1:] > 0
     source, target = (
         replace(side.with_sentences(side.sentences.where(keep)), tokenized=side.tokenized)
@@ -70,11 +73,20 @@ def _doubtful_stretches(aligner: SentenceAligner, judged: Bools, bounds: Int64s)
     judge = aligner.judge(given)
     leads = judge.evidence(given) - judge.evidence(rivals)
     sums = np.convolve(leads.clip(-_MOST_SAY, _MOST_SAY), np.ones(_WINDOW), "valid")
-    are_close = lines[_WINDOW - 1 :] - lines[: len(sums)] < 3 * _WINDOW
+    are_close = lines[_WINDOW - 1 :] - lines[: len(sums)] < _WIDEST_WINDOW
     weak = np.flatnonzero((sums < _IN_STEP * _WINDOW) & are_close)
-    changes = np.zeros(len(judged) + 1, np.int64)
-    np.add.at(changes, np.maximum(lines[weak] - _MARGIN, 0), 1)
-    np.add.at(changes, np.minimum(lines[weak + _WINDOW - 1] + _MARGIN, len(judged)), -1)
+    stretches = _covered(lines[weak] - _MARGIN, lines[weak + _WINDOW - 1] + _MARGIN, bounds)
+    # A drift goes on unseen among short or similar lines, so a long one takes in its surroundings.
+    lengths = stretches[:, 1] - stretches[:, 0]
+    reach = np.where(lengths >= _LONG, lengths, 0)
+    return _covered(stretches[:, 0] - reach, stretches[:, 1] + reach, bounds)
+
+
+def _covered(starts: Int64s, stops: Int64s, bounds: Int64s) -> Int64s:
+    """The union of these stretches, cut at the files' bounds."""
+    changes = np.zeros(bounds[-1] + 1, np.int64)
+    np.add.at(changes, np.maximum(starts, 0), 1)
+    np.add.at(changes, np.minimum(stops, bounds[-1]), -1)
     doubtful = np.cumsum(changes) > 0
     cuts = np.union1d(np.flatnonzero(np.diff(doubtful)) + 1, bounds)
     return np.stack([cuts[:-1], cuts[1:]], axis=1)[doubtful[cuts[:-1]]]
@@ -90,11 +102,14 @@ def _partners(aligner: SentenceAligner, judged: Bools, stretches: Int64s) -> Int
     known = sample_of(_one_to_one(partners[trusted], partners[trusted]))
     taught = replace(aligner, lent=[aligner.links(known)])
     spans = np.stack([stretches, stretches], axis=2)
-    paths = taught.align(spans, taught.teach(spans))
+    lesson = taught.teach(spans, _HOPELESS)
+    is_hopeless = lesson.share <= _HOPELESS
+    paths = [Found.join([])] * len(spans) if is_hopeless else taught.align(spans, lesson)
     judge = aligner.judge(Groups.join(known, Found.join(paths).sure(SURE)))
     for (first, last), found in zip(stretches.tolist(), paths):
         lines = np.arange(first, last)
-        as_given, as_found = judge.evidence(_one_to_one(lines, lines)).sum(), judge.support(found)
+        as_given = judge.evidence(_one_to_one(lines, lines)).sum()
+        as_found = judge.verdict(found).support
         new = _steady(found.sure(SURE) if as_found > 0 else Groups.join(), first, last)
         moved, lost = (new != lines) & (new >= 0), (new < 0) & judged[lines]
         is_large = moved.sum() >= _LEAST_MOVED or lost.sum() >= _LEAST_UNRELATED

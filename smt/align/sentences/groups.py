@@ -17,16 +17,20 @@ from smt.runtime.arrays import Array, Bools, Float64s, Int64s, offsets_of, range
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.text.sentences import Sentences
 
-_WORD_WEIGHT = 0.38  # The two directions see much the same evidence.
-_LENGTH_WEIGHT = 1.5
+_WORD_WEIGHT = 0.38  # Of each direction. The two directions see much the same evidence.
+_LENGTH_WEIGHT = 1.5  # The exponent on `length_fit`.
 _VARIANCE = 3.0  # Of the difference in length, for each letter.
+_SLACK = 10  # Letters added to a length for its variance, since short sentences differ by more.
+_FREEDOM = 5  # The degrees of freedom of Student's t.
+_DRAWS = 4000  # Random pairs of sentences, that show how lengths fit by chance.
+_ALIKE = 0.8  # The share of blocks that are assumed to keep their kind in translation.
 _ODD = 0.005  # The share of translations whose lengths or times may be anything.
 _JOINED = 0.18, 0.02  # P(a group runs on into a sentence), inside a block and at the start of one.
 _JOINED_ON_BOTH_SIDES = 0.75  # A join on one side makes one on the other likelier.
 _JOINED_SCRAP = -3.0  # A page number or a row of dots is seldom part of the sentence beside it.
 _PRIOR_GROUPS = 30  # What is assumed weighs as much as so many groups.
-_NEARBY_CUES = 15
-_LEAST_LAG = 0.25  # Seconds.
+_NEARBY_CUES = 15  # Sure groups, whose median lag sets the clock among them.
+_LEAST_LAG = 0.25  # Seconds. Times are never trusted more closely than this.
 _USUAL_PAUSE = 4.0  # Seconds from one sentence's start to the next.
 
 
@@ -44,7 +48,7 @@ class Groups(NamedTuple):
     def where(self, keep: Array) -> "Groups":
         return Groups(self.starts[keep], self.stops[keep])
 
-    def amounts(self, side: int, offsets: Int64s) -> Int64s:
+    def amounts(self, side: int, offsets: Array) -> Array:
         """What each group has of something that `offsets` counts by sentence."""
         return np.asarray(offsets[self.stops[:, side]] - offsets[self.starts[:, side]])
 
@@ -72,7 +76,7 @@ class Model(NamedTuple):
             sure.amounts(0, sides[0].letters).sum() + _PRIOR_GROUPS * _mean(source)
         )
         drawn = [
-            np.random.default_rng(0).choice(np.append(each, 1), 4000) for each in (source, target)
+            np.random.default_rng(0).choice(np.append(each, 1), _DRAWS) for each in (source, target)
         ]
         chance_fit = float(length_fit(drawn[0], drawn[1][::-1], stretch).mean())
         kinds = max(int(side.openings.max(initial=0)) for side in sides) + 1
@@ -98,7 +102,7 @@ def _openings(sides: Sides, sure: Groups, kinds: int) -> Float64s:
     source, target = (np.bincount(side.openings, minlength=kinds) + 1.0 for side in sides)
     by_chance = np.outer(source / source.sum(), target / target.sum())
     alike = np.diag(np.minimum(by_chance.sum(axis=0), by_chance.sum(axis=1)))
-    counts = _PRIOR_GROUPS * (0.2 * by_chance + 0.8 * alike)
+    counts = _PRIOR_GROUPS * ((1 - _ALIKE) * by_chance + _ALIKE * alike)
     np.add.at(counts, tuple(side.openings[at] for side, at in zip(sides, sure.starts.T)), 1)
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
     return np.asarray(np.log(_ODD + (1 - _ODD) * counts / expected))
@@ -124,8 +128,8 @@ def _clock(sides: Sides, sure: Groups) -> tuple[Float64s, float]:
 def length_fit(source: Any, target: Any, stretch: float) -> Any:
     """1 for lengths in the usual ratio, and falling as Student's t does (Gale and Church 1993)."""
     left, right = source * stretch**0.5, target / stretch**0.5
-    deviation = (left - right) ** 2 / (_VARIANCE * ((left + right) / 2 + 10))
-    return 1 / (1 + deviation / 5) ** 3
+    deviation = (left - right) ** 2 / (_VARIANCE * ((left + right) / 2 + _SLACK))
+    return 1 / (1 + deviation / _FREEDOM) ** ((_FREEDOM + 1) // 2)
 
 
 @inlined
@@ -209,9 +213,8 @@ def _score(
                     i, j = origin[0] + row - a, origin[1] + column - b
                     score = _form_evidence(model, sides, i, a, j, b)
                     if score >= least:
-                        scores[node, shape] = score + _word_evidence(
-                            model, sides, i, a, j, b, places
-                        )
+                        words = _word_evidence(model, sides, i, a, j, b, places)
+                        scores[node, shape] = score + words
 
 
 def evidence_of(model: Model, sides: Sides, groups: Groups) -> Float64s:

@@ -16,20 +16,21 @@ from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.jit.vectors import dot
 from smt.text.sentences import Sentences
 
-_BLOCK = 8  # Sentences.
-_DIMENSIONS = 256
-_LENGTH_CLASSES = 8
-_SEARCHED_WHOLE = 1 << 14  # Nodes.
-_REACH = 3
+_BLOCK = 8  # Sentences in the smallest block.
+_DIMENSIONS = 256  # Of a block's vector.
+_LENGTH_CLASSES = 8  # Its first dimensions, which count sentences from the shortest to the longest.
+_NEEDS_NO_GUIDE = 64  # The most nodes between blocks, in a pair that needs no guide.
+_SEARCHED_WHOLE = 1 << 14  # The most nodes, in a search that no coarser one guides.
+_REACH = 3  # Blocks, around the coarser path.
 _SHAPES = np.array([(1, 1), (1, 2), (2, 1)])
 _PER_COSINE = 12.0  # The score of a block whose partner is just the same.
-_UNEVEN = -1.0
+_UNEVEN = -1.0  # The score for pairing one block with two.
 
 
 def guide_path(sides: Sides, lexicon: Lexicon, weights: Float32s, span: Int64s) -> Int64s:
     """Points from one corner of a document pair to the other, as [point, side]."""
     cuts = [np.append(np.arange(first, last, _BLOCK), last) for first, last in span.T]
-    if min(map(len, cuts)) < 2 or len(cuts[0]) * len(cuts[1]) <= 64:
+    if min(map(len, cuts)) < 2 or len(cuts[0]) * len(cuts[1]) <= _NEEDS_NO_GUIDE:
         return span
     vectors = block_vectors(sides, lexicon, weights, cuts, _DIMENSIONS)
     points = _path(*(each - each.mean(axis=0) for each in vectors))
@@ -55,12 +56,11 @@ def block_vectors(
 
 @inlined
 def _add(vector: Float32s, stem: int, weight: float) -> None:
+    """Feature hashing: the stem's hash gives a dimension and a sign."""
     hashed = np.uint64(stem + 1) * GOLDEN
     hashed = (hashed ^ hashed >> np.uint64(32)) * GOLDEN >> np.uint64(32)
-    dimension = _LENGTH_CLASSES + (hashed >> np.uint64(1)) % np.uint64(
-        len(vector) - _LENGTH_CLASSES
-    )
-    vector[int(dimension)] += weight if hashed & np.uint64(1) else -weight
+    dimension = (hashed >> np.uint64(1)) % np.uint64(len(vector) - _LENGTH_CLASSES)
+    vector[_LENGTH_CLASSES + int(dimension)] += weight if hashed & np.uint64(1) else -weight
 
 
 @kernel

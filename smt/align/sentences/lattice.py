@@ -16,11 +16,14 @@ from smt.runtime.jit.kernel import inlined, kernel
 IMPOSSIBLE = -1e30
 
 # Log probabilities.
-_SKIP = -4.0
+_SKIP = -4.0  # Of a sentence with no partner, in step.
 _SWITCH = -5.0  # From one state to the other.
-_SKIP_ADRIFT = -1.0
+_SKIP_ADRIFT = -1.0  # Of each sentence in a stretch that the other side lacks.
 
 _COST_OF_A_GROUP = 0.9  # See `best_path`.
+_LEAST_CHANCE = 0.02  # The least posterior of a group that the best path may take.
+_UNVISITED = -12.0  # A node's log posterior, below which its groups are taken to have none.
+_NEGLIGIBLE = 16.0  # A gap between two logarithms, past which the smaller adds nothing.
 
 
 class Band(NamedTuple):
@@ -60,10 +63,6 @@ class Path(NamedTuple):
     points: Int64s  # [group + 1, side]
     confidences: Float64s  # [group]: its posterior probability.
 
-    @property
-    def sizes(self) -> Int64s:
-        return np.diff(self.points, axis=0)
-
 
 class Posteriors(NamedTuple):
     forward: Float64s  # [node, state]: logarithms, less that of the whole lattice's probability.
@@ -72,7 +71,8 @@ class Posteriors(NamedTuple):
     @classmethod
     def of(cls, lattice: Lattice) -> "Posteriors":
         forward, backward = np.full((2, lattice.band.size, 2), IMPOSSIBLE)
-        _forward_backward(lattice, forward, backward)
+        _forward(lattice, forward)
+        _backward(lattice, backward)
         return cls(forward - backward[0, 0], backward)
 
     @property
@@ -92,11 +92,11 @@ def node_at(band: Band, i: int, j: int) -> int:
 @inlined
 def _log_add(a: float, b: float) -> float:
     gap = abs(a - b)
-    return max(a, b) + (math.log1p(math.exp(-gap)) if gap < 16 else 0.0)
+    return max(a, b) + (math.log1p(math.exp(-gap)) if gap < _NEGLIGIBLE else 0.0)
 
 
 @kernel
-def _forward_backward(lattice: Lattice, forward: Float64s, backward: Float64s) -> None:
+def _forward(lattice: Lattice, forward: Float64s) -> None:
     """A path changes state as it skips a sentence, so that each has one spelling."""
     band, shapes, scores = lattice
     forward[0, 0] = 0
@@ -114,6 +114,11 @@ def _forward_backward(lattice: Lattice, forward: Float64s, backward: Float64s) -
                     start = node_at(band, i - shapes[shape, 0], j - shapes[shape, 1])
                     in_step = _log_add(in_step, forward[start, 0] + scores[node, shape])
             forward[node, 0], forward[node, 1] = _log_add(in_step, adrift + _SWITCH), adrift
+
+
+@kernel
+def _backward(lattice: Lattice, backward: Float64s) -> None:
+    band, shapes, scores = lattice
     backward[-1, 0] = 0
     for i in range(len(band.lows) - 1, -1, -1):
         for node in range(band.offsets[i + 1] - 1, band.offsets[i] - 1, -1):
@@ -155,13 +160,14 @@ def best_path(lattice: Lattice, posteriors: Posteriors) -> Path:
 def _group_posteriors(
     lattice: Lattice, both: Posteriors, chances: Float32s, unpaired: tuple[Float64s, Float64s]
 ) -> None:
+    """Each group's posterior is also taken off its sentences' chances of being `unpaired`."""
     band, shapes, scores = lattice
     for i in range(len(band.lows)):
         for node in range(band.offsets[i], band.offsets[i + 1]):
             j = band.lows[i] + node - band.offsets[i]
-            for shape in range(
-                len(shapes) * (both.forward[node, 0] + both.backward[node, 0] > -12)
-            ):
+            if both.forward[node, 0] + both.backward[node, 0] <= _UNVISITED:
+                continue
+            for shape in range(len(shapes)):
                 if scores[node, shape] > IMPOSSIBLE / 2:
                     a, b = shapes[shape]
                     before = both.forward[node_at(band, i - a, j - b), 0]
@@ -199,7 +205,7 @@ def _best_steps(
             if i:
                 _offer(steps, node, node_at(band, i - 1, j), 1, 0, unpaired[0][i - 1])
             for shape in range(len(shapes)):
-                if chances[node, shape] > 0.02:
+                if chances[node, shape] > _LEAST_CHANCE:
                     a, b = shapes[shape]
                     _offer(steps, node, node_at(band, i - a, j - b), a, b, chances[node, shape])
 

@@ -45,6 +45,7 @@ _SMOOTHING = 0.2  # Added to the denominator of t(y | x).
 _PARTNERS = 6  # The most translations kept for a stem.
 _EXPLAINED = 0.65  # λ of a stem whose translations are all known.
 _TENSION = 3.0  # Of the preference for the diagonal, in a pair of short sentences.
+_TIGHTENING = 60  # Words of both sides, in which the square of the tension doubles.
 _OFF_DIAGONAL = 0.2  # The share of translations that may stand anywhere.
 
 
@@ -139,7 +140,7 @@ def word_evidence(table: Translations, own: Int32s, other: Int32s, places: Place
     for i in range(1, n + 1):
         places.earlier[i] = places.last[other[i - 1]]
         places.last[other[i - 1]] = i
-    tension = _TENSION * math.sqrt(1 + (n + m) / 60)
+    tension = _TENSION * math.sqrt(1 + (n + m) / _TIGHTENING)
     total, ratio = 0.0, 1.0
     for j in range(min(m, MOST_WORDS)):
         stem, place = own[j], (j + 0.5) / m
@@ -147,10 +148,9 @@ def word_evidence(table: Translations, own: Int32s, other: Int32s, places: Place
         for entry in range(table.offsets[stem], table.offsets[stem + 1]):
             i = places.last[table.partners[entry]]
             while i:
+                distance = abs((i - 0.5) / len(other) - place)
                 anywhere += table.lifts[entry]
-                nearby += (
-                    table.lifts[entry] / (1 + tension * abs((i - 0.5) / len(other) - place)) ** 2
-                )
+                nearby += table.lifts[entry] / (1 + tension * distance) ** 2
                 i = places.earlier[i]
         if anywhere:
             area = place / (1 + tension * place) + (1 - place) / (1 + tension * (1 - place))

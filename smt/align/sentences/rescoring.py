@@ -15,7 +15,7 @@ from smt.runtime.job import SERIAL
 
 _SETTLED = 0.99  # A group that is this sure, between two others that are, is left alone.
 _CONTENDING = -12.0  # The least log posterior of a group that is scored again.
-_HMM_WEIGHT = 0.42
+_HMM_WEIGHT = 0.42  # Of each direction's log likelihood ratio.
 
 
 def rescored(

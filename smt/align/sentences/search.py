@@ -14,8 +14,8 @@ from smt.runtime.arrays import Int64s
 _SMALL_SHAPES = np.array([(1, 1), (1, 2), (2, 1)])
 _SHAPES = np.array([(a, b) for a in range(1, 7) for b in range(1, 7) if a + b <= 7])
 _REACH = 6  # Sentences, around the guide.
-_SECTION = 2000  # Sentences, of both sides together.
-_MARGIN = 8  # Points of the guide.
+_SECTION = 2000  # Sentences of both sides together, in one search.
+_MARGIN = 8  # Points of the guide on each side of a cut, that are searched to place it.
 _PROMISING = -3.5  # The least score of a small group's form.
 _POSSIBLE = -12.0  # The same for any group, in the second search.
 _PLAUSIBLE = -12.0  # The least log posterior of a node that the second search may use.

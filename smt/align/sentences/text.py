@@ -12,11 +12,11 @@ from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary
 
-STEM_LETTERS = 5
+_STEM_LETTERS = 5
 
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _LETTER = regex.compile(r"[\p{L}\p{M}]")
-_STEM = regex.compile(rf"([a-z]{{1,{STEM_LETTERS}}})[a-z]*|(\d+|\S)")
+_STEM = regex.compile(rf"([a-z]{{1,{_STEM_LETTERS}}})[a-z]*|(\d+|\S)")
 
 
 class Side(NamedTuple):

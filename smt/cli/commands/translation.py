@@ -160,7 +160,7 @@ def _remembered(
     from smt.text.corpora.pairs import read_pairs
 
     source, target = translator.source_language, translator.target_language
-    memories, documents = documents_apart(paths, encoding)
+    memories, documents = documents_apart(paths, encoding, takes_sides=False)
     for both in documents:
         from smt.documents.pairing.pairing import pair
 

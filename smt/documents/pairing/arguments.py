@@ -17,13 +17,17 @@ _ONE_LANGUAGE = "srt", "vtt", "ass", "html", "markdown", "docx"
 
 
 def documents_apart(
-    paths: Sequence[PathLike], encoding: str | None
+    paths: Sequence[PathLike], encoding: str | None, takes_sides: bool = True
 ) -> tuple[list[PathLike], list[tuple[PathLike, PathLike]]]:
-    """The corpora, and each document or folder of them with the next, which is its translation."""
+    """The corpora, and each document or folder of them with the next, which is its translation.
+
+    Plain text in one language is a corpus's side if the caller `takes_sides`, or else a document.
+    """
     corpora, pairs = [], []
     rest = iter(paths)
     for path in rest:
-        if not _holds_documents(path, encoding):
+        is_plain = not takes_sides and len(paths) > 1 and _is_plain_text(path, encoding)
+        if not (is_plain or _holds_documents(path, encoding)):
             corpora.append(path)
         elif (translation := next(rest, None)) is not None:
             pairs.append((path, translation))
@@ -53,12 +57,17 @@ def _holds_documents(path: PathLike, encoding: str | None) -> bool:
 
 
 def _is_document(path: PathLike) -> bool:
+    return is_regular(path) and recognise(path).kind in _ONE_LANGUAGE and not is_named_text(path)
+
+
+def is_named_text(path: PathLike) -> bool:
     """A corpus's lines may look like Markdown or HTML, so its name outranks such a guess."""
-    if not is_regular(path):
-        return False
-    _, kind, is_guess = recognise(path)
-    is_named_text = extension_of(path) == "txt" or language_of(path)
-    return kind in _ONE_LANGUAGE and not (is_guess and is_named_text)
+    is_named = extension_of(path) == "txt" or language_of(path)
+    return bool(is_named and is_regular(path) and recognise(path).is_guess)
+
+
+def _is_plain_text(path: PathLike, encoding: str | None) -> bool:
+    return is_regular(path) and recognise(path).kind == "text" and not _is_bilingual(path, encoding)
 
 
 def _is_bilingual(path: PathLike, encoding: str | None) -> bool:

@@ -19,6 +19,7 @@ from smt.text.vocabulary import Vocabulary
 Lender = Aligner | Translator | PathLike
 
 _LINKS_BY_RANK = np.array([3.0, 1.0, 0.5])  # What a word's best translations count as.
+_LEAST_SHARE = 0.05  # Of a word's links, for a translation to be lent.
 
 
 def lent_stems(model: Lender, sides: Sides, stems: Vocabulary) -> StemPairs:
@@ -42,7 +43,7 @@ def lent_stems(model: Lender, sides: Sides, stems: Vocabulary) -> StemPairs:
 def _linked(aligner: Aligner) -> StemPairs:
     source, target, forward, _ = aligner.counts
     shares = aligner.counts.probabilities(0)
-    usual = shares > 0.05
+    usual = shares > _LEAST_SHARE
     links = np.minimum(forward, shares * _LINKS_BY_RANK.sum())
     return StemPairs(source[usual], target[usual], links[usual])
 

@@ -2,15 +2,22 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
+from smt.documents.files import Task, documents_in
+from smt.formats.folder import files_in, is_folder
+from smt.formats.lines import name_of
+from smt.formats.skipped import Skipped
+from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.text.languages.labels import code_of, meaning_of
+from smt.text.languages.lookup import language_of
 from smt.text.parallel import Languages
 
 _WORD = re.compile(r"[^\W_]+")
+# A language with its region or script. In lower case, only those that are seldom a word.
 _REGION = re.compile(
     r"(?<![^\W_])([a-z]{2})[-_](?:[A-Z]{2}|us|gb|uk|se|br|cn|tw|Han[st])(?![^\W_])"
 )
@@ -38,14 +45,49 @@ def partners_by_name(
 
 
 def languages_marked(first: PathLike, second: PathLike) -> Languages:
-    """The two languages, if the paths differ by their marks, as `sv/a.md` and `en/a.md` do."""
+    """The languages that mark the paths, as in `sv/a.md` and `en/a.md`, or else their files."""
     words = [set(_words(os.fspath(path))) for path in (first, second)]
     left, right = (
         {code_of(word) for word in own - other if meaning_of(word)} - {None}
         for own, other in (words, words[::-1])
     )
-    are_two = len(left) == len(right) == 1 and left != right
-    return (left.pop(), right.pop()) if are_two else (None, None)
+    if len(left) == len(right) == 1 and left != right:
+        return left.pop(), right.pop()
+    source, target = map(_language_within, (first, second))
+    return (None, None) if source == target else (source, target)
+
+
+def _language_within(path: PathLike) -> str | None:
+    """The language whose code ends the names of most of a folder's files, as in `a.de`."""
+    files = files_in(path, Skipped("")) if is_folder(path) else ()
+    codes = Counter(map(language_of, files))
+    return next((code for code, count in codes.items() if 2 * count > codes.total()), None)
+
+
+def documents_of(paths: Sequence[PathLike], languages: Languages) -> list[list[Task]]:
+    """Each side's files. Those of `site/en` are not among those of `site`."""
+    found = [list(documents_in(path, None, code)) for path, code in zip(paths, languages)]
+    roots = [Path(path).resolve() for path in paths]
+    if roots[0] == roots[1]:
+        if not (is_folder(paths[0]) and all(languages)):
+            raise SmtError(
+                f"{name_of(paths[0])} is given twice; for one folder that holds both languages, "
+                "give --source and --target too"
+            )
+        return _by_marks(found, languages)
+    for own, root, other in zip(found, roots, roots[::-1]):
+        if other.is_relative_to(root):
+            own[:] = [task for task in own if not (root / task.output).is_relative_to(other)]
+    return found
+
+
+def _by_marks(found: list[list[Task]], languages: Languages) -> list[list[Task]]:
+    """A file is the translation's if its name says so, and otherwise the original's."""
+
+    def is_target(task: Task) -> bool:
+        return languages[1] in map(code_of, _words(str(task.output)))
+
+    return [[task for task in found[0] if not is_target(task)], list(filter(is_target, found[1]))]
 
 
 def _words(name: str) -> list[str]:

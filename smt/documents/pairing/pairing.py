@@ -10,12 +10,11 @@ import numpy as np
 
 from smt.align.sentences.aligner import Found, SentenceAligner
 from smt.align.sentences.collection import align_collection
-from smt.documents.pairing.names import languages_marked, partners_by_name
+from smt.documents.pairing.names import documents_of, languages_marked, partners_by_name
 from smt.documents.pairing.result import Group, Pairing
 from smt.documents.pairing.texts import Text, read_texts, sides_of
 from smt.formats.folder import is_folder
 from smt.formats.lines import name_of
-from smt.formats.skipped import counted
 from smt.runtime.arrays import offsets_of
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.files.output import PathLike
@@ -87,7 +86,7 @@ def pair(
     ]
     for path, names in zip(paths, alone):
         if names:
-            log.warning(f"{name_of(path)}: files without a partner: {counted(len(names), names)}")
+            log.warning(f"{name_of(path)}: files without a partner: {', '.join(names)}")
     pairing = Pairing(groups, languages, alone[0], alone[1])
     log.info(f"{name}: {pairing.summary()}")
     return pairing
@@ -101,7 +100,8 @@ def _read(
     if any(code and code == mark for code, mark in zip(wanted, marked[::-1])):
         paths, marked = paths[::-1], marked[::-1]
     codes = wanted[0] or marked[0], wanted[1] or marked[1]
-    both = [read_texts(path, code, encoding, lines) for path, code in zip(paths, codes)]
+    sides = zip(paths, documents_of(paths, codes), codes)
+    both = [read_texts(*side, encoding, lines) for side in sides]
     samples = list(map(_sample, both))
     name = " and ".join(map(name_of, paths))
     if not all(marked) and reads_backwards(zip(*samples), wanted, name):

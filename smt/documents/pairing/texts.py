@@ -1,21 +1,22 @@
 """Read documents as the sentence aligner needs them: sentences, their blocks and their times."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from smt.align.sentences.text import Side
 from smt.documents.document import Passage, ReadOptions
-from smt.documents.files import check_translatable, documents_in
+from smt.documents.files import Task, check_translatable
 from smt.documents.formats.table import read_cell
 from smt.documents.layout import lay_out
 from smt.documents.nodes import Literal
+from smt.documents.pairing.arguments import is_named_text
 from smt.documents.prose import has_letters
 from smt.documents.reading import read_document
 from smt.documents.sentences import SentenceSplitter
@@ -30,8 +31,12 @@ from smt.text.corpus import Corpus
 from smt.text.vocabulary import Vocabulary
 
 _MOST_ROLES = 30  # Rarer kinds of block count as one.
-_RUNS_ON = re.compile(r"[\w,][ \t\r]*\n[ \t]*[^\W\d_]")
-_WIDEST_WRAPPED = 140  # Characters.
+_WIDTHS = range(40, 141)  # In characters, at which text is hard-wrapped.
+_FULL = 0.75  # The share of that width that a line fills before it wraps.
+# A line's last character and the next one's first, in mid-sentence.
+_RUNS_ON = regex.compile(r"[\w,\u2010-][\p{Ll}\p{Arabic}\p{Hebrew}]")
+_LEAST_RUN_ON = 0.15  # The share of full lines that end so, in hard-wrapped text.
+_HYPHENATED = regex.compile(r"(?<=\w)[\u2010\u00ad]\r?\n[ \t]*(?=\w)")  # As groff cuts a word.
 
 
 class Text(NamedTuple):
@@ -44,19 +49,18 @@ class Text(NamedTuple):
 
 
 def read_texts(
-    path: PathLike, language: str | None, encoding: str | None, lines: bool
+    path: PathLike, documents: list[Task], language: str | None, encoding: str | None, lines: bool
 ) -> list[Text]:
-    """A document, or those in a folder. There, one that cannot be read is named and passed over."""
+    """The documents found at `path`. In a folder, one that cannot be read is passed over."""
     splitter, texts = SentenceSplitter(language), []
-    documents = list(documents_in(path, None, language))
     with Skipped(name_of(path)) as skipped:
         for file, format, name in track(documents, f"Reading {name_of(path)}", len(documents)):
             try:
-                check_translatable(name_of(file), format)
-                if lines and format == "text":
+                if lines and (format == "text" or is_named_text(file)):
                     whole = b"".join(read_blocks(file, encoding)).decode()
                     texts.append(Text(str(name), [*map(str.strip, whole.split("\n")[:-1])]))
                 else:
+                    check_translatable(name_of(file), format, can_force=False)
                     reading = ReadOptions(name_of(file), format, encoding=encoding)
                     texts.append(_split(str(name), _passages(read_whole(file), reading), splitter))
             except SmtError as error:
@@ -76,17 +80,22 @@ def _passages(data: bytes, reading: ReadOptions) -> list[Passage]:
         for cell in chain.from_iterable(rows):
             read_cell(cell, reading, passages)
         return passages
-    if reading.format == "text":
-        reading = replace(reading, paragraphs=_is_hard_wrapped(reading.text(data)))
+    if reading.format == "text" and _is_hard_wrapped(text := reading.text(data)):
+        data = _HYPHENATED.sub("", text).encode()
+        reading = replace(reading, paragraphs=True, encoding=None)
     return read_document(data, reading).passages
 
 
 def _is_hard_wrapped(text: str) -> bool:
-    """Whether the lines are short, and many run on into the next."""
-    lines = [line for line in text.split("\n") if line.strip()]
-    run_on = sum(found[0][-1].islower() for found in _RUNS_ON.finditer(text))
-    too_wide = sum(len(line) > _WIDEST_WRAPPED for line in lines)
-    return 4 * run_on > len(lines) > 20 * too_wide
+    """Whether lines end at one width, where many of them run on in mid-sentence."""
+    lines = [line.rstrip() for line in text.split("\n")]
+    width = int(np.quantile([len(line) for line in lines if line] or [0], 0.95))
+    run_on = [
+        bool(_RUNS_ON.match(line[-1] + after.lstrip()[0]))
+        for line, after in pairwise(lines)
+        if after and len(line) > _FULL * width
+    ]
+    return width in _WIDTHS and sum(run_on) > _LEAST_RUN_ON * len(run_on)
 
 
 def _split(name: str, passages: list[Passage], splitter: SentenceSplitter) -> Text:
@@ -98,10 +107,11 @@ def _split(name: str, passages: list[Passage], splitter: SentenceSplitter) -> Te
 def _sentences(
     passage: Passage, splitter: SentenceSplitter
 ) -> Iterator[tuple[str, str | None, tuple[float, float]]]:
+    """Each with the role of the block that it opens, and its share of the passage's time."""
     text, leaves, _ = lay_out(passage.source)
     literals = {ord(text[n]): leaf.text for n, leaf in leaves.items() if isinstance(leaf, Literal)}
-    (begins, ends), role = passage.time or (math.nan, math.nan), passage.role
-    opens: str | None = role
+    begins, ends = passage.time or (math.nan, math.nan)
+    opens: str | None = passage.role
     for start, end in splitter.spans(text):
         if has_letters(text[start:end]):
             pace = (ends - begins) / len(text)

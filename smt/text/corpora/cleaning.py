@@ -64,11 +64,13 @@ def length_faults(corpus: ParallelCorpus, max_tokens: int = MAX_TOKENS) -> dict[
 
 def unrepeated(corpus: ParallelCorpus) -> Bools:
     """Which pairs have sides that occur nowhere else."""
-    once = np.ones(len(corpus), np.bool_)
-    for side in corpus.source, corpus.target:
-        _, kinds, counts = np.unique(_fingerprints(side), return_inverse=True, return_counts=True)
-        once &= counts[kinds] == 1
-    return once
+    return np.asarray((copies(corpus.source) == 1) & (copies(corpus.target) == 1))
+
+
+def copies(corpus: Corpus) -> Array:
+    """How often each sentence occurs."""
+    _, kinds, counts = np.unique(_fingerprints(corpus), return_inverse=True, return_counts=True)
+    return counts[kinds]
 
 
 def _mismatched(source: Array, target: Array, usable: Bools) -> Bools:

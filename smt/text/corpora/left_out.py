@@ -22,6 +22,7 @@ class Part(NamedTuple):
     name: str
     length: int
     lines: Int64s | None = None  # Each pair's line in its file, from 0, if some were left out.
+    is_paired: bool = False  # Whether it was made from documents, whose lines are not its pairs.
 
 
 Parts = Sequence[Part]
@@ -49,11 +50,8 @@ class LeftOut:
             by_part = np.split(numbers, np.searchsorted(numbers, self._starts[1:]))
             for part, own in enumerate(by_part):
                 self._counts[part, kind] += len(own)
-                lines = self._lines[part, kind]
-                places, in_file = (
-                    own[: PLACES_NAMED - len(lines)] - self._starts[part],
-                    self._parts[part].lines,
-                )
+                lines, in_file = self._lines[part, kind], self._parts[part].lines
+                places = own[: PLACES_NAMED - len(lines)] - self._starts[part]
                 lines += ((places if in_file is None else in_file[places]) + 1).tolist()
         return self
 
@@ -62,5 +60,6 @@ class LeftOut:
             name, lines = self._parts[part].name, self._lines[part, kind]
             # A header or markup puts the pairs of a bilingual format on other lines.
             are_lines = kind_named(name) == "text" and not is_folder(name)
+            are_lines &= not self._parts[part].is_paired
             places = lines if are_lines else [f"pair {n}" for n in lines]
             log.info(f"{name}: {fate}, {kind}: {counted(self._counts[part, kind], places)}")

@@ -68,7 +68,9 @@ class Paragraphs:
 
     def _add(self, holder: Element, depth: int = 0) -> None:
         nodes = nest(self._events(list(self._items(holder)), depth))
-        self._package.add(nodes, lambda target: self._refill(holder, target, Style(None)))
+        passage = self._package.add(nodes, lambda target: self._refill(holder, target, Style(None)))
+        if (style := holder.find(f"{self._tag('pPr')}/{self._tag('pStyle')}")) is not None:
+            passage.role = style.get(self._tag("val"), "")
 
     def _tag(self, name: str) -> str:
         return self._prefix + name

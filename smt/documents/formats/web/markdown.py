@@ -224,6 +224,7 @@ def read_markdown(data: bytes, reading: ReadOptions) -> Document:
             gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
             if has_letters(content):
                 block = _TextBlock(reader.inline(content, first + 1), gaps, kind)
+                block.inline.passage.role = "li" if previous.hidden else previous.tag
                 if previous.type == "heading_open":
                     block.anchors = anchors.of(plain_text(block.inline.passage.source))
                 parts += [text[done : spans[0][0]], block]
