@@ -58,8 +58,10 @@ def furnish(folder):
             texts[f"{name}.{extension}"] = "".join(f"{line}\n" for line in lines)
     for name, separator in {"corpus.txt": " ||| ", "corpus.tsv": "\t"}.items():
         texts[name] = "".join(f"{separator.join(pair)}\n" for pair in zip(*TRAIN))
+    for code, lines in zip(("sv", "en"), TEST):
+        texts[f"help/{code}/index.html"] = "".join(f"<p>{line}</p>\n" for line in lines)
     for name, text in texts.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
     with (folder / "memory.tmx").open("wb") as file:
         write_tmx(file, map(Unit, *TRAIN), "sv", "en")

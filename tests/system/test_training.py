@@ -1,10 +1,10 @@
 """Which pairs training learns from, and what it says of the others."""
 
-import pytest
-
 import smt as api
 from smt.runtime.job import SERIAL
+from smt.system.demo import sample
 from smt.system.training import data as training_data
+from smt.text.corpora.left_out import Part
 
 
 def write_lines(path, lines):
@@ -12,33 +12,29 @@ def write_lines(path, lines):
     return path
 
 
-@pytest.fixture
-def sides(data):
-    return [
-        (data / f"sv-en/train.{side}").read_text("utf-8").split("\n")[:1500]
-        for side in ("sv", "en")
-    ]
+def test_a_corpus_and_a_dev_set_that_drift_are_put_in_step(smt, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source, target = sample("train.sv")[:900], sample("train.en")[:900]
+    source[800], target[800] = "Vi såg en enhörning.", "We saw a unicorn."
+    source[850] = target[850]
+    write_lines(tmp_path / "a.sv", source[:-1])
+    write_lines(tmp_path / "a.en", target[:40] + target[41:])
+    write_lines(tmp_path / "dev.sv", sample("train.sv")[901:1051])
+    write_lines(tmp_path / "dev.en", sample("train.en")[900:1050])
+    outcome = smt("train", "a.sv", "a.en", "--dev", "dev.sv", "dev.en", "-o", "model")
+    assert "a.sv and a.en: put 857 pairs back in step" in outcome.err
+    assert "dev.sv and dev.en: put 14" in outcome.err
+    assert "untranslated: 1 (line 851)" in outcome.err
+    assert api.Translator.load("model").translate(source[800:801]) == target[800:801]
 
 
-def test_lines_after_a_slip_are_left_out(smt, sides, tmp_path):
-    source, target = sides
-    source[1200] = "Enhörningen " + source[1200]
-    files = write_lines(tmp_path / "a.sv", source), tmp_path / "a.en"
-    write_lines(files[1], [*target[:900], *target[901:], "The end."])
-    outcome = smt("train", *files, "--system", "word", "-o", tmp_path / "model")
-    assert outcome.status == 0
-    assert "slip out of step near line 90" in outcome.err and "to 1,500\n" in outcome.err
-    known = api.Translator.load(tmp_path / "model").reader.vocabulary.words
-    assert "enhörningen" not in map(str.lower, known)
-
-
-def test_a_corpus_that_is_never_in_step_is_refused(smt, sides, tmp_path):
-    source, target = sides
-    files = write_lines(tmp_path / "a.sv", ["Rubrik", *source[:-1]]), tmp_path / "a.en"
-    write_lines(files[1], target)
-    outcome = smt("train", *files, "--system", "word", "-o", tmp_path / "model")
-    assert outcome.status == 2
-    assert "slip out of step near line 1;" in outcome.err
+def test_sides_of_unequal_length_point_to_pairing(smt, tmp_path):
+    files = (
+        write_lines(tmp_path / "a.sv", ["Ja.", "Nej."]),
+        write_lines(tmp_path / "a.en", ["Yes."]),
+    )
+    outcome = smt("train", *files, "-o", tmp_path / "model")
+    assert outcome.status == 2 and "`smt pair`" in outcome.err
 
 
 def test_a_small_corpus_is_never_held_out(sample_corpus, monkeypatch):
@@ -47,8 +43,10 @@ def test_a_small_corpus_is_never_held_out(sample_corpus, monkeypatch):
         *([f"{words} {n}." for n in range(60)] for words in ("Ett fel nr", "A fault no"))
     )
     corpus = corrections.join([corrections, sample_corpus, corrections.reversed()])
-    parts = [("first", 60), ("large", len(sample_corpus)), ("last", 60)]
-    data = training_data.prepare(corpus, None, [], None, ("sv", "en"), False, True, SERIAL, parts)
+    parts = [Part("first", 60), Part("large", len(sample_corpus)), Part("last", 60)]
+    data = training_data.prepare(
+        corpus, None, [], None, ("sv", "en"), False, True, SERIAL, parts, ()
+    )
     assert data.keep[:60].all() and data.keep[-60:].all()
     assert len(data.dev.sources) >= 30
 

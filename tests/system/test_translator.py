@@ -13,6 +13,7 @@ from smt.runtime.job import SERIAL
 from smt.system import translator
 from smt.system.demo import UNSEEN, sample
 from smt.system.training import data as training_data
+from smt.text.corpora.left_out import Part
 
 both = pytest.mark.parametrize("system", ["word", "phrase"])
 TEST = sample("test.sv")
@@ -210,6 +211,9 @@ def test_holding_out_leaves_repeated_sentences_to_train_on(sample_corpus, monkey
     monkeypatch.setattr(training_data, "_LEAST_TO_HOLD_OUT", 1000)
     stock = type(sample_corpus).from_lines(["Applåder."] * 300, ["Applause."] * 300)
     corpus = stock.join([stock, sample_corpus])
-    prepared = training_data.prepare(corpus, None, [], None, ("sv", "en"), False, True, SERIAL)
+    parts = [Part("all", len(corpus))]
+    prepared = training_data.prepare(
+        corpus, None, [], None, ("sv", "en"), False, True, SERIAL, parts, ()
+    )
     assert prepared.keep[:300].all()
     assert np.count_nonzero(~prepared.keep) == len(prepared.dev.sources)

@@ -134,7 +134,8 @@ class SentenceAligner:
 
 class Verdict(NamedTuple):
     support: float  # The evidence for a path, less a cost for each place where it skips sentences.
-    borne_out: Groups  # Those that are likelier translations than coincidences.
+    paired: Groups
+    evidence: Float64s  # [paired group, form or words]
 
 
 class Judge(NamedTuple):
@@ -149,13 +150,12 @@ class Judge(NamedTuple):
     job: Job
 
     def evidence(self, groups: Groups) -> Float64s:
-        """The log likelihood ratio of each group, which must have both sides."""
-        evidence = np.zeros(len(groups.starts))
+        """[group, form or words]: log likelihood ratios. Each group must have both sides."""
+        evidence = np.zeros((len(groups.starts), 2))
 
         def score(half: int) -> None:
             own = _half_of(groups) == half
-            form, words = evidence_of(self.models[half], self.sides, groups.where(own)).T
-            evidence[own] = form + words
+            evidence[own] = evidence_of(self.models[half], self.sides, groups.where(own))
 
         list(self.job.map(score, (0, 1)))
         return evidence
@@ -163,7 +163,7 @@ class Judge(NamedTuple):
     def verdict(self, found: Found) -> Verdict:
         evidence = self.evidence(paired := found.sure(0))
         gaps = np.count_nonzero(found.paired[1:] & ~found.paired[:-1])
-        return Verdict(float(evidence.sum() - _GAP * gaps), paired.where(evidence > 0))
+        return Verdict(float(evidence.sum() - _GAP * gaps), paired, evidence)
 
 
 def _half_of(groups: Groups) -> Int64s:

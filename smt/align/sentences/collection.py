@@ -22,6 +22,9 @@ _LEAST_SUPPORT = 8.0  # The evidence for them that they need too, as a log likel
 _DOUBT = 8.0
 _LEAST_NAMED_SHARE = 0.5  # or if neither has this share translated,
 _LEAST_FOR_SHARE = 10  # in so many groups or more.
+# Short sentences of even lengths fit one another somewhat, even in unrelated texts.
+_BY_CHANCE = 1.25  # The mean evidence of a group that they stay under,
+_LEAST_FOR_MEAN = 20  # in so many groups or more.
 _NEW_TO_RETEACH = 0.25  # New candidates, for each pair of documents that is settled.
 _DIMENSIONS = 2048  # Of a document's vector.
 _COMPARED_AT_ONCE = 1024  # Documents.
@@ -34,7 +37,12 @@ class _Candidate(NamedTuple):
 
     @classmethod
     def of(cls, found: Found, judge: Judge, texts: Sequence[Float64s]) -> "_Candidate":
-        support, borne_out = judge.verdict(found)
+        support, paired, evidence = judge.verdict(found)
+        borne_out = paired.where(evidence.sum(axis=1) > 0)
+        if len(evidence) >= _LEAST_FOR_MEAN:
+            form, words = np.average(evidence, axis=0, weights=paired.amounts(0, texts[0]) + 1e-9)
+            if max(form, 0) + words < _BY_CHANCE:
+                support = -np.inf
         part, whole = (
             np.array([groups.amounts(n, text).sum() for n, text in enumerate(texts)])
             for groups in (borne_out, found.groups)

@@ -71,7 +71,7 @@ def _doubtful_stretches(aligner: SentenceAligner, judged: Bools, bounds: Int64s)
         return np.zeros((0, 2), np.int64)
     given, rivals = _one_to_one(lines, lines), _one_to_one(lines, np.roll(lines, _RIVAL))
     judge = aligner.judge(given)
-    leads = judge.evidence(given) - judge.evidence(rivals)
+    leads = (judge.evidence(given) - judge.evidence(rivals)).sum(axis=1)
     sums = np.convolve(leads.clip(-_MOST_SAY, _MOST_SAY), np.ones(_WINDOW), "valid")
     are_close = lines[_WINDOW - 1 :] - lines[: len(sums)] < _WIDEST_WINDOW
     weak = np.flatnonzero((sums < _IN_STEP * _WINDOW) & are_close)

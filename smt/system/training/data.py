@@ -14,7 +14,7 @@ from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.system.reader import SourceReader
 from smt.text.corpora.cleaning import MAX_TOKENS, Cleaning, clean, length_faults, unrepeated
-from smt.text.corpora.left_out import LeftOut, Parts
+from smt.text.corpora.left_out import LeftOut, Part, Parts
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.splitter import WORDS, Splitter
@@ -73,6 +73,7 @@ def prepare(
         held_out = _spread(spare & clean(tokenized).keep & unrepeated(tokenized), _HELD_OUT)
         if np.count_nonzero(held_out) >= _LEAST_TO_TUNE_ON:
             raw_dev = raw.where(held_out)
+            dev_parts = [Part("the held-out pairs", len(raw_dev))]
             log.info(f"Held out {len(raw_dev):,} pairs to tune on")
     dev = dev_tokens = None
     if raw_dev is not None:
