@@ -16,7 +16,7 @@ Partners = tuple[int, int]  # A source document's number, and a target document'
 
 # The share of two documents' text that must be translated, round by round. It starts high, so that
 # a document that is only similar does not take the place of the true partner.
-_LEAST_SHARES = 0.9, 0.9, 0.9, 0.8, 0.7
+_LEAST_SHARES = 0.9, 0.9, 0.9, 0.8, 0.8
 _LEAST_SUPPORT = 8.0  # The evidence for them that they need too, as a log likelihood ratio.
 # Named partners that find no better ones are parted only by this much evidence against them,
 _DOUBT = 8.0
@@ -125,6 +125,8 @@ def _most_alike(
         return [each for each in zip(free[0].tolist(), free[1].tolist()) if each not in tried]
     weights = stem_weights(model.lexicon, aligner.counts[1])
     vectors = block_vectors(aligner.sides, model.lexicon, weights, bounds, _DIMENSIONS)
+    for each in vectors:  # Less what all have in common. The 1 leaves a lone document something.
+        each -= each.sum(axis=0) / (len(each) + 1)
     source, target = (
         each[own] / np.linalg.norm(each[own], axis=1, keepdims=True)
         for each, own in zip(vectors, free)
