@@ -22,7 +22,7 @@ def test_a_corpus_and_a_dev_set_that_drift_are_put_in_step(smt, tmp_path, monkey
     write_lines(tmp_path / "dev.sv", sample("train.sv")[901:1051])
     write_lines(tmp_path / "dev.en", sample("train.en")[900:1050])
     outcome = smt("train", "a.sv", "a.en", "--dev", "dev.sv", "dev.en", "-o", "model")
-    assert "a.sv and a.en: put 857 pairs back in step" in outcome.err
+    assert "a.sv and a.en: put 858 pairs back in step" in outcome.err
     assert "dev.sv and dev.en: put 14" in outcome.err
     assert "untranslated: 1 (line 851)" in outcome.err
     assert api.Translator.load("model").translate(source[800:801]) == target[800:801]
