@@ -122,10 +122,10 @@ def decode(
     blocks = map_groups(decode_piece, (model, method, threshold), sections, list, job, label)
     for first, parts in zip(range(0, sentences[0].size, _BLOCK_PAIRS), blocks):
         size = min(_BLOCK_PAIRS, sentences[0].size - first)
-        yield _in_order([(numbers - first, found) for numbers, found in parts], size)
+        yield in_order([(numbers - first, found) for numbers, found in parts], size)
 
 
-def _in_order(parts: list[tuple[Int64s, Alignment]], size: int) -> Alignment:
+def in_order(parts: list[tuple[Int64s, Alignment]], size: int) -> Alignment:
     """The alignment of `size` pairs, from those of the pairs with some of their numbers."""
     numbers = np.concatenate([np.zeros(0, np.int64), *(numbers for numbers, _ in parts)])
     found = Alignment.join(found for _, found in parts)

@@ -1,0 +1,1 @@
+"""Adapting a stored translator to sentence pairs that it was not trained on."""
