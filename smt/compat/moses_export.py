@@ -21,6 +21,7 @@ from smt.formats.links.pharaoh import format_links
 from smt.formats.models.moses import Ini, IniFeature, format_ini, format_rows
 from smt.formats.models.moses_escape import escape
 from smt.lm.ngram.arpa import write_arpa
+from smt.phrases.index import build_table
 from smt.phrases.score import SCORES
 from smt.phrases.table import ORIENTATIONS, PhraseTable, links_from_bits
 from smt.phrases.words import SCORES as WORD_SCORES
@@ -93,11 +94,13 @@ def export_moses(
 def for_moses(translator: Translator, dev: ParallelCorpus | None, job: Job) -> Translator:
     """The translator as Moses will run it."""
     decoder = translator.decoder
+    if decoder.index:
+        decoder = replace(decoder, table=build_table(decoder.index, job, whole=True), index=None)
     if decoder.feature(NnjmFeature).network:
         language = decoder.feature(LanguageModels)
         words = {LANGUAGE_MODEL: language.models[LANGUAGE_MODEL]}
         features = Distortion(), Reordering(), LanguageModels(words, language.tokens[:, :1].copy())
-        decoder = Decoder.of(decoder.table, features, _WEIGHTS, decoder.distortion_limit, job)
+        decoder = Decoder.of(decoder.table, features, _WEIGHTS, decoder.distortion_limit)
     plain = replace(translator, decoder=decoder, oov=None, reranker=None)
     return plain if dev is None else retuned(plain, dev, job, fixed=[COPIED])
 

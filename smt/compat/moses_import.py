@@ -85,12 +85,12 @@ def import_moses(
     # Moses ranks a phrase's translations by all that it can score out of context.
     promise = entries.features @ features[TABLE].weights
     promise += weights.get(WORDS, 0) * entries.targets.lengths
-    promise += weights[LANGUAGE_MODEL] * language.out_of_context(entries.targets, job)[:, 0]
+    promise += weights[LANGUAGE_MODEL] * language.out_of_context(entries.targets)[:, 0]
     table = _best_entries(names, sources, entries, promise, system.table_limit or len(promise))
 
     truecaser = Truecaser.train(Corpus(source_words, sources))
     reader = SourceReader(source_words, truecaser, (source, target), from_moses=True)
-    decoder = Decoder.of(table, [Distortion(), Reordering(), language], weights, limit, job)
+    decoder = Decoder.of(table, [Distortion(), Reordering(), language], weights, limit)
     direct = {names[min(2, len(names) - 1)]: 1.0, DISTORTION: 0.001}
     return Translator(reader, target_words, model.splitter, decoder, _BEAM, direct)
 

@@ -15,11 +15,12 @@ from smt.decode.features.base import Feature, Input, Sizes
 from smt.decode.features.registry import FEATURES, Scorers
 from smt.decode.lattice import Lattice, build_lattice, ranked_options
 from smt.decode.nbest import NBest, Queue, translate_lattice
-from smt.phrases.table import Matches, Phrases, PhraseTable
-from smt.runtime.arrays import Bools, Float32s, Int64s, offsets_of
+from smt.phrases.index import PhraseIndex, options_for
+from smt.phrases.score import SCORES
+from smt.phrases.table import Options, PhraseTable
+from smt.runtime.arrays import Bools, Float32s, offsets_of
 from smt.runtime.errors import SmtError
 from smt.runtime.files.store import Bundle
-from smt.runtime.job import SERIAL, Job
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 
@@ -50,6 +51,7 @@ class Decoder:
     features: list[Feature]  # One of each kind. Those whose names `weights` lacks are unused.
     weights: dict[str, float]  # Kept in order: the table's, other static values', the features'.
     distortion_limit: int
+    index: PhraseIndex | None = None  # It has the rare phrases, if the table lacks them.
 
     @classmethod
     def of(
@@ -58,13 +60,13 @@ class Decoder:
         features: Sequence[Feature],
         weights: dict[str, float],
         distortion_limit: int,
-        job: Job = SERIAL,
+        index: PhraseIndex | None = None,
     ) -> "Decoder":
         """A value that `weights` does not name has weight 0."""
-        given = {type(feature): feature.for_table(table, job) for feature in features}
+        given = {type(feature): feature for feature in features}
         names = [*table.names, WORDS, PHRASES, *(n for each in features for n in each.names)]
         complete = [given.get(kind) or kind() for kind in FEATURES]
-        return cls(table, complete, dict.fromkeys(names, 0.0) | weights, distortion_limit)
+        return cls(table, complete, dict.fromkeys(names, 0.0) | weights, distortion_limit, index)
 
     def __post_init__(self) -> None:
         order = [*self.static_names, *chain(*map(self._names, self.features))]
@@ -87,36 +89,37 @@ class Decoder:
         """The names of its values; empty if the model lacks the feature."""
         return feature.names if self.weights.keys() >= {*feature.names} else []
 
+    def match(self, text: Sentences) -> Options:
+        return options_for(text, self.table, self.index)
+
     def problem(
         self,
         text: Sentences,
         spelt: Corpus,
-        found: tuple[Matches, Int64s],
-        extra: tuple[Matches, Phrases] | None = None,
+        found: Options,
+        extra: Options | None = None,
         walls: Bools | None = None,
     ) -> Problem:
-        """The options `found` in the table, and `extra` ones with a column for each static name.
+        """The options `found` by `match`, and `extra` ones with a column for each static name.
 
         Together they must be able to cover the text. No word moves across the `walls`.
         """
-        rows, names = found[1], self.static_names
-        options = self.table.entries.take(rows)
-        # Checking all of a stored table's links would slow every start.
-        lengths = np.repeat(np.repeat(found[0].lengths, found[0].counts), options.targets.lengths)
-        if (options.links >> lengths).any():
+        names, (matches, listed) = self.static_names, found
+        # Checking all of a stored model's links would slow every start.
+        lengths = np.repeat(np.repeat(matches.lengths, matches.counts), listed.targets.lengths)
+        if (listed.links >> lengths).any():
             raise SmtError("the model is damaged: a link leads out of its phrase")
-        matches = [found[0], extra[0]] if extra else [found[0]]
-        options = Phrases.join([options, extra[1]] if extra else [options], len(names))
-        options.features[:, names.index(WORDS)] = options.targets.lengths
-        options.features[:, names.index(PHRASES)] = 1
-        lattice = build_lattice(text, matches, options, walls)
-        views = [feature.read(Input(lattice, text, spelt, rows)) for feature in self.features]
+        options = Options.join([found, extra] if extra else [found], len(names))
+        options.phrases.features[:, names.index(WORDS)] = options.phrases.targets.lengths
+        options.phrases.features[:, names.index(PHRASES)] = 1
+        lattice = build_lattice(text, options, walls)
+        views = [each.read(Input(lattice, text, spelt, listed.size)) for each in self.features]
         estimated, columns = [], []
         for feature, view in zip(self.features, views):
             if self._names(feature) and (own := feature.estimate(view)) is not None:
                 estimated += feature.names
                 columns.append(own)
-        return Problem(lattice, views, estimated, np.hstack(columns), len(rows))
+        return Problem(lattice, views, estimated, np.hstack(columns), listed.size)
 
     def search(self, problem: Problem, beam: Beam, nbest: int = 1) -> Candidates:
         candidates = _candidates(problem.lattice, self.run(problem, beam, nbest)[0])
@@ -145,6 +148,8 @@ class Decoder:
     def to_bundle(self) -> Bundle:
         settings = {"weights": [*self.weights.items()], "distortion_limit": self.distortion_limit}
         bundle = Bundle(settings, parts={"table": self.table.to_bundle()})
+        if self.index:
+            bundle.parts["index"] = self.index.to_bundle()
         for feature in self.features:
             feature.store(bundle)
         return bundle
@@ -152,13 +157,22 @@ class Decoder:
     @classmethod
     def from_bundle(cls, bundle: Bundle, source_words: int, target_words: int) -> "Decoder":
         table = PhraseTable.from_bundle(bundle.parts["table"], source_words, target_words)
-        sizes = Sizes(source_words, target_words, table.entries.size)
+        sizes = Sizes(source_words, target_words)
+        index = bundle.parts.get("index")
         features = [k.load(bundle, sizes) if k.PART in bundle.parts else k() for k in FEATURES]
         weights = checked_weights(bundle.settings["weights"])
         limit = operator.index(bundle.settings["distortion_limit"])
         if not 0 <= limit <= MAX_DISTORTION_LIMIT:
             raise ValueError("the distortion limit is out of range")
-        return cls(table, features, weights, limit)
+        if index and table.names != SCORES:
+            raise ValueError("the table does not match its index")
+        return cls(
+            table,
+            features,
+            weights,
+            limit,
+            PhraseIndex.from_bundle(index, *sizes) if index else None,
+        )
 
 
 def checked_weights(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:

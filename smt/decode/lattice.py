@@ -1,11 +1,10 @@
 """Every way to translate every span of some sentences: what the search chooses among."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.phrases.table import Matches, Phrases
+from smt.phrases.table import Options, Phrases
 from smt.runtime.arrays import Array, Bools, Float32s, Int64s, offsets_of, ranges
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.vectors import dot
@@ -30,11 +29,8 @@ class Lattice(NamedTuple):
     walls: Int64s  # For each token, how many tokens from it on may be taken out of order.
 
 
-def build_lattice(
-    text: Sentences, matches: Sequence[Matches], options: Phrases, walls: Bools | None
-) -> Lattice:
-    """`options` holds the translations of all the matches, in order."""
-    starts, lengths, counts = np.concatenate(matches, axis=1)
+def build_lattice(text: Sentences, found: Options, walls: Bools | None) -> Lattice:
+    (starts, lengths, counts), options = found
     longest, tokens = int(lengths.max(initial=1)), np.arange(len(text.words))
     numbers = starts * longest + lengths - 1
     order = np.argsort(numbers, kind="stable")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.nnjm.network import MOVES, NO_MOVE, SITUATION_FIELDS, begin, follow, situation_rows
-from smt.phrases.linked import LinkedSide
+from smt.phrases.side import LinkedSide
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, Record, offsets_of
 from smt.runtime.counting import KeyCounts, places_in
 from smt.runtime.disk import blocks, zeros

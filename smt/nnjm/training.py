@@ -10,7 +10,7 @@ from smt.nnjm.events import MOVE, NOISE_DRAWS, Events, Noise, list_events
 from smt.nnjm.layers import HIDDEN, ROW_RATE, Embeddings, Encoder, step_size, update_row
 from smt.nnjm.model import AFFIX_ROWS, HISTORY_WINDOW, SOURCE_WINDOW, Nnjm, affix_rows
 from smt.nnjm.network import AVERAGE, END, MOVES, SITUATIONS, START
-from smt.phrases.linked import LinkedSide
+from smt.phrases.side import LinkedSide
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, enlarged, ranges
 from smt.runtime.blas import single_threaded_blas
 from smt.runtime.checkpoint import checkpointed

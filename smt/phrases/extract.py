@@ -4,30 +4,22 @@ Such a pair holds a link, and no link leads from inside it to outside it. The ru
 swapping the sides gives the same pairs.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from smt.phrases.linked import LinkedSide
-from smt.phrases.table import DISCONTINUOUS, MONOTONE, SWAP, extend_key
-from smt.runtime.arrays import Array, Int32s, Int64s, offsets_of, owners_of
-from smt.runtime.disk import zeros
-from smt.runtime.jit.intrinsics import prefetch
-from smt.runtime.jit.kernel import inlined, kernel
+from smt.phrases.side import COST_STEPS, UNLINKED, LinkedSide
+from smt.phrases.table import DISCONTINUOUS, MONOTONE, SWAP, extend_key, last_at_most
+from smt.runtime.arrays import Array
+from smt.runtime.jit.kernel import helper, inlined
 
 LONGEST_PHRASE = 7
-TOKENS_IN_A_PART = 50_000
-_AHEAD = 3
+MOST_WIDENINGS = LONGEST_PHRASE * (LONGEST_PHRASE + 1) // 2
 _Box = tuple[int, int, int, int]  # A span of the source and one of the target.
 
 OCCURRENCE = np.dtype(
     [
-        ("source_key", np.uint64),
         ("target_key", np.uint64),
-        ("source_at", np.int64),
         ("target_at", np.int64),
         ("source_start", np.int16),  # Within its sentence.
-        ("source_length", np.int8),
         ("target_length", np.int8),
         ("before", np.int8),
         ("after", np.int8),
@@ -37,67 +29,31 @@ OCCURRENCE = np.dtype(
 )
 
 
-class Spans(NamedTuple):
-    """The runs of `shortest` to `longest` words that start at these tokens."""
-
-    starts: Int64s
-    shortest: int
-    longest: int
-
-
-def extract(source: LinkedSide, target: LinkedSide, spans: Spans) -> Array:
-    """Each OCCURRENCE of a phrase pair whose source phrase is one of these spans."""
-    sentences = owners_of(source.offsets, spans.starts)
-    found = np.empty((spans.longest + 2) * len(sentences), OCCURRENCE)
-    count = _extract(source, target, spans, sentences, found)
-    if count > len(found):
-        found = np.empty(count, OCCURRENCE)
-        _extract(source, target, spans, sentences, found)
-    return found[:count]
-
-
-@kernel
-def _extract(
-    source: LinkedSide, target: LinkedSide, spans: Spans, sentences: Int64s, found: Array
+@helper
+def extract_at(
+    source: LinkedSide, target: LinkedSide, token: int, length: int, found: Array
 ) -> int:
-    """Write as many occurrences as fit, and return how many there are."""
-    count = 0
-    for index in range(len(sentences)):
-        coming = min(index + _AHEAD, len(sentences) - 1)
-        _prefetch_near(source, target, sentences[coming], spans.starts[coming])
-        sentence = sentences[index]
-        source_at, target_at = source.offsets[sentence], target.offsets[sentence]
-        length = source.offsets[sentence + 1] - source_at
-        start = spans.starts[index] - source_at
-        low, high = 1 << 20, -1
-        for end in range(start + 1, min(start + spans.longest, length) + 1):
-            low = min(low, source.low[source_at + end - 1])
-            high = max(high, source.high[source_at + end - 1])
-            if high - low >= LONGEST_PHRASE:
-                break
-            agrees = high >= 0 and end - start >= spans.shortest
-            for token in range(target_at + low, target_at + high + 1):
-                agrees &= target.low[token] >= start and target.high[token] < end
-            if agrees:
-                count = _widen(source, target, sentence, (start, end, low, high + 1), found, count)
-    return count
+    """Write each OCCURRENCE whose source is these words, and return how many there are.
+
+    `found` must have room for MOST_WIDENINGS. Words that run into the next sentence have none.
+    """
+    sentence = last_at_most(source.offsets, token)
+    start, target_at = token - source.offsets[sentence], target.offsets[sentence]
+    if token + length > source.offsets[sentence + 1]:
+        return 0
+    low, high = UNLINKED, -1
+    for own in range(token, token + length):
+        low, high = min(low, source.low[own]), max(high, source.high[own])
+    if not low <= high < min(low + LONGEST_PHRASE, target.offsets[sentence + 1] - target_at):
+        return 0
+    for other in range(target_at + low, target_at + high + 1):
+        if target.low[other] < start or target.high[other] >= start + length:
+            return 0
+    return _widen(source, target, sentence, (start, start + length, low, high + 1), found)
 
 
 @inlined
-def _prefetch_near(source: LinkedSide, target: LinkedSide, sentence: int, token: int) -> None:
-    """A part's tokens lie all over the corpus; a translation is mostly near the same position."""
-    opposite = target.offsets[sentence] + token - source.offsets[sentence]
-    for side, place in (source, token), (target, opposite):
-        prefetch(side.words, place)
-        prefetch(side.low, place)
-        prefetch(side.high, place)
-        prefetch(side.lexical, place)
-
-
-@inlined
-def _widen(
-    source: LinkedSide, target: LinkedSide, sentence: int, box: _Box, found: Array, count: int
-) -> int:
+def _widen(source: LinkedSide, target: LinkedSide, sentence: int, box: _Box, found: Array) -> int:
     """Pair `start:end` with `low:high` of the target, and with unlinked words around that."""
     start, end, low, high = box
     source_at, target_at = source.offsets[sentence], target.offsets[sentence]
@@ -107,21 +63,18 @@ def _widen(
     source_right = _linked_neighbour(source, sentence, end, 1)
     before = _orientation(source, target, sentence, left, source_left, source_right)
     after = _orientation(source, target, sentence, right, source_right, source_left)
-    key, literals, lexical = _describe(source, source_at + start, source_at + end)
+    _, literals, lexical = _describe(source, source_at + start, source_at + end)
+    count = 0
     for first in range(max(left + 1, high - LONGEST_PHRASE), low + 1):
         for stop in range(high, min(right, first + LONGEST_PHRASE) + 1):
             other = _describe(target, target_at + first, target_at + stop)
-            if other[1] != literals:
-                continue
-            if count < len(found):
+            if other[1] == literals:
                 pair = found[count]
-                pair.source_key, pair.target_key = key, other[0]
-                pair.source_at, pair.target_at = source_at + start, target_at + first
-                pair.source_start = start
-                pair.source_length, pair.target_length = end - start, stop - first
+                pair.target_key, pair.source_start = other[0], start
+                pair.target_at, pair.target_length = target_at + first, stop - first
                 pair.before, pair.after = before, after
                 pair.source_lexical, pair.target_lexical = lexical, other[2]
-            count += 1
+                count += 1
     return count
 
 
@@ -157,45 +110,9 @@ def _orientation(
 @inlined
 def _describe(side: LinkedSide, start: int, end: int) -> tuple[np.uint64, int, float]:
     """A phrase's key, sum of literals and lexical weight."""
-    key, literals, lexical = np.uint64(0), 0, 0.0
+    key, literals, cost = np.uint64(0), 0, 0
     for token in range(start, end):
         key = extend_key(key, side.words[token])
         literals += side.literals[side.words[token]]
-        lexical += side.lexical[token]
-    return key, literals, lexical
-
-
-def split_spans(side: LinkedSide) -> list[Spans]:
-    """All of a side's spans, in parts, so that all occurrences of a phrase fall in one part.
-
-    Single words are dealt out by their hash, and longer spans by that of their first two words. So
-    not even the commonest word brings all the phrases that it starts into one part.
-    """
-    return [
-        Spans(starts, shortest, longest)
-        for shortest, longest in ((1, 1), (2, LONGEST_PHRASE))
-        for starts in _starts_by_part(side, shortest)
-    ]
-
-
-def _starts_by_part(side: LinkedSide, head: int) -> list[Int64s]:
-    sizes = np.zeros(len(side.words) // TOKENS_IN_A_PART + 1, np.int64)
-    _deal(side.words, side.offsets, head, sizes, np.zeros(0, np.int64))
-    cuts = offsets_of(sizes)
-    starts = zeros(cuts[-1], np.int64)
-    _deal(side.words, side.offsets, head, cuts[:-1].copy(), starts)
-    return np.split(starts, cuts[1:-1])
-
-
-@kernel
-def _deal(words: Int32s, offsets: Int64s, head: int, free: Int64s, out: Int64s) -> None:
-    """Put each start of `head` words in its part's next `free` place; with no `out`, only count."""
-    for sentence in range(len(offsets) - 1):
-        for start in range(offsets[sentence], offsets[sentence + 1] - head + 1):
-            key = np.uint64(0)
-            for token in range(start, start + head):
-                key = extend_key(key, words[token])
-            part = key % np.uint64(len(free))
-            if len(out):
-                out[free[part]] = start
-            free[part] += 1
+        cost += side.costs[token]
+    return key, literals, -cost / COST_STEPS

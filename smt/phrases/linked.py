@@ -1,23 +1,21 @@
-"""A word-aligned corpus, laid out token by token for phrase extraction."""
+"""Turn a corpus and its links into `LinkedSide`s, with their lexical weights."""
 
 import re
 import zlib
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from smt.align.tables.links import LinkTable, WordLinks
 from smt.formats.links.links import Links
-from smt.runtime.arrays import Bytes, Float32s, Int32s, Int64s, split_work
+from smt.phrases.side import COST_STEPS, UNLINKED, LinkedSide
+from smt.runtime.arrays import Float32s, split_work
 from smt.runtime.counting import places_in
 from smt.runtime.disk import blocks, zeros
 from smt.runtime.job import Job
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 
-UNLINKED = np.iinfo(np.int16).max
 CHUNK_TOKENS = 1 << 18
 _STEM = 5  # Letters.
 
@@ -25,27 +23,14 @@ _DIGITS = re.compile(r"[0-9]+")
 _LITERAL = re.compile(r".*(://|@\w)|www\.|[\ue000-\uf8ff\"()\[\]]")
 
 
-class LinkedSide(NamedTuple):
-    """One side's sentences, and what each token is linked to in the other side's sentence."""
-
-    words: Int32s
-    offsets: Int64s
-    low: NDArray[np.int16]  # The first linked position, or UNLINKED.
-    high: NDArray[np.int16]  # The last linked position, or -1.
-    links: Bytes  # Bit `k` is set if position `low + k` is linked.
-    lexical: Float32s  # See `lexical_weights`.
-    literals: Int64s  # [word]: its `literal`. The sums over the sides of a phrase pair are equal.
-
-
-def smoothed_sides(corpus: ParallelCorpus, links: Links, job: Job) -> list[LinkedSide]:
+def smoothed_sides(corpus: ParallelCorpus, links: Links, job: Job) -> tuple[LinkedSide, LinkedSide]:
     """`linked_sides`, with each log lexical weight averaged with its stem's, for smoothing."""
     stems = ParallelCorpus(*map(_stems, (corpus.source, corpus.target)))
-    by_stem = lexical_weights(stems, links, job)
-    sides = list(linked_sides(corpus, links, job))
-    for side, weights in zip(sides, by_stem):
-        for own, other in zip(blocks(side.lexical), blocks(weights)):
+    weights = lexical_weights(corpus, links, job)
+    for side, by_stem in zip(weights, lexical_weights(stems, links, job)):
+        for own, other in zip(blocks(side), blocks(by_stem)):
             own[:] = (own + other) / 2
-    return sides
+    return linked_sides(corpus, links, job, weights)
 
 
 def _stems(corpus: Corpus) -> Corpus:
@@ -76,8 +61,10 @@ def lexical_weights(corpus: ParallelCorpus, links: Links, job: Job) -> list[Floa
     return weights
 
 
-def linked_sides(corpus: ParallelCorpus, links: Links, job: Job) -> tuple[LinkedSide, LinkedSide]:
-    weights = lexical_weights(corpus, links, job)
+def linked_sides(
+    corpus: ParallelCorpus, links: Links, job: Job, weights: list[Float32s] | None = None
+) -> tuple[LinkedSide, LinkedSide]:
+    weights = weights or lexical_weights(corpus, links, job)
     source, target = map(_blank_side, (corpus.source, corpus.target), weights)
     for side, own in (source, links), (target, links.inverted()):
         list(job.map(partial(_note_links, side, own), _spans(corpus)))
@@ -90,16 +77,20 @@ def _spans(corpus: ParallelCorpus) -> list[tuple[int, int]]:
 
 
 def _blank_side(corpus: Corpus, lexical: Float32s) -> LinkedSide:
-    low, high, links = (zeros(len(lexical), kind) for kind in (np.int16, np.int16, np.uint8))
+    low, high, links, costs = (
+        zeros(len(lexical), kind) for kind in (np.int8, np.int8, np.uint8, np.uint8)
+    )
+    for own, weights in zip(blocks(costs), blocks(lexical)):
+        own[:] = np.rint(weights * -COST_STEPS).clip(max=255)
     literals = np.array([literal(word) for word in corpus.vocabulary.words], np.int64)
-    return LinkedSide(*corpus.sentences, low, high, links, lexical, literals)
+    return LinkedSide(*corpus.sentences, low, high, links, costs, literals)
 
 
 def _note_links(side: LinkedSide, links: Links, span: tuple[int, int]) -> None:
     """Fill in a span of sentences, for the side that is the source of these links."""
     links, run = links.between(*span), slice(*side.offsets[list(span)])
     tokens = side.offsets[span[0] + links.owners] + links.source
-    partners = links.target.astype(np.int16)
+    partners = links.target.astype(np.int8)
     side.low[run], side.high[run] = UNLINKED, -1
     np.minimum.at(side.low, tokens, partners)
     np.maximum.at(side.high, tokens, partners)

@@ -1,209 +1,176 @@
-"""Count and score phrase pairs, one part of the corpus's phrases at a time.
+"""Extract and score the translations of source phrases, from where they stand in the corpus.
 
-All occurrences of a phrase fall in one part, so a part's counts are complete and only its
-occurrences need be in memory. A first pass, from the target side, counts the target phrases.
+Counts are discounted, as in Kneser-Ney smoothing (Foster, Kuhn and Johnson 2006):
+
+    P(e | f) = (c(f, e) - D) / Σ_e' c(f, e')        P(f | e) = (c(f, e) - D) / c(e)
+
+Training does this for the frequent phrases, and translating for the rare ones that it meets.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.phrases.extract import LONGEST_PHRASE, Spans, extract, split_spans
-from smt.phrases.linked import LinkedSide
-from smt.phrases.table import ORIENTATIONS, Phrases, PhraseTable, best_in_groups
-from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, UInt64s, offsets_of, ranges
-from smt.runtime.checkpoint import checkpointed, map_groups
-from smt.runtime.counting import places_in
-from smt.runtime.disk import GrowingArray, blocks, joined
-from smt.runtime.job import Job, Result
-from smt.text.parallel import ParallelCorpus
-from smt.text.sentences import GrowingSentences, Sentences
+from smt.phrases.counts import Counts, log_count
+from smt.phrases.extract import LONGEST_PHRASE, MOST_WIDENINGS, OCCURRENCE, extract_at
+from smt.phrases.side import LinkedSide
+from smt.phrases.suffixes import Ranges
+from smt.phrases.table import AFTER, ORIENTATIONS, Phrases
+from smt.runtime.arrays import Array, Int32s, Int64s, Record
+from smt.runtime.jit.kernel import helper, inlined, kernel
 
 SCORES = "phrase reverse", "lexical reverse", "phrase forward", "lexical forward"
 TRANSLATIONS_KEPT = 12
+MOST_OCCURRENCES = 2000  # A commoner phrase is judged by an even sample.
+DISCOUNT = 0.9
 
-# Pairs seen once are most of a table, and the larger the corpus, the less they add. Past so many
-# tokens, their source phrases may have only so many words.
-_LONGEST_SEEN_ONCE = {5_000_000: 2, 15_000_000: 1}
-_BYTES_A_TOKEN = 18  # Read at random: 13 for its LinkedSide, and its share of the TargetCounts.
 _ORIENTATION_PRIOR = np.array([1.1, 0.1, 0.3] * 2)
+_PRIOR_COUNT = 1.5
 
-
-class TargetCounts(NamedTuple):
-    """The target phrases that occur more than once, by sorted key, and totals over all pairs."""
-
-    keys: UInt64s
-    occurrences: Int32s
-    partners: Int32s
-    pairs_by_count: Int64s  # How many distinct pairs occur 0, 1, 2, 3, 4 and more times.
-
-
-class ScoredPart(NamedTuple):
-    """Source phrases, how many translations each keeps, and those translations."""
-
-    sources: Sentences
-    sizes: Int64s
-    entries: Phrases
-
-
-def check_table_fits(corpus: ParallelCorpus, job: Job) -> None:
-    """Refuse a corpus whose phrases cannot be scored in the memory allowed. Call it early."""
-    tokens = len(corpus.source.sentences.words) + len(corpus.target.sentences.words)
-    job.require_memory(tokens * _BYTES_A_TOKEN, "the phrase table", "train on fewer sentence pairs")
-
-
-@checkpointed
-def build_table(source: LinkedSide, target: LinkedSide, job: Job) -> PhraseTable:
-    counts = _summed(_over_parts(count_part, (target, source), "Counting", job))
-    scored = _over_parts(score_part, (source, target, counts), "Scoring", job)
-    return PhraseTable.of(SCORES, *_joined(scored))
-
-
-def _over_parts(
-    function: Callable[..., Result], shared: tuple[Any, ...], verb: str, job: Job
-) -> Iterator[Result]:
-    """`function(*shared, part)` for each part of the side that comes first in `shared`."""
-    groups = [[part] for part in split_spans(shared[0])]
-    return chain.from_iterable(map_groups(function, shared, groups, list, job, f"{verb} phrases"))
-
-
-def _summed(parts: Iterable[TargetCounts]) -> TargetCounts:
-    columns = [GrowingArray(dtype) for dtype in (np.uint64, np.int32, np.int32)]
-    totals = np.zeros(6, np.int64)
-    for part in parts:
-        totals += part.pairs_by_count
-        for field, column in enumerate(columns):
-            column.append(part[field])
-    unsorted = [column.finish() for column in columns]
-    order = np.argsort(unsorted[0])
-    keys, occurrences, partners = (
-        joined(map(column.take, blocks(order)), column.dtype) for column in unsorted
-    )
-    return TargetCounts(keys, occurrences, partners, totals)
-
-
-def _joined(parts: Iterable[ScoredPart]) -> ScoredPart:
-    sources, targets, sizes = GrowingSentences(), GrowingSentences(), GrowingArray(np.int64)
-    links, features, reordering = map(GrowingArray, (np.uint32, np.float32, np.float32))
-    for part in parts:
-        sources.append(part.sources)
-        sizes.append(part.sizes)
-        targets.append(part.entries.targets)
-        links.append(part.entries.links)
-        features.append(part.entries.features.ravel())
-        reordering.append(part.entries.reordering.ravel())
-    entries = Phrases(
-        *targets.finish(),
-        links.finish(),
-        features.finish().reshape(-1, len(SCORES)),
-        reordering.finish().reshape(-1, len(ORIENTATIONS)),
-    )
-    return ScoredPart(sources.finish(), sizes.finish(), entries)
-
-
-def _group_pairs(found: Array) -> tuple[Int64s, Int64s]:
-    """The number of each occurrence's pair, and each pair's count."""
-    keys = found["source_key"] * np.uint64(3) + found["target_key"]
-    return np.unique(keys, return_inverse=True, return_counts=True)[1:]
-
-
-def count_part(target: LinkedSide, source: LinkedSide, spans: Spans) -> TargetCounts:
-    found = extract(target, source, spans)
-    pair_of, counts = _group_pairs(found)
-    pair_keys = np.empty(len(counts), np.uint64)
-    pair_keys[pair_of] = found["source_key"]
-    keys, phrase_of, partners = np.unique(pair_keys, return_inverse=True, return_counts=True)
-    occurrences = np.bincount(phrase_of, counts).astype(np.int32)
-    repeated = occurrences > 1
-    return TargetCounts(
-        keys[repeated],
-        occurrences[repeated],
-        partners[repeated].astype(np.int32),
-        np.bincount(counts.clip(max=5), minlength=6),
-    )
-
-
-def score_part(
-    source: LinkedSide, target: LinkedSide, targets: TargetCounts, spans: Spans
-) -> ScoredPart:
-    found = extract(source, target, spans)
-    pair_of, counts = _group_pairs(found)
-    examples = _best_linked(found, pair_of, len(counts))
-    _, phrase_of = np.unique(found["source_key"][examples], return_inverse=True)
-    source_counts, source_partners = np.bincount(phrase_of, counts), np.bincount(phrase_of)
-
-    is_short = found["source_length"][examples] <= _longest_seen_once(len(source.words))
-    worthy = np.flatnonzero((counts > 1) | is_short)
-    pairs, phrase_of = found.take(examples[worthy]), phrase_of[worthy]
-    features = _features(
-        pairs, counts[worthy], source_counts[phrase_of], source_partners[phrase_of], targets
-    )
-    promise = features @ np.array([0.5, 0.25, 1, 0.25], np.float32)
-    best = best_in_groups(phrase_of, promise, TRANSLATIONS_KEPT)
-    pairs = pairs.take(best)
-
-    tokens = ranges(pairs["target_at"], pairs["target_length"])
-    shifts = target.low[tokens] - np.repeat(pairs["source_start"], pairs["target_length"])
-    entries = Phrases(
-        target.words[tokens],
-        offsets_of(pairs["target_length"]),
-        target.links[tokens].astype(np.uint32) << shifts.astype(np.uint32),
-        features[best],
-        _reordering(found, pair_of, counts, worthy[best]),
-    )
-    _, first, sizes = np.unique(phrase_of[best], return_index=True, return_counts=True)
-    at, lengths = pairs["source_at"][first], pairs["source_length"][first]
-    sources = Sentences(source.words[ranges(at, lengths)], offsets_of(lengths))
-    return ScoredPart(sources, sizes, entries)
-
-
-def _longest_seen_once(tokens: int) -> int:
-    limits = (words for size, words in _LONGEST_SEEN_ONCE.items() if tokens > size)
-    return min(limits, default=LONGEST_PHRASE)
-
-
-def _reordering(found: Array, pair_of: Int64s, counts: Int64s, kept: Int64s) -> Float32s:
-    """ln P of each orientation, for the pairs that are kept."""
-    seen = [
-        np.bincount(3 * pair_of + found[side], minlength=3 * len(counts)).reshape(-1, 3)[kept]
-        for side in ("before", "after")
+# A translation, with the occurrence whose links give the highest lexical weights.
+_PAIR = np.dtype(
+    [
+        ("key", np.uint64),
+        ("slot", np.int32),
+        ("count", np.int32),
+        ("orientations", np.int32, len(ORIENTATIONS)),
+        ("target_at", np.int64),
+        ("target_length", np.int32),
+        ("source_start", np.int32),
+        ("source_lexical", np.float32),
+        ("target_lexical", np.float32),
+        ("reverse", np.float32),
+        ("forward", np.float32),
+        ("promise", np.float32),
     ]
-    totals = counts[kept, None] + _ORIENTATION_PRIOR[:3].sum()
-    return np.asarray(np.log((np.hstack(seen) + _ORIENTATION_PRIOR) / totals), np.float32)
+)
 
 
-def _best_linked(found: Array, pair_of: Int64s, pairs: int) -> Int64s:
-    """For each pair, the first occurrence whose links give the highest lexical weights."""
-    weights = found["source_lexical"] + found["target_lexical"]
-    best = np.full(pairs, -np.inf, np.float32)
-    np.maximum.at(best, pair_of, weights)
-    winners = np.flatnonzero(weights == best[pair_of])
-    first = np.full(pairs, len(found))
-    np.minimum.at(first, pair_of[winners], winners)
-    return first
+class LinkedCorpus(NamedTuple):
+    source: LinkedSide
+    target: LinkedSide
+    positions: Int32s  # Those of the source's suffix array.
+    target_counts: Counts
 
 
-def _features(
-    pairs: Array, counts: Int64s, source_count: Array, source_partners: Array, targets: TargetCounts
-) -> Float32s:
-    """Phrase probabilities take Kneser-Ney smoothing (Foster et al. 2006):
+class _Work(NamedTuple):
+    found: Array  # One position's OCCURRENCEs.
+    pairs: Array
+    slots: Int32s  # A hash table of numbers in `pairs`, from 1. It is empty between phrases.
+    best: Int32s  # Numbers in `pairs`.
 
-    P(e | f) = (c(f, e) - D) / c(f) + D n(f) / c(f) * n(e) / n
 
-    where n(f) and n(e) count a phrase's distinct partners, and n all distinct pairs.
-    """
-    target_count, target_partners = np.ones((2, len(pairs)))
-    if len(targets.keys):
-        places = places_in(targets.keys, pairs["target_key"]).clip(max=len(targets.keys) - 1)
-        repeated = targets.keys[places] == pairs["target_key"]
-        target_count[repeated] = targets.occurrences[places[repeated]]
-        target_partners[repeated] = targets.partners[places[repeated]]
-    once, twice = targets.pairs_by_count[1:3]
-    discount = min(once / max(once + 2 * twice, 1), 0.9)
-    lower_order = source_partners * target_partners / max(targets.pairs_by_count.sum(), 1)
-    smoothed = counts - discount + discount * lower_order
-    reverse, forward = np.log(smoothed / target_count), np.log(smoothed / source_count)
-    columns = reverse, pairs["source_lexical"], forward, pairs["target_lexical"]
-    return np.stack(columns, axis=1, dtype=np.float32)
+def translations(corpus: LinkedCorpus, phrases: Ranges) -> tuple[Int64s, Phrases]:
+    """How many translations each phrase has, and all of them, with each phrase's best first."""
+    sampled = np.minimum(phrases.highs - phrases.lows, MOST_OCCURRENCES) * MOST_WIDENINGS
+    most, room = int(sampled.max(initial=1)), int(np.minimum(sampled, TRANSLATIONS_KEPT).sum())
+    work = _Work(
+        np.empty(MOST_WIDENINGS, OCCURRENCE),
+        np.empty(most, _PAIR),
+        np.zeros(1 << most.bit_length(), np.int32),
+        np.empty(TRANSLATIONS_KEPT + 1, np.int32),
+    )
+    out = Phrases(
+        np.empty(room * LONGEST_PHRASE, np.int32),
+        np.zeros(room + 1, np.int64),
+        np.empty(room * LONGEST_PHRASE, np.uint32),
+        np.empty((room, len(SCORES)), np.float32),
+        np.empty((room, len(ORIENTATIONS)), np.float32),
+    )
+    counts = np.empty(len(sampled), np.int64)
+    size = _translate(corpus, phrases, work, counts, out)
+    words = slice(out.offsets[size])
+    return counts, Phrases(
+        out.words[words],
+        out.offsets[: size + 1],
+        out.links[words],
+        *(each[:size] for each in out[3:]),
+    )
+
+
+@kernel
+def _translate(
+    corpus: LinkedCorpus, phrases: Ranges, work: _Work, counts: Int64s, out: Phrases
+) -> int:
+    size = 0
+    for phrase, length in enumerate(phrases.lengths):
+        low, occurrences = phrases.lows[phrase], phrases.highs[phrase] - phrases.lows[phrase]
+        sampled, distinct, total = min(occurrences, MOST_OCCURRENCES), 0, 0
+        for draw in range(sampled):
+            position = corpus.positions[low + draw * occurrences // sampled]
+            found = extract_at(corpus.source, corpus.target, position, length, work.found)
+            for number in range(found):
+                distinct = _count(work.found[number], work, distinct)
+            total += found
+        counts[phrase] = _rank(corpus, work, distinct, total, occurrences / max(sampled, 1))
+        for number in work.best[: counts[phrase]]:
+            _write(corpus.target, work.pairs[number], out, size)
+            size += 1
+    return size
+
+
+@inlined
+def _count(found: Record, work: _Work, distinct: int) -> int:
+    """Add an occurrence to its pair, and return how many pairs there now are."""
+    mask = len(work.slots) - 1
+    slot = np.int64(found.target_key >> np.uint64(40)) & mask
+    while work.slots[slot] and work.pairs[work.slots[slot] - 1].key != found.target_key:
+        slot = (slot + 1) & mask
+    is_new = work.slots[slot] == 0
+    if is_new:
+        work.slots[slot] = distinct + 1
+    pair = work.pairs[work.slots[slot] - 1]
+    if is_new:
+        pair.key, pair.slot, pair.count = found.target_key, slot, 0
+        for kind in range(len(_ORIENTATION_PRIOR)):
+            pair.orientations[kind] = 0
+    pair.count += 1
+    pair.orientations[found.before] += 1
+    pair.orientations[AFTER + found.after] += 1
+    lexical = found.source_lexical + found.target_lexical
+    if is_new or lexical > pair.source_lexical + pair.target_lexical:
+        pair.target_at, pair.target_length = found.target_at, found.target_length
+        pair.source_lexical, pair.target_lexical = found.source_lexical, found.target_lexical
+        pair.source_start = found.source_start
+    return distinct + int(is_new)
+
+
+@helper
+def _rank(corpus: LinkedCorpus, work: _Work, distinct: int, total: int, scale: float) -> int:
+    """Score the pairs, list the most promising in `work.best`, and return how many those are."""
+    kept = 0
+    for number in range(distinct):
+        pair = work.pairs[number]
+        work.slots[pair.slot] = 0
+        discounted = math.log(pair.count - DISCOUNT)
+        pair.forward = discounted - math.log(total)
+        in_corpus = discounted + (math.log(scale) if scale > 1 else 0.0)
+        pair.reverse = min(in_corpus - log_count(corpus.target_counts, pair.key), 0.0)
+        pair.promise = pair.forward + pair.reverse / 2
+        pair.promise += (pair.source_lexical + pair.target_lexical) / 4
+        place = kept
+        while place and work.pairs[work.best[place - 1]].promise < pair.promise:
+            work.best[place] = work.best[place - 1]
+            place -= 1
+        work.best[place] = number
+        kept = min(kept + 1, len(work.best) - 1)
+    return kept
+
+
+@inlined
+def _write(target: LinkedSide, pair: Record, out: Phrases, row: int) -> None:
+    place: Any = out.offsets[row]
+    for token in range(pair.target_at, pair.target_at + pair.target_length):
+        out.words[place] = target.words[token]
+        out.links[place] = np.int64(target.links[token]) << (
+            target.low[token] - pair.source_start & 31
+        )
+        place += 1
+    out.offsets[row + 1] = place
+    scores = out.features[row]
+    scores[0], scores[1] = pair.reverse, pair.source_lexical
+    scores[2], scores[3] = pair.forward, pair.target_lexical
+    for kind, prior in enumerate(_ORIENTATION_PRIOR):
+        share = (pair.orientations[kind] + prior) / (pair.count + _PRIOR_COUNT)
+        out.reordering[row, kind] = math.log(np.float32(share))

@@ -23,7 +23,7 @@ from smt.runtime.arrays import (
     ranges,
 )
 from smt.runtime.files.store import Bundle
-from smt.runtime.jit.kernel import inlined
+from smt.runtime.jit.kernel import inlined, kernel
 from smt.text.sentences import Sentences, checked_offsets
 
 MAX_SOURCE_WORDS = 32  # One bit each in `Phrases.links`.
@@ -32,6 +32,8 @@ AFTER = 3  # Where the orientations to the next phrase start.
 ORIENTATIONS = tuple(
     f"{kind} {side}" for side in ("before", "after") for kind in ("monotone", "swap", "jump")
 )
+# The types of links and of scores. Kernels take the wide ones, and a table may hold either.
+WIDE, NARROW = (np.uint32, np.float32), (np.uint8, np.float16)
 
 
 class Phrases(NamedTuple):
@@ -52,15 +54,16 @@ class Phrases(NamedTuple):
         return Sentences(self.words, self.offsets)
 
     def take(self, rows: Array) -> "Phrases":
+        """These entries, in the WIDE types."""
         starts = self.offsets.take(rows)
         lengths = self.offsets[1:].take(rows) - starts
         words = ranges(starts, lengths)
         return Phrases(
             self.words.take(words),
             offsets_of(lengths),
-            self.links.take(words),
-            self.features.take(rows, axis=0),
-            self.reordering.take(rows, axis=0),
+            self.links.take(words).astype(np.uint32, copy=False),
+            self.features.take(rows, axis=0).astype(np.float32, copy=False),
+            self.reordering.take(rows, axis=0).astype(np.float32, copy=False),
         )
 
     @classmethod
@@ -91,6 +94,24 @@ class Matches(NamedTuple):
         counts = counts_in(offsets_of(self.counts), keep)
         left = counts > 0
         return Matches(self.starts[left], self.lengths[left], counts[left])
+
+
+class Options(NamedTuple):
+    """Some ways to translate runs of a text. The phrases are in the order of their matches."""
+
+    matches: Matches
+    phrases: Phrases
+
+    @classmethod
+    def join(cls, parts: Sequence["Options"], columns: int = 0) -> "Options":
+        """`columns` is as for `Phrases.join`."""
+        matches = Matches(*np.concatenate([part.matches for part in parts], axis=1))
+        return cls(matches, Phrases.join([part.phrases for part in parts], columns))
+
+    def keeping(self, keep: Bools) -> "Options":
+        if keep.all():
+            return self
+        return Options(self.matches.keeping(keep), self.phrases.take(np.flatnonzero(keep)))
 
 
 @inlined
@@ -131,33 +152,13 @@ class PhraseTable:
         longest = int(sources.lengths.max(initial=1))
         return cls(tuple(names), sources, offsets_of(counts), entries, keys[keyed], keyed, longest)
 
-    def match(self, text: Sentences) -> tuple[Matches, Int64s]:
-        """Every run of the text that is a source phrase, and the rows of all their entries."""
-        starts = np.arange(len(text.words) if len(self.keys) else 0)
-        room = np.repeat(text.offsets[1:], text.lengths)[starts] - starts
-        keys = np.zeros(len(starts), np.uint64)
-        found = []
-        for length in range(1, self.longest + 1):
-            fits = np.flatnonzero(room >= length)
-            keys = extend_key(keys[fits], text.words[starts[fits] + length - 1])
-            order = np.argsort(keys)  # Searches in order share their first steps.
-            starts, room, keys = starts[fits[order]], room[fits[order]], keys[order]
-            places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-            hits = np.flatnonzero(self.keys[places] == keys)
-            found.append([starts[hits], np.full(len(hits), length), self.keyed[places[hits]]])
-        matched = np.concatenate(found, axis=1)
-        at, lengths, phrases = matched.take(np.argsort(matched[0], kind="stable"), axis=1)
-        first = self.offsets[phrases]
+    def match(self, text: Sentences) -> Options:
+        """Every run of the text that is a source phrase, with its entries."""
+        found = np.empty((3, len(text.words) * self.longest), np.int64)
+        starts, lengths, places = found[:, : _find(self.keys, self.longest, text, found)]
+        first = self.offsets[phrases := self.keyed[places]]
         counts = self.offsets[phrases + 1] - first
-        return Matches(at, lengths, counts), ranges(first, counts)
-
-    def rows_of(self, phrases: Sentences) -> list[range]:
-        """The entries of each of these phrases; none if it is not listed."""
-        keys = phrase_keys(phrases)
-        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        numbers, listed = self.keyed[places], self.keys[places] == keys
-        starts, stops = self.offsets[numbers] * listed, self.offsets[numbers + 1] * listed
-        return list(map(range, starts.tolist(), stops.tolist()))
+        return Options(Matches(starts, lengths, counts), self.entries.take(ranges(first, counts)))
 
     def pruned(self, longest: int, translations: int) -> "PhraseTable":
         """The source phrases up to this length, each with its first few entries."""
@@ -178,11 +179,12 @@ class PhraseTable:
         sources = Sentences.from_bundle(bundle.parts["sources"], source_words)
         stored = bundle.parts["entries"]
         targets = Sentences.from_bundle(stored, target_words)
+        bits, real = NARROW if stored.arrays["links"].dtype == NARROW[0] else WIDE
         entries = Phrases(
             *targets,
-            stored.array("links", np.uint32, len(targets.words)),
-            stored.array("features", np.float32, targets.size, len(names)),
-            stored.array("reordering", np.float32, targets.size, len(ORIENTATIONS)),
+            stored.array("links", bits, len(targets.words)),
+            stored.array("features", real, targets.size, len(names)),
+            stored.array("reordering", real, targets.size, len(ORIENTATIONS)),
         )
         offsets = checked_offsets(bundle, entries.size, empty_runs=False)
         if len(offsets) != len(sources.offsets) or not 1 <= longest <= MAX_SOURCE_WORDS:
@@ -190,6 +192,33 @@ class PhraseTable:
         keys = bundle.array("keys", np.uint64, sources.size)
         keyed = bundle.array("keyed", np.int32, sources.size, within=range(sources.size))
         return cls(names, sources, offsets, entries, keys, keyed, longest)
+
+
+@kernel
+def _find(keys: UInt64s, longest: int, text: Sentences, found: Int64s) -> int:
+    """Write the start, length and place in `keys` of each listed run, and return their number."""
+    count = 0
+    for sentence in range(len(text.offsets) - 1 if len(keys) else 0):
+        end = text.offsets[sentence + 1]
+        for start in range(text.offsets[sentence], end):
+            key = np.uint64(0)
+            for length in range(1, min(longest, end - start) + 1):
+                key = extend_key(key, text.words[start + length - 1])
+                place = last_at_most(keys, key)
+                found[0, count], found[1, count], found[2, count] = start, length, place
+                count += keys[place] == key
+    return count
+
+
+@inlined
+def last_at_most(ordered: Array, value: Any) -> int:
+    """The place of the last item that is no greater, or 0. It has no branch to mispredict."""
+    first, size = 0, len(ordered)
+    while size > 1:
+        half = size >> 1
+        first += half * (ordered[np.uint64(first + half)] <= value)
+        size -= half
+    return first
 
 
 def links_from_bits(bits: Array, offsets: Int64s, shifts: Int64s | None = None) -> Links:

@@ -8,6 +8,7 @@ from smt.system.trust.confidence import default_confidence
 
 def migrate(translator: Bundle) -> None:
     parts = translator.parts
+    parts["decoder"].arrays.pop("estimates", None)  # Before version 3, the entries' were stored.
     if "confidence" not in parts:
         parts["confidence"] = default_confidence().to_bundle()
     if "splitter" not in parts:  # Version 1.

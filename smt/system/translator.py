@@ -144,7 +144,9 @@ class Translator:
         """What reads a text, and gathers all that the search may choose among."""
         table = self.decoder.table
         forward = next(n for n, name in enumerate(table.names) if name in self.direct_weights)
-        protector = Protector(Knowledge(self.reader, self.target, table, forward))
+        protector = Protector(
+            Knowledge(self.reader, self.target, table, forward, self.decoder.index)
+        )
         return TranslationOptions(protector, Renderer(self.target_language), self.decoder, self.oov)
 
     @cached_property

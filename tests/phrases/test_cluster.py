@@ -5,7 +5,7 @@ import pytest
 
 from smt.lm import train_ngram
 from smt.lm.estimation import counts
-from smt.phrases import extract
+from smt.phrases import suffixes
 from smt.runtime.workspace import workspace
 from smt.text.corpus import Corpus
 from tests.lm.naive import zipf_lines
@@ -31,7 +31,7 @@ def on_workers(client, compute):
 
 
 def test_workers_give_the_same_phrase_table(client, monkeypatch):
-    monkeypatch.setattr(extract, "TOKENS_IN_A_PART", 50)
+    monkeypatch.setattr(suffixes, "TOKENS_IN_A_PART", 50)
     pairs = linked_pairs(100)
     np.testing.assert_equal(on_workers(client, lambda: table_of(pairs)), table_of(pairs))
 

@@ -6,11 +6,11 @@ import random
 import numpy as np
 import pytest
 
-from smt.phrases import extract, linked, score
+from smt.phrases import index, linked, suffixes
 from smt.runtime import checkpoint, disk, workspace
 from smt.runtime.errors import SmtError
-from smt.text.parallel import ParallelCorpus
-from tests.phrases.test_table import count_pairs, table_of
+from smt.text.sentences import Sentences
+from tests.phrases.test_table import table_of
 
 
 def linked_pairs(count):
@@ -28,32 +28,22 @@ def test_small_parts_on_disk_give_the_same_table(monkeypatch):
     whole = table_of(pairs)
     monkeypatch.setattr(disk, "is_large", bool)
     monkeypatch.setattr(linked, "CHUNK_TOKENS", 30)
-    monkeypatch.setattr(extract, "TOKENS_IN_A_PART", 10)
+    monkeypatch.setattr(suffixes, "TOKENS_IN_A_PART", 10)
     np.testing.assert_equal(table_of(pairs), whole)
-
-
-def test_a_large_corpus_loses_only_long_pairs_seen_once(monkeypatch):
-    pairs = linked_pairs(100)
-    monkeypatch.setattr(score, "TRANSLATIONS_KEPT", 1000)
-    whole, counts = table_of(pairs), count_pairs(pairs)
-    monkeypatch.setattr(score, "_LONGEST_SEEN_ONCE", {10: 3, 100: 1, 10_000: 0})
-    expected = {pair: whole[pair] for pair in whole if counts[pair] > 1 or " " not in pair[0]}
-    assert len(expected) < len(whole)
-    np.testing.assert_equal(table_of(pairs), expected)
 
 
 def test_a_corpus_too_large_for_the_memory_is_refused(monkeypatch):
     monkeypatch.setattr("smt.runtime.memory._INTERPRETER", workspace.LEAST_MEMORY - 1000)
     with workspace.workspace(memory=workspace.LEAST_MEMORY) as job:
-        score.check_table_fits(ParallelCorpus.from_lines(["a b"] * 10, ["c"] * 10), job)
+        index.check_index_fits([Sentences.of([[0] * 30])], job)
         with pytest.raises(SmtError, match="phrase table needs about 513M"):
-            score.check_table_fits(ParallelCorpus.from_lines(["a b"] * 100, ["c"] * 100), job)
+            index.check_index_fits([Sentences.of([[0] * 300])], job)
 
 
 def test_an_interrupted_table_resumes_at_the_part_that_was_next(monkeypatch, tmp_path):
     monkeypatch.setattr(checkpoint, "GRACE_SECONDS", 0)
-    monkeypatch.setattr(extract, "TOKENS_IN_A_PART", 100)
-    pairs, calls, score_part = linked_pairs(100), [], score.score_part
+    monkeypatch.setattr(suffixes, "TOKENS_IN_A_PART", 40)
+    pairs, calls, score_part = linked_pairs(100), [], index.score_part
 
     @functools.wraps(score_part)
     def interrupted_once(*arguments):
@@ -63,7 +53,7 @@ def test_an_interrupted_table_resumes_at_the_part_that_was_next(monkeypatch, tmp
         return score_part(*arguments)
 
     whole = table_of(pairs)
-    monkeypatch.setattr(score, "score_part", interrupted_once)
+    monkeypatch.setattr(index, "score_part", interrupted_once)
     with pytest.raises(KeyboardInterrupt), workspace.workspace(tmp_path / "model", threads=1):
         table_of(pairs)
     with workspace.workspace(tmp_path / "model", threads=1):

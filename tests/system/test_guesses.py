@@ -6,8 +6,6 @@ from itertools import product
 import pytest
 
 from smt.formats.links.links import Links
-from smt.phrases.linked import linked_sides
-from smt.phrases.score import build_table
 from smt.runtime.job import SERIAL
 from smt.system.oov import dictionary
 from smt.system.oov.affixes import keeping_affixes
@@ -18,6 +16,7 @@ from smt.system.reader import SourceReader
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.truecase import Truecaser
+from tests.phrases.test_table import whole_table
 
 NOUNS = {
     "fisk": "fish",
@@ -67,7 +66,7 @@ def offered(oov, word, first=False):
 def learnt(words, *languages):
     corpus = ParallelCorpus.from_lines(list(words), list(words.values()))
     links = Links.of([[(0, j) for j in range(len(each.split()))] for each in words.values()])
-    table = build_table(*linked_sides(corpus, links, SERIAL), SERIAL)
+    table = whole_table(corpus, links, SERIAL)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(dictionary, "_FUNCTION_WORDS", 2)
         found = Dictionary.of(
@@ -137,10 +136,10 @@ def test_the_table_may_not_lose_a_negative_prefix():
     pairs += [("antal", "number"), ("olycka", "accident")]
     corpus = ParallelCorpus.from_lines(*zip(*pairs))
     links = Links.of([[(n, n) for n in range(len(line.split()))] for line, _ in pairs])
-    table = build_table(*linked_sides(corpus, links, SERIAL), SERIAL)
+    table = whole_table(corpus, links, SERIAL)
     reader = SourceReader(corpus.source.vocabulary, Truecaser.train(corpus.source), ("sv", "en"))
     target = corpus.target.vocabulary
     knowledge = Knowledge(reader, target, table, table.names.index("phrase forward"))
     text = Corpus(reader.vocabulary, reader.vocabulary.encode("obegränsat antal olycka".encode()))
-    _, rows, _ = keeping_affixes(*table.match(text.sentences), text, knowledge)
-    assert target.spell(table.entries.take(rows).targets) == ["unlimited", "number", "accident"]
+    keep, _ = keeping_affixes(found := table.match(text.sentences), text, knowledge)
+    assert target.spell(found.keeping(keep).phrases.targets) == ["unlimited", "number", "accident"]

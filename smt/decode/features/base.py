@@ -21,8 +21,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from smt.decode.lattice import Lattice
-from smt.phrases.table import PhraseTable
-from smt.runtime.arrays import Float32s, Int32s, Int64s
+from smt.runtime.arrays import Float32s, Int32s
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
 from smt.text.corpus import Corpus
@@ -31,7 +30,7 @@ from smt.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from smt.lm.ngram.model import NgramModel
-    from smt.phrases.linked import LinkedSide
+    from smt.phrases.side import LinkedSide
     from smt.text.parallel import ParallelCorpus
 
 
@@ -49,7 +48,7 @@ class Input(NamedTuple):
     lattice: Lattice
     text: Sentences  # In the model's source ids.
     spelt: Corpus  # The same tokens, with the spellings of unknown words too.
-    rows: Int64s  # The table's entry for each of the first options. The rest are not in it.
+    listed: int  # So many options, from the first on, are phrase pairs. The rest are improvised.
 
 
 class Evidence(NamedTuple):
@@ -79,10 +78,6 @@ class Feature:
     def learn(cls, evidence: Evidence, job: Job) -> Self:
         return cls()
 
-    def for_table(self, table: PhraseTable, job: Job) -> Self:
-        """The feature, with anything that it works out ahead for the table's entries."""
-        return self
-
     def read(self, text: Input) -> Any:
         """Its view of a text, which serves every search of that text."""
         return text
@@ -106,4 +101,3 @@ class Feature:
 class Sizes(NamedTuple):
     source_words: int
     target_words: int
-    entries: int

@@ -1,8 +1,7 @@
 """ln P(target words), under an n-gram model of the words, and perhaps one of their classes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -10,13 +9,13 @@ import numpy as np
 from smt.decode.features.base import Evidence, Feature, Input, Sentence, Sizes
 from smt.lm.ngram.automaton import CELL, Tables, advance
 from smt.lm.ngram.model import NgramModel
-from smt.phrases.table import PhraseTable, extend_key
-from smt.runtime.arrays import Float32s, Int32s, Int64s, Record, split_work
+from smt.phrases.table import extend_key
+from smt.runtime.arrays import Float32s, Int32s, Int64s, Record
 from smt.runtime.errors import SmtError
 from smt.runtime.files.store import Bundle
 from smt.runtime.jit.intrinsics import prefetch
 from smt.runtime.jit.kernel import kernel
-from smt.runtime.job import SERIAL, Job
+from smt.runtime.job import Job
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, row_of
@@ -31,7 +30,6 @@ _CLASS_ORDER = 7
 class LanguageModels(Feature):
     models: dict[str, NgramModel]  # By the name of their value.
     tokens: Int32s  # [target word, model]: the model's id for the word, or for a new word's shape.
-    estimates: Float32s = field(default_factory=lambda: np.zeros(0, np.float32))  # [entry, model]
 
     STATE: ClassVar = [("contexts", np.uint32, _MOST_MODELS)]
     WEIGHTS: ClassVar = {LANGUAGE_MODEL: 0.7, CLASS_MODEL: 0.5}
@@ -94,22 +92,6 @@ class LanguageModels(Feature):
         models = words.models | {CLASS_MODEL: train_mixed([text], None, _CLASS_ORDER, job)}
         return cls(models, np.column_stack([words.tokens, classes]))
 
-    def for_table(self, table: PhraseTable, job: Job) -> "LanguageModels":
-        return replace(self, estimates=self.out_of_context(table.entries.targets, job))
-
-    def out_of_context(self, phrases: Sentences, job: Job) -> Float32s:
-        """[phrase, model]: ln P of the phrase, with nothing known of the words before it."""
-        estimates = np.empty((phrases.size, len(self.models)), np.float32)
-
-        def fill(column: int, model: NgramModel, span: tuple[int, int]) -> None:
-            part, out = phrases.between(*span), estimates[span[0] : span[1]]
-            _estimate(model.tables, model.empty_state, self.tokens, column, part, out)
-
-        chunks = split_work(phrases.offsets + np.arange(phrases.size + 1), 1 << 18)
-        for column, model in enumerate(self.models.values()):
-            list(job.map(partial(fill, column, model), chunks))
-        return estimates
-
     def word_scores(self, sentences: Sentences) -> tuple[Float32s, Float32s]:
         """The first model's ln P of each word: alone, and after the words before it."""
         model, known = next(iter(self.models.values())), len(self.tokens) - SHAPES
@@ -121,9 +103,14 @@ class LanguageModels(Feature):
         return alone, np.delete(with_stops, offsets[1:] + np.arange(sentences.size))
 
     def estimate(self, view: Input) -> Float32s:
-        targets = view.lattice.options.targets
-        unlisted = self.out_of_context(targets.between(len(view.rows), targets.size), SERIAL)
-        return np.vstack([self.estimates.take(view.rows, axis=0), unlisted])
+        return self.out_of_context(view.lattice.options.targets)
+
+    def out_of_context(self, phrases: Sentences) -> Float32s:
+        """[phrase, model]: ln P of the phrase, with nothing known of the words before it."""
+        estimates = np.empty((phrases.size, len(self.models)), np.float32)
+        for column, model in enumerate(self.models.values()):
+            _estimate(model.tables, model.empty_state, self.tokens, column, phrases, estimates)
+        return estimates
 
     def scorer(self, view: Input, weights: Mapping[str, float]) -> Scorer:
         models = list(self.models.values())
@@ -138,7 +125,6 @@ class LanguageModels(Feature):
     def store(self, decoder: Bundle) -> None:
         parts = {str(place): model.to_bundle() for place, model in enumerate(self.models.values())}
         decoder.parts[self.PART] = Bundle({"names": self.names}, {"tokens": self.tokens}, parts)
-        decoder.arrays["estimates"] = self.estimates
 
     @classmethod
     def load(cls, decoder: Bundle, sizes: Sizes) -> "LanguageModels":
@@ -152,8 +138,7 @@ class LanguageModels(Feature):
         for ids, model in zip(tokens.T, models.values()):
             if ids.min() < 0 or ids.max() > max(model.unknown, model.stop):
                 raise ValueError("a target word is not in the language model")
-        estimates = decoder.array("estimates", np.float32, sizes.entries, len(models))
-        return cls(models, tokens, estimates)
+        return cls(models, tokens)
 
 
 @kernel

@@ -102,4 +102,4 @@ class NnjmFeature(Feature):
 
     @classmethod
     def load(cls, decoder: Bundle, sizes: Sizes) -> "NnjmFeature":
-        return cls(Nnjm.from_bundle(decoder.parts[cls.PART], *sizes[:2]))
+        return cls(Nnjm.from_bundle(decoder.parts[cls.PART], *sizes))

@@ -63,7 +63,7 @@ class Reordering(Feature):
 
     def read(self, text: Input) -> Float32s:
         scores = text.lattice.options.reordering
-        scores[len(text.rows) :] = np.log(self.unlisted * 2)
+        scores[text.listed :] = np.log(self.unlisted * 2)
         return scores
 
     def scorer(self, view: Float32s, weights: Mapping[str, float]) -> Scorer:

@@ -22,7 +22,7 @@ from smt.runtime.job import Job
 from smt.runtime.memory import hold
 
 FORMAT = "smt-model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 _ARRAY_FILE = re.compile(r".+\.[0-9a-f]{16}\.npy")  # An earlier save may have left some unlisted.
 _UNFIT = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError

@@ -163,8 +163,8 @@ class _Side:
 
 def _from_table(source: _Side, target: _Side, knowledge: Knowledge) -> _Counts:
     ids = knowledge.reader.vocabulary.ids_of(source.corpus.vocabulary)
-    matches, rows = knowledge.table.match(Sentences(ids, np.arange(len(ids) + 1)))
-    entries, given = knowledge.table.entries.take(rows), np.repeat(matches.starts, matches.counts)
+    matches, entries = knowledge.table.match(Sentences(ids, np.arange(len(ids) + 1)))
+    given = np.repeat(matches.starts, matches.counts)
     counts = _TABLE_COUNT * np.exp(np.minimum(entries.features[:, knowledge.forward], 0))
     source.listed = source.summed(np.bincount(given, counts, len(ids)))
     is_known = knowledge.target_words.ids_of(target.corpus.vocabulary) != UNKNOWN

@@ -2,27 +2,26 @@
 
 import numpy as np
 
-from smt.phrases.table import Matches
-from smt.runtime.arrays import Bools, Int64s, counts_in, offsets_of, owners_of
+from smt.phrases.table import Matches, Options
+from smt.runtime.arrays import Bools, counts_in, offsets_of, owners_of
 from smt.system.oov.morphology import POSITIVE, morphology
 from smt.system.protect.knowledge import ESTABLISHED, Knowledge
 from smt.text.corpus import Corpus, tokens_where
 
 
-def keeping_affixes(
-    matches: Matches, rows: Int64s, corpus: Corpus, knowledge: Knowledge
-) -> tuple[Matches, Int64s, Bools]:
-    """Without the options that lose one. It counts unless its word is well known to be positive.
+def keeping_affixes(found: Options, corpus: Corpus, knowledge: Knowledge) -> tuple[Bools, Bools]:
+    """Which options lose none. One counts unless its word is well known to be positive.
 
     Also which tokens have such an affix, and were seen too seldom to do without guesses.
     """
     source, target = map(morphology, knowledge.reader.languages)
     looks = tokens_where(corpus, source.looks_negative)
+    matches, keep = found.matches, np.ones(found.phrases.size, np.bool_)
     if not (looks.any() and target.language.negative_affixes):
-        return matches, rows, np.zeros_like(looks)
+        return keep, np.zeros_like(looks)
     places = np.flatnonzero(np.repeat(_covering(matches, looks), matches.counts))
     owners = owners_of(offsets_of(matches.counts), places)
-    options = knowledge.table.entries.take(rows[places])
+    options = found.phrases.take(places)
     distinct, each = np.unique(options.words, return_inverse=True)
     polarities = [target.polarity(word) for word in knowledge.target_words.decode(distinct)]
     negative = counts_in(options.offsets, np.array(polarities)[each] != POSITIVE) > 0
@@ -34,9 +33,8 @@ def keeping_affixes(
     )
     rare = looks & (mass > 0) & (mass < ESTABLISHED)
     affixed = rare | (2 * negative_mass > mass)
-    keep = np.ones(len(rows), np.bool_)
     keep[places] = negative | ~_covering(matches, affixed)[owners]
-    return matches.keeping(keep), rows[keep], rare
+    return keep, rare
 
 
 def _covering(matches: Matches, tokens: Bools) -> Bools:

@@ -15,6 +15,7 @@ from smt.decode.decoder import PHRASES, WORDS, Decoder
 from smt.decode.features.language_model import LanguageModels
 from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
+from smt.phrases.index import build_index, build_table
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import SERIAL
 from smt.system.oov.dictionary import Dictionary
@@ -53,7 +54,6 @@ class Cognates:
         # Translating needs none of these, and starts sooner without them.
         from smt.lm.estimation.training import train_ngram
         from smt.phrases.linked import linked_sides
-        from smt.phrases.score import build_table
         from smt.text.parallel import ParallelCorpus
 
         """None where the languages share too few words."""
@@ -72,9 +72,9 @@ class Cognates:
         alike = Counter(word[-_ENDING:] for word, _ in pairs)
         rates = {ending: round(count / (seen[ending] + 2), 2) for ending, count in alike.items()}
         corpus = ParallelCorpus.from_lines(*(map(_letters, side) for side in zip(*pairs)))
-        table = build_table(*linked_sides(corpus, Links.of(links), SERIAL), SERIAL).pruned(
-            _LONGEST_PIECE, _SPELLINGS_OF_A_PIECE
-        )
+        table = build_table(
+            build_index(*linked_sides(corpus, Links.of(links), SERIAL), SERIAL), SERIAL, whole=True
+        ).pruned(_LONGEST_PIECE, _SPELLINGS_OF_A_PIECE)
         words = dict.fromkeys(word.lower() for word in dictionary.target.words if word.isalpha())
         letters = train_ngram(Corpus.from_lines(map(_letters, words)), 6, threads=1)
         language = LanguageModels.of("letters", letters, corpus.target.vocabulary)
@@ -92,9 +92,7 @@ class Cognates:
         if not (words := [word for word in words if self._alphabet.issuperset(word)]):
             return {}
         text = self.source.encode("\n".join(map(_letters, words)).encode())
-        problem = self.decoder.problem(
-            text, Corpus(self.source, text), self.decoder.table.match(text)
-        )
+        problem = self.decoder.problem(text, Corpus(self.source, text), self.decoder.match(text))
         found = self.decoder.search(problem, _BEAM, _SPELLINGS)
         letters = "".join(self.target.decode(found.targets.words))
         ends = found.targets.offsets.tolist()

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from smt.decode.decoder import Decoder, Problem
+from smt.phrases.table import Options
 from smt.runtime.arrays import Array, Bools, offsets_of
 from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
@@ -44,24 +45,24 @@ class TranslationOptions:
     def problem(self, source: Source, output: OutputWords) -> Problem:
         table, size = self.decoder.table, len(source.text.words)
         extras = self._for_spans(source)
-        matches, rows = table.match(source.text)
+        found = self.decoder.match(source.text)
         listed, served = np.zeros(size, np.bool_), source.span_of >= 0
-        listed[matches.starts[matches.lengths == 1]] = True
+        listed[found.matches.starts[found.matches.lengths == 1]] = True
         # Tokens for an imported system get just what Moses would give them.
         if source.protected or not (
             source.pretokenized and self.protector.knowledge.reader.from_moses
         ):
             facts, knowledge = self._facts(source, extras), self.protector.knowledge
-            matches, rows, rare = keeping_affixes(matches, rows, source.corpus, knowledge)
-            matches, rows = admitted(matches, rows, table.entries, knowledge.forward, facts)
+            keep, rare = keeping_affixes(found, source.corpus, knowledge)
+            found = found.keeping(keep & admitted(found, knowledge.forward, facts))
             if self.oov:
                 extras += self._for_words(source, rare & ~served, self.oov)
-        served[matches.starts[matches.lengths == 1]] = True
+        served[found.matches.starts[found.matches.lengths == 1]] = True
         extras += self._for_words(source, ~served & listed, None)
         extras += self._for_words(source, ~served & ~listed, self.oov)
         extra = as_entries(extras, self.decoder.static_names, table.entries, output)
         return self.decoder.problem(
-            source.text, source.corpus, (matches, rows), extra, source.walls
+            source.text, source.corpus, found, Options(*extra), source.walls
         )
 
     def _for_spans(self, source: Source) -> list[SpanOptions]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.phrases.table import Matches, Phrases
+from smt.phrases.table import Matches, Options, Phrases
 from smt.runtime.arrays import Array, Bools, Int64s, offsets_of
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.system.protect.knowledge import ALWAYS, ESTABLISHED, FORBIDDEN, NEVER
@@ -28,27 +28,19 @@ class Facts(NamedTuple):
     renderings: Sentences
 
 
-def admitted(
-    matches: Matches, rows: Int64s, entries: Phrases, forward: int, facts: Facts
-) -> tuple[Matches, Int64s]:
-    """`forward` is the entries' column for ln P(target | source)."""
-    keep, offsets = np.zeros(len(rows), np.bool_), offsets_of(matches.counts)
-    _admit(matches, offsets, rows, entries, forward, facts, keep)
-    return matches.keeping(keep), rows[keep]
+def admitted(options: Options, forward: int, facts: Facts) -> Bools:
+    """Which options keep the facts. `forward` is their column for ln P(target | source)."""
+    keep = np.zeros(options.phrases.size, np.bool_)
+    _admit(*options, offsets_of(options.matches.counts), forward, facts, keep)
+    return keep
 
 
 @kernel
 def _admit(
-    matches: Matches,
-    offsets: Int64s,
-    rows: Int64s,
-    entries: Phrases,
-    forward: int,
-    facts: Facts,
-    keep: Bools,
+    matches: Matches, entries: Phrases, offsets: Int64s, forward: int, facts: Facts, keep: Bools
 ) -> None:
     for match, start in enumerate(matches.starts):
-        stop, own = start + matches.lengths[match], rows[offsets[match] : offsets[match + 1]]
+        stop, own = start + matches.lengths[match], range(offsets[match], offsets[match + 1])
         if _splits_span(facts.spans, start) or _splits_span(facts.spans, stop):
             continue
         least, most, may_add = 0, 0, True  # Negators that an option must have, and may have.
@@ -57,12 +49,12 @@ def _admit(
             most += negation > NEVER
             may_add &= negation != FORBIDDEN
         most += may_add and _usually_adds_negator(entries, own, forward, facts, most)
-        for number, row in enumerate(own):
+        for row in own:
             first, last = entries.offsets[row], entries.offsets[row + 1]
             words, links = entries.words[first:last], entries.links[first:last]
             sure, possible = _negators(facts, words)
             fits = sure <= most and possible >= least
-            keep[offsets[match] + number] = fits and _keeps_values(facts, start, stop, words, links)
+            keep[row] = fits and _keeps_values(facts, start, stop, words, links)
 
 
 @inlined
@@ -102,7 +94,7 @@ def _negators(facts: Facts, words: Array) -> tuple[int, int]:
 
 @inlined
 def _usually_adds_negator(
-    entries: Phrases, rows: Int64s, forward: int, facts: Facts, negations: int
+    entries: Phrases, rows: range, forward: int, facts: Facts, negations: int
 ) -> bool:
     """As Swedish "förbjudet" may be "not allowed", and "eller hur" is "isn't it"."""
     adding = 0.0

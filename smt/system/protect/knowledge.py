@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
+from smt.phrases.index import PhraseIndex, options_for
 from smt.phrases.table import PhraseTable
 from smt.runtime.arrays import Array, Bools, offsets_of
 from smt.runtime.remembered import Remembered
@@ -40,6 +41,7 @@ class Knowledge:
     target_words: Vocabulary
     table: PhraseTable
     forward: int  # The table's column for ln P(target | source).
+    index: PhraseIndex | None = None
 
     @cached_property
     def source(self) -> Language:
@@ -88,8 +90,13 @@ class Knowledge:
     def _look_up(self, phrases: list[Phrase]) -> list[Senses]:
         lengths = np.array([*map(len, phrases)])
         words = self.reader.vocabulary.ids(chain(*phrases))
-        entries, found = self.table.entries, []
-        for rows in self.table.rows_of(Sentences(words, offsets_of(lengths))):
+        text = Sentences(words, offsets_of(lengths))
+        matches, entries = options_for(text, self.table, self.index)
+        runs = zip(matches.starts.tolist(), matches.lengths.tolist())
+        listed = dict(zip(runs, starmap(range, pairwise(offsets_of(matches.counts).tolist()))))
+        found = []
+        for run in zip(text.offsets.tolist(), lengths.tolist()):
+            rows = listed.get(run, range(0))
             scores = entries.features[rows.start : rows.stop, self.forward].tolist()
             ranked = [row for _, row in sorted(zip(scores, rows), reverse=True)[:3]]
             senses = [tuple(self.target_words.decode(entries.targets.sentence(r))) for r in ranked]

@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.lm.ngram.model import NgramModel
 from smt.lm.training import train_mixed
-from smt.phrases.score import check_table_fits
+from smt.phrases.index import check_index_fits
 from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
@@ -88,7 +88,7 @@ def prepare(
         raise SmtError(f"nothing to train on. {cleaning.summary()}")
     corpus = tokenized.where(cleaning.keep)
     if phrase_based:
-        check_table_fits(corpus, job)
+        check_index_fits([corpus.source.sentences, corpus.target.sentences], job)
 
     if language_model is None:
         texts = [corpus.target, *map(target_splitter.split, mono)]

@@ -12,8 +12,9 @@ from smt.decode.features.nnjm import NnjmFeature
 from smt.decode.features.registry import FEATURES
 from smt.formats.links.links import Links
 from smt.lm.classes import induce_classes
+from smt.phrases.index import build_index, build_table
 from smt.phrases.linked import smoothed_sides
-from smt.phrases.score import SCORES, build_table
+from smt.phrases.score import SCORES
 from smt.runtime.arrays import Int32s
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.files.store import Bundle
@@ -59,10 +60,10 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
     spare = replace(job, threads=max(job.threads - (len(target.words) < _LARGE_CORPUS), 1))
 
     def count() -> tuple[Decoder, OovModel]:
-        table = build_table(source, target, spare)
-        log.info(f"Phrase table: {table.entries.size:,} pairs")
+        table = build_table(index := build_index(source, target, spare), spare)
+        log.info(f"Phrase table: {table.entries.size:,} frequent pairs, and an index for the rest")
         features = [kind.learn(evidence, spare) for kind in FEATURES if kind is not NnjmFeature]
-        decoder = Decoder.of(table, features, WEIGHTS, _DISTORTION_LIMIT, spare)
+        decoder = Decoder.of(table, features, WEIGHTS, _DISTORTION_LIMIT, index)
         words = corpus.source.vocabulary
         learnt = _oov_bundle(Dictionary.of(table, words, corpus.target, data.target), spare)
         return decoder, OovModel.from_bundle(learnt, data.reader, data.target, table)

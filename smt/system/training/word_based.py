@@ -38,7 +38,7 @@ def build_word_based(data: TrainingData, aligner: Aligner, channel: str, job: Jo
         DISTORTION: 1.0 if channel == "hmm" else _TIE_BREAK,
     }
     window = _WINDOW if data.dev or channel == "hmm" else _FREE_WINDOW
-    decoder = Decoder.of(table, [Distortion(), language], weights, window, job)
+    decoder = Decoder.of(table, [Distortion(), language], weights, window)
     # Until it is tuned, both terms of Bayes' rule count in full, and nothing else does.
     exact = {LANGUAGE_MODEL: 1.0, CHANNEL: 1.0, DISTORTION: _TIE_BREAK}
     exact = dict.fromkeys([*decoder.weights, CHANNEL, DIRECT], 0.0) | exact

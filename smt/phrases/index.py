@@ -1,0 +1,120 @@
+"""The linked training corpus, indexed so that a phrase's translations can be extracted on demand.
+
+Most phrases are rare, and are quick to extract but costly to store. So a phrase table need hold
+only the single words and the frequent phrases (Callison-Burch, Bannard and Schroeder 2005).
+"""
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from smt.phrases.counts import Counts, count_phrases
+from smt.phrases.score import SCORES, LinkedCorpus, translations
+from smt.phrases.side import LinkedSide
+from smt.phrases.suffixes import Part, Suffixes
+from smt.phrases.table import NARROW, ORIENTATIONS, WIDE, Matches, Options, Phrases, PhraseTable
+from smt.runtime.arrays import Int64s, offsets_of, ranges
+from smt.runtime.checkpoint import checkpointed, map_groups
+from smt.runtime.disk import GrowingArray
+from smt.runtime.files.store import Bundle
+from smt.runtime.job import Job
+from smt.text.sentences import GrowingSentences, Sentences, checked_offsets
+
+RARE = 8  # Occurrences. The more, the smaller a model is, and the slower.
+_BYTES_A_TOKEN = 13  # Read at random: its LinkedSide, its suffix, and its share of the counts.
+
+_Scored = tuple[Sentences, Int64s, Phrases]  # Source phrases, their numbers of entries, and those.
+
+
+@dataclass(frozen=True)
+class PhraseIndex:
+    source: LinkedSide
+    target: LinkedSide
+    suffixes: Suffixes  # Of the source.
+    target_counts: Counts
+    rare: int  # It serves the phrases of several words that occur at most so many times.
+
+    @property
+    def corpus(self) -> LinkedCorpus:
+        return LinkedCorpus(self.source, self.target, self.suffixes.positions, self.target_counts)
+
+    def match(self, text: Sentences) -> Options:
+        """The text's rare phrases, with their translations."""
+        starts, phrases = self.suffixes.rare_phrases(self.source.words, text, self.rare)
+        counts, entries = translations(self.corpus, phrases)
+        found = counts > 0
+        return Options(Matches(starts[found], phrases.lengths[found], counts[found]), entries)
+
+    def to_bundle(self) -> Bundle:
+        parts = {"source": self.source.to_bundle(), "target": self.target.to_bundle()}
+        arrays = self.suffixes._asdict() | {"target_counts": self.target_counts}
+        return Bundle({"rare": self.rare}, arrays, parts)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle, source_words: int, target_words: int) -> "PhraseIndex":
+        source = LinkedSide.from_bundle(bundle.parts["source"], source_words)
+        target = LinkedSide.from_bundle(bundle.parts["target"], target_words)
+        size = len(source.words)
+        positions = bundle.array("positions", np.int32, size, within=range(size))
+        counts = bundle.array("target_counts", np.uint32)
+        if len(source.offsets) != len(target.offsets) or counts.all():
+            raise ValueError("the index does not match its corpus")
+        suffixes = Suffixes(positions, checked_offsets(bundle, size, name="buckets"))
+        return cls(source, target, suffixes, counts, operator.index(bundle.settings["rare"]))
+
+
+def options_for(text: Sentences, table: PhraseTable, index: PhraseIndex | None) -> Options:
+    """All that training learnt of the text's phrases. With no index, the table has them all."""
+    return Options.join([table.match(text), index.match(text)]) if index else table.match(text)
+
+
+def check_index_fits(sides: Iterable[Sentences], job: Job) -> None:
+    """Refuse a corpus whose phrases cannot be scored in the memory allowed. Call it early."""
+    tokens = sum(len(side.words) for side in sides)
+    job.require_memory(tokens * _BYTES_A_TOKEN, "the phrase table", "train on fewer sentence pairs")
+
+
+@checkpointed
+def build_index(source: LinkedSide, target: LinkedSide, job: Job) -> PhraseIndex:
+    suffixes = Suffixes.of(source.words, len(source.literals), job)
+    return PhraseIndex(source, target, suffixes, count_phrases(target, job), RARE)
+
+
+@checkpointed
+def build_table(index: PhraseIndex, job: Job, whole: bool = False) -> PhraseTable:
+    """The phrases that the index does not serve, in narrow types; or else the `whole` of them."""
+    shared = index, 0 if whole else index.rare
+    groups = [[part] for part in index.suffixes.parts()]
+    scored = map_groups(score_part, shared, groups, list, job, "Scoring phrases")
+    return PhraseTable.of(SCORES, *_joined(chain.from_iterable(scored), WIDE if whole else NARROW))
+
+
+def score_part(index: PhraseIndex, more_than: int, part: Part) -> _Scored:
+    phrases = index.suffixes.phrases(index.source.words, part, more_than)
+    counts, entries = translations(index.corpus, phrases)
+    starts, lengths = (
+        index.suffixes.positions[phrases.lows[counts > 0]],
+        phrases.lengths[counts > 0],
+    )
+    sources = Sentences(index.source.words[ranges(starts, lengths)], offsets_of(lengths))
+    return sources, counts[counts > 0], entries
+
+
+def _joined(parts: Iterable[_Scored], types: tuple[type, type]) -> _Scored:
+    sources, targets, sizes = GrowingSentences(), GrowingSentences(), GrowingArray(np.int64)
+    links, features, reordering = map(GrowingArray, (types[0], types[1], types[1]))
+    for phrases, counts, entries in parts:
+        sources.append(phrases)
+        sizes.append(counts)
+        targets.append(entries.targets)
+        links.append(entries.links)
+        features.append(entries.features.ravel())
+        reordering.append(entries.reordering.ravel())
+    scores = (
+        features.finish().reshape(-1, len(SCORES)),
+        reordering.finish().reshape(-1, len(ORIENTATIONS)),
+    )
+    return sources.finish(), sizes.finish(), Phrases(*targets.finish(), links.finish(), *scores)
