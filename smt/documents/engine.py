@@ -10,11 +10,11 @@ from smt.documents.memory.entries import Memory
 from smt.documents.nodes import Break, Literal
 from smt.documents.prose import has_letters
 from smt.documents.review.assessment import Assessment, assess
-from smt.documents.sentences import SentenceSplitter
 from smt.runtime.remembered import Remembered
 from smt.system.settings import Settings
 from smt.system.translation import Draft, Span, Translation
 from smt.system.translator import Translator
+from smt.text.boundaries import SentenceSplitter
 
 PASSAGES_AT_ONCE = 20_000
 _SENTENCES_REMEMBERED = 20_000

@@ -3,9 +3,9 @@
 import pytest
 
 from smt.documents import DocumentTranslator, Memory
-from smt.documents.sentences import SentenceSplitter
 from smt.runtime.errors import SmtError
 from smt.system.settings import Settings
+from smt.text.boundaries import SentenceSplitter
 from tests.documents.fakes import identity, saying, shouting, translate
 
 

@@ -19,7 +19,6 @@ from smt.documents.nodes import Literal
 from smt.documents.pairing.arguments import is_named_text
 from smt.documents.prose import has_letters
 from smt.documents.reading import read_document
-from smt.documents.sentences import SentenceSplitter
 from smt.formats.folder import is_folder
 from smt.formats.lines import name_of, read_blocks, read_whole
 from smt.formats.skipped import Skipped
@@ -27,6 +26,7 @@ from smt.formats.table import dialect_of
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.runtime.progress import track
+from smt.text.boundaries import SentenceSplitter
 from smt.text.corpus import Corpus
 from smt.text.vocabulary import Vocabulary
 

@@ -2,8 +2,9 @@
 
 import regex
 
-from smt.system.translation import Span
 from smt.text.tokenizer import Tokenizer
+
+Span = tuple[int, int]
 
 # Text between line ends and tabs, less the spaces around it and any bullet or number before it.
 _STRETCH = regex.compile(
