@@ -50,7 +50,7 @@ class Compounds:
             if (terms := self.entries(first) + self.entries(head))
             for left in self._translations(first)
             for right in self._translations(head)
-            for alone, inside in target.joints
+            for inside, alone in target.joints
             if len(left) == len(right) == 1 and left[0].endswith(alone)
             if target.is_real(joined := left[0].removesuffix(alone) + inside + right[0])
             and "noun" in target.parts_of_speech(right)
@@ -73,7 +73,7 @@ class Compounds:
     def _modifiers(self, left: str) -> list[str]:
         """What a compound's first part may be as a word of its own."""
         bare, joints = left.removesuffix("-"), self.lexicon.source.joints
-        found = (bare.removesuffix(end) + alone for alone, end in joints if bare.endswith(end))
+        found = (bare.removesuffix(end) + alone for end, alone in joints if bare.endswith(end))
         return self._usable(found)
 
     def _heads(self, right: str) -> list[str]:

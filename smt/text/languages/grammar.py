@@ -27,5 +27,3 @@ class Grammar(NamedTuple):
     """For a feature, the words that announce it. ^ is a clause's start, and # a number but 1."""
     modifiers: str = ""  # The function words that may stand between a determiner and its noun.
     pronouns: str = ""  # Determiners that can also stand alone.
-    joints: str = ""
-    """How a word ends alone and as the first part of a compound, if that is written as one word."""

@@ -37,7 +37,7 @@ class Morphology:
     def __init__(self, language: str | None, seen: Container[str]) -> None:
         known = language_named(language)
         self.grammar, self.function_words = known.grammar, known.function_words
-        self.joints = _rows(self.grammar.joints)
+        self.joints = known.joints
         self.seen, self._words = seen, word_list(language)
         self._endings = [(c, row) for c in self.grammar.classes for row in _rows(c.paradigms)]
         self._lemma_endings: dict[str, set[str]] = defaultdict(set)

@@ -92,7 +92,6 @@ _GRAMMAR = Grammar(
     },
     modifiers="här där andra",
     pronouns="den det de",
-    joints="- -, - s, a -, e -, e s, a e, a o, a u",
 )
 
 LANGUAGE = Language(
@@ -227,7 +226,16 @@ LANGUAGE = Language(
             55: "fem i {next}",
         },
     ),
-    joints=(("", ""), ("s", ""), ("", "a"), ("", "e"), ("s", "e")),
+    joints=(
+        ("", ""),
+        ("s", ""),
+        ("", "a"),
+        ("", "e"),
+        ("s", "e"),
+        ("e", "a"),
+        ("o", "a"),
+        ("u", "a"),
+    ),
     function_words=words(
         "och eller men att som om när då så ju än i på av till från med för vid under över efter "
         "före mot utan mellan genom hos ur åt in ut upp ner en ett den det de detta denna dessa "

@@ -3,25 +3,61 @@
 import functools
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
-from smt.runtime.arrays import Array, Bools, UInt64s, offsets_of
+from smt.runtime.arrays import Array, Bools, Bytes, Int32s, UInt64s, offsets_of
 from smt.runtime.files.cache import cached
 from smt.runtime.files.store import Bundle
+from smt.runtime.jit.kernel import helper
 from smt.text.languages.labels import code_of
+
+UNLISTED = -1
+
+_LONGEST = 256  # Bytes in a lemma.
+_PRIME = 0xA54FF53A5F1D4B  # Below 2⁵⁶, so that a key has room for one more byte.
+_SPREAD = 0x9E3779B97F4A7C15
+_SHIFT = 48  # The rest of a key's bits are its bucket, which holds only a few keys.
+
+
+class LemmaIndex(NamedTuple):
+    """The lemma of the word with `keys[n]` runs from `letters[lemma_starts[n]]` to a line feed."""
+
+    keys: UInt64s  # Sorted.
+    buckets: Int32s  # Where each starts in `keys`.
+    lemma_starts: Int32s
+    letters: Bytes
+
+
+def _key(word: str) -> int:
+    """Its bytes as one number, modulo a prime: a hash that is short in Python and in a kernel."""
+    return int.from_bytes(word.encode(), "big") % _PRIME * _SPREAD & (1 << 64) - 1
+
+
+@helper
+def find_lemma(index: LemmaIndex, text: Bytes, start: int, end: int) -> int:
+    """Where the lemma of `text[start:end]` starts in `index.letters`, or UNLISTED."""
+    key = np.uint64(0)
+    for place in range(start, end):
+        key = (key << np.uint64(8) | np.uint64(text[place])) % np.uint64(_PRIME)
+    key *= np.uint64(_SPREAD)
+    bucket = np.int64(key >> np.uint64(_SHIFT))
+    for place in range(index.buckets[bucket], index.buckets[bucket + 1]):
+        if index.keys[place] == key:
+            return int(index.lemma_starts[place])
+    return UNLISTED
 
 
 class WordList:
     """Case counts. It is empty for a language that simplemma lacks."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self._keys = bundle.arrays["keys"]
+        self.index = LemmaIndex(**bundle.arrays)
+        for array in self.index:
+            array.flags.writeable = False  # As when it is stored, so kernels compile once.
         # One word is looked up far quicker without NumPy.
-        self._plain_keys, self._buckets, self._lemma_starts, self._letters = (
-            bundle.arrays[name].data for name in ("keys", "buckets", "lemma_starts", "letters")
-        )
+        self._keys, self._buckets, self._lemma_starts, self._letters = (a.data for a in self.index)
 
     def __len__(self) -> int:
         return len(self._keys) - 1
@@ -32,7 +68,7 @@ class WordList:
     def known(self, words: Sequence[str]) -> Bools:
         """Quicker than asking for each of many words."""
         keys = _keys_of(words)
-        known: Bools = self._keys[np.searchsorted(self._keys, keys)] == keys
+        known: Bools = self.index.keys[np.searchsorted(self.index.keys, keys)] == keys
         return known
 
     def lemma(self, word: str) -> str | None:
@@ -43,14 +79,10 @@ class WordList:
         return rest.partition(b"\n")[0].decode(errors="ignore")
 
     def _place(self, word: str) -> int | None:
-        key = xxh3_64_intdigest(word.encode())
+        key = _key(word)
         bucket = key >> _SHIFT
-        place = bisect_left(self._plain_keys, key, self._buckets[bucket], self._buckets[bucket + 1])
-        return place if self._plain_keys[place] == key else None
-
-
-_LONGEST = 256  # Bytes in a lemma.
-_SHIFT = 48  # The rest of a key's bits are its bucket, which holds only a few keys.
+        place = bisect_left(self._keys, key, self._buckets[bucket], self._buckets[bucket + 1])
+        return place if self._keys[place] == key else None
 
 
 @functools.cache
@@ -60,7 +92,7 @@ def word_list(language: str | None) -> WordList:
 
 
 def _keys_of(words: Sequence[str]) -> UInt64s:
-    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, words)), np.uint64, len(words))
+    return np.fromiter(map(_key, words), np.uint64, len(words))
 
 
 def _words(code: str) -> Bundle:
