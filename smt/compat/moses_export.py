@@ -101,7 +101,7 @@ def for_moses(translator: Translator, dev: ParallelCorpus | None, job: Job) -> T
         words = {LANGUAGE_MODEL: language.models[LANGUAGE_MODEL]}
         features = Distortion(), Reordering(), LanguageModels(words, language.tokens[:, :1].copy())
         decoder = Decoder.of(decoder.table, features, _WEIGHTS, decoder.distortion_limit)
-    plain = replace(translator, decoder=decoder, oov=None, reranker=None)
+    plain = replace(translator, decoder=decoder, oov=None, reranker=None, origins=None)
     return plain if dev is None else retuned(plain, dev, job, fixed=[COPIED])
 
 

@@ -18,7 +18,7 @@ from smt.decode.nbest import NBest, Queue, translate_lattice
 from smt.phrases.index import PhraseIndex, options_for
 from smt.phrases.score import SCORES
 from smt.phrases.table import Options, PhraseTable
-from smt.runtime.arrays import Bools, Float32s, offsets_of
+from smt.runtime.arrays import Bools, Float32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
@@ -38,6 +38,7 @@ class Problem(NamedTuple):
     estimated: list[str]
     estimates: Float32s  # [option, each of those values], out of context.
     from_table: int  # So many of the lattice's options, from the first on, are the table's.
+    lengths: Int64s  # [option]: how many source tokens it covers.
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,8 @@ class Decoder:
             if self._names(feature) and (own := feature.estimate(view)) is not None:
                 estimated += feature.names
                 columns.append(own)
-        return Problem(lattice, views, estimated, np.hstack(columns), listed.size)
+        lengths = np.repeat(options.matches.lengths, options.matches.counts)
+        return Problem(lattice, views, estimated, np.hstack(columns), listed.size, lengths)
 
     def search(self, problem: Problem, beam: Beam, nbest: int = 1) -> Candidates:
         candidates = _candidates(problem.lattice, self.run(problem, beam, nbest)[0])

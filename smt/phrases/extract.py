@@ -8,8 +8,8 @@ import numpy as np
 
 from smt.phrases.side import COST_STEPS, UNLINKED, LinkedSide
 from smt.phrases.table import DISCONTINUOUS, MONOTONE, SWAP, extend_key, last_at_most
-from smt.runtime.arrays import Array
-from smt.runtime.jit.kernel import helper, inlined
+from smt.runtime.arrays import Array, Bools, Int32s
+from smt.runtime.jit.kernel import helper, inlined, kernel
 
 LONGEST_PHRASE = 7
 MOST_WIDENINGS = LONGEST_PHRASE * (LONGEST_PHRASE + 1) // 2
@@ -27,6 +27,30 @@ OCCURRENCE = np.dtype(
         ("target_lexical", np.float32),
     ]
 )
+
+
+def extracted_from(
+    source: LinkedSide, target: LinkedSide, tokens: Int32s, length: int, key: np.uint64
+) -> Bools:
+    """Whether the source phrase at each token is paired with the target phrase of this key."""
+    out = np.zeros(len(tokens), np.bool_)
+    _mark(source, target, tokens, length, key, np.empty(MOST_WIDENINGS, OCCURRENCE), out)
+    return out
+
+
+@kernel
+def _mark(
+    source: LinkedSide,
+    target: LinkedSide,
+    tokens: Int32s,
+    length: int,
+    key: np.uint64,
+    found: Array,
+    out: Bools,
+) -> None:
+    for number, token in enumerate(tokens):
+        for each in range(extract_at(source, target, token, length, found)):
+            out[number] |= found[each].target_key == key
 
 
 @helper

@@ -5,18 +5,28 @@ only the single words and the frequent phrases (Callison-Burch, Bannard and Schr
 """
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 
 from smt.phrases.counts import Counts, count_phrases
+from smt.phrases.extract import extracted_from
 from smt.phrases.score import SCORES, LinkedCorpus, translations
 from smt.phrases.side import LinkedSide
 from smt.phrases.suffixes import Part, Suffixes
-from smt.phrases.table import NARROW, ORIENTATIONS, WIDE, Matches, Options, Phrases, PhraseTable
-from smt.runtime.arrays import Int64s, offsets_of, ranges
+from smt.phrases.table import (
+    NARROW,
+    ORIENTATIONS,
+    WIDE,
+    Matches,
+    Options,
+    Phrases,
+    PhraseTable,
+    phrase_keys,
+)
+from smt.runtime.arrays import Int32s, Int64s, offsets_of, owners_of, ranges
 from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.disk import GrowingArray
 from smt.runtime.files.store import Bundle
@@ -47,6 +57,19 @@ class PhraseIndex:
         counts, entries = translations(self.corpus, phrases)
         found = counts > 0
         return Options(Matches(starts[found], phrases.lengths[found], counts[found]), entries)
+
+    def sentences_with(self, source: Int32s, target: Int32s) -> Iterator[int]:
+        """The numbers of the training pairs that this phrase pair is extracted from."""
+        (low,), (high,), _ = self.suffixes.range_of(self.source.words, source)
+        key, seen = phrase_keys(Sentences.of([target.tolist()]))[0], set()
+        for positions in np.split(self.suffixes.positions[low:high], range(64, high - low, 1024)):
+            giving = positions[
+                extracted_from(self.source, self.target, positions, len(source), key)
+            ]
+            for sentence in owners_of(self.source.offsets, giving).tolist():
+                if sentence not in seen:
+                    seen.add(sentence)
+                    yield sentence
 
     def to_bundle(self) -> Bundle:
         parts = {"source": self.source.to_bundle(), "target": self.target.to_bundle()}

@@ -15,7 +15,7 @@ from smt.system.options.renderer import Renderer
 from smt.system.protect.knowledge import Knowledge
 from smt.system.protect.span import Protected
 from smt.system.source import Source
-from smt.system.translation import Draft, Span, Translation
+from smt.system.translation import Draft, Phrase, Span, Translation
 from smt.system.trust.warnings import Warner
 from smt.text.detokenizer import Detokenizer, Exact
 from smt.text.shortcuts import may_hold_shortcut, without_shortcut
@@ -34,6 +34,7 @@ class Printer:
     output: OutputWords
     features: Sequence[str]
     confidences: Callable[[], Float64s]  # Each candidate's. Texts and drafts need none.
+    phrases: Callable[[int, list[Span], list[Span]], list[Phrase]] | None = None
 
     def texts(self) -> list[str]:
         return ["".join(pieces) for pieces in self._pieces()]
@@ -73,6 +74,7 @@ class Printer:
                         unknown,
                         confidences[each] if start < end else 1.0,
                         self._warner.doubts(each, *spans),
+                        self.phrases(each, *spans) if self.phrases else [],
                     )
             lists.append(list(by_text.values()))
         return lists

@@ -8,6 +8,7 @@ from smt.system.terms.glossary import Glossary
 
 MAX_BEAM = 10_000
 MAX_NBEST = 1_000
+MAX_EXAMPLES = 100
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Settings:
         pretokenized: Split the input at white space only, and leave the output as tokens.
         glossary: Terms to translate as it says.
         threads: All cores by default.
+        examples: How many training pairs `explain` names for each phrase.
     """
 
     search: Literal["beam", "greedy"] = "beam"
@@ -31,6 +33,7 @@ class Settings:
     pretokenized: bool = False
     glossary: Glossary | None = None
     threads: int | None = None
+    examples: int = 0
 
     def __post_init__(self) -> None:
         if not isinstance(self.glossary, Glossary | None):
@@ -42,3 +45,4 @@ class Settings:
         if self.beam is not None:
             expect_integer(self.beam, "the beam", 1, MAX_BEAM)
         expect_integer(self.nbest, "the n-best size", 1, MAX_NBEST)
+        expect_integer(self.examples, "the number of examples", 0, MAX_EXAMPLES)

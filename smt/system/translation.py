@@ -22,6 +22,33 @@ class Doubt(NamedTuple):
     message: str
 
 
+class Example(NamedTuple):
+    """A training pair.
+
+    Args:
+        file, line: Where it stood. In a format with markup, `line` counts its pairs.
+        source, target: Its tokens, with spaces between them.
+    """
+
+    file: str
+    line: int
+    source: str
+    target: str
+
+
+class Phrase(NamedTuple):
+    """A piece of a translation, and where it was learnt.
+
+    Args:
+        source, target: Where it starts and ends in each text, in characters.
+        examples: Training pairs that have it. A copy, a guess or a value has none.
+    """
+
+    source: Span
+    target: Span
+    examples: list[Example]
+
+
 @dataclass(frozen=True)
 class Translation:
     """One of the results of `Translator.explain`.
@@ -36,6 +63,7 @@ class Translation:
         unknown: The source tokens that training never saw.
         confidence: From 0 to 1: its expected chrF / 100 against a person's translation.
         warnings: What to check, in the order of the source.
+        phrases: Its pieces, if `Settings.examples` asks for them.
     """
 
     text: str
@@ -47,6 +75,7 @@ class Translation:
     unknown: list[int]
     confidence: float = 1.0
     warnings: list[Doubt] = field(default_factory=list)
+    phrases: list[Phrase] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<Translation {self.text!r}, score {self.score:.2f}>"

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -29,6 +29,7 @@ from smt.system.options.lattice import TranslationOptions
 from smt.system.options.renderer import Renderer
 from smt.system.printing import Printer
 from smt.system.protect.knowledge import Knowledge
+from smt.system.provenance import Origins, Provenance
 from smt.system.reader import SourceReader
 from smt.system.settings import MAX_BEAM, Settings
 from smt.system.source import Protector, Source
@@ -67,10 +68,13 @@ class Translator:
     oov: OovModel | None = None
     reranker: "Reranker | None" = None
     confidence: Confidence = field(default_factory=default_confidence)
+    origins: Origins | None = None  # Of the training text, if the decoder has an index of it.
 
     def __repr__(self) -> str:
         source, target = (code or "?" for code in self.reader.languages)
-        return f"<Translator {source}-{target}: {self.decoder.table.entries.size:,} phrase pairs>"
+        indexed = f", from {len(self.origins.lines):,} sentence pairs" if self.origins else ""
+        listed = f"{self.decoder.table.entries.size:,} phrase pairs"
+        return f"<Translator {source}-{target}: {listed}{indexed}>"
 
     @property
     def source_language(self) -> str | None:
@@ -189,6 +193,7 @@ class Translator:
     def _translate_chunk(
         self, settings: Settings, finish: Finish[Result], lines: Sequence[str]
     ) -> list[Result]:
+        provenance = self._provenance(settings.examples) if settings.examples else None
         decoder, beam, source = self._prepared(lines, settings)
         reranker, wanted = None if settings.direct else self.reranker, settings.nbest
         if reranker and settings.search == "beam":
@@ -208,8 +213,18 @@ class Translator:
                 output,
                 list(self.weights),
                 lambda: self.confidence.of(self.examiner.evidence(source, problem, found, output)),
+                partial(provenance.phrases, source.text, problem, found) if provenance else None,
             )
         )
+
+    def _provenance(self, examples: int) -> Provenance:
+        if not (self.decoder.index and self.origins):
+            raise SmtError(
+                "this model cannot name its training sentences: only a phrase-based one that "
+                "smt 0.4 or later has trained keeps them"
+            )
+        vocabularies = self.reader.vocabulary, self.target
+        return Provenance(self.decoder.index, self.origins, vocabularies, examples)
 
     def _prepared(self, lines: Sequence[str], settings: Settings) -> tuple[Decoder, Beam, Source]:
         beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
@@ -245,8 +260,16 @@ class Translator:
         return Translator.from_bundle, (self.to_bundle(),)
 
     def to_bundle(self) -> Bundle:
-        names = "reader", "target", "splitter", "decoder", "guesser", "reranker"
-        own = self.reader, self.target, self.splitter, self.decoder, self.oov, self.reranker
+        names = "reader", "target", "splitter", "decoder", "guesser", "reranker", "origins"
+        own = (
+            self.reader,
+            self.target,
+            self.splitter,
+            self.decoder,
+            self.oov,
+            self.reranker,
+            self.origins,
+        )
         parts = {name: part.to_bundle() for name, part in zip(names, own) if part is not None}
         parts["confidence"] = self.confidence.to_bundle()
         settings = {"beam": self.beam, "direct_weights": self.direct_weights}
@@ -273,7 +296,12 @@ class Translator:
             raise ValueError("the settings do not suit the decoder")
         splitter = Splitter.from_bundle(parts["splitter"])
         confidence = Confidence.from_bundle(parts["confidence"])
-        return cls(reader, target, splitter, decoder, beam, direct, oov, reranker, confidence)
+        origins = (
+            Origins.from_bundle(parts["origins"], decoder.index) if "origins" in parts else None
+        )
+        return cls(
+            reader, target, splitter, decoder, beam, direct, oov, reranker, confidence, origins
+        )
 
 
 def in_chunks(sentences: Sequence[str], enough: int | None = None) -> list[Sequence[str]]:

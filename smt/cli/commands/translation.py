@@ -95,12 +95,15 @@ def translate(
     direct: bool = flag("--direct", "Use P(target | source) alone, with no language model."),
     nbest: int = option("N", "List each line's N best translations.", 1, min=1),
     json: bool = flag("--json", "One object a line, with confidence, warnings, scores and links."),
+    examples: int = option("N", "With --json, name N training pairs behind each phrase.", 0, min=0),
     pretokenized: bool = flag("--pretokenized", "Read and write tokens, split at spaces."),
     encoding: str | None = shared.ENCODING,
     threads: int | None = shared.THREADS,
     scheduler: str | None = shared.SCHEDULER,
 ) -> None:
     """Translate text, subtitles, web pages, documents, message catalogues and tables."""
+    if examples and not json:
+        raise typer.BadParameter("it applies only to --json", param_hint="--examples")
     # After each kernel or NumPy call, a thread would wait up to 5 ms to get the GIL back.
     sys.setswitchinterval(0.0002)
     translator = _load(model, threads)
@@ -124,6 +127,7 @@ def translate(
         direct=direct,
         pretokenized=pretokenized,
         glossary=terms,
+        examples=examples,
         threads=threads,
     )
     documents = DocumentTranslator(

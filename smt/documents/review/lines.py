@@ -7,7 +7,7 @@ from typing import Any
 from smt.documents.prose import one_line
 from smt.documents.review.assessment import origin_of
 from smt.formats.escape import escape
-from smt.system.translation import Translation
+from smt.system.translation import Phrase, Translation
 
 
 def as_json(line: str, translations: Sequence[Translation]) -> str:
@@ -31,10 +31,16 @@ def as_json(line: str, translations: Sequence[Translation]) -> str:
                 "tokens": [each.text[start:end] for start, end in each.target_spans],
                 "links": each.links,
             }
+            | ({"phrases": [*map(_phrase, each.phrases)]} if each.phrases else {})
             for each in translations
         ],
     }
     return json.dumps(record, ensure_ascii=False) + "\n"
+
+
+def _phrase(phrase: Phrase) -> dict[str, Any]:
+    examples = [example._asdict() for example in phrase.examples]
+    return {"source": phrase.source, "text": phrase.target, "examples": examples}
 
 
 def as_nbest(number: int, translations: Sequence[Translation]) -> str:

@@ -12,6 +12,7 @@ from smt.phrases.index import check_index_fits
 from smt.runtime.arrays import Bools
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
+from smt.system.provenance import Origins
 from smt.system.reader import SourceReader
 from smt.text.corpora.cleaning import MAX_TOKENS, Cleaning, clean, length_faults, unrepeated
 from smt.text.corpora.left_out import LeftOut, Part, Parts
@@ -38,8 +39,8 @@ class Dev:
 
 @dataclass(frozen=True)
 class TrainingData:
-    tokenized: ParallelCorpus  # Every pair of the input.
-    keep: Bools
+    keep: Bools  # For each pair of the input.
+    origins: Origins
     corpus: ParallelCorpus  # The pairs that are kept.
     dev: Dev | None
     reader: SourceReader
@@ -98,7 +99,14 @@ def prepare(
     words.ids_of(language_model.vocabulary, grow=True)
     reader = SourceReader(corpus.source.vocabulary, source_caser, languages)
     return TrainingData(
-        tokenized, cleaning.keep, corpus, dev, reader, words, target_splitter, language_model
+        cleaning.keep,
+        Origins.of(parts, cleaning.keep),
+        corpus,
+        dev,
+        reader,
+        words,
+        target_splitter,
+        language_model,
     )
 
 

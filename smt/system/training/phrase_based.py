@@ -70,7 +70,9 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
 
     network, counted = job.alongside(lambda: NnjmFeature.learn(evidence, job), count)
     decoder, oov = counted[0].replacing(network), counted[1]
-    return Translator(data.reader, data.target, data.splitter, decoder, _BEAM, _DIRECT, oov)
+    return Translator(
+        data.reader, data.target, data.splitter, decoder, _BEAM, _DIRECT, oov, origins=data.origins
+    )
 
 
 @checkpointed
