@@ -1,6 +1,8 @@
 """Word alignment beside fast_align and eflomal: error rate, time and memory of whole commands.
 
 python -m experiments.alignment [SET ...] [--tools smt fast_align eflomal] [--repeats N]
+
+A tool may also be one of smt's other models, such as ibm1.
 """
 
 import argparse
@@ -11,6 +13,7 @@ from pathlib import Path
 from shlex import quote
 
 from experiments.harness import SMT, Run, data_folder, installed, print_table, run
+from smt.align.models.recipes import DEFAULT_MODEL, MODELS
 from smt.align.symmetrize import merge
 from smt.evaluate.alignment.aer import score_links
 from smt.formats.lines import read_lines
@@ -61,21 +64,23 @@ def write_corpus(folder: Path, source: Iterator[str], target: Iterator[str]) -> 
             both.write(f"{one} ||| {other}\n")
 
 
+ALIGN = f"{' '.join(map(quote, SMT))} align source target -o links"
 COMMANDS = {
-    "smt": f"{' '.join(map(quote, SMT))} align source target -o links",
+    "smt": ALIGN,
+    **{model: f"{ALIGN} --model {model}" for model in MODELS if model != DEFAULT_MODEL},
     # Its quickest set-up on two cores: both directions at once, on one thread each.
     "fast_align": "export OMP_NUM_THREADS=1; fast_align -i both -d -o -v > forward & "
     "fast_align -i both -d -o -v -r > reverse; wait $!; "
     "atools -i forward -j reverse -c grow-diag-final-and > links",
     "eflomal": "eflomal-align --overwrite -s source -t target -f forward -r reverse",
 }
-PROGRAMS = {"smt": [], "fast_align": ["fast_align", "atools"], "eflomal": ["eflomal-align"]}
+PROGRAMS = {"fast_align": ["fast_align", "atools"], "eflomal": ["eflomal-align"]}
 
 
 def measure(name: str, tool: str, folder: Path, repeats: int) -> tuple[float, Run]:
     """A peer's error rate is that of its best merge."""
     timing = run(f"cd {quote(str(folder))}; {COMMANDS[tool]}", repeats)
-    if tool == "smt":
+    if tool not in PROGRAMS:
         return error_rate(name, _head(folder / "links")), timing
     forward, reverse = _head(folder / "forward"), _head(folder / "reverse")
     return min(error_rate(name, merge(forward, reverse, way)) for way in PEER_MERGES), timing
@@ -92,9 +97,10 @@ def rows(names: list[str], tools: list[str], repeats: int) -> Iterator[list[obje
     for number, name in enumerate(names):
         with tempfile.TemporaryDirectory() as scratch:
             folder, ours = Path(scratch), None
-            if number == 0 and "smt" in tools:  # Compile the kernels.
+            if number == 0:  # Compile the kernels.
                 write_corpus(folder, lines_of("hu", "src"), lines_of("hu", "en"))
-                measure("hu", "smt", folder, 1)
+                for tool in set(tools) - set(PROGRAMS):
+                    measure("hu", tool, folder, 1)
             write_corpus(folder, lines_of(name, "src"), lines_of(name, "en"))
             for tool in tools:
                 aer, (seconds, megabytes, _) = measure(name, tool, folder, repeats)
@@ -106,10 +112,10 @@ def rows(names: list[str], tools: list[str], repeats: int) -> Iterator[list[obje
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", metavar="SET", help=f"any of {', '.join(SETS)}")
-    parser.add_argument("--tools", nargs="+", choices=COMMANDS, default=list(COMMANDS))
+    parser.add_argument("--tools", nargs="+", choices=COMMANDS, default=["smt", *PROGRAMS])
     parser.add_argument("--repeats", type=int, default=1)
     options = parser.parse_args()
-    tools = [tool for tool in options.tools if installed(*PROGRAMS[tool])]
+    tools = [tool for tool in options.tools if installed(*PROGRAMS.get(tool, []))]
     header = "Set", "Tool", "AER", "Seconds", "Times smt's", "MB"
     print_table(header, rows(options.sets or list(SETS), tools, options.repeats))
 

@@ -34,7 +34,9 @@ def log_poisson(length, mean):
 
 
 @pytest.mark.parametrize("direction", ["forward", "reverse"])
-def test_model_one_learns_the_textbook_table(direction):
+@pytest.mark.parametrize("section", [50, 1 << 26])
+def test_model_one_learns_the_textbook_table(direction, section, monkeypatch):
+    monkeypatch.setattr("smt.align.tables.inverted._SECTION_CELLS", section)
     pairs = noise()
     aligner = Aligner.train(corpus_of(pairs), "ibm1", iterations=3)
     sides = aligner.source, aligner.target
@@ -44,6 +46,17 @@ def test_model_one_learns_the_textbook_table(direction):
     for (one, other), chance in naive.model_one(pairs, 3).items():
         row = -1 if one is None else sides[0].id(one)
         assert table[row, sides[1].id(other)] == pytest.approx(chance, rel=1e-4)
+
+
+def test_counting_by_word_equals_counting_posteriors(monkeypatch):
+    monkeypatch.setattr("smt.align.tables.inverted._SECTION_CELLS", 500)
+    corpus = corpus_of([*cipher(100)[0], *noise(), (["alone"], [])])
+    recipes = MODELS["ibm1"], replace(MODELS["ibm1"], pruning=1e-12)
+    assert [recipe.is_model_one for recipe in recipes] == [True, False]
+    for quick, plain in zip(*(Aligner.steps(corpus, each) for each in recipes), strict=True):
+        assert quick.log_likelihoods == pytest.approx(plain.log_likelihoods, abs=1e-4)
+        scores = (step.aligner.explain(corpus).scores for step in (quick, plain))
+        np.testing.assert_allclose(*scores, atol=1e-4)
 
 
 def test_ibm1_runs_the_zero_order_steps(monkeypatch):

@@ -11,7 +11,7 @@ import pytest
 
 from smt import workspace
 from smt.align import Aligner, em, links, pieces
-from smt.align.tables import batches, counts
+from smt.align.tables import batches, counts, inverted
 from smt.runtime import checkpoint, cluster, disk
 from smt.text import sentences
 from smt.text.parallel import ParallelCorpus
@@ -20,6 +20,7 @@ SAMPLE = files("smt.corpora") / "sample"
 TRAIN, TEST = ([SAMPLE / f"{name}.{side}" for side in ("sv", "en")] for name in ("train", "test"))
 COMMANDS = {
     "align": ["align", *TRAIN],
+    "ibm1": ["align", *TRAIN, "--model", "ibm1"],
     "train": ["train", *TRAIN, "--dev", *TEST],
 }
 
@@ -30,6 +31,7 @@ def cut_finely(monkeypatch):
     monkeypatch.setattr(batches, "_CHUNK_CELLS", 2000)
     monkeypatch.setattr(pieces, "_FEWEST_PIECES", 8)
     monkeypatch.setattr(em, "_SMALLEST_SECTION", 20_000)
+    monkeypatch.setattr(inverted, "_SECTION_CELLS", 20_000)
     monkeypatch.setattr(em, "_SORTED_PAIRS", 500)
     monkeypatch.setattr(links, "_BLOCK_PAIRS", 300)
     monkeypatch.setattr(checkpoint, "GRACE_SECONDS", 0)
@@ -80,7 +82,7 @@ def test_counts_that_are_set_aside_add_up_the_same(monkeypatch):
     assert np.allclose(found.scores, expected.scores, atol=1e-4)
 
 
-@pytest.mark.parametrize(("command", "stride"), [("align", 2), ("train", 9)])
+@pytest.mark.parametrize(("command", "stride"), [("align", 2), ("ibm1", 1), ("train", 9)])
 def test_a_run_that_keeps_failing_ends_with_the_same_bytes(
     smt, tmp_path, monkeypatch, command, stride
 ):

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from smt.align.dictionary import LinkCounts
 from smt.align.models import zero_order
 from smt.align.models.recipes import Recipe
 from smt.align.models.spelling import spelling_bonus, spellings_in
 from smt.align.models.words import BothTraits
 from smt.align.tables.batches import Cells, Sides, blank_cells
-from smt.align.tables.counts import DIRECTIONS, SIDES, pooled
-from smt.align.tables.pairs import FormTable, look_up, table_of
+from smt.align.tables.counts import DIRECTIONS, SIDES, pooled, sums_by
+from smt.align.tables.pairs import FormTable, PairTable, look_up, table_of
 from smt.runtime.arrays import Array, Float64s
-from smt.runtime.disk import blocks
+from smt.runtime.disk import blocks, zeros
 
 
 def back_off(levels: list[FormTable], sides: Sides, traits: BothTraits, recipe: Recipe) -> Cells:
@@ -85,6 +86,22 @@ def estimate_form_table(counts: Array, traits: BothTraits, form: int, recipe: Re
             yield zero_order.m_step(found, totals[given], frequencies[1 - given])
 
     return FormTable(table_of(len(totals[0]), map(columns, blocks(counts))), *rests)
+
+
+def refill_table(
+    table: PairTable, counts: LinkCounts, traits: BothTraits, recipe: Recipe
+) -> FormTable:
+    """Plain Model 1's M-step, where `counts` has a row for each of the table's entries."""
+    values, rests = zeros(table.values.shape, np.float32), []
+    words = counts.source, counts.target
+    for given, expected in enumerate((counts.forward, counts.reverse)):
+        totals = recipe.smoothing[0] + sums_by(words[given], expected, len(traits[given].ids))
+        columns = values[1:, given], words[given], words[1 - given], expected
+        for lifts, *found in zip(*map(blocks, columns)):
+            frequencies = traits[1 - given].frequencies
+            lifts[:] = zero_order.m_step(zero_order.ExpectedCounts(*found), totals, frequencies)
+        rests.append((recipe.smoothing[0] / totals).astype(np.float32))
+    return FormTable(table._replace(values=values), *rests)
 
 
 def _listed_share(counts: Array, recipe: Recipe) -> Float64s:

@@ -50,6 +50,11 @@ class Recipe:
         """Whether the first pass counts nearly every pair of words that meet."""
         return self.pruning < 0.01
 
+    @property
+    def is_model_one(self) -> bool:
+        """Whether it adds nothing to IBM Model 1."""
+        return self == Recipe(self.zero_order_passes)
+
 
 _HMM = Recipe(zero_order_passes=3, hmm_passes=4, null=0.15, agreement=True)
 

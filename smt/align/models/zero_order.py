@@ -5,7 +5,8 @@ z_j of x, or NULL, whatever the other words picked, and translates the word that
 
     P(y, z | x) = P(m | n) ∏_j P(z_j | n) t(y_j | x_{z_j})        P(z_j | n) = 1 / (n + 1)
 
-EM learns t. This is the code of `--model ibm1`, and the other models are additions to it.
+EM learns t, by `expected_counts` and `m_step` in turn, and `e_step` gives a pair's posteriors.
+This is the code of `--model ibm1`. The other models are additions to it, and count posteriors.
 t is stored as a lift, t(y | x) / P(y), where P(y) is the word's frequency. No posterior changes.
 """
 
@@ -15,7 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.tables.batches import Side
+from smt.align.tables.inverted import InvertedIndex, Map
+from smt.align.tables.pairs import PairTable
 from smt.runtime.arrays import Array, Float32s, Float64s, Int64s
+from smt.runtime.disk import zeros
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.simd import lane_array, load, repeat, store
 
@@ -60,6 +64,29 @@ def e_step(prior: Float32s, t: Emissions, out: Posteriors) -> None:
             for i in range(n):
                 joint = load(prior, (batch, j, i)) * load(t.words, (batch, j, i))
                 store(out.links, (batch, j, i), joint * scale)
+
+
+def expected_counts(
+    text: list[InvertedIndex], t: PairTable, null: list[Float32s], run: Map
+) -> tuple[Float32s, Float64s]:
+    """c(x, y) as [direction, entry of the table], and each direction's log-likelihood, as a lift.
+
+    A uniform P(i) cancels, so no posterior need be formed:
+
+        total_j = Σ_k t(y_j | x_k), where k includes NULL
+        c(x, y) = t(y | x) Σ 1 / total_j, over the cells with x_i = x and y_j = y
+    """
+    listed, lifts = t.listed, t.values[1:]
+    counts, logs = zeros(lifts.T.shape, np.float32), np.zeros(2)
+    for section in text:
+        linked = section.sum_by_token(listed, lifts, run)
+        totals = [linked[way] + null[way][y] for way, y in enumerate(section.generated)]
+        section.add_by_entry(listed, [1 / total for total in totals], counts, run)
+        n, m = section.source_lengths, section.target.lengths
+        logs += [np.log(total).sum(dtype=np.float64) for total in totals]
+        logs -= (m * np.log1p(n)).sum(), (n * np.log1p(m)).sum()
+    counts *= lifts.T
+    return counts, logs
 
 
 def m_step(counts: ExpectedCounts, totals: Float64s, frequencies: Array) -> Float64s:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from smt.runtime.arrays import GOLDEN, Array, Int32s, Int64s, offsets_of
+from smt.runtime.arrays import GOLDEN, Array, Float64s, Int32s, Int64s, offsets_of
 from smt.runtime.disk import blocks, joined, temporary_file
 from smt.runtime.jit.intrinsics import AHEAD, prefetch
 from smt.runtime.jit.kernel import inlined, kernel
@@ -133,6 +133,18 @@ class PairCounts:
                 self._runs.readinto(part.data)
                 self._sums.add(part)
             yield self._sums.drain()
+
+
+@kernel
+def _add_by(words: Int32s, counts: Array, sums: Float64s) -> None:
+    for number, word in enumerate(words):
+        sums[np.uint32(word)] += counts[number]
+
+
+def sums_by(words: Int32s, counts: Array, size: int) -> Float64s:
+    """`np.bincount`, without its copies."""
+    _add_by(words, counts, sums := np.zeros(size))
+    return sums
 
 
 def pooled(counts: Array, keys: list[Int32s]) -> Array:

@@ -10,13 +10,15 @@ from smt.align.tables.batches import Cells, Sides
 from smt.align.tables.counts import HALF
 from smt.runtime.arrays import GOLDEN, Array, Float32s, Int32s, Int64s, offsets_of
 from smt.runtime.disk import GrowingArray, blocks, zeros
-from smt.runtime.jit.intrinsics import WINDOW, first_equal
+from smt.runtime.jit.intrinsics import WINDOW, first_equal, prefetch
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.jit.simd import LANES, load, store
+from smt.text.sentences import Sentences
 
 UInt32s = NDArray[np.uint32]
 
 _PER_BUCKET = 6
+_CACHED_ENTRIES = 1 << 20  # Prefetching only slows a table that fits the processor's cache.
 
 
 class PairTable(NamedTuple):
@@ -31,6 +33,11 @@ class PairTable(NamedTuple):
     buckets: Int64s
     targets: Int32s  # [entry], and WINDOW more, which a comparison may read.
     values: Float32s  # [entry + 1, direction]; row 0 holds zeros, for pairs that are not listed.
+
+    @property
+    def listed(self) -> Sentences:
+        """[source word]: the target words of its entries."""
+        return Sentences(self.targets[:-WINDOW], self.buckets[self.rows])
 
 
 @inlined
@@ -86,7 +93,13 @@ def table_of(source_size: int, parts: Iterable[Iterable[Array]]) -> PairTable:
         for number, values in enumerate(part):
             columns[number].append(values)
     # Popped, so that a column is not held twice.
-    sources, targets, forward, reverse = (columns.pop(0).finish() for _ in range(4))
+    return placed(source_size, *(columns.pop(0).finish() for _ in range(4)))
+
+
+def placed(
+    source_size: int, sources: Int32s, targets: Int32s, forward: Float32s, reverse: Float32s
+) -> PairTable:
+    """`table_of` whole columns."""
     sizes = np.zeros(source_size, np.int64)
     for block in blocks(sources):
         sizes += np.bincount(block, minlength=source_size)
@@ -129,6 +142,17 @@ class _Batch(NamedTuple):
     found: Float32s  # [direction, target position, lane]
 
 
+@inlined
+def _prefetch_buckets(table: PairTable, buckets: UInt32s) -> None:
+    for bucket in buckets.flat:
+        prefetch(table.buckets, bucket)
+    for bucket in buckets.flat:
+        start = table.buckets[bucket]
+        prefetch(table.targets, start)
+        prefetch(table.targets, start + WINDOW - 1)
+        prefetch(table.values, 2 * start + _PER_BUCKET)
+
+
 @helper
 def _find_row(table: PairTable, m: int, work: _Batch) -> None:
     """Look one source position up with every target position."""
@@ -136,6 +160,8 @@ def _find_row(table: PairTable, m: int, work: _Batch) -> None:
         for lane in range(LANES):
             hashed = work.hashes[j, lane]
             work.buckets[j, lane] = bucket_of(work.rows[0, lane], work.rows[1, lane], hashed)
+    if len(table.targets) > _CACHED_ENTRIES:
+        _prefetch_buckets(table, work.buckets[:m])
     for j in range(m):
         for lane in range(LANES):
             entry = find_entry(table, np.uint64(work.buckets[j, lane]), work.keys[j, lane])
