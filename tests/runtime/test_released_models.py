@@ -1,11 +1,13 @@
-"""Models that version 0.1.0 stored must give what they gave then. Never remake the archive.
+"""Models that a release stored must give what they gave then. Never remake the archives.
 
-It holds models of a few dozen lines of the shipped sample, the input `test.sv` and `test.en`, and
+Each holds models of a few dozen lines of the shipped sample, the input `test.sv` and `test.en`, and
 each model's output. So that it is small and complete, the phrase system's joint weights were
-rounded before saving, and its letter decoder was learnt from fewer words than usual.
+rounded before saving, and its letter decoder was learnt from fewer words than usual. 0.1.0 and
+0.2.0 wrote format version 1, and 0.3.0 version 2. The later two archives hold only translators.
 """
 
 import json
+import re
 import tarfile
 from pathlib import Path
 
@@ -13,6 +15,7 @@ import pytest
 
 from smt import Translator
 
+VERSIONS = "0.1.0", "0.2.0", "0.3.0"
 TRANSLATORS = "phrase", "word"
 ALIGNERS = "joint", "ibm1", "ibm2", "diagonal", "hmm", "hmm2"
 NGRAM_MODELS = "ngram", "add-alpha", "merged"
@@ -20,9 +23,9 @@ LEARNT_MODELS = "mixture", "log-linear", "feed-forward", "rnn", "lstm"
 
 
 @pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    with tarfile.open(Path(__file__).with_name("models-0.1.0.tar.xz")) as archive:
+def released(request, tmp_path_factory):
+    folder, version = tmp_path_factory.mktemp("released"), getattr(request, "param", "0.1.0")
+    with tarfile.open(Path(__file__).with_name(f"models-{version}.tar.xz")) as archive:
         archive.extractall(folder, filter="data")
     return folder
 
@@ -41,6 +44,7 @@ def lines(smt, released, monkeypatch):
     return call
 
 
+@pytest.mark.parametrize("released", VERSIONS, indirect=True)
 @pytest.mark.parametrize("model", TRANSLATORS)
 def test_translators(lines, model):
     """Protected spans, held negations and guesses change some lines on purpose."""
@@ -49,11 +53,23 @@ def test_translators(lines, model):
         now, then = (json.loads(line)["translations"][0] for line in pair)
         source = protector.read([json.loads(pair[0])["source"]], pretokenized=False)
         guessed = any(each["kind"] == "guessed" for each in json.loads(pair[0])["warnings"])
-        if not (source.protected or source.negations.any() or guessed):
+        negated = source.negations.any() or re.search(r"(not|n't)\b", then["text"])
+        if not (source.protected or negated or guessed):
             assert (now["text"], now["links"]) == (then["text"], then["links"])
             assert now["score"] == pytest.approx(then["score"], abs=0.01)
             compared += 1
     assert compared >= 4
+
+
+@pytest.mark.parametrize("released", VERSIONS, indirect=True)
+@pytest.mark.parametrize("model", TRANSLATORS)
+def test_a_translator_is_the_same_once_saved_in_the_new_format(released, model, tmp_path):
+    old, lines = (
+        Translator.load(released / model),
+        (released / "test.sv").read_text("utf-8").split("\n"),
+    )
+    old.save(tmp_path / "new")
+    assert Translator.load(tmp_path / "new").explain(lines) == old.explain(lines)
 
 
 @pytest.mark.parametrize("model", ALIGNERS)
