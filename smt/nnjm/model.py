@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from smt.nnjm.network import END, MOVES, SITUATIONS, START, NnjmTables
+from smt.nnjm.quantized import Quantized
 from smt.runtime.arrays import Float32s, Int32s, Int64s, offsets_of
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
@@ -17,6 +18,8 @@ from smt.text.shapes import SHAPES, shapes_of
 SOURCE_WINDOW = np.arange(-4, 5)
 HISTORY_WINDOW = np.array([0, -1, -2])
 AFFIX_ROWS = 1 << 13
+
+_ROWS_AT_ONCE = 256
 
 
 def affix_rows(words: Sequence[str]) -> Int32s:
@@ -49,21 +52,29 @@ def windows(offsets: Int64s, window: Int64s) -> Int64s:
 @dataclass(frozen=True)
 class Nnjm:
     source_rows: Int32s  # [word, then shape]: the rows of its own, class and affix embeddings.
-    source_embeddings: Float32s
+    source_embeddings: Quantized
     source_weights: Float32s
     target_rows: Int32s
-    target_embeddings: Float32s
+    target_embeddings: Quantized
     target_weights: Float32s
     situations: Float32s
-    outputs: Float32s
+    outputs: Quantized
     move_priors: Float32s
 
     @cached_property
     def tables(self) -> NnjmTables:
         weights = np.hstack(np.split(self.target_weights, len(HISTORY_WINDOW)))
-        rows, embeddings = self.target_rows, self.target_embeddings
-        history = (embeddings @ weights).reshape(len(embeddings), len(HISTORY_WINDOW), -1)
-        return NnjmTables(rows, history, self.situations, self.outputs, self.move_priors)
+        embeddings, hidden = self.target_embeddings, self.situations.shape[1]
+        keep = Quantized.of if self.outputs.codes.dtype == np.int8 else Quantized.exact
+        rows = np.arange(len(embeddings.codes))
+        parts = (
+            keep((embeddings.take(block) @ weights).reshape(-1, hidden))
+            for block in np.split(rows, rows[_ROWS_AT_ONCE::_ROWS_AT_ONCE])
+        )
+        history = Quantized(*map(np.concatenate, zip(*parts)))
+        return NnjmTables(
+            self.target_rows, history, self.situations, self.outputs, self.move_priors
+        )
 
     def encode(self, text: Sentences, spelt: Corpus) -> Float32s:
         """The source's part of the hidden layer, for each token and each sentence's two marks."""
@@ -75,30 +86,37 @@ class Nnjm:
         features[new, 2:] = affix_rows(spellings)
         tokens = Sentences(np.arange(len(features), dtype=np.int32), text.offsets)
         rows, offsets = marked(tokens, features)
-        embedded = self.source_embeddings.take(rows.T, axis=0).sum(axis=0)
+        embedded = self.source_embeddings.take(rows.T).sum(axis=0)
         inputs = embedded.take(windows(offsets, SOURCE_WINDOW), axis=0)
         return np.asarray(inputs.reshape(len(rows), len(self.source_weights)) @ self.source_weights)
 
     def to_bundle(self) -> Bundle:
-        return Bundle(arrays={name: getattr(self, name) for name in self.__dataclass_fields__})
+        bundle = Bundle()
+        for name in self.__dataclass_fields__:
+            if isinstance(values := getattr(self, name), Quantized):
+                values.store(bundle, name)
+            else:
+                bundle.arrays[name] = values
+        return bundle
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, source_words: int, target_words: int) -> "Nnjm":
-        source = bundle.array("source_embeddings", np.float32, None, None)
-        target = bundle.array("target_embeddings", np.float32, None, source.shape[1])
+        source = Quantized.load(bundle, "source_embeddings", None, None)
+        source_rows, width = source.codes.shape
+        target = Quantized.load(bundle, "target_embeddings", None, width)
         situations = bundle.array("situations", np.float32, SITUATIONS, None)
-        width, hidden = source.shape[1], situations.shape[1]
-        if len(source) <= END + AFFIX_ROWS or len(target) <= END:
+        target_rows, hidden = len(target.codes), situations.shape[1]
+        if source_rows <= END + AFFIX_ROWS or target_rows <= END:
             raise ValueError("the NNJM lacks embeddings")
         sources, targets = source_words + SHAPES, target_words + SHAPES
         return cls(
-            bundle.array("source_rows", np.int32, sources, 5, within=range(len(source))),
+            bundle.array("source_rows", np.int32, sources, 5, within=range(source_rows)),
             source,
             bundle.array("source_weights", np.float32, len(SOURCE_WINDOW) * width, hidden),
-            bundle.array("target_rows", np.int32, targets, within=range(len(target))),
+            bundle.array("target_rows", np.int32, targets, within=range(target_rows)),
             target,
             bundle.array("target_weights", np.float32, len(HISTORY_WINDOW) * width, hidden),
             situations,
-            bundle.array("outputs", np.float32, len(target) + MOVES, hidden),
+            Quantized.load(bundle, "outputs", target_rows + MOVES, hidden),
             bundle.array("move_priors", np.float32, MOVES),
         )

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from smt.nnjm.quantized import Quantized
 from smt.phrases.table import Phrases
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, Record
 from smt.runtime.jit.kernel import inlined, kernel, summing
@@ -77,10 +78,15 @@ class NnjmTables(NamedTuple):
     """The network as the search uses it. With no hidden units, it scores nothing."""
 
     rows: Int32s  # [target word, then shape]: its row in `history` and `outputs`.
-    history: Float32s  # [row, how far back]: what the word adds to the hidden layer.
+    history: Quantized  # [3 × row + how far back]: what the word adds to the hidden layer.
     situations: Float32s
-    outputs: Float32s  # The words' rows, then the moves'.
+    outputs: Quantized  # The words' rows, then the moves'.
     move_priors: Float32s
+
+
+@inlined
+def _row(matrix: Quantized, row: int) -> tuple[Array, np.float32]:
+    return matrix.codes[np.uint32(row)], matrix.steps[np.uint32(row)]
 
 
 @summing
@@ -89,24 +95,25 @@ def _event_score(
 ) -> np.float32:
     """The score of a move or a word, given its anchor's encoding and its situation's rows."""
     move, coverage = rows
-    out = nnjm.outputs[np.uint32(output)]
+    out, out_step = _row(nnjm.outputs, output)
     moved, covered = nnjm.situations[np.uint32(move)], nnjm.situations[np.uint32(coverage)]
-    last = nnjm.history[history[0], 0]
-    second = nnjm.history[history[1], 1]
-    third = nnjm.history[history[2], 2]
+    last, last_step = _row(nnjm.history, 3 * history[0])
+    second, second_step = _row(nnjm.history, 3 * history[1] + 1)
+    third, third_step = _row(nnjm.history, 3 * history[2] + 2)
     total = np.float32(0)
     for unit in range(len(out)):
-        hidden = (
-            around[unit] + moved[unit] + covered[unit] + last[unit] + second[unit] + third[unit]
-        )
-        total += out[unit] * (hidden if hidden > 0 else np.float32(0))
-    return total
+        hidden = around[unit] + moved[unit] + covered[unit]
+        hidden += last_step * np.float32(last[unit])
+        hidden += second_step * np.float32(second[unit])
+        hidden += third_step * np.float32(third[unit])
+        total += np.float32(out[unit]) * (hidden if hidden > 0 else np.float32(0))
+    return out_step * total
 
 
 @inlined
 def move_score(nnjm: NnjmTables, source: Float32s, at: Record, move: int) -> np.float32:
     """About ln P(move | situation)."""
-    output = len(nnjm.outputs) - MOVES + move
+    output = len(nnjm.outputs.codes) - MOVES + move
     score = _event_score(nnjm, source[at.anchor], situation_rows(at, 0), at.history, output)
     return nnjm.move_priors[move] + score  # type: ignore[no-any-return]
 
@@ -120,7 +127,7 @@ def advance(
     for place in range(options.offsets[option], options.offsets[option + 1]):
         anchor, rows = at.anchor, situation_rows(at, 0)
         follow(at, first, np.int64(options.links[place]))
-        output = len(nnjm.outputs) - MOVES + at.move
+        output = len(nnjm.outputs.codes) - MOVES + at.move
         move = _event_score(nnjm, source[anchor], rows, at.history, output)
         moves += nnjm.move_priors[at.move] + move
         row = nnjm.rows[row_of(options.words[place], len(nnjm.rows))]
@@ -145,8 +152,8 @@ def estimate_options(
 
 NO_TABLES = NnjmTables(
     np.zeros(0, np.int32),
-    np.zeros((0, 3, 0), np.float32),
+    Quantized.of(np.zeros((0, 0), np.float32)),
     np.zeros((0, 0), np.float32),
-    np.zeros((0, 0), np.float32),
+    Quantized.of(np.zeros((0, 0), np.float32)),
     np.zeros(0, np.float32),
 )

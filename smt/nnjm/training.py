@@ -10,6 +10,7 @@ from smt.nnjm.events import MOVE, NOISE_DRAWS, Events, Noise, list_events
 from smt.nnjm.layers import HIDDEN, ROW_RATE, Embeddings, Encoder, step_size, update_row
 from smt.nnjm.model import AFFIX_ROWS, HISTORY_WINDOW, SOURCE_WINDOW, Nnjm, affix_rows
 from smt.nnjm.network import AVERAGE, END, MOVES, SITUATIONS, START
+from smt.nnjm.quantized import Quantized
 from smt.phrases.side import LinkedSide
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, enlarged, ranges
 from smt.runtime.blas import single_threaded_blas
@@ -99,13 +100,13 @@ def train_nnjm(
     outputs = np.vstack([head.outputs.values[parts].sum(axis=1), head.outputs.values[rows:]])
     return Nnjm(
         source_rows,
-        left.embeddings.values,
+        Quantized.of(left.embeddings.values),
         left.weights,
         target_rows,
-        embeddings,
+        Quantized.of(embeddings),
         right.weights,
         head.situations.values,
-        outputs,
+        Quantized.of(outputs),
         events.move_priors,
     )
 

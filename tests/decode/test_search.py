@@ -63,10 +63,10 @@ def joint_scores(tables, source, words, links):
     def event(for_word, output):
         near = [anchor + step for step in (-4, -3, -2, -1, 1, 2, 3, 4)]
         coverage = sum(1 << bit for bit, at in enumerate(near) if at <= 0 or at in linked)
-        hidden = source[anchor] + sum(tables.history[row, back] for back, row in enumerate(history))
+        hidden = source[anchor] + tables.history.take(3 * np.array(history) + [0, 1, 2]).sum(axis=0)
         hidden += tables.situations[for_word * joint.MOVES + move]
         hidden += tables.situations[2 * joint.MOVES + 256 * for_word + coverage]
-        return float(np.maximum(hidden, 0) @ tables.outputs[output])
+        return float(np.maximum(hidden, 0) @ tables.outputs.take(output))
 
     for word, positions in zip([*words, None], links):
         chosen = 7 + int(np.clip(min(positions) - anchor, -7, 7)) if positions else joint.NO_MOVE
