@@ -8,7 +8,7 @@ from typing import Any
 
 from smt.formats.lines import is_regular
 from smt.formats.word_lists import read_tags, read_words
-from smt.lm.estimation.pruning import pruning_for
+from smt.lm.estimation.pruning import Pruning
 from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, parameter_named
 from smt.lm.estimation.training import train_ngram
 from smt.lm.mixing import Mixture
@@ -124,14 +124,16 @@ def train(
 
 
 @checkpointed
-def train_mixed(corpora: Sequence[Corpus], dev: Corpus | None, order: int, job: Job) -> NgramModel:
+def train_mixed(
+    corpora: Sequence[Corpus], dev: Corpus | None, order: int, pruning: Pruning, job: Job
+) -> NgramModel:
     """One Kneser-Ney model from corpora of different domains, weighted to suit `dev`.
 
-    Without `dev`, the weights suit held-out sentences of the first corpus. Large ones are pruned.
+    Without `dev`, the weights suit held-out sentences of the first corpus.
     """
 
     def train(corpus: Corpus) -> NgramModel:
-        prune = pruning_for(len(corpus.sentences.words), order)
+        prune = pruning.for_text(len(corpus.sentences.words), order)
         return train_ngram(corpus, order, prune=prune, threads=job.threads)
 
     models = [train(corpus) for corpus in corpora]

@@ -38,9 +38,9 @@ def test_blocks_on_disk_give_the_same_model(monkeypatch, smoothing, prune):
 
 def test_blocks_on_disk_give_the_same_mixture(monkeypatch):
     corpora = [TEXT, Corpus.from_lines(zipf_lines(300, seed=1))]
-    whole = train_mixed(corpora, None, 3, SERIAL)
+    whole = train_mixed(corpora, None, 3, pruning.Pruning(()), SERIAL)
     spill_in_small_blocks(monkeypatch)
-    assert cells(train_mixed(corpora, None, 3, SERIAL)) == cells(whole)
+    assert cells(train_mixed(corpora, None, 3, pruning.Pruning(()), SERIAL)) == cells(whole)
 
 
 @pytest.mark.parametrize("prune", [(), (0, 0, 1), (0, 2)])
@@ -60,8 +60,8 @@ def test_a_model_that_cannot_fit_is_refused_with_a_pruning_that_does(monkeypatch
         assert len(cells(train_ngram(TEXT, prune=list(map(int, option.split(",")))))) <= room
 
 
-def test_a_translator_prunes_the_model_of_a_large_text(monkeypatch):
-    monkeypatch.setattr(pruning, "_LARGE_TEXT", 100)
-    assert cells(train_mixed([TEXT], None, 5, SERIAL)) == cells(
-        train_ngram(TEXT, prune=[0, 0, 0, 1])
-    )
+@pytest.mark.parametrize(("spare", "prune"), [(-1, [0, 0, 1]), (0, [])])
+def test_a_translator_prunes_only_the_model_of_a_large_text(spare, prune):
+    rule = pruning.Pruning((0, 0, 1, 2), len(TEXT.sentences.words) + spare)
+    model = train_mixed([TEXT], None, 3, rule, SERIAL)
+    assert cells(model) == cells(train_ngram(TEXT, 3, prune=prune))

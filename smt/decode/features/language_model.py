@@ -23,7 +23,7 @@ from smt.text.vocabulary import Vocabulary
 
 LANGUAGE_MODEL, CLASS_MODEL = "language model", "class model"
 _MOST_MODELS = 2
-_CLASS_ORDER = 7
+_CLASS_ORDER, _CLASS_PRUNING = 7, (0, 0, 1, 2)
 
 
 @dataclass(frozen=True)
@@ -83,13 +83,15 @@ class LanguageModels(Feature):
     @classmethod
     def learn(cls, evidence: Evidence, job: Job) -> "LanguageModels":
         """The model of words, and one of their classes."""
+        from smt.lm.estimation.pruning import Pruning
         from smt.lm.training import train_mixed
 
         words = cls.of(LANGUAGE_MODEL, evidence.language_model, evidence.target_words)
         classes = evidence.target_classes
         names = Vocabulary(map(str, range(int(classes.max()) + 1)))
         text = Corpus(names, evidence.corpus.target.sentences.mapped(classes))
-        models = words.models | {CLASS_MODEL: train_mixed([text], None, _CLASS_ORDER, job)}
+        model = train_mixed([text], None, _CLASS_ORDER, Pruning(_CLASS_PRUNING), job)
+        models = words.models | {CLASS_MODEL: model}
         return cls(models, np.column_stack([words.tokens, classes]))
 
     def word_scores(self, sentences: Sentences) -> tuple[Float32s, Float32s]:

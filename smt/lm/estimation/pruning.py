@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +15,18 @@ from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import Job
 from smt.runtime.memory import format_size
 
-_LARGE_TEXT = 10_000_000
 _MOST_CELLS_AN_NGRAM = 2  # Its arc, and a header or half a free bucket.
 _SUGGESTIONS = [(0, 0, 0, 1), (0, 0, 1), (0, 1), (0, 2), (0, 5), (0, 20)]
+
+
+class Pruning(NamedTuple):
+    """A translator's rule. Rare long n-grams are most of a model, but a small text needs them."""
+
+    counts: tuple[int, ...]  # As for `--prune`.
+    above: int = 400_000  # A text of no more tokens is left whole.
+
+    def for_text(self, tokens: int, order: int) -> tuple[int, ...]:
+        return self.counts[:order] if tokens > self.above else ()
 
 
 def check_pruning(prune: Sequence[int], order: int) -> None:
@@ -29,11 +39,6 @@ def check_pruning(prune: Sequence[int], order: int) -> None:
 def thresholds_of(prune: Sequence[int], order: int) -> list[int]:
     """The largest count to drop from each order. Unigrams are pruned as part of the vocabulary."""
     return [0, *prune[1:], *[max(prune, default=0)] * order][:order]
-
-
-def pruning_for(tokens: int, order: int) -> tuple[int, ...]:
-    """A translator's: in a large text, long n-grams seen once are most of the model's size."""
-    return (0, 0, 0, 1)[:order] if tokens > _LARGE_TEXT else ()
 
 
 def model_bytes(counts: Counts, prune: Sequence[int]) -> int:

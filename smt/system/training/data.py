@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from smt.lm.estimation.pruning import Pruning
 from smt.lm.ngram.model import NgramModel
 from smt.lm.training import train_mixed
 from smt.phrases.index import check_index_fits
@@ -26,6 +27,8 @@ from smt.text.vocabulary import Vocabulary
 log = logging.getLogger(__name__)
 
 _ORDER = 5
+_PRUNING = Pruning((0, 0, 0, 1))
+_WORD_BASED_PRUNING = _PRUNING._replace(above=10_000_000)  # It has no phrases to fall back on.
 _HELD_OUT = 1_500
 _LEAST_TO_HOLD_OUT = 30_000
 _LEAST_TO_TUNE_ON = 30
@@ -94,7 +97,8 @@ def prepare(
     if language_model is None:
         texts = [corpus.target, *map(target_splitter.split, mono)]
         references = dev.references if dev else None
-        language_model = train_mixed(texts, references, _ORDER, job)
+        pruning = _PRUNING if phrase_based else _WORD_BASED_PRUNING
+        language_model = train_mixed(texts, references, _ORDER, pruning, job)
     words = corpus.target.vocabulary.copy()
     words.ids_of(language_model.vocabulary, grow=True)
     reader = SourceReader(corpus.source.vocabulary, source_caser, languages)
