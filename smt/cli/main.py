@@ -3,12 +3,15 @@
 Each command's module imports the library inside its function, which keeps `--help` quick.
 """
 
+import atexit
 import gc
 import logging
 import os
 import signal
 import sys
+from contextlib import suppress
 from io import TextIOWrapper
+from threading import Event
 from typing import Annotated, cast
 
 import typer
@@ -91,9 +94,24 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # OpenBLAS would start spinning threads that compete with ours.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Typer's Pydantic would read the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Importing Numba makes many objects and no garbage; collecting them costs a tenth of a second.
     gc.set_threshold(1_000_000)
+    succeeded = Event()
+    atexit.register(_leave_quickly, succeeded)  # The first to be registered is the last to run.
     try:
         run()
-    finally:
-        gc.freeze()
+    except SystemExit as ending:
+        if ending.code:
+            raise
+    succeeded.set()
+
+
+def _leave_quickly(succeeded: Event) -> None:
+    """Python would take a twentieth of a second to free each of Numba's objects."""
+    if succeeded.is_set():
+        with suppress(OSError):  # Python reports it, when it tries again.
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(0)

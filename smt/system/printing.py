@@ -1,15 +1,16 @@
 """Turn the search's candidates into text, and into translations that explain themselves."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, islice, pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from smt.decode.candidates import Candidates
 from smt.formats.links.links import Links
-from smt.runtime.arrays import Bools, Float64s, Int64s, owners_of, ranges
+from smt.runtime.arrays import Bools, Float64s, Int64s, ranges
 from smt.system.options.entries import OutputWords
 from smt.system.options.renderer import Renderer
 from smt.system.protect.knowledge import Knowledge
@@ -17,9 +18,15 @@ from smt.system.protect.span import Protected
 from smt.system.source import Source
 from smt.system.translation import Draft, Phrase, Span, Translation
 from smt.system.trust.warnings import Warner
+from smt.text.corpus import Corpus
 from smt.text.detokenizer import Detokenizer, Exact
-from smt.text.shortcuts import may_hold_shortcut, without_shortcut
+from smt.text.sentences import Sentences
+from smt.text.shortcuts import SHORTCUT_SIGNS, without_shortcut
+from smt.text.tokens import Tokens
 from smt.text.truecase import Style, restore_case
+from smt.text.vocabulary import Vocabulary
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -37,34 +44,31 @@ class Printer:
     phrases: Callable[[int, list[Span], list[Span]], list[Phrase]] | None = None
 
     def texts(self) -> list[str]:
-        return ["".join(pieces) for pieces in self._pieces()]
+        return self._printed().lines
 
     def drafts(self) -> list[Draft]:
         """Where each sentence has one candidate."""
-        return [
-            Draft(text, [words[n] for n in unknown], self._warner.has_doubts(candidate))
-            for candidate, (text, words, unknown) in enumerate(
-                zip(self.texts(), self._written, self._unknown(), strict=True)
-            )
-        ]
+        unknown = self._by_sentence(self.source.written.corpus.spellings(self._unknown))
+        return [*map(Draft, self.texts(), unknown, self._warner.flagged.tolist())]
 
     def translations(self) -> list[list[Translation]]:
         """Each sentence's. Of those that print alike, the best stands for all."""
-        found, printed, links = self.found, self._pieces(), self._links
+        found, printed, links = self.found, self._printed(), self._links
         values, scores = found.features.tolist(), found.scores.tolist()
         confidences = self.confidences().tolist()
         pairs = list(zip(links.source.tolist(), links.target.tolist()))
         ends, located = links.offsets.tolist(), self.source.written.spans()
+        texts, placed, firsts = printed.lines, printed.spans(), found.targets.offsets.tolist()
         lists = []
         for (start, end), (first, stop), unknown in zip(
             pairwise(self.source.text.offsets.tolist()),
             pairwise(found.offsets.tolist()),
-            self._unknown(),
+            self._by_sentence(self.source.text.places[self._unknown].tolist()),
         ):
             by_text: dict[str, Translation] = {}
             for each in range(first, stop):
-                if (text := "".join(printed[each])) not in by_text:
-                    spans = located[start:end], _spans(printed[each])
+                if (text := texts[each]) not in by_text:
+                    spans = located[start:end], placed[firsts[each] : firsts[each + 1]]
                     by_text[text] = Translation(
                         text,
                         scores[each],
@@ -91,12 +95,12 @@ class Printer:
         )
 
     @cached_property
-    def _written(self) -> list[list[str]]:
-        return list(self.source.written.corpus)
-
-    @cached_property
-    def _words(self) -> list[str]:
-        return self.output.spellings(self.found.targets.words)
+    def _words(self) -> Corpus:
+        """The candidates, as the search spelt them."""
+        targets, vocabulary = self.found.targets, Vocabulary()
+        distinct, each = np.unique(targets.words, return_inverse=True)
+        ids = vocabulary.add(self.output.spellings(distinct))
+        return Corpus(vocabulary, Sentences(ids[each], targets.offsets))
 
     @cached_property
     def _origins(self) -> Int64s:
@@ -117,81 +121,65 @@ class Printer:
         source = self.source.text.offsets[self.found.owners[candidates]] + links.source
         return source, self.found.targets.offsets[candidates] + links.target
 
-    def _unknown(self) -> list[list[int]]:
-        """For each sentence, the tokens that training never saw."""
-        words, offsets = self.source.text
-        tokens = np.flatnonzero(words >= len(self.knowledge.reader.vocabulary))
-        owners = owners_of(offsets, tokens)
-        unknown: list[list[int]] = [[] for _ in offsets[1:]]
-        for owner, place in zip(owners.tolist(), (tokens - offsets[owners]).tolist()):
-            unknown[owner].append(place)
-        return unknown
+    @cached_property
+    def _unknown(self) -> Int64s:
+        """The tokens that training never saw."""
+        return np.flatnonzero(self.source.text.words >= len(self.knowledge.reader.vocabulary))
 
-    def _pieces(self) -> list[list[str]]:
-        """Each candidate's tokens as they are printed, with any space before each."""
-        found = self.found
-        bounds = list(pairwise(found.targets.offsets.tolist()))
+    def _by_sentence(self, items: list[T]) -> list[list[T]]:
+        """Given an item for each unknown token."""
+        bounds = np.searchsorted(self._unknown, self.source.text.offsets).tolist()
+        return [items[start:stop] for start, stop in pairwise(bounds)]
+
+    def _printed(self) -> Tokens:
+        verbatim = np.zeros(len(self.found.targets.words), np.bool_)
         if self.source.pretokenized:
-            outputs = (self._words[start:stop] for start, stop in bounds)
-            return [each[:1] + [" " + token for token in each[1:]] for each in outputs]
-        words, exact = self._styled(), self._exact()
-        lines, sentences = self.source.written.lines, self._written
-        detokenizer = Detokenizer(self.knowledge.reader.languages[1])
-        printed, marked = [], may_hold_shortcut("".join(words))
-        for number, (owner, (start, stop)) in enumerate(zip(found.owners.tolist(), bounds)):
-            own = exact.get(number, {})
-            tokens = words[start:stop]
-            if marked and may_hold_shortcut("".join(tokens)):
-                tokens = [without_shortcut(token, lines[owner]) for token in tokens]
-            for place, piece in own.items():
-                tokens[place] = piece.text or tokens[place]
-            fixed = {place for place, piece in own.items() if piece.text}
-            cased = restore_case(tokens, sentences[owner], fixed)
-            printed.append(detokenizer.spaced(cased, lines[owner], own))
-        return printed
+            return Tokens.joined(self._words, touching=verbatim)
+        written, owners = self.source.written, self.found.owners
+        lines = [*map(written.lines.__getitem__, owners.tolist())]
+        exact = dict(chain(self._slashes(), self._renderings()))
+        given = {place: piece.text for place, piece in exact.items() if piece.text}
+        verbatim[list(given)] = True
+        words = _without_shortcuts(self._styled(), lines).replaced(list(given), given.values())
+        cased = restore_case(words, written.corpus.take(owners), verbatim)
+        return Detokenizer(self.knowledge.reader.languages[1]).joined(cased, lines, exact)
 
-    def _styled(self) -> list[str]:
+    def _styled(self) -> Corpus:
         """The output's words, with the capitals of the headings and words that they come from."""
-        source, origins = self.source, self._origins
+        source, origins, words = self.source, self._origins, self._words
         if not source.styles.any():
-            return self._words
-        words, styles = list(self._words), source.styles[origins % len(source.styles)]
+            return words
+        styles = source.styles[origins % len(source.styles)]
         # These two are a word's own styles, and the others a whole line's.
         leads = origins > np.maximum.accumulate(np.append(-1, origins))[:-1]
         styles[(styles == Style.CAPITALISED) & ~leads] = Style.PLAIN
         styles[styles == Style.LOUD] = Style.PLAIN
         tokens, targets = self._linked_tokens
         styles[targets[source.styles[tokens] == Style.LOUD]] = Style.LOUD
-        for place in np.flatnonzero(styles).tolist():
-            words[place] = Style(styles[place]).applied(words[place], self.knowledge.target)
-        return words
+        places, language = np.flatnonzero(styles), self.knowledge.target
+        pairs = zip(map(Style, styles[places].tolist()), words.spellings(places))
+        return words.replaced(places, [style.applied(word, language) for style, word in pairs])
 
-    def _exact(self) -> dict[int, dict[int, Exact]]:
-        """By candidate and position, the tokens of renderings, which are printed as given."""
-        exact: dict[int, dict[int, Exact]] = {}
-        firsts = self.found.targets.offsets.tolist()
-        for candidate, span, start, end in zip(*(each.tolist() for each in self._span_phrases())):
-            phrase, position = self._words[start:end], start - firsts[candidate]
-            pieces = self._rendered(self.source.protected[span], phrase, position)
-            exact.setdefault(candidate, {}).update(pieces)
-        for candidate, place, piece in self._slashes():
-            exact.setdefault(candidate, {}).setdefault(place, piece)
-        return exact
+    def _renderings(self) -> Iterator[tuple[int, Exact]]:
+        """By place in `_words`, the tokens of renderings, which are printed as given."""
+        spans, starts, ends = self._span_phrases()
+        words = iter(self._words.spellings(ranges(starts, ends - starts)))
+        for number, start, end in zip(spans.tolist(), starts.tolist(), ends.tolist()):
+            phrase = tuple(islice(words, end - start))
+            yield from self._rendered(self.source.protected[number], phrase, start)
 
-    def _slashes(self) -> Iterator[tuple[int, int, Exact]]:
+    def _slashes(self) -> Iterator[tuple[int, Exact]]:
         """The slashes that had no space around them, though another in the line may have."""
-        source, written = self.source, self.source.written
-        if not source.attached.any():
-            return
-        (tokens, targets), candidates = self._linked_tokens, self._links.owners
-        for link in np.flatnonzero(source.attached[tokens]).tolist():
-            if self._words[targets[link]] == "/":
+        (tokens, targets), written = self._linked_tokens, self.source.written
+        # Of several links to one slash, the first counts.
+        links = np.flatnonzero(self.source.attached[tokens])[::-1]
+        for link, word in zip(links.tolist(), self._words.spellings(targets[links])):
+            if word == "/":
                 goes_on = not written.text[written.ends[tokens[link]]].isspace()
-                piece = Exact("/", joined=True, before_word=goes_on)
-                yield int(candidates[link]), int(self._links.target[link]), piece
+                yield int(targets[link]), Exact("/", joined=True, before_word=goes_on)
 
-    def _span_phrases(self) -> tuple[Int64s, Int64s, Int64s, Int64s]:
-        """For each span of each candidate: those two, and the ends of its phrase in `_words`."""
+    def _span_phrases(self) -> tuple[Int64s, Int64s, Int64s]:
+        """Each span of each candidate, and the ends of its phrase in `_words`."""
         source, found = self.source, self.found
         span_starts = np.array([span.start for span in source.protected], np.int64)
         bounds = np.searchsorted(span_starts, source.text.offsets)
@@ -205,14 +193,14 @@ class Printer:
         order = np.argsort(self._origins[starts])
         wanted = candidates * len(source.text.words) + span_starts[spans]
         phrases = order[np.searchsorted(self._origins[starts[order]], wanted, "right") - 1]
-        return candidates, spans, starts[phrases], ends[phrases]
+        return spans, starts[phrases], ends[phrases]
 
-    def _rendered(self, span: Protected, phrase: list[str], first: int) -> dict[int, Exact]:
+    def _rendered(self, span: Protected, phrase: tuple[str, ...], first: int) -> Iterable[tuple[int, Exact]]:
         for words, pieces in self.renderer.spellings(span, False).items():
             for start in range(len(phrase) - len(words) + 1):
-                if tuple(phrase[start : start + len(words)]) == words:
-                    return dict(enumerate(self._touching(span, pieces), first + start))
-        return {}
+                if phrase[start : start + len(words)] == words:
+                    return enumerate(self._touching(span, pieces), first + start)
+        return ()
 
     def _touching(self, span: Protected, pieces: list[Exact]) -> list[Exact]:
         """A copy touches a word beside it, if it did in the source."""
@@ -226,6 +214,7 @@ class Printer:
         return [*pieces[:-1], pieces[-1]._replace(before_word=after)]
 
 
-def _spans(pieces: list[str]) -> list[Span]:
-    end = 0
-    return [(end + (piece[0] == " "), end := end + len(piece)) for piece in pieces]
+def _without_shortcuts(words: Corpus, sources: list[str]) -> Corpus:
+    places = np.flatnonzero(words.letters.any(SHORTCUT_SIGNS.__contains__))
+    lines = map(sources.__getitem__, words.sentences.owners[places].tolist())
+    return words.replaced(places, map(without_shortcut, words.spellings(places), lines))

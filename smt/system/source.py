@@ -130,24 +130,18 @@ class Protector:
 
     def _truecased(self, written: Corpus, first: Bools, styles: Array) -> Corpus:
         """Words that owe their capitals to their place or a style get their usual spellings."""
-        words = written.sentences.words.copy()
-        # An acronym, such as "US", keeps its capitals at the start too.
-        plain = tokens_where(written, lambda word: word[1:] == word[1:].lower())
         styled = styles != Style.PLAIN
-        places = np.flatnonzero(first & plain | styled)
+        places = np.flatnonzero(first & ~written.letters.has_inner_capital | styled)
         given = written.spellings(places)
         small = [word.lower() for word in given]
         lowered = (self.knowledge.in_source_list(small) & styled[places]).tolist()
         unseen = [own if lower else word for word, own, lower in zip(given, small, lowered)]
-        usual = self._reader.truecaser.usual_spellings(small, unseen)
-        vocabulary = written.vocabulary.copy()
-        words[places] = vocabulary.add(usual)
-        return Corpus(vocabulary, Sentences(words, written.sentences.offsets))
+        return written.replaced(places, self._reader.truecaser.usual_spellings(small, unseen))
 
 
 def _walls(corpus: Corpus, spans: list[Protected]) -> Bools:
     """Punctuation; marks, as in **this**; and the ends of "Voyager 1" and "7.9 s"."""
-    walls = tokens_where(corpus, _WALLS.__contains__)
+    walls = corpus.letters.among(_WALLS)
     walls[[s.start for s in spans if s.kind == "copy" and _is_symbols(s.renderings[0])]] = True
     line_starts = set(corpus.sentences.offsets.tolist())
     for left, right in pairwise(spans):
@@ -158,7 +152,9 @@ def _walls(corpus: Corpus, spans: list[Protected]) -> Bools:
 
 
 def _attached(tokens: Tokens) -> Bools:
-    marks = tokens_where(tokens.corpus, lambda word: word == "/" or is_note(word))
+    letters = tokens.corpus.letters
+    marks = tokens_where(tokens.corpus, is_note, among=letters.last(str.isdigit))
+    marks |= letters.among("/")
     marks[1:] &= tokens.starts[1:] == tokens.ends[:-1]
     marks[:1] = False
     return marks

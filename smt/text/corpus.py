@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -12,6 +13,7 @@ from smt.runtime.arrays import Array, Bools, Int64s
 from smt.runtime.disk import blocks
 from smt.runtime.files.output import PathLike
 from smt.text.given import Sentence, line_of, listed
+from smt.text.letters import Letters
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary
 
@@ -92,6 +94,17 @@ class Corpus(ListLike[list[str]]):
         """The words at these places, counted through the whole corpus."""
         return self.vocabulary.decode(self.sentences.words[tokens])
 
+    @cached_property
+    def letters(self) -> Letters:
+        """For tests of every token's spelling."""
+        return Letters(self.vocabulary, self.sentences.words)
+
+    def replaced(self, tokens: Int64s | list[int], spellings: Iterable[str]) -> "Corpus":
+        """With other words at these places. It shares this vocabulary, which grows."""
+        words = self.sentences.words.copy()
+        words[tokens] = self.vocabulary.add(spellings)
+        return Corpus(self.vocabulary, Sentences(words, self.sentences.offsets))
+
     def word_counts(self) -> Int64s:
         counts = np.zeros(len(self.vocabulary), np.int64)
         for words in blocks(self.sentences.words):
@@ -122,7 +135,10 @@ class Corpus(ListLike[list[str]]):
         return Corpus(pieces.vocabulary, Sentences.join(parts))
 
 
-def tokens_where(corpus: Corpus, test: Callable[[str], bool]) -> Bools:
-    """Whether each token passes. Each distinct word is tested once."""
-    passing: Bools = np.fromiter(map(test, corpus.vocabulary.words), np.bool_)
-    return passing[corpus.sentences.words]
+def tokens_where(corpus: Corpus, test: Callable[[str], bool], among: Bools | None = None) -> Bools:
+    """Whether each token, or each `among` some, passes. Each distinct word is tested once."""
+    words, passing = corpus.sentences.words, np.full(len(corpus.vocabulary), among is None)
+    if among is not None:
+        passing[words[among]] = True
+    passing[passing] = [*map(test, corpus.vocabulary.decode(np.flatnonzero(passing)))]
+    return passing[words]

@@ -1,12 +1,15 @@
 """Tokens to properly spaced and quoted text."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
+import numpy as np
 import regex
 
+from smt.text.corpus import Corpus
 from smt.text.languages.lookup import language_named
+from smt.text.tokens import Tokens
 
 _CLOSING = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}%…]|\.\.\.")
 _OPENING = regex.compile(r"[\p{Ps}¿¡]")
@@ -16,6 +19,7 @@ _SYMBOLS |= {"/": (True, True), "°": (True, False), "#": (False, True)}
 _VOWEL_SOUND = regex.compile(r"[ai]|e(?![uw])|o(?!nc?e)|un(?!i|an)")
 _CONSONANT_SOUND = regex.compile(r"[b-df-gj-np-tv-wyz][a-z]")
 _CURRENCIES = frozenset("$£€¥")
+_QUOTED_WORDS = 12  # How far ahead a closing mark is looked for.
 
 
 class Exact(NamedTuple):
@@ -31,53 +35,57 @@ class Detokenizer:
     def __init__(self, language: str | None = None) -> None:
         self._language = language_named(language)
 
-    def spaced(
-        self, tokens: list[str], source: str = "", exact: Mapping[int, Exact] = MappingProxyType({})
-    ) -> list[str]:
-        """Each token as it is printed, with any space before it. Joined, they are the text.
+    def joined(self, corpus: Corpus, sources: Sequence[str], exact: Mapping[int, Exact]) -> Tokens:
+        """The tokens as they are printed. `exact` is by place, counted through all the lines.
 
-        A symbol touches its neighbours where it did in the `source` line, as in "Ctrl+B".
+        A symbol touches its neighbours where it did in its line of the `sources`, as in "Ctrl+B".
         """
-        language = self._language
-        pieces = []
-        open_quotes: set[str] = set()
-        attach = True
-        for place, token in enumerate(tokens):
-            attach_next = False
-            if token in language.articles and place + 1 < len(tokens):
-                is_fixed = (place in exact and exact[place].text) or f" {token} " in source
-                token = token if is_fixed else _article(token, tokens[place + 1])
-            if place in exact:
-                _, joined, after_word, before_word = exact[place]
-                attach = attach or joined or (after_word and tokens[place - 1][-1].isalnum())
-                attach_next = before_word and "".join(tokens[place + 1 : place + 2])[:1].isalnum()
-            elif token.isalpha():
-                attach = attach or (token in ("C", "F") and tokens[place - 1] == "°")
+        language, letters, (words, offsets) = self._language, corpus.letters, corpus.sentences
+        left, right = letters.among(".,"), np.zeros(len(words), np.bool_)  # What each touches.
+        unusual = ~(letters.all(str.isalpha) | left) | letters.among([*language.articles, "C", "F"])
+        unusual[list(exact)] = True
+        places = np.flatnonzero(unusual)
+        # An empty token follows each line.
+        spellings = np.array([*corpus.vocabulary.words, ""], object)
+        tokens = spellings[np.insert(words, offsets[1:], -1)].tolist()
+        open_quotes: set[tuple[int, str]] = set()
+        printed = []
+        for place, line in zip(places.tolist(), corpus.sentences.owners[places].tolist()):
+            at, source = place + line, sources[line]
+            before, token, after = tokens[at - 1], tokens[at], tokens[at + 1]
+            own = exact.get(place)
+            if token in language.articles and not ((own and own.text) or f" {token} " in source):
+                token = _article(token, after)
+            if own:
+                left[place] = own.joined or (own.after_word and before[-1:].isalnum())
+                right[place] = own.before_word and after[:1].isalnum()
             elif token in ('"', "'"):
-                opens = token not in open_quotes and _opens(tokens, place)
-                (open_quotes.add if opens else open_quotes.discard)(token)
-                attach, attach_next = attach or not opens, opens
+                ahead = [*takewhile(bool, tokens[at + 1 : at + _QUOTED_WORDS])]
+                opens = (line, token) not in open_quotes and _opens(before, token, ahead)
+                (open_quotes.add if opens else open_quotes.discard)((line, token))
+                left[place], right[place] = not opens, opens
                 token = language.quotes[not opens] if token == '"' else token
-            elif token in _SYMBOLS or token[0] + token[-1] == "<>":
-                before, attach_next = _touching(token, source) or _SYMBOLS.get(
-                    token, (False, False)
-                )
-                attach = attach or before
-            elif token in _CURRENCIES:
-                attach_next = "".join(tokens[place + 1 : place + 2])[:1].isdigit()
-            elif token == "–" and 0 < place < len(tokens) - 1:
-                attach_next = tokens[place - 1][-1].isdigit() and tokens[place + 1][0].isdigit()
-                attach_next |= _touching(token, source) == (True, True)
-                attach = attach or attach_next
             else:
-                lower = token.lower()
-                attach = attach or bool(_CLOSING.fullmatch(token)) or lower in language.enclitics
-                attach_next = lower in language.proclitics
-                if _OPENING.fullmatch(token):
-                    attach, attach_next = attach or any((_touching(token, source) or ())[:1]), True
-            pieces.append(token if attach else " " + token)
-            attach = attach_next
-        return pieces
+                left[place], right[place] = self._touches(before, token, after, source)
+            printed.append(token)
+        return Tokens.joined(corpus.replaced(places, printed), left | np.roll(right, 1))
+
+    def _touches(self, before: str, token: str, after: str, source: str) -> tuple[bool, bool]:
+        """Whether a token touches each of its neighbours."""
+        if token.isalpha():
+            return token in ("C", "F") and before == "°", False
+        if token in _SYMBOLS or token[0] + token[-1] == "<>":
+            return _touching(token, source) or _SYMBOLS.get(token, (False, False))
+        if token in _CURRENCIES:
+            return False, after[:1].isdigit()
+        if token == "–" and before and after:
+            joins = (before[-1] + after[0]).isdigit() or _touching(token, source) == (True, True)
+            return joins, joins
+        if _OPENING.fullmatch(token):
+            return (_touching(token, source) or (False, False))[0], True
+        lower, language = token.lower(), self._language
+        closes = bool(_CLOSING.fullmatch(token)) or lower in language.enclitics
+        return closes, lower in language.proclitics
 
 
 def _touching(token: str, source: str) -> tuple[bool, bool] | None:
@@ -94,11 +102,9 @@ def _article(article: str, word: str) -> str:
     return article[0] if _CONSONANT_SOUND.match(word) else article
 
 
-def _opens(tokens: list[str], place: int) -> bool:
+def _opens(before: str, mark: str, ahead: list[str]) -> bool:
     """Whether a quotation mark that closes nothing starts a quotation."""
-    if place + 1 == len(tokens) or tokens[place + 1] in (".", ","):
+    if not ahead or ahead[0] in (".", ","):
         return False
     # An apostrophe after an s is a genitive: "the Members' vote".
-    return not (tokens[place] == "'" and place > 0 and tokens[place - 1].endswith("s")) or (
-        "'" in tokens[place + 2 : place + 12]
-    )
+    return not (mark == "'" and before.endswith("s")) or "'" in ahead[1:]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.runtime.arrays import Array, Int32s, Int64s, offsets_of, ranges, split_work
+from smt.runtime.arrays import Array, Bools, Int32s, Int64s, offsets_of, ranges, split_work
 from smt.runtime.disk import BLOCK, GrowingArray, blocks, zeros
 from smt.runtime.files.store import Bundle
 
@@ -41,6 +41,28 @@ class Sentences(NamedTuple):
     @property
     def lengths(self) -> Int64s:
         return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> Int64s:
+        """Each word's sentence."""
+        return np.repeat(np.arange(self.size), self.lengths)
+
+    @property
+    def places(self) -> Int64s:
+        """Each word's place in its sentence."""
+        return np.arange(len(self.words)) - np.repeat(self.offsets[:-1], self.lengths)
+
+    def after(self, flagged: Bools) -> Bools:
+        """Whether each word follows one of these in its sentence."""
+        following = np.append(False, flagged)
+        following[self.offsets] = False
+        return following[:-1]
+
+    def before(self, flagged: Bools) -> Bools:
+        """Whether one of these follows each word in its sentence."""
+        followed = np.append(flagged, False)
+        followed[self.offsets] = False
+        return followed[1:]
 
     def sentence(self, number: int) -> Int32s:
         return self.words[self.offsets[number] : self.offsets[number + 1]]

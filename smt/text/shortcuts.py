@@ -2,13 +2,9 @@
 
 import re
 
-_SIGNS = "_&~"
+SHORTCUT_SIGNS = "_&~"
 # `_Open`, `Sa~ve` or `E&xit`, but not `R&D`, `LC_ALL` or `one_two_three`.
 _MARKED = re.compile(r"([^\W\d_]*)([_&~])([^\W\d_][^\W_]*(?:-\w+)*)")
-
-
-def may_hold_shortcut(text: str) -> bool:
-    return any(sign in text for sign in _SIGNS)
 
 
 def without_shortcut(word: str, source: str) -> str:

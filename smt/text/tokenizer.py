@@ -53,6 +53,7 @@ class Tokenizer:
 
     def __init__(self, language: str | None = None) -> None:
         self._language = language_named(language)
+        self._abbreviations = self._language.abbreviations or {"etc"}
         self._pieces = functools.lru_cache(1 << 16)(lambda run: tuple(self._split_run(run)))
         self._code = language
 
@@ -65,7 +66,13 @@ class Tokenizer:
 
     def pieces(self, run: str) -> Sequence[tuple[str, int, int]]:
         """The tokens of a run without white space, each with its start and end."""
-        return [(run, 0, len(run))] if run.isalpha() else self._pieces(run)
+        if run.isalpha():
+            return [(run, 0, len(run))]
+        # Most others are a word and a mark, and the pattern would take ten times as long.
+        word, mark, cut = run[:-1], run[-1], len(run) - 1
+        if mark in ".,;:!?" and cut > 1 and word.isalpha() and word not in self._abbreviations:
+            return [(word, 0, cut), (mark, cut, cut + 1)]
+        return self._pieces(run)
 
     def tokenize(self, corpus: Corpus) -> Corpus:
         tokens = corpus.respelt(" ".join(self.split(run)) for run in corpus.vocabulary.words)
@@ -91,8 +98,7 @@ class Tokenizer:
     @functools.cached_property
     def _pattern(self) -> "regex.Pattern[str]":
         """Slow to compile, and translating never needs that of the target language."""
-        abbreviations = self._language.abbreviations or ["etc"]
-        return regex.compile(_TOKEN, regex.VERBOSE, abbreviations=abbreviations)
+        return regex.compile(_TOKEN, regex.VERBOSE, abbreviations=self._abbreviations)
 
     def _split_run(self, run: str) -> Iterator[tuple[str, int, int]]:
         for match in self._pattern.finditer(run):

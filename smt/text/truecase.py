@@ -1,18 +1,18 @@
 """Undo the capital that a word owes only to its place in the sentence, and put it back."""
 
-from collections.abc import Container
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import pairwise, starmap
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.runtime.arrays import Bools, Int64s, counts_in
+from smt.runtime.arrays import Bools, Int64s, counts_in, owners_of
 from smt.runtime.disk import blocks, joined
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.languages.language import Language
+from smt.text.letters import Letters
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -20,9 +20,9 @@ SENTENCE_ENDS = frozenset(".!?।؟。！？")
 _OPENERS = frozenset("\"'([-–—*•¿¡")
 
 
-def is_opener(token: str) -> bool:
-    """Whether a sentence's first word may still follow this token."""
-    return token in _OPENERS or "\ue000" <= token[0] <= "\uf8ff"
+def _openers(letters: Letters) -> Bools:
+    """The tokens that a sentence's first word may still follow."""
+    return letters.among(_OPENERS) | letters.first(lambda letter: "\ue000" <= letter <= "\uf8ff")
 
 
 class Style(IntEnum):
@@ -35,11 +35,10 @@ class Style(IntEnum):
     CAPITALISED = 4  # One word, as after a heading's number.
 
     def applied(self, word: str, language: Language) -> str:
-        if _is_address(word) or (self == Style.TITLE_CASE and word in language.minor_words):
-            return word
         if self in (Style.CAPITALS, Style.LOUD):
-            return word.upper()
-        return word[0].title() + word[1:] if word.islower() else word
+            return word if _is_address(word) else word.upper()
+        is_minor = self == Style.TITLE_CASE and word in language.minor_words
+        return word if is_minor else _capitalised(word)
 
 
 class Casing(NamedTuple):
@@ -50,30 +49,25 @@ class Casing(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Casing":
-        return cls(_sentence_starts(corpus), _in_capitals(corpus))
+        letters = Letters(corpus.vocabulary)
+        return cls(_sentence_starts(corpus, letters), _in_capitals(corpus, letters))
 
 
-def _sentence_starts(corpus: Corpus) -> Bools:
-    spellings = corpus.vocabulary.words
-    ends = np.array([word in SENTENCE_ENDS or word == ":" for word in spellings], np.bool_)
-    opens = np.array([is_opener(word) for word in spellings], np.bool_)
+def _sentence_starts(corpus: Corpus, letters: Letters) -> Bools:
+    ends, opens = letters.among([*SENTENCE_ENDS, ":"]), _openers(letters)
     parts = (part for _, part in corpus.sentences.parts())
-    return joined((_starts(part, ends[part.words], opens[part.words]) for part in parts), np.bool_)
+    return joined((_starts(p.offsets, ends[p.words], opens[p.words]) for p in parts), np.bool_)
 
 
-def _starts(sentences: Sentences, ends: Bools, opens: Bools) -> Bools:
-    words, offsets = sentences
-    starts = np.zeros(len(words) + 1, np.bool_)
-    starts[offsets] = True
-    starts[1:] |= ends
-    # An opener hands the start on to the token after it.
-    waiting = np.flatnonzero(starts[:-1] & opens)
-    while len(waiting):
-        waiting = waiting[~starts[waiting + 1]] + 1
-        starts[waiting] = True
-        waiting = waiting[waiting < len(words)]
-        waiting = waiting[opens[waiting]]
-    return starts[:-1] & ~opens
+def _starts(offsets: Int64s, ends: Bools, opens: Bools, lines: Bools | bool = True) -> Bools:
+    """The tokens that come first after `ends` or in these `lines`, if `opens` are passed over."""
+    starts = np.append(False, ends)
+    starts[offsets[:-1]] = lines
+    # An opener hands the start on to the next token in its line.
+    handed = np.append(False, opens) & ~starts
+    handed[offsets] = False
+    origins = np.maximum.accumulate(np.where(handed, 0, np.arange(len(handed))))
+    return np.asarray(starts[origins[:-1]] & ~opens)
 
 
 @dataclass(frozen=True)
@@ -87,7 +81,8 @@ class Truecaser:
     @classmethod
     def train(cls, corpus: Corpus) -> "Truecaser":
         inside = np.zeros(len(corpus.vocabulary), np.int64)
-        for words, starts in zip(blocks(corpus.sentences.words), blocks(_sentence_starts(corpus))):
+        first = _sentence_starts(corpus, Letters(corpus.vocabulary))
+        for words, starts in zip(blocks(corpus.sentences.words), blocks(first)):
             np.add.at(inside, words[~starts], 1)
         spellings = corpus.vocabulary.words
         usual: dict[str, str] = {}
@@ -103,8 +98,7 @@ class Truecaser:
         spellings = corpus.vocabulary.words
         vocabulary = corpus.vocabulary.copy()
         usual = vocabulary.add(self.usual_spellings([*map(str.lower, spellings)], spellings))
-        # An acronym, such as "US", keeps its capitals at the start too.
-        plain = np.array([word[1:] == word[1:].lower() for word in spellings], np.bool_)
+        plain = ~Letters(corpus.vocabulary).has_inner_capital
         starts, capitals = Casing.of(corpus)
 
         def recased(span: slice, part: Sentences) -> Sentences:
@@ -133,49 +127,60 @@ class Truecaser:
         return cls(usual, lowercase)
 
 
-def _in_capitals(corpus: Corpus) -> Bools:
-    spellings = corpus.vocabulary.words
-
-    def count(test: list[bool]) -> Int64s:
-        passes, counts = np.array(test, np.bool_), np.zeros(len(corpus), np.int64)
+def _in_capitals(corpus: Corpus, letters: Letters) -> Bools:
+    def count(passes: Bools) -> Int64s:
+        counts = np.zeros(len(corpus), np.int64)
         for span, part in corpus.sentences.parts():
             counts[span] = counts_in(part.offsets, passes[part.words])
         return counts
 
-    capitals = count([word.isupper() and len(word) > 1 for word in spellings])
-    result: Bools = (capitals > 1) & (count([word != word.upper() for word in spellings]) == 0)
-    return result
+    capitals = count(letters.is_upper & (letters.lengths > 1))
+    return np.asarray((capitals > 1) & (count(letters.has_small) == 0))
 
 
-def restore_case(tokens: list[str], source: list[str], verbatim: Container[int] = ()) -> list[str]:
-    """Capitalise the sentences of a translation, following the tokens of its raw source.
+def restore_case(corpus: Corpus, source: Corpus, verbatim: Bools) -> Corpus:
+    """Capitalise the sentences of each line, following the tokens of that line's raw source.
 
-    The tokens at the `verbatim` places count as words, and stay as they are.
+    The `verbatim` tokens count as words, and stay as they are.
     """
-    first = next((token for token in source if not is_opener(token)), "")
-    capital = not first[:1].islower()
-    cased = [first if not capital and token.lower() == first else token for token in tokens[:1]]
-    cased += tokens[1:]
-    several = not SENTENCE_ENDS.isdisjoint(tokens[:-1]) and _starts_another(source)
-    for place, token in enumerate(tokens):
-        if place in verbatim:
-            capital, cased[place] = False, token
-        elif token in SENTENCE_ENDS:
-            capital = capital or several
-        elif token == '"' and place and tokens[place - 1] == ":":
-            capital = True
-        elif capital and not is_opener(token):
-            capital = False
-            if token.islower() and not _is_address(token):
-                cased[place] = token[0].title() + token[1:]
-    return cased
+    letters, sentences = corpus.letters, corpus.sentences
+    firsts = _small_firsts(source)
+    stops = letters.among(SENTENCE_ENDS)
+    ends = stops & _starts_another(source)[sentences.owners]
+    ends |= letters.among('"') & sentences.after(letters.among(":"))
+    opens = (stops | _openers(letters)) & ~verbatim
+    starts = _starts(sentences.offsets, ends & ~verbatim, opens, firsts < 0)
+    places = np.flatnonzero(starts & ~verbatim)
+    cased = corpus.replaced(places, map(_capitalised, corpus.spellings(places)))
+
+    # A copy of such a first word keeps its small letter.
+    given = np.where((sentences.places == 0) & ~verbatim, firsts[sentences.owners], -1)
+    places = np.flatnonzero(given >= 0)
+    pairs = zip(corpus.spellings(places), source.spellings(given[places]))
+    return cased.replaced(places, [first if own.lower() == first else own for own, first in pairs])
+
+
+def _small_firsts(source: Corpus) -> Int64s:
+    """Each line's first word if it starts with a small letter, or else -1."""
+    letters, offsets = source.letters, source.sentences.offsets
+    starts = _starts(offsets, np.zeros_like(opens := _openers(letters)), opens)
+    places = np.flatnonzero(starts & letters.first(str.islower))
+    firsts = np.full(len(source), -1)
+    firsts[owners_of(offsets, places)] = places
+    return firsts
+
+
+def _capitalised(word: str) -> str:
+    return word[0].title() + word[1:] if word.islower() and not _is_address(word) else word
 
 
 def _is_address(token: str) -> bool:
     return "://" in token or "@" in token or token.startswith("www.")
 
 
-def _starts_another(source: list[str]) -> bool:
-    """False where the source's stops are followed only by small letters, as after "etc."."""
-    after_stops = [word for stop, word in pairwise(source) if stop in SENTENCE_ENDS]
-    return not after_stops or not all(word[0].islower() for word in after_stops)
+def _starts_another(source: Corpus) -> Bools:
+    """By line. False where stops are followed only by small letters, as after "etc."."""
+    offsets, small = source.sentences.offsets, source.letters.first(str.islower)
+    after_stops = source.sentences.after(source.letters.among(SENTENCE_ENDS))
+    stops = counts_in(offsets, after_stops)
+    return np.asarray((stops == 0) | (counts_in(offsets, after_stops & small) < stops))

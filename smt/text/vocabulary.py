@@ -10,7 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.formats.scan import LINE_FEED, eight_bytes, is_space, token_end
-from smt.runtime.arrays import GOLDEN, Bytes, Int32s, Int64s, UInt64s, enlarged, offsets_of, ranges
+from smt.runtime.arrays import (
+    GOLDEN,
+    Array,
+    Bytes,
+    Int32s,
+    Int64s,
+    UInt64s,
+    enlarged,
+    offsets_of,
+    ranges,
+)
 from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.memory import hold
@@ -132,7 +142,7 @@ class Vocabulary:
     def __init__(self, words: Iterable[str] = ()) -> None:
         self._size = 0
         self._words: list[str] = []
-        self._rebuild(np.zeros(0, np.uint8), np.zeros(1, np.int64), 255, 2048)
+        self._rebuild(np.zeros(0, np.uint8), np.zeros(1, np.int64), 4095, 1 << 15)
         if words := list(words):
             self.add(words)
 
@@ -149,8 +159,8 @@ class Vocabulary:
     @property
     def words(self) -> list[str]:
         """Every word, by id."""
-        if len(self._words) != self._size:
-            self._words = self._spellings().decode().split("\n")[:-1]
+        if len(known := self._words) != self._size:
+            self._words = known + self.block(len(known)).decode().split("\n")[:-1]
         return self._words
 
     def id(self, word: str) -> int:
@@ -166,7 +176,7 @@ class Vocabulary:
 
     def ids_of(self, other: "Vocabulary", *, grow: bool = False) -> Int32s:
         """For each id of `other`, the same word's id here."""
-        return self.encode(other._spellings(), grow=grow).words
+        return self.encode(other.block(), grow=grow).words
 
     def encode(self, block: bytes, *, grow: bool = False) -> Sentences:
         """Split lines of UTF-8 into ids. New words are added if `grow`, else they are UNKNOWN."""
@@ -185,7 +195,7 @@ class Vocabulary:
             capacity = 2 * self._size + 1 if self._size + 1 == len(starts) else len(starts) - 1
             self._rebuild(letters, starts, capacity, 2 * len(letters))
 
-    def decode(self, words: Int32s) -> list[str]:
+    def decode(self, words: Array) -> list[str]:
         spellings = self.words
         return [spellings[word] for word in words.tolist()]
 
@@ -197,6 +207,11 @@ class Vocabulary:
         text[text == LINE_FEED] = ord(" ")
         text = np.insert(text, offsets_of(sizes)[sentences.offsets[1:]], LINE_FEED)
         return text.tobytes().replace(b" \n", b"\n").decode().split("\n")[:-1]
+
+    def block(self, first: int = 0) -> bytes:
+        """The words from `first` on in UTF-8, each on a line."""
+        letters, starts = self.table[:2]
+        return letters[starts[first] : starts[self._size]].tobytes()
 
     def copy(self) -> "Vocabulary":
         return Vocabulary.from_bundle(self.to_bundle())
@@ -219,9 +234,6 @@ class Vocabulary:
         if np.count_nonzero(vocabulary.table.keys) != len(vocabulary):
             raise ValueError("a vocabulary lists a word twice")
         return vocabulary
-
-    def _spellings(self) -> bytes:
-        return self.table.letters[: self.table.starts[self._size]].tobytes()
 
     def _one_id_each(self, words: Iterable[str], grow: bool) -> Int32s:
         words = list(words)

@@ -6,6 +6,7 @@ from itertools import chain
 from smt.documents import DocumentTranslator
 from smt.documents.prose import copies_in
 from smt.system.translation import Doubt, Draft, Translation
+from smt.text.corpus import Corpus
 from smt.text.detokenizer import Detokenizer
 from smt.text.tokenizer import Tokenizer
 from smt.text.tokens import Tokens
@@ -44,10 +45,9 @@ class Fake:
         # Like a real translator, it never respells a protected span.
         kept = {n: tokens[n] for n, span in enumerate(spans) if span in copied}
         output = [(kept.get(source, token), source) for token, source in self.rule(tokens)]
-        text, target_spans = "", []
-        for piece in Detokenizer("en").spaced([token for token, _ in output]):
-            text += piece
-            target_spans.append((len(text) - len(piece.lstrip()), len(text)))
+        words = Corpus.from_lines([" ".join(token for token, _ in output)])
+        printed = Detokenizer("en").joined(words, [""], {})
+        (text,), target_spans = printed.lines, printed.spans()
         links = [(source, n) for n, (_, source) in enumerate(output) if source is not None]
         places = {source: target_spans[n] for source, n in links}
         warnings = [Doubt("copied", spans[n], places.get(n), "never seen") for n in unknown]

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,10 +32,20 @@ EXAMPLES = [
 ]
 
 
+def joined(language, lines, sources):
+    return Detokenizer(language).joined(Corpus.from_lines(lines), sources, {}).lines
+
+
+def cased(lines, sources):
+    corpus = Corpus.from_lines(lines)
+    verbatim = np.zeros(len(corpus.sentences.words), np.bool_)
+    return list(restore_case(corpus, Corpus.from_lines(sources), verbatim).lines())
+
+
 @pytest.mark.parametrize(("language", "text", "tokens"), EXAMPLES)
 def test_text_splits_and_joins_again(language, text, tokens):
     assert Tokenizer(language).split(text) == tokens.split()
-    assert "".join(Detokenizer(language).spaced(tokens.split(), text)) == text
+    assert joined(language, [tokens], [text]) == [text]
 
 
 @given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\n")))
@@ -80,7 +91,7 @@ def test_truecasing_lowers_only_what_its_place_raised():
 
 
 @pytest.mark.parametrize(
-    ("source", "plain", "cased"),
+    ("source", "plain", "expected"),
     [
         ("Ja ! Nej", '" yes ! no', '" Yes ! No'),
         ("ja", "yes", "yes"),
@@ -88,8 +99,47 @@ def test_truecasing_lowers_only_what_its_place_raised():
         ("Se", "iPhone", "iPhone"),
     ],
 )
-def test_capitals_come_back(source, plain, cased):
-    assert restore_case(plain.split(), source.split()) == cased.split()
+def test_capitals_come_back(source, plain, expected):
+    assert cased([plain], [source]) == [expected]
+
+
+LINES = st.lists(st.sampled_from([*"\"'(.:,$°–Ca5", "yes", "Es", "'s"]), max_size=5).map(" ".join)
+
+
+@given(st.lists(st.tuples(LINES, LINES), min_size=1, max_size=4))
+def test_a_line_is_printed_whatever_its_neighbours(pairs):
+    lines, sources = map(list, zip(*pairs))
+    assert cased(lines, sources) == [cased([a], [b])[0] for a, b in pairs]
+    assert joined("en", lines, sources) == [joined("en", [a], [b])[0] for a, b in pairs]
+
+
+@given(st.lists(st.text("aåZΣßǅİª5²-.😀", min_size=1, max_size=4)))
+def test_letters_agree_with_strings(words):
+    letters = Corpus.from_lines([" ".join(words)]).letters
+    for found, test in [
+        (letters.is_lower, str.islower),
+        (letters.is_upper, str.isupper),
+        (letters.lengths, len),
+        (letters.all(str.isalpha), str.isalpha),
+        (letters.first(str.isupper), lambda word: word[0].isupper()),
+        (letters.last(str.isdigit), lambda word: word[-1].isdigit()),
+        (letters.has_small, lambda word: word != word.upper()),
+        (letters.has_inner_capital, lambda word: word[1:] != word[1:].lower()),
+        (letters.small.among(["z", "aς", "new"]), lambda word: word.lower() in ("z", "aς")),
+    ]:
+        assert found.tolist() == [test(word) for word in words]
+
+
+@given(st.sampled_from(["Mr", "etc", "www", "J", "I", "EU", "ord"]), st.sampled_from(".,;:!?"))
+def test_a_word_and_a_mark_are_split_as_the_pattern_would(word, mark):
+    tokenizer = Tokenizer("en")
+    assert list(tokenizer.pieces(word + mark)) == list(tokenizer._split_run(word + mark))
+
+
+def test_tokens_end_at_cuts_and_keep_stretches_whole():
+    tokens = Tokens.of(["ab cd,\u2003 ef", "", "gh"], Tokenizer(), [1, 4, 9], [(4, 9)])
+    assert list(tokens.corpus) == [["a", "b", "c", "d,\u00a0e", "f"], [], ["gh"]]
+    assert tokens.spans() == [(0, 1), (1, 2), (3, 4), (4, 9), (9, 10), (0, 2)]
 
 
 def test_a_stray_genitive_is_joined():
@@ -101,4 +151,4 @@ def test_a_stray_genitive_is_joined():
 def test_the_article_follows_the_next_word():
     tokens = "a estimate , a union , an hour , a euro , an bell , plan a or b"
     expected = "an estimate, a union, an hour, a euro, a bell, plan a or b"
-    assert "".join(Detokenizer("en").spaced(tokens.split())) == expected
+    assert joined("en", [tokens], [""]) == [expected]

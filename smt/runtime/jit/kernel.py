@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import xxhash
+from llvmlite.binding import parse_assembly
 from numba.core import serialize
 from numba.core.caching import CompileResultCacheImpl, NullCache
 from numba.extending import register_jitable
@@ -80,7 +81,7 @@ class _KernelCache(NullCache):  # type: ignore[misc]
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if self._codec and self._codec.check_cachable(compiled):
-            code = serialize.dumps(self._codec.reduce(compiled))
+            code = serialize.dumps(_without_bitcode(*self._codec.reduce(compiled)))
             file = self._file(signature, compiled.target_context)
             with contextlib.suppress(OSError):  # A full disk costs only the next run's start.
                 file.write_bytes(self._checksum(code) + b"\n" + code)
@@ -93,6 +94,16 @@ class _KernelCache(NullCache):  # type: ignore[misc]
     def _checksum(self, code: bytes) -> bytes:
         source = _fingerprint(Path(self._function.__code__.co_filename))
         return xxhash.xxh3_128_hexdigest(f"{numba.__version__}{source}".encode() + code).encode()
+
+
+def _without_bitcode(library: Any, function: Any, *rest: Any) -> tuple[Any, ...]:
+    """It would take most of the time to load, and serves only for inlining one kernel in another.
+
+    Numba reads the entry point's name from it, so that stays.
+    """
+    name, kind, (machine_code, _) = library
+    entry = parse_assembly(f'@"{function.llvm_cpython_wrapper_name}" = global i8 0')
+    return (name, kind, (machine_code, entry.as_bitcode())), function, *rest
 
 
 @functools.cache

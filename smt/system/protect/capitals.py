@@ -1,13 +1,13 @@
 """Tell what each capital letter means: a sentence's start, a heading's style, or a name."""
 
-from collections.abc import Callable, Container
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 import numpy as np
 
 from smt.runtime.arrays import Array, Bools, Int64s, counts_in
 from smt.system.protect.knowledge import Knowledge
-from smt.text.corpus import Corpus, tokens_where
+from smt.text.corpus import Corpus
 from smt.text.truecase import Casing, Style
 from smt.text.vocabulary import UNKNOWN
 
@@ -24,16 +24,17 @@ class Capitals:
     def __init__(self, corpus: Corpus, protected: Bools, knowledge: Knowledge) -> None:
         self._corpus, self._protected, self._knowledge = corpus, protected, knowledge
         self._language, (self._words, offsets) = knowledge.source, corpus.sentences
-        self._places = np.arange(len(self._words)) - np.repeat(offsets[:-1], np.diff(offsets))
+        self._letters, self._places = corpus.letters, corpus.sentences.places
+        self._after, self._before = corpus.sentences.after, corpus.sentences.before
         self.first, in_capitals = Casing.of(corpus)
         self._shouted = np.repeat(in_capitals, np.diff(offsets))
 
-        spellings = corpus.vocabulary.words
-        self._numbers = [n for n, word in enumerate(spellings) if word[0].isupper()]
-        self._written = [spellings[n] for n in self._numbers]
+        self._capital = self._letters.first(str.isupper) & ~protected
+        self._tokens = np.flatnonzero(self._capital)
+        distinct, self._numbers = np.unique(self._words[self._tokens], return_inverse=True)
+        self._written = corpus.vocabulary.decode(distinct)
         self._small = [word.lower() for word in self._written]
         self._titled = [word.title() for word in self._written]
-        self._capital = self._capitalised([True] * len(self._written))
         self._upper = self._capitalised([w.isupper() and len(w) > 1 for w in self._written])
         self._title = self._capital & ~self._upper
         self._function = self._among(self._small, self._language.function_words)
@@ -59,7 +60,7 @@ class Capitals:
         """The `Style` that its translation takes. It is looked up without that style."""
         shouted = self._shouted
         if self._loud.any():
-            in_small = self._in_line(self._where(lambda word: word != word.upper()))
+            in_small = self._in_line(self._letters.has_small & ~self._protected)
             shouted = shouted | (self._in_line(self._loud) > 0) & (in_small == 0)
         styled = shouted, self._loud, self._in_heading, self._labelled & ~self.people
         return np.select(styled, [Style.CAPITALS, Style.LOUD, Style.TITLE_CASE, Style.CAPITALISED])
@@ -68,9 +69,10 @@ class Capitals:
     def people(self) -> Bools:
         """It is part of a person's name, whatever else the word may mean."""
         language, shouted = self._language, self._shouted
-        titles = self._where(lambda word: word.lower().rstrip(".") in language.titles)
+        titles = self._letters.small.among(t + stop for t in language.titles for stop in ("", "."))
+        titles &= ~self._protected
         titles |= self._capitalised([word[1:] == "." for word in self._written])
-        verbs = self._where(language.verbs_of_people.__contains__)
+        verbs = self._where(language.verbs_of_people)
         surname = (self._title | self._capital & shouted) & ~(self._unsure & self._only_common)
         surname &= ~self._closed
         people = self._given_name | self._after(titles) & surname & ~titles
@@ -79,7 +81,7 @@ class Capitals:
         while (more := self._after(people) & surname & ~people).any():
             people |= more
         named = (self._proper | people) & self._title
-        particles = self._where(_PARTICLES.__contains__) & self._before(named)
+        particles = self._where(_PARTICLES) & self._before(named)
         particles &= self._after(named | self._among(self._small, _PARTICLES))
         return people | particles | self._before(particles) | self._after(particles)
 
@@ -108,8 +110,8 @@ class Capitals:
     @cached_property
     def _in_heading(self) -> Bools:
         """Its line is in Title Case, and of words rather than names."""
-        minor = self._language.minor_words
-        in_small = self._in_line(self._where(lambda word: word.islower() and word not in minor))
+        minor = self._letters.among(self._language.minor_words)
+        in_small = self._in_line(self._letters.is_lower & ~minor & ~self._protected)
         evidence = self._title & ~self.first & self._only_common
         is_plain = self._in_line(evidence) + self._in_line(evidence & ~self._function) > 1
         is_plain &= 2 * self._in_line(self._title & self._common) >= self._in_line(self._title)
@@ -118,11 +120,10 @@ class Capitals:
     @cached_property
     def _labelled(self) -> Bools:
         """It starts what follows "Table 1", "Note:", a dash or a bullet; or it can be no name."""
-        numbers = tokens_where(self._corpus, lambda word: word[-1].isdigit())
-        labels = numbers & (self._places < _LONGEST_LABEL)
-        labels |= self._where(":".__eq__) & (self._places <= _LONGEST_LABEL)
+        labels = self._letters.last(str.isdigit) & (self._places < _LONGEST_LABEL)
+        labels |= self._where([":"]) & (self._places <= _LONGEST_LABEL)
         alone = self._only_common & ~self._before(self._capital)
-        after_label = self._after(labels | self._where(_BEFORE_A_LABEL.__contains__))
+        after_label = self._after(labels | self._where(_BEFORE_A_LABEL))
         labelled = after_label & (self.first & self._common | alone)
         stray = self._closed & self._as_long(2) & ~self.first
         stray &= self._negator | ~self._after(self._capital & ~self.first)
@@ -142,26 +143,20 @@ class Capitals:
         sure = self._as_long(_SHORTEST_SHOUT) | self._negator
         return loud & (sure | self._after(loud) | self._before(loud))
 
-    def _where(self, test: Callable[[str], bool]) -> Bools:
-        return tokens_where(self._corpus, test) & ~self._protected
+    def _where(self, listed: Iterable[str]) -> Bools:
+        return self._letters.among(listed) & ~self._protected
 
     def _capitalised(self, passing: Bools | list[bool]) -> Bools:
-        """From a test of each capitalised word."""
-        by_word = np.zeros(len(self._corpus.vocabulary), np.bool_)
-        by_word[self._numbers] = passing
-        return by_word[self._words] & ~self._protected
+        """From a test of each distinct capitalised word."""
+        by_token = np.zeros(len(self._words), np.bool_)
+        by_token[self._tokens] = np.asarray(passing)[self._numbers]
+        return by_token
 
     def _among(self, forms: list[str], listed: Container[str]) -> Bools:
         return self._capitalised([form in listed for form in forms])
 
     def _as_long(self, letters: int) -> Bools:
-        return self._capitalised([len(word) >= letters for word in self._written])
-
-    def _after(self, tokens: Bools) -> Bools:
-        return np.where(self._places, np.append(False, tokens)[:-1], False)
-
-    def _before(self, tokens: Bools) -> Bools:
-        return np.append(tokens & (self._places > 0), False)[1:]
+        return self._capital & (self._letters.lengths >= letters)
 
     def _in_line(self, tokens: Bools) -> Int64s:
         """How many of these its line has."""

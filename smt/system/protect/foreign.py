@@ -21,27 +21,26 @@ def foreign_stretches(tokens: Tokens, knowledge: Knowledge) -> Iterator[Protecte
     Those witnesses are the target's function words, and its other words in small letters that
     neither the training text nor the word list has in the source language.
     """
-    corpus, spellings = tokens.corpus, tokens.corpus.vocabulary.words
+    corpus, letters = tokens.corpus, tokens.corpus.letters
     function_words = knowledge.target.function_words - knowledge.source.function_words
-    is_witness = np.array([word.lower() in function_words for word in spellings], np.bool_)
-    unseen = np.flatnonzero(knowledge.reader.vocabulary.ids_of(corpus.vocabulary) == UNKNOWN)
-    plain = [n for n in unseen.tolist() if spellings[n].islower() and len(spellings[n]) > 2]
-    words = [spellings[n] for n in plain]
-    is_witness[plain] |= knowledge.in_target(words) & ~knowledge.in_source_list(words)
-    witnesses = is_witness[corpus.sentences.words]
+    witnesses = letters.small.among(function_words)
+    unseen = corpus.in_ids_of(knowledge.reader.vocabulary).words == UNKNOWN
+    plain = np.flatnonzero(unseen & letters.is_lower & (letters.lengths > 2))
+    words = corpus.spellings(plain)
+    witnesses[plain] |= knowledge.in_target(words) & ~knowledge.in_source_list(words)
     offsets = corpus.sentences.offsets
     for line in np.unique(owners_of(offsets, np.flatnonzero(witnesses))).tolist():
         first, stop = offsets[line : line + 2]
-        for start, end in _stretches(corpus[line], witnesses[first:stop].tolist(), knowledge):
+        own = witnesses[first:stop].tolist(), unseen[first:stop].tolist()
+        for start, end in _stretches(corpus[line], *own, knowledge):
             edges = int(tokens.starts[first + start]), int(tokens.ends[first + end - 1])
             yield Protected(*edges, "copy", (tokens.between(first + start, first + end),))
 
 
 def _stretches(
-    words: list[str], witnesses: list[bool], knowledge: Knowledge
+    words: list[str], witnesses: list[bool], unseen: list[bool], knowledge: Knowledge
 ) -> Iterator[tuple[int, int]]:
     known = knowledge.in_target([word.lower() for word in words]).tolist()
-    unseen = (knowledge.reader.vocabulary.ids(words) == UNKNOWN).tolist()
     fits = [
         (word[-1].isalpha() and (is_known or word[0].isupper())) or word in _INSIDE
         for word, is_known in zip(words, known)

@@ -20,15 +20,19 @@ class Negation:
 
     def of_tokens(self, corpus: Corpus) -> Array:
         """Whether each source token must be matched by a negator, or may be."""
-        language, spellings = self._knowledge.source, corpus.vocabulary.words
-        listed = self._source_negators
-        kinds = np.array([_negates(word, listed, language) for word in spellings], np.int8)
+        language, letters = self._knowledge.source, corpus.letters
+        listed, starts = self._source_negators, language.negating_words
+        hyphenated = letters.any("-".__eq__)
+        always = tokens_where(corpus, lambda word: word.startswith(starts), among=hyphenated)
+        always |= letters.among(listed)
+        maybe = letters.among(language.weak_negators | language.adversatives)
+        maybe |= letters.small.among(listed)
+        negations = np.select([always, maybe], [ALWAYS, MAYBE], NEVER).astype(np.int8)
         words, offsets = corpus.sentences
-        negations: Array = kinds[words]
         if not len(self._knowledge.negators):
             return np.zeros_like(negations)
         earlier = offsets_of(negations == ALWAYS)
-        tokens = np.flatnonzero(tokens_where(corpus, language.contrasts.__contains__))
+        tokens = np.flatnonzero(letters.among(language.contrasts))
         lines = owners_of(offsets, tokens)
         negated = earlier[tokens] > earlier[offsets[lines]]
         for token, line in zip(tokens[negated].tolist(), lines[negated].tolist()):
@@ -53,13 +57,6 @@ class Negation:
         negative, mass = np.bincount(owners, chances * negates), np.bincount(owners, chances)
         found = words[(mass >= ESTABLISHED) & (negative > 0.8 * mass)]
         return frozenset(map(str.lower, knowledge.reader.vocabulary.decode(found)))
-
-
-def _negates(word: str, negators: frozenset[str], language: Language) -> int:
-    if word in negators or word.startswith(language.negating_words):
-        return ALWAYS
-    may = word in language.weak_negators or word in language.adversatives
-    return MAYBE if may or word.lower() in negators else NEVER
 
 
 def _after_negation(words: list[str], place: int, language: Language) -> int:

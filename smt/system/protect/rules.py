@@ -17,7 +17,7 @@ _DIGIT = re.compile("[0-9¼½¾]")
 # A word or a number amid punctuation, in which there is nothing to copy.
 _WORD = rf"[^\W\d_{RAISED_DIGITS}]{{1,40}}"
 _PLAIN = re.compile(rf"""[("”“]*(?:{_WORD}(?:-{_WORD})?|\d+)[.,;:!?"”)]*""")
-_MOST_RUNS = 1 << 18  # Remembered at once.
+_MOST_RUNS = 1 << 16  # Remembered at once.
 
 
 class _Runs:

@@ -1,8 +1,8 @@
 """What a reader should check in each candidate translation."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from smt.runtime.arrays import Bools, Int64s, counts_in, owners_of, ranges
 from smt.system.protect.knowledge import ALWAYS, MAYBE, NEVER, Knowledge
 from smt.system.source import Source
 from smt.system.translation import Doubt, Span
-from smt.text.corpus import tokens_where
+from smt.text.corpus import Corpus
 
 _KINDS: dict[str, Any] = {"copy": "number", "value": "number", "name": "name", "term": "term"}
 _SHORTEST_CONTENT = 4  # Letters in a word that should not go missing.
@@ -42,7 +42,7 @@ class Warner:
         knowledge: Knowledge,
         source: Source,
         found: Candidates,
-        words: list[str],
+        words: Corpus,
         improvised: Bools,
         tokens: Int64s,
         targets: Int64s,
@@ -59,55 +59,64 @@ class Warner:
         slots = tokens + (np.cumsum(lengths) - lengths - starts)[owners]
         self._first, self._last = np.full((2, len(self._tokens)), -1)
         self._first[slots[::-1]], self._last[slots] = targets[::-1], targets
-        self._by_candidate: dict[int, list[tuple[int, ...]]] = defaultdict(list)
-        self._notes: list[_Note] = []
-        for chosen, notes, widths in chain(
-            self._words_in_doubt(),
-            self._negations_in_doubt(slots, targets),
-            self._names_in_doubt(),
-            self._titles_added(slots, targets),
-            self._spans_in_doubt(),
-            self._numbers_run_together(),
-        ):
-            shifts = found.targets.offsets[self._candidates[chosen]]
-            columns = (
-                self._candidates[chosen],
-                self._positions[chosen],
-                self._positions[chosen] + widths - 1,
-                self._first[chosen] - shifts,
-                self._last[chosen + widths - 1] - shifts,
-                len(self._notes) + np.arange(len(chosen)),
-            )
-            self._notes += notes
-            for candidate, *row in zip(*(column.tolist() for column in columns)):
-                self._by_candidate[candidate].append(tuple(row))
+        self._findings = [
+            *self._words_in_doubt(),
+            *self._negations_in_doubt(slots, targets),
+            *self._names_in_doubt(),
+            *self._titles_added(slots, targets),
+            *self._spans_in_doubt(),
+            *self._numbers_run_together(),
+        ]
 
-    def has_doubts(self, candidate: int) -> bool:
-        return candidate in self._by_candidate
+    @property
+    def flagged(self) -> Bools:
+        """Whether each candidate has any doubt."""
+        flagged = np.zeros(len(self._found.owners), np.bool_)
+        for finding in self._findings:
+            flagged[self._candidates[finding.slots]] = True
+        return flagged
 
     def doubts(self, candidate: int, source: list[Span], target: list[Span]) -> list[Doubt]:
         """Given where its source's tokens are, and its own."""
         doubts = []
-        for start, end, first, last, note in sorted(self._by_candidate.get(candidate, ())):
-            kind, message = self._notes[note]
+        for start, end, first, last, _, (kind, message) in sorted(self._rows.get(candidate, ())):
             first, last = sorted((first, last))
             there = (target[first][0], target[last][1]) if first >= 0 else None
             doubts.append(Doubt(kind, (source[start][0], source[end][1]), there, message))
         return doubts
 
+    @cached_property
+    def _rows(self) -> dict[int, list[tuple[Any, ...]]]:
+        """By candidate, each doubt's first and last token on each side, its rank and its note."""
+        rows = defaultdict(list)
+        for rank, (slots, notes, widths) in enumerate(self._findings):
+            shifts = self._found.targets.offsets[self._candidates[slots]]
+            columns = (
+                self._candidates[slots],
+                self._positions[slots],
+                self._positions[slots] + widths - 1,
+                self._first[slots] - shifts,
+                self._last[slots + widths - 1] - shifts,
+            )
+            for note, candidate, *row in zip(notes, *(column.tolist() for column in columns)):
+                rows[candidate].append((*row, rank, note))
+        return rows
+
     def _words_in_doubt(self) -> Iterator[_Finding]:
-        source, function_words = self._source, self._knowledge.source.function_words
-        worded = self._where(lambda word: word.lower() != word.upper() or word.isalpha())
+        source, letters = self._source, self._source.corpus.letters
+        cased = letters.any(lambda letter: letter.lower() != letter.upper())
+        worded = self._where(cased | letters.all(str.isalpha))
         slots = np.flatnonzero(worded & self._improvised[self._first])
         given = source.corpus.spellings(self._tokens[slots])
-        made = (self._words[place] for place in self._first[slots].tolist())
+        made = self._words.spellings(self._first[slots])
         yield _Finding(slots, [_COPIED if a == b else _GUESSED for a, b in zip(given, made)])
-        content = self._where(lambda w: len(w) >= _SHORTEST_CONTENT and w not in function_words)
-        yield _alike(worded & content & (self._first < 0), _DROPPED)
+        content = ~letters.among(self._knowledge.source.function_words)
+        content &= letters.lengths >= _SHORTEST_CONTENT
+        yield _alike(worded & self._where(content) & (self._first < 0), _DROPPED)
 
     def _negations_in_doubt(self, slots: Int64s, targets: Int64s) -> Iterator[_Finding]:
         knowledge, negations = self._knowledge, self._source.negations[self._tokens]
-        turns = self._where(knowledge.source.contrasts.__contains__)
+        turns = self._where(self._source.corpus.letters.among(knowledge.source.contrasts))
         yield _alike(turns & (negations == MAYBE), _CONTRAST)
         negators = np.append(knowledge.negators, 0).take(self._found.targets.words, mode="clip")
         negated = np.zeros(len(self._tokens), np.bool_)
@@ -120,14 +129,13 @@ class Warner:
     def _names_in_doubt(self) -> Iterator[_Finding]:
         """Those that were read in small letters. "Hans bil" is too common to doubt."""
         language, written, read = self._knowledge.source, self._source.written, self._source.corpus
-        homonyms = [
-            word in language.rarer_names
-            and (word.isupper() or word.lower() not in language.function_words)
-            for word in written.corpus.vocabulary.words
-        ]
-        listed = np.array(homonyms, np.bool_)[written.corpus.sentences.words]
+        listed = written.corpus.letters.among(
+            word
+            for word in language.rarer_names
+            if word.isupper() or word.lower() not in language.function_words
+        )
         listed &= read.sentences.words != written.corpus.sentences.words
-        yield _alike(listed[self._tokens] & self._free, _NAME_OR_WORD)
+        yield _alike(self._where(listed), _NAME_OR_WORD)
 
     def _titles_added(self, slots: Int64s, targets: Int64s) -> Iterator[_Finding]:
         """A table that has learnt "Mr Berg" gives that title to every Berg."""
@@ -150,23 +158,21 @@ class Warner:
 
     def _numbers_run_together(self) -> Iterator[_Finding]:
         """As when the comma of "120, 250" is lost."""
-        digits = tokens_where(self._source.corpus, lambda word: word[0].isdigit())
+        digits = self._source.corpus.letters.first(str.isdigit)
         slots = np.flatnonzero(digits[self._tokens])
         slots = slots[self._first[slots] >= 0]
         slots = slots[np.argsort(self._first[slots], kind="stable")]
         left, right, spans = slots[:-1], slots[1:], self._source.span_of[self._tokens]
         met = (self._last[left] + 1 == self._first[right]) & (left + 1 != right)
         met &= (self._candidates[left] == self._candidates[right]) & (spans[left] != spans[right])
-        found = [
-            slot
-            for slot, place in zip(right[met].tolist(), self._first[right[met]].tolist())
-            if (self._words[place - 1][-1] + self._words[place][0]).isdigit()
-        ]
-        yield _Finding(np.array(found, np.int64), [_RUN_TOGETHER] * len(found))
+        places = self._first[right[met]]
+        pairs = zip(self._words.spellings(places - 1), self._words.spellings(places))
+        found = right[met][np.array([(a[-1] + b[0]).isdigit() for a, b in pairs], np.bool_)]
+        yield _Finding(found, [_RUN_TOGETHER] * len(found))
 
-    def _where(self, test: Callable[[str], bool]) -> Bools:
-        """The slots outside protected spans whose words pass."""
-        return tokens_where(self._source.corpus, test)[self._tokens] & self._free
+    def _where(self, tokens: Bools) -> Bools:
+        """The slots of these tokens, outside protected spans."""
+        return tokens[self._tokens] & self._free
 
 
 def _alike(wanted: Bools, note: _Note) -> _Finding:
