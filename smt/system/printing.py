@@ -195,7 +195,9 @@ class Printer:
         phrases = order[np.searchsorted(self._origins[starts[order]], wanted, "right") - 1]
         return spans, starts[phrases], ends[phrases]
 
-    def _rendered(self, span: Protected, phrase: tuple[str, ...], first: int) -> Iterable[tuple[int, Exact]]:
+    def _rendered(
+        self, span: Protected, phrase: tuple[str, ...], first: int
+    ) -> Iterable[tuple[int, Exact]]:
         for words, pieces in self.renderer.spellings(span, False).items():
             for start in range(len(phrase) - len(words) + 1):
                 if phrase[start : start + len(words)] == words:
