@@ -22,6 +22,7 @@ from smt.cli.commands import (
     compare,
     corpora,
     fast_align,
+    learning,
     lm,
     moses,
     pair,
@@ -40,7 +41,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in translation, pair, score, align, compare, lm, corpora, moses, fast_align:
+for module in translation, learning, pair, score, align, compare, lm, corpora, moses, fast_align:
     app.add_typer(module.app)
 use_own_commands(app)
 

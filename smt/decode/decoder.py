@@ -100,28 +100,31 @@ class Decoder:
         found: Options,
         extra: Options | None = None,
         walls: Bools | None = None,
+        learnt: Options | None = None,
     ) -> Problem:
         """The options `found` by `match`, and `extra` ones with a column for each static name.
 
-        Together they must be able to cover the text. No word moves across the `walls`.
+        Together they must be able to cover the text. No word moves across the `walls`. Phrase pairs
+        that were `learnt` later come between the two, and count as found.
         """
         names, (matches, listed) = self.static_names, found
         # Checking all of a stored model's links would slow every start.
         lengths = np.repeat(np.repeat(matches.lengths, matches.counts), listed.targets.lengths)
         if (listed.links >> lengths).any():
             raise SmtError("the model is damaged: a link leads out of its phrase")
-        options = Options.join([found, extra] if extra else [found], len(names))
+        options = Options.join([each for each in (found, learnt, extra) if each], len(names))
+        pairs = listed.size + (learnt.phrases.size if learnt else 0)
         options.phrases.features[:, names.index(WORDS)] = options.phrases.targets.lengths
         options.phrases.features[:, names.index(PHRASES)] = 1
         lattice = build_lattice(text, options, walls)
-        views = [each.read(Input(lattice, text, spelt, listed.size)) for each in self.features]
+        views = [each.read(Input(lattice, text, spelt, pairs)) for each in self.features]
         estimated, columns = [], []
         for feature, view in zip(self.features, views):
             if self._names(feature) and (own := feature.estimate(view)) is not None:
                 estimated += feature.names
                 columns.append(own)
         lengths = np.repeat(options.matches.lengths, options.matches.counts)
-        return Problem(lattice, views, estimated, np.hstack(columns), listed.size, lengths)
+        return Problem(lattice, views, estimated, np.hstack(columns), pairs, lengths)
 
     def search(self, problem: Problem, beam: Beam, nbest: int = 1) -> Candidates:
         candidates = _candidates(problem.lattice, self.run(problem, beam, nbest)[0])

@@ -7,10 +7,14 @@ from smt.documents.assembly import MisplacedLiteral, assemble, joined
 from smt.documents.document import Passage
 from smt.documents.layout import Layout, lay_out, nodes_of, parted
 from smt.documents.memory.entries import Memory
+from smt.documents.memory.match import fitted
 from smt.documents.nodes import Break, Literal
 from smt.documents.prose import has_letters
 from smt.documents.review.assessment import Assessment, assess
 from smt.runtime.remembered import Remembered
+from smt.system.adapt.course import Course
+from smt.system.adapt.index import Learnt
+from smt.system.adapt.recall import learnt_runs
 from smt.system.settings import Settings
 from smt.system.translation import Draft, Span, Translation
 from smt.system.translator import Translator
@@ -70,12 +74,19 @@ class Engine:
         self.tally = Tally((model.source_language, model.target_language))
         self._memory = memory
         self._splitter = SentenceSplitter(model.source_language)
-        # Menus and footers are translated once.
+        self._course = model.course if isinstance(model, Translator) else Course()
+        self._start_afresh(self._course.now())
+
+    def _start_afresh(self, learnt: Learnt) -> None:
+        """Menus and footers are translated once, until the model learns or forgets."""
         self._drafts = Remembered(self._draft_anew, _SENTENCES_REMEMBERED)
         self._translations = Remembered(self._translate_anew, _SENTENCES_REMEMBERED)
+        self._learnt = learnt
 
     def translate(self, passages: Sequence[Passage], assessed: bool) -> None:
         """Give each passage its target and, if it is to be `assessed`, its assessment."""
+        if (learnt := self._course.now()) is not self._learnt:
+            self._start_afresh(learnt)
         for start in range(0, len(passages), PASSAGES_AT_ONCE):
             batch = passages[start : start + PASSAGES_AT_ONCE]
             plain: Work = []
@@ -92,7 +103,10 @@ class Engine:
 
     def explain(self, lines: Sequence[str]) -> list[list[Translation]]:
         """The best translations of each line, taken whole."""
-        known = [self._memory.find(line, {}) if self._memory else None for line in lines]
+        memory, target_of = self._memory, self._course.now().target_of
+        known = [
+            memory.find(line, {}) if memory and not target_of(line) else None for line in lines
+        ]
         new = [line for line, found in zip(lines, known) if found is None]
         answers = iter(self.model.explain(new, self.settings) if new else ())
         results = [[found] if found else next(answers) for found in known]
@@ -106,6 +120,8 @@ class Engine:
             return True
         source, context = passage.spelling, passage.context
         target = self._memory.verbatim(source, context) if self._memory and source else None
+        if source and (corrected := self._learnt.target_of(source)):
+            target = source.replace(source.strip(), corrected, 1)
         if target is not None:
             passage.source, passage.target = [Literal(source, source)], [Literal(target, target)]
             passage.assessment = Assessment(
@@ -120,8 +136,11 @@ class Engine:
     def _plan(self, layout: Layout, context: str) -> Plan:
         """The memory is asked for the whole, for sentences across breaks, and then for the rest."""
         text = layout.text
+        sentences = self._sentences(text)
+        if self._learnt and (corrected := self._corrected(layout, sentences, context)):
+            return corrected
         if self._memory is None:
-            return dict.fromkeys(self._sentences(text))
+            return dict.fromkeys(sentences)
         whole = len(text) - len(text.lstrip()), len(text.rstrip())
         if found := self._recall(layout, whole, context):
             return {whole: found}
@@ -150,6 +169,25 @@ class Engine:
                     for span in run:
                         del plan[span]
                     plan[whole] = found
+        return plan
+
+    def _corrected(self, layout: Layout, sentences: list[Span], context: str) -> Plan:
+        """Lessons outrank the memory. The model recalls them itself, unless literals hide them."""
+        text, leaves = layout.text, layout.leaves
+        literals = {text[n]: leaf.text for n, leaf in leaves.items() if isinstance(leaf, Literal)}
+        target_of: Callable[[str], str | None] = self._learnt.target_of
+        if leaves:  # No lesson reaches across a break, which would be lost.
+            spellings = str.maketrans(literals | {"\n": "\0"})
+            target_of = lambda each: self._learnt.target_of(each.translate(spellings))  # noqa: E731
+        runs = learnt_runs(text, sentences, target_of)
+        plan: Plan = {}
+        for span, target in runs.items() if any(runs.values()) else ():
+            sentence = text[slice(*span)]
+            own = {mark: spelt for mark, spelt in literals.items() if mark in sentence}
+            if target is None:
+                plan[span] = self._recall(layout, span, context)
+            else:
+                plan[span] = fitted(((), target), sentence, own, []) if own else None
         return plan
 
     def _around_literals(self, layout: Layout, context: str) -> Plan:

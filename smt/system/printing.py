@@ -124,7 +124,7 @@ class Printer:
     @cached_property
     def _unknown(self) -> Int64s:
         """The tokens that training never saw."""
-        return np.flatnonzero(self.source.text.words >= len(self.knowledge.reader.vocabulary))
+        return np.flatnonzero(self.source.unknown)
 
     def _by_sentence(self, items: list[T]) -> list[list[T]]:
         """Given an item for each unknown token."""

@@ -11,7 +11,7 @@ from smt.phrases.table import MAX_SOURCE_WORDS
 from smt.runtime.arrays import Array, Bools, Int64s, offsets_of, ranges
 from smt.system.protect.capitals import Capitals
 from smt.system.protect.copies import is_note
-from smt.system.protect.foreign import foreign_stretches
+from smt.system.protect.foreign import Native, foreign_stretches
 from smt.system.protect.knowledge import Knowledge
 from smt.system.protect.names import Names
 from smt.system.protect.negation import Negation
@@ -39,6 +39,7 @@ class Source(NamedTuple):
     first: Bools  # It starts a sentence.
     styles: Array  # The `Style` of its capitals.
     negations: Array
+    unknown: Bools  # The model has never seen its word.
     walls: Bools  # No word may be moved across it.
     attached: Bools  # It is a slash or a note's number, with no space before it.
 
@@ -51,7 +52,11 @@ class Protector:
         self._names = Names(knowledge)
 
     def read(
-        self, lines: Sequence[str], pretokenized: bool, glossary: Glossary | None = None
+        self,
+        lines: Sequence[str],
+        pretokenized: bool,
+        glossary: Glossary | None = None,
+        native: Native | None = None,
     ) -> Source:
         """Text that the user has tokenised keeps its tokens and case. Only terms are protected."""
         if pretokenized:
@@ -60,7 +65,7 @@ class Protector:
             corpus, size = tokens.corpus, len(tokens.starts)
             first, styles = np.zeros(size, np.bool_), np.full(size, Style.PLAIN)
         else:
-            tokens, spans = self._cut(self._reader.tidied(lines), glossary)
+            tokens, spans = self._cut(self._reader.tidied(lines), glossary, native)
             taken = _owners(spans, len(tokens.starts)) >= 0
             capitals = Capitals(tokens.corpus, taken, self.knowledge)
             spans = sorted([*spans, *self._names.spans(tokens, capitals)])
@@ -76,10 +81,12 @@ class Protector:
         walls = _walls(corpus, spans) | _beside(attached, corpus, spans, span_of)
         walls &= not self._reader.from_moses
         text = corpus.sentences.mapped(ids)
-        by_token = span_of, first, styles, negations, walls, attached
+        by_token = span_of, first, styles, negations, text.words >= len(vocabulary), walls, attached
         return Source(pretokenized, tokens, corpus, text, spans, *by_token)
 
-    def _cut(self, lines: list[str], glossary: Glossary | None) -> tuple[Tokens, list[Protected]]:
+    def _cut(
+        self, lines: list[str], glossary: Glossary | None, native: Native | None
+    ) -> tuple[Tokens, list[Protected]]:
         """Tokens that end where spans do.
 
         A term gives way only to a longer copy or number, and a rule's span to a foreign stretch.
@@ -89,7 +96,7 @@ class Protector:
         if terms := self._terms(tokens, glossary, pretokenized=False):
             terms = [term for term in terms if not _gives_way(term, spans, tokens.text)]
             spans = sorted(terms + self._by_rule(_blanked(tokens, terms)))
-        if foreign := list(foreign_stretches(tokens, self.knowledge)):
+        if foreign := list(foreign_stretches(tokens, self.knowledge, native)):
             foreign = _clear_of(foreign, terms)
             spans = sorted(foreign + _clear_of(spans, foreign))
         if terms or foreign:

@@ -1,7 +1,7 @@
 """A whole translator: raw sentences in, raw sentences out."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
@@ -9,18 +9,23 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from smt.decode.buffers import Beam
-from smt.decode.decoder import Decoder, checked_weights
+from smt.decode.decoder import Decoder, Problem, checked_weights
 from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.runtime.arrays import offsets_of, split_work
 from smt.runtime.blas import single_threaded_blas
 from smt.runtime.cluster import Resident, parallel_map
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect_integer
 from smt.runtime.files.output import PathLike
 from smt.runtime.files.store import Bundle, load_model, save_model, unpacking
 from smt.runtime.job import Job
 from smt.runtime.memory import keep_freed_blocks
 from smt.runtime.progress import track
 from smt.system import KIND
+from smt.system.adapt.advice import Advice, Rewards, released
+from smt.system.adapt.batch import Lesson, Pupil, checked_pairs
+from smt.system.adapt.course import Course, journal_in
+from smt.system.adapt.index import Learnt
+from smt.system.adapt.recall import DRAFTS, TEXTS, TRANSLATIONS, Form, with_recall
 from smt.system.migration import migrate
 from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
@@ -45,7 +50,6 @@ if TYPE_CHECKING:
     from smt.system.search_graph import SearchGraph
 
 Result = TypeVar("Result")
-Finish = Callable[[Printer], list[Result]]
 
 # Bounds the memory that one sentence's search takes, to about 3 GB.
 LONGEST_INPUT = 20_000
@@ -69,6 +73,7 @@ class Translator:
     reranker: "Reranker | None" = None
     confidence: Confidence = field(default_factory=default_confidence)
     origins: Origins | None = None  # Of the training text, if the decoder has an index of it.
+    course: Course = field(default_factory=Course)  # What it has learnt since it was trained.
 
     def __repr__(self) -> str:
         source, target = (code or "?" for code in self.reader.languages)
@@ -89,7 +94,8 @@ class Translator:
     @property
     def weights(self) -> dict[str, float]:
         """What each of a Translation's features is multiplied by."""
-        return (self.reranker or self.decoder).weights
+        decoder, reranker = self._models(self.course.now())
+        return (reranker or decoder).weights
 
     def translate(self, sentences: Sequence[str], settings: Settings = _DEFAULTS) -> list[str]:
         """The best translation of each sentence. One call with many is much quicker than many.
@@ -98,11 +104,11 @@ class Translator:
             sentences: Raw text.
             settings: How to search.
         """
-        return self._map(sentences, settings, Printer.texts, 1)
+        return self._map(sentences, settings, TEXTS, 1)
 
     def drafts(self, sentences: Sequence[str], settings: Settings) -> list[Draft]:
         """As `translate`, with what a document's tally counts."""
-        return self._map(sentences, settings, Printer.drafts, 1)
+        return self._map(sentences, settings, DRAFTS, 1)
 
     def explain(
         self, sentences: Sequence[str], settings: Settings = _DEFAULTS
@@ -112,7 +118,43 @@ class Translator:
         Args:
             sentences, settings: As for `translate`.
         """
-        return self._map(sentences, settings, Printer.translations)
+        return self._map(sentences, settings, TRANSLATIONS)
+
+    def learn(
+        self,
+        source: str | Iterable[str] | Iterable[tuple[str, str]],
+        target: str | Iterable[str] | None = None,
+        *,
+        approved: bool = False,
+        pretokenized: bool = False,
+    ) -> list[Lesson]:
+        """Learn translations at once, and return those that were new as lessons.
+
+        They are on the disk when it returns, in the folder that the translator was loaded from or
+        first saved to. Other threads and processes may go on translating and learning.
+
+        Args:
+            source, target: Two sentences; two lists of them; or, alone, (source, target) pairs,
+                such as `smt.read_pairs` gives.
+            approved: Learn a review file's machine translations that nobody corrected, too.
+            pretokenized: Split them at white space only.
+        """
+        return self.course.learn(checked_pairs(source, target, approved), pretokenized, self.pupil)
+
+    def lessons(self) -> list[Lesson]:
+        """All that it has learnt since it was trained, in order."""
+        return self.course.lessons()
+
+    def forget(self, *lessons: Lesson | int) -> list[Lesson]:
+        """Take lessons back, as if they had never been learnt, and return them.
+
+        Args:
+            lessons: Lessons, or their numbers.
+        """
+        numbers = [each.number if isinstance(each, Lesson) else each for each in lessons]
+        for number in numbers:
+            expect_integer(number, "a lesson's number", 1)
+        return self.course.forget(numbers, self.pupil)
 
     def log_probabilities(
         self, source: str, target: str, *, pretokenized: bool = False
@@ -139,8 +181,9 @@ class Translator:
         """
         from smt.system.search_graph import SearchGraph
 
-        decoder, beam, source = self._prepared([sentence], settings)
-        problem = self.options.problem(source, output := OutputWords(self.target))
+        learnt = self.course.now()
+        decoder, beam, source = self._prepared([sentence], settings, learnt)
+        problem = self._problem(source, output := OutputWords(self.target), learnt)
         return SearchGraph.of(decoder.run(problem, beam, 1)[1], problem.lattice, output)
 
     @cached_property
@@ -156,14 +199,38 @@ class Translator:
     @cached_property
     def examiner(self) -> Examiner:
         """What gathers the evidence that confidence rests on."""
-        return Examiner(self.decoder, self.reader.vocabulary, self.target)
+        return Examiner(self.decoder, self.target)
+
+    @cached_property
+    def pupil(self) -> Pupil:
+        """What reads the pairs that are to be learnt."""
+        return Pupil(self.options.protector, self.splitter)
+
+    @cached_property
+    def _rewards(self) -> Rewards:
+        return Rewards.scaled_to(self.decoder.weights)
+
+    def _models(self, learnt: Learnt) -> "tuple[Decoder, Reranker | None]":
+        """With a weight for the lessons, if there are any."""
+        if not learnt:
+            return self.decoder, self.reranker
+        decoder, reranker = self._rewards.added_to(self.decoder), self.reranker
+        if reranker:
+            weights = reranker.weights | Rewards.scaled_to(reranker.weights).weights
+            names = *decoder.weights, *reranker.names
+            reranker = replace(reranker, weights={name: weights[name] for name in names})
+        return decoder, reranker
+
+    def _problem(self, source: Source, output: OutputWords, learnt: Learnt) -> Problem:
+        advice = Advice(learnt, self._rewards, source, output) if learnt else None
+        return self.options.problem(source, output, advice)
 
     def beam_of(self, width: int) -> Beam:
         """Only a reranker has a use for hypotheses that are much alike."""
         return Beam.of(width, varied=self.reranker is None)
 
     def _map(
-        self, sentences: Sequence[str], settings: Settings, finish: Finish[Result], nbest: int = 0
+        self, sentences: Sequence[str], settings: Settings, form: Form[Result], nbest: int = 0
     ) -> list[Result]:
         if not isinstance(settings, Settings):
             raise TypeError(f"expected smt.Settings after the list of sentences, not {settings!r}")
@@ -174,7 +241,7 @@ class Translator:
         order = sorted(range(len(chunks)), key=lambda number: number * 0.618 % 1)
         done = parallel_map(
             Translator._translate_chunk,
-            (self._resident, settings, finish),
+            (self._resident, self.course.now(), settings, form),
             [chunks[number] for number in order],
             job,
         )
@@ -191,19 +258,27 @@ class Translator:
         return Resident(lambda: self)
 
     def _translate_chunk(
-        self, settings: Settings, finish: Finish[Result], lines: Sequence[str]
+        self, learnt: Learnt, settings: Settings, form: Form[Result], lines: Sequence[str]
+    ) -> list[Result]:
+        search = partial(self._search, learnt, settings, form)
+        if not learnt:
+            return search(lines)
+        return with_recall(lines, search, form, learnt, self.pupil, settings.pretokenized)
+
+    def _search(
+        self, learnt: Learnt, settings: Settings, form: Form[Result], lines: Sequence[str]
     ) -> list[Result]:
         provenance = self._provenance(settings.examples) if settings.examples else None
-        decoder, beam, source = self._prepared(lines, settings)
-        reranker, wanted = None if settings.direct else self.reranker, settings.nbest
+        decoder, beam, source = self._prepared(lines, settings, learnt)
+        reranker, wanted = None if settings.direct else self._models(learnt)[1], settings.nbest
         if reranker and settings.search == "beam":
             wanted = max(wanted, reranker.candidates)
         output = OutputWords(self.target)
-        problem = self.options.problem(source, output)
+        problem = self._problem(source, output, learnt)
         found = decoder.search(problem, beam, wanted)
         if reranker:
             found = reranker.rerank(found, source.text, output, settings.nbest)
-        return finish(
+        return form.printed(
             Printer(
                 self.options.protector.knowledge,
                 self.options.renderer,
@@ -211,7 +286,7 @@ class Translator:
                 found,
                 found.options >= problem.from_table,
                 output,
-                list(self.weights),
+                list((reranker or decoder).weights),
                 lambda: self.confidence.of(self.examiner.evidence(source, problem, found, output)),
                 partial(provenance.phrases, source.text, problem, found) if provenance else None,
             )
@@ -226,25 +301,32 @@ class Translator:
         vocabularies = self.reader.vocabulary, self.target
         return Provenance(self.decoder.index, self.origins, vocabularies, examples)
 
-    def _prepared(self, lines: Sequence[str], settings: Settings) -> tuple[Decoder, Beam, Source]:
+    def _prepared(
+        self, lines: Sequence[str], settings: Settings, learnt: Learnt
+    ) -> tuple[Decoder, Beam, Source]:
         beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
         _check_characters(lines)
         # Counting spaces refuses a huge line before any work is spent on it.
         _check_length(max(len(line.split()) for line in lines), beam)
-        source = self.options.protector.read(lines, settings.pretokenized, settings.glossary)
+        native = learnt.rewords if learnt else None
+        source = self.options.protector.read(
+            lines, settings.pretokenized, settings.glossary, native
+        )
         _check_length(source.text.lengths.max(), beam)
-        if not settings.direct:
-            return self.decoder, beam, source
-        weights = dict.fromkeys(self.decoder.weights, 0.0) | self.direct_weights
-        return replace(self.decoder, weights=weights), beam, source
+        decoder = self._models(learnt)[0]
+        if settings.direct:
+            weights = dict.fromkeys(decoder.weights, 0.0) | self.direct_weights
+            decoder = replace(decoder, weights=weights)
+        return decoder, beam, released(source, learnt, self.options.protector.knowledge)
 
     def save(self, path: PathLike) -> None:
-        """Store the translator.
+        """Store the translator and its lessons. Any lessons that the folder has are kept too.
 
         Args:
             path: A new folder, or that of a translator to replace.
         """
         save_model(path, KIND, self.to_bundle())
+        self.course.save(journal_in(path, self.reader.languages), lambda: self.pupil)
 
     @classmethod
     def load(cls, path: PathLike) -> "Translator":
@@ -254,10 +336,10 @@ class Translator:
             path: Its folder.
         """
         with unpacking(path):
-            return cls.from_bundle(load_model(path, KIND))
+            return cls.from_bundle(load_model(path, KIND), path)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Translator.from_bundle, (self.to_bundle(),)
+        return Translator.from_bundle, (self.to_bundle(),), {"course": self.course}
 
     def to_bundle(self) -> Bundle:
         names = "reader", "target", "splitter", "decoder", "guesser", "reranker", "origins"
@@ -276,7 +358,8 @@ class Translator:
         return Bundle(settings, parts=parts)
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "Translator":
+    def from_bundle(cls, bundle: Bundle, folder: PathLike | None = None) -> "Translator":
+        """With the lessons of the `folder` that it was loaded from."""
         migrate(bundle)
         parts = bundle.parts
         reader = SourceReader.from_bundle(parts["reader"])
@@ -296,11 +379,22 @@ class Translator:
             raise ValueError("the settings do not suit the decoder")
         splitter = Splitter.from_bundle(parts["splitter"])
         confidence = Confidence.from_bundle(parts["confidence"])
+        course = Course(path=None if folder is None else journal_in(folder, reader.languages))
         origins = (
             Origins.from_bundle(parts["origins"], decoder.index) if "origins" in parts else None
         )
         return cls(
-            reader, target, splitter, decoder, beam, direct, oov, reranker, confidence, origins
+            reader,
+            target,
+            splitter,
+            decoder,
+            beam,
+            direct,
+            oov,
+            reranker,
+            confidence,
+            origins,
+            course,
         )
 
 

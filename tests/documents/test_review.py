@@ -11,6 +11,7 @@ import pytest
 from lxml import etree
 
 from smt.documents import DocumentTranslator, Memory
+from smt.formats.bitext.units import stamp_of
 from smt.text.corpora.pairs import read_pairs
 from tests.documents.fakes import identity, reversing, saying, shouting, translate
 
@@ -59,7 +60,7 @@ def test_spans_point_into_the_plain_text_of_the_segment(model):
 def test_the_table():
     review("r.tsv", "<p>Kör <code>ls</code>-okänd nu<p>Hej du.")
     assert [row.split("\t") for row in Path("r.tsv").read_text("utf-8").splitlines()] == [
-        ["sv", "en", "origin", "confidence", "warnings", "file"],
+        ["sv", "en", "origin", "confidence", "warnings", "file", "draft"],
         [
             "Kör ls-okänd nu",
             "KÖR ls-OKÄND NU",
@@ -67,8 +68,9 @@ def test_the_table():
             "0.50",
             "copied “okänd” → “OKÄND”: never seen",
             "a.html",
+            stamp_of("KÖR ls-OKÄND NU"),
         ],
-        ["Hej du.", "Hi there.", "memory", "1.00", "", "a.html"],
+        ["Hej du.", "Hi there.", "memory", "1.00", "", "a.html", ""],
     ]
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -16,6 +16,7 @@ from smt.runtime.errors import SmtError
 from smt.system import KIND
 
 if TYPE_CHECKING:
+    from smt.runtime.files.output import PathLike
     from smt.system.translator import Translator
 
 app = typer.Typer()
@@ -106,7 +107,7 @@ def translate(
         raise typer.BadParameter("it applies only to --json", param_hint="--examples")
     # After each kernel or NumPy call, a thread would wait up to 5 ms to get the GIL back.
     sys.setswitchinterval(0.0002)
-    translator = _load(model, threads)
+    translator = load_translator(model, threads)
     from smt.documents.memory.entries import Memory
     from smt.documents.translator import DocumentTranslator
     from smt.runtime.workspace import workspace
@@ -133,7 +134,7 @@ def translate(
     documents = DocumentTranslator(
         translator,
         settings,
-        memory=Memory(_remembered(tm, translator, encoding, threads)) if tm else None,
+        memory=Memory(remembered(tm, translator, encoding, threads)) if tm else None,
         encoding=encoding,
         columns=[name.strip() for names in columns or [] for name in names.split(",")],
         paragraphs=paragraphs,
@@ -156,8 +157,8 @@ def translate(
         raise SmtError(f"could not translate {len(failures):,} of the files: see above")
 
 
-def _remembered(
-    paths: list[Path], translator: "Translator", encoding: str | None, threads: int | None
+def remembered(
+    paths: "Sequence[PathLike]", translator: "Translator", encoding: str | None, threads: int | None
 ) -> Iterator[tuple[str, str]]:
     """The pairs of these memories, and before them those of any documents, which are less sure."""
     from smt.documents.pairing.arguments import documents_apart
@@ -180,7 +181,7 @@ def _remembered(
         yield from read_pairs(path, source, target, encoding)
 
 
-def _load(model: Path, threads: int | None) -> "Translator":
+def load_translator(model: Path, threads: int | None) -> "Translator":
     """As `Translator.load`, but a second core verifies the files while this one imports."""
     from smt.runtime.files.store import load_model, unpacking
     from smt.runtime.job import Job
@@ -191,4 +192,4 @@ def _load(model: Path, threads: int | None) -> "Translator":
     from smt.system.translator import Translator
 
     with unpacking(model):
-        return Translator.from_bundle(bundle)
+        return Translator.from_bundle(bundle, model)

@@ -16,6 +16,7 @@ _LISTED = [
     "smt.decode.features.reordering:Reordering",
     "smt.decode.features.nnjm:NnjmFeature",
     "smt.decode.features.language_model:LanguageModels",
+    "smt.decode.features.wording:Wording",
 ]
 FEATURES: list[type[Feature]] = [*map(resolve_name, _LISTED)]
 

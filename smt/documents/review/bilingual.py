@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from smt.documents.review.assessment import Assessment, Row
-from smt.formats.bitext.units import REVIEW_COLUMNS, SOURCE, TARGET
+from smt.formats.bitext.units import DRAFT, REVIEW_COLUMNS, SOURCE, TARGET, stamp_of
 from smt.formats.lines import extension_of
 from smt.formats.table import Dialect, as_text
 from smt.runtime.files.output import PathLike, open_output
@@ -20,10 +20,10 @@ def write_bilingual(
 
 
 def _write_table(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) -> None:
-    table = [[source, target, *REVIEW_COLUMNS]]
+    table = [[source, target, *REVIEW_COLUMNS, DRAFT]]
     for name, each in rows:
         trust = each.origin, f"{each.confidence:.2f}", " | ".join(each.described())
-        cells = each.source, each.target, *trust, name
+        cells = each.source, each.target, *trust, name, _stamp(each)
         table.append([as_text(" ".join(cell.split())) for cell in cells])
     stream.write(Dialect("\t", quoted=True).format(table).encode(errors="replace"))
 
@@ -37,6 +37,8 @@ def _write_tmx(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) 
             ("x-confidence", f"{each.confidence:.2f}"),
             ("x-file", name.encode(errors="replace").decode()),
         ]
+        if stamp := _stamp(each):
+            properties.append((f"x-{DRAFT}", stamp))
         if each.context:
             properties.append((CONTEXT, each.context))
         for doubt in each.warnings:
@@ -51,6 +53,11 @@ def _write_tmx(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) 
         )
 
     write_tmx(stream, (unit(*row) for row in rows), source, target)
+
+
+def _stamp(each: Assessment) -> str:
+    """By it, `smt learn` knows the machine translations that nobody has corrected."""
+    return "" if each.origin in ("memory", "aligned") else stamp_of(each.target)
 
 
 def _range(span: Span | None) -> str:

@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 from lxml import etree
 
 from smt.formats.bitext.inline import located, segment_of
-from smt.formats.bitext.units import Units
+from smt.formats.bitext.units import DRAFT, Units, with_drafts_marked
 from smt.formats.xml import XML_LANG, Element, local_name, stream_xml, xml_text
 from smt.runtime.files.output import PathLike
 
@@ -52,7 +52,7 @@ def _unit(element: Element) -> dict[str, str]:
         elif local_name(child) == "prop":  # A unit's properties come before its texts.
             properties[child.get("type")] = child.text
             context = next(filter(None, map(properties.get, _CONTEXTS)), "")
-    return located(unit, element)
+    return located(with_drafts_marked(unit, properties.get(f"x-{DRAFT}")), element)
 
 
 def write_tmx(stream: BinaryIO, units: Iterable[Unit], source: str, target: str) -> None:

@@ -1,12 +1,15 @@
 """What every bilingual format is read into."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
+from unicodedata import normalize
 
 # Labels for sides whose languages the file does not name.
 SOURCE, TARGET = "source", "target"
 # What a review table has after its two sides. These never hold text to learn from.
 REVIEW_COLUMNS = ("origin", "confidence", "warnings", "file")
+DRAFT = "draft"  # A further one, with the `stamp_of` a machine translation.
 
 
 class Units(NamedTuple):
@@ -55,6 +58,25 @@ class Segment(str):
         segment = str.__new__(cls, text)
         segment.context, segment.content, segment.line = context, content, None
         return segment
+
+
+class Untouched(Segment):
+    """A machine translation in a review file, which nobody has corrected."""
+
+    __slots__ = ()
+
+
+def stamp_of(text: str) -> str:
+    """It starts with a letter, or a spreadsheet might take it for a number."""
+    plain = " ".join(normalize("NFC", text).split())
+    return f"x{zlib.crc32(plain.encode(errors='replace')):08x}"
+
+
+def with_drafts_marked(row: dict[str, str], stamp: str | None) -> dict[str, str]:
+    for label, text in row.items() if stamp else ():
+        if stamp_of(text) == stamp:
+            row[label] = Untouched(text, getattr(text, "context", ""))
+    return row
 
 
 class Concept(dict[str, str]):

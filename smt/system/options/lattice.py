@@ -9,6 +9,7 @@ import numpy as np
 from smt.decode.decoder import Decoder, Problem
 from smt.phrases.table import Options
 from smt.runtime.arrays import Array, Bools, offsets_of
+from smt.system.adapt.advice import Advice
 from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
 from smt.system.options.entries import (
@@ -42,27 +43,35 @@ class TranslationOptions:
     decoder: Decoder
     oov: OovModel | None
 
-    def problem(self, source: Source, output: OutputWords) -> Problem:
-        table, size = self.decoder.table, len(source.text.words)
+    def problem(self, source: Source, output: OutputWords, advice: Advice | None = None) -> Problem:
+        decoder, size, learnt = self.decoder, len(source.text.words), None
         extras = self._for_spans(source)
-        found = self.decoder.match(source.text)
+        found = decoder.match(source.text)
         listed, served = np.zeros(size, np.bool_), source.span_of >= 0
         listed[found.matches.starts[found.matches.lengths == 1]] = True
         # Tokens for an imported system get just what Moses would give them.
-        if source.protected or not (
-            source.pretokenized and self.protector.knowledge.reader.from_moses
+        if (
+            advice
+            or source.protected
+            or not (source.pretokenized and self.protector.knowledge.reader.from_moses)
         ):
-            facts, knowledge = self._facts(source, extras), self.protector.knowledge
+            facts, knowledge = self._facts(source, extras, output), self.protector.knowledge
             keep, rare = keeping_affixes(found, source.corpus, knowledge)
             found = found.keeping(keep & admitted(found, knowledge.forward, facts))
+            if advice:
+                learnt, wording = advice.options(
+                    found, decoder, lambda each: admitted(each, knowledge.forward, facts)
+                )
+                decoder = advice.rewards.added_to(decoder).replacing(wording)
+                served[learnt.matches.starts[learnt.matches.lengths == 1]] = True
             if self.oov:
                 extras += self._for_words(source, rare & ~served, self.oov)
         served[found.matches.starts[found.matches.lengths == 1]] = True
         extras += self._for_words(source, ~served & listed, None)
         extras += self._for_words(source, ~served & ~listed, self.oov)
-        extra = as_entries(extras, self.decoder.static_names, table.entries, output)
-        return self.decoder.problem(
-            source.text, source.corpus, found, Options(*extra), source.walls
+        extra = as_entries(extras, decoder.static_names, decoder.table.entries, output)
+        return decoder.problem(
+            source.text, source.corpus, found, Options(*extra), source.walls, learnt
         )
 
     def _for_spans(self, source: Source) -> list[SpanOptions]:
@@ -79,14 +88,14 @@ class TranslationOptions:
             for span in source.protected
         ]
 
-    def _facts(self, source: Source, spans: list[SpanOptions]) -> Facts:
+    def _facts(self, source: Source, spans: list[SpanOptions], output: OutputWords) -> Facts:
         """Glossary terms bypass the phrase table."""
         allowed = [
             [option.words for option in own.options if span.kind != "term"]
             for own, span in zip(spans, source.protected)
         ]
         phrases = list(chain(*allowed))
-        words = self.protector.knowledge.target_words.ids(chain(*phrases))
+        words = output.ids([*chain(*phrases)])
         return Facts(
             source.negations,
             self.protector.knowledge.negators,
@@ -101,14 +110,15 @@ class TranslationOptions:
         """Where a language's function words are not known, any word may be one."""
         knowledge = self.protector.knowledge
         language, words = knowledge.target, knowledge.target_words
-        kinds = np.full(len(words) + 1, FUNCTION_WORD, np.int8)  # The last is for unknown words.
+        kinds = np.full(len(words) + 1, FUNCTION_WORD, np.int8)  # The last is for new words.
         if language.function_words:
             kinds[:] = CONTENT_WORD
             listed = language.function_words | set(map(str.title, language.titles))
             kinds[words.ids([*listed, *language.enclitics, *",.:;!?-–()\"'"])] = FUNCTION_WORD
         kinds[words.ids(self.protector.rules.value_words)] = VALUE_WORD
         kinds[words.ids(language.wording.day_halves.keys() - language.function_words)] = DAY_HALF
-        return kinds[:-1]
+        kinds[-1] = CONTENT_WORD if language.function_words else FUNCTION_WORD
+        return kinds
 
     def _for_words(self, source: Source, wanted: Bools, oov: OovModel | None) -> list[SpanOptions]:
         """For each of these tokens, a copy and any guesses; for a negator, the target's own."""

@@ -22,7 +22,7 @@ FUNCTION_WORD, CONTENT_WORD, VALUE_WORD, DAY_HALF = range(4)  # The last is as i
 class Facts(NamedTuple):
     negations: Array  # [source token]: from FORBIDDEN to ALWAYS.
     negators: Array  # [target word]: likewise. Empty where none is known.
-    word_kinds: Array  # [target word]: from FUNCTION_WORD to DAY_HALF.
+    word_kinds: Array  # [target word]: from FUNCTION_WORD to DAY_HALF. New ones share the last.
     spans: Int64s  # [source token]: the protected span that it is in, or -1.
     allowed: Int64s  # Span `n` has the renderings `allowed[n]:allowed[n + 1]`.
     renderings: Sentences
@@ -70,12 +70,17 @@ def _keeps_values(facts: Facts, start: int, stop: int, words: Array, links: Arra
                 return False
             rendered += own
     for place in range(len(words)):
-        kind, linked = facts.word_kinds[words[place]], links[place]
+        kind, linked = _kind(facts, words[place]), links[place]
         if kind == DAY_HALF or (kind == VALUE_WORD and not linked):
             return False
         from_span = linked & unprotected == 0 and (linked != 0 or unprotected == 0)
         rendered -= kind != FUNCTION_WORD and from_span
     return rendered >= 0
+
+
+@inlined
+def _kind(facts: Facts, word: int) -> int:
+    return int(facts.word_kinds[min(word, len(facts.word_kinds) - 1)])
 
 
 @inlined
@@ -86,9 +91,10 @@ def _splits_span(spans: Int64s, cut: int) -> bool:
 @inlined
 def _negators(facts: Facts, words: Array) -> tuple[int, int]:
     sure = possible = 0
-    for word in words[: len(words) if len(facts.negators) else 0]:
-        sure += facts.negators[word] == ALWAYS
-        possible += facts.negators[word] != NEVER
+    for word in words:
+        if word < len(facts.negators):
+            sure += facts.negators[word] == ALWAYS
+            possible += facts.negators[word] != NEVER
     return sure, possible
 
 
@@ -114,7 +120,7 @@ def _rendered(facts: Facts, span: int, words: Array) -> int:
         for start in range(len(words) - length + 1):
             same = content = 0
             while same < length and words[start + same] == wanted[first + same]:
-                content += facts.word_kinds[words[start + same]] != FUNCTION_WORD
+                content += _kind(facts, words[start + same]) != FUNCTION_WORD
                 same += 1
             if same == length:
                 most = max(most, content)

@@ -1,11 +1,11 @@
 """Find stretches that are already in the target language, such as a title or a slogan."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 import numpy as np
 
-from smt.runtime.arrays import owners_of
+from smt.runtime.arrays import Bools, owners_of
 from smt.system.protect.knowledge import Knowledge
 from smt.system.protect.span import Protected
 from smt.text.tokens import Tokens
@@ -14,8 +14,12 @@ from smt.text.vocabulary import UNKNOWN
 _INSIDE = frozenset(",'&-")  # Marks that a stretch may hold.
 _ENOUGH_WITNESSES = 2
 
+Native = Callable[[list[str]], Bools]  # Which words lessons have shown to be the source language's.
 
-def foreign_stretches(tokens: Tokens, knowledge: Knowledge) -> Iterator[Protected]:
+
+def foreign_stretches(
+    tokens: Tokens, knowledge: Knowledge, native: Native | None = None
+) -> Iterator[Protected]:
     """A stretch has only target words, and some that cannot be the source language's.
 
     Those witnesses are the target's function words, and its other words in small letters that
@@ -25,6 +29,9 @@ def foreign_stretches(tokens: Tokens, knowledge: Knowledge) -> Iterator[Protecte
     function_words = knowledge.target.function_words - knowledge.source.function_words
     witnesses = letters.small.among(function_words)
     unseen = corpus.in_ids_of(knowledge.reader.vocabulary).words == UNKNOWN
+    if native:
+        learnt = native(corpus.vocabulary.words)[corpus.sentences.words] & unseen
+        unseen, witnesses = unseen & ~learnt, witnesses & ~learnt
     plain = np.flatnonzero(unseen & letters.is_lower & (letters.lengths > 2))
     words = corpus.spellings(plain)
     witnesses[plain] |= knowledge.in_target(words) & ~knowledge.in_source_list(words)

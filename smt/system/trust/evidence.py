@@ -82,11 +82,11 @@ class _Spellings(NamedTuple):
 
 
 class Examiner:
-    """Gathers the evidence for a model with these vocabularies."""
+    """Gathers the evidence for a model with this target vocabulary."""
 
-    def __init__(self, decoder: Decoder, source: Vocabulary, target: Vocabulary) -> None:
+    def __init__(self, decoder: Decoder, target: Vocabulary) -> None:
         self._table_scores, self._language = decoder.table.names, decoder.feature(LanguageModels)
-        self._source_words, self._known = len(source), _Spellings.of(target.words)
+        self._known = _Spellings.of(target.words)
 
     def evidence(
         self, source: Source, problem: Problem, found: Candidates, output: OutputWords
@@ -124,7 +124,7 @@ class Examiner:
             mark=own.mark,
             new=new,
             new_and_plain=new & ~(own.capital | protected | own.mark),
-            unknown=source.text.words[tokens] >= self._source_words,
+            unknown=source.unknown[tokens],
             bias=np.ones(len(tokens)),
         )
         return WordEvidence(np.array(clues).T, own.letters, targets.lengths)

@@ -5,7 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from smt.formats.bitext.units import REVIEW_COLUMNS, SOURCE, TARGET, Units
+from smt.formats.bitext.units import (
+    DRAFT,
+    REVIEW_COLUMNS,
+    SOURCE,
+    TARGET,
+    Units,
+    with_drafts_marked,
+)
 from smt.formats.lines import is_regular, name_of, read_text, whole_lines
 from smt.formats.table import HEADER_ROWS, Row, Survey, over_its_columns, usual_width, without_guard
 from smt.runtime.errors import SmtError
@@ -72,9 +79,12 @@ def row_units(
     labels = _labels(header, sample, width, names)
     if not header and len(labels) == 2 and not any(each.isdecimal() for each in names):
         labels = dict(zip(labels, (SOURCE, TARGET)))
-    units = _labelled(enumerate(chain(sample, rows), above + 1), labels, width, name)
+    stamps = {header.index(DRAFT): DRAFT} if {*REVIEW_COLUMNS, DRAFT} <= set(header) else {}
+    units = _labelled(enumerate(chain(sample, rows), above + 1), labels | stamps, width, name)
     if any(headings <= set(header) for headings in _OWN_HEADINGS):
         units = ({label: without_guard(text) for label, text in unit.items()} for unit in units)
+    if stamps:
+        units = (with_drafts_marked(unit, unit.pop(DRAFT)) for unit in units)
     return Units(units, next(iter(labels.values()), None), at_hand=len(sample))
 
 
@@ -112,7 +122,8 @@ def _labels(header: Row, sample: list[Row], width: int, names: list[str]) -> dic
         column: cell for column, cell in enumerate(header) if header.count(cell) == 1 and cell
     }
     if set(REVIEW_COLUMNS) <= set(header):
-        labels = {column: label for column, label in labels.items() if label not in REVIEW_COLUMNS}
+        own = *REVIEW_COLUMNS, DRAFT
+        labels = {column: label for column, label in labels.items() if label not in own}
     known = [column for column, label in labels.items() if meaning_of(label)]
     named = [column for column, label in labels.items() if any(matching(n, [label]) for n in names)]
     columns = set(known if len(known) > 1 else _prose_columns(sample, width)) | set(named)

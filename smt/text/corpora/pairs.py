@@ -8,6 +8,7 @@ from smt.formats.lines import name_of
 from smt.formats.skipped import Skipped
 from smt.runtime.files.output import PathLike
 from smt.text.corpora.bilingual import open_bilingual
+from smt.text.corpora.sides import Sides
 
 
 def read_pairs(
@@ -24,8 +25,11 @@ def read_pairs(
         path, encoding: A bilingual file, and its encoding if not Unicode.
         source, target: The languages or columns to take, or None where the file says.
     """
-    sides = open_bilingual(path, source, target, encoding)
-    with Skipped(name_of(path)) as skipped:
+    yield from pairs_in(open_bilingual(path, source, target, encoding), name_of(path))
+
+
+def pairs_in(sides: Sides, name: str) -> Iterator[tuple[str, str]]:
+    with Skipped(name) as skipped:
         for number, (left, right) in enumerate(sides.texts, 1):
             if left.strip() and right.strip():
                 yield _tidied(left), _tidied(right)
@@ -37,4 +41,4 @@ def read_pairs(
 
 def _tidied(side: str) -> str:
     text = normalize("NFC", side.strip())
-    return Segment(text, side.context, side.content) if isinstance(side, Segment) else text
+    return type(side)(text, side.context, side.content) if isinstance(side, Segment) else text

@@ -18,6 +18,7 @@ from smt.text.corpora.bilingual import (
     read_language,
 )
 from smt.text.corpora.folders import languages_in
+from smt.text.corpora.pairs import pairs_in
 from smt.text.corpora.sides import Sides, only_language
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, files_or_sides, is_file
@@ -59,6 +60,12 @@ class Corpora(NamedTuple):
         groups, labels = self._plan()
         blocks = chain.from_iterable(self._open(group, labels).blocks for group in groups)
         return (ParallelCorpus.from_blocks([both]) for both in blocks)
+
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        """The files' pairs, as `read_pairs` gives them."""
+        groups, labels = self._plan()
+        for group in groups:
+            yield from pairs_in(self._open(group, labels), " and ".join(map(name_of, group)))
 
     def languages(self) -> Languages:
         """The codes that the labels or else the files give. No pipe is read."""

@@ -1,0 +1,207 @@
+"""Turn raw pairs into the journal's columns: cut them into sentences and tokens, and link those."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from smt.formats.bitext.units import Untouched
+from smt.formats.links.links import Links
+from smt.phrases.linked import linked_sides, literal
+from smt.phrases.side import UNLINKED, LinkedSide
+from smt.runtime.arrays import Array, Bools, Int32s
+from smt.runtime.counting import KeyCounts
+from smt.runtime.errors import SmtError, expect
+from smt.runtime.job import SERIAL
+from smt.system.adapt.index import Learnt, key_of
+from smt.system.adapt.journal import BATCH, PAIR, TOKEN, WORD, Columns
+from smt.system.adapt.links import link_words
+from smt.system.reader import SourceReader
+from smt.system.source import Protector, Source
+from smt.text.boundaries import SentenceSplitter
+from smt.text.corpus import Corpus
+from smt.text.given import listed, sides_of
+from smt.text.parallel import ParallelCorpus
+from smt.text.sentences import Sentences
+from smt.text.splitter import Splitter
+from smt.text.tokens import Tokens
+from smt.text.truecase import Casing, Truecaser
+from smt.text.vocabulary import UNKNOWN, Vocabulary
+
+LONGEST_TEXT = 100_000  # Characters.
+_SLACK = 15  # Likewise.
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Lesson(NamedTuple):
+    """A pair that a translator has learnt.
+
+    Args:
+        number: What `Translator.forget` knows it by.
+        source, target: The two texts.
+    """
+
+    number: int
+    source: str
+    target: str
+
+
+def checked_pairs(source: Any, target: Any, approved: bool) -> list[tuple[str, str]]:
+    """What `Translator.learn` is given, as pairs of plain strings."""
+    if isinstance(source, str) and isinstance(target, str):
+        source, target = [source], [target]
+    elif target is None:
+        source, target = sides_of(source)
+    sides = [
+        listed(side, "two sentences, two lists of them, or pairs") for side in (source, target)
+    ]
+    if len(sides[0]) != len(sides[1]):
+        raise SmtError(f"there are {len(sides[0]):,} sources, but {len(sides[1]):,} targets")
+    for number, pair in enumerate(zip(*sides), 1):
+        for text in pair:
+            expect(text, str, "a sentence, as one string")
+            if not text.strip() or len(text) > LONGEST_TEXT or _SURROGATE.search(text):
+                raise SmtError(
+                    f"pair {number:,} has a side that is empty, has a lone surrogate, or is longer "
+                    f"than {LONGEST_TEXT:,} characters; nothing was learnt"
+                )
+    pairs = (pair for pair in zip(*sides) if approved or not isinstance(pair[1], Untouched))
+    return [(str(one).strip(), str(other).strip()) for one, other in pairs]
+
+
+class Linked(NamedTuple):
+    """Some pairs, ready for phrases to be extracted. One that is too long has no tokens there."""
+
+    written: tuple[Tokens, Tokens]
+    corpus: ParallelCorpus  # The source as it is written, and the target truecased.
+    links: Links
+
+
+class Pupil:
+    """Reads pairs as one translator does."""
+
+    def __init__(self, protector: Protector, target: Splitter) -> None:
+        self._protector, self._knowledge = protector, protector.knowledge
+        languages = self._knowledge.reader.languages
+        self.splitters = SentenceSplitter(languages[0]), SentenceSplitter(languages[1])
+        self._truecaser = target.truecaser or Truecaser(Vocabulary(), Vocabulary())
+        words, from_moses = self._knowledge.target_words, self._knowledge.reader.from_moses
+        self._target = SourceReader(words, self._truecaser, languages[::-1], from_moses)
+
+    def columns(
+        self,
+        lessons: Sequence[Lesson],
+        pretokenized: bool,
+        learnt: Learnt,
+        counts: Sequence[KeyCounts] = (),
+    ) -> Columns:
+        """For a batch that comes after all that is `learnt`, whose `link_counts` are given."""
+        pairs: list[Lesson] = []
+        taught: list[int] = []
+        keys = {key_of(lesson.source) for lesson in lessons}
+        for lesson in lessons:
+            parts = self._sentences(lesson)
+            own = [part for part in parts if key_of(part.source) not in keys]
+            taught += range(len(pairs) + bool(parts), len(pairs) + 1 + len(own))
+            pairs += lesson, *own
+        linked = self.linked([pairs[n][1:] for n in taught], pretokenized, counts)
+        texts = [text.encode() for pair in pairs for text in pair[1:]]
+        table = np.zeros(len(pairs), PAIR)
+        table["key"] = [key_of(pair.source) for pair in pairs]
+        table["lesson"] = [pair.number for pair in pairs]
+        table["bytes"] = np.reshape([*map(len, texts)], (-1, 2))
+        for side, corpus in enumerate((linked.corpus.source, linked.corpus.target)):
+            table["tokens"][taught, side] = corpus.sentences.lengths
+        batch = np.array([(len(pairs), lessons[-1].number + 1, pretokenized)], BATCH)
+        text = np.frombuffer(b"".join(texts), np.uint8)
+        return Columns(batch, table, text, *_token_columns(linked, learnt))
+
+    def linked(
+        self, pairs: Sequence[Sequence[str]], pretokenized: bool, counts: Sequence[KeyCounts] = ()
+    ) -> Linked:
+        source = self._protector.read([pair[0] for pair in pairs], pretokenized)
+        lines = [pair[1] for pair in pairs]
+        target = self._target.given_tokens(lines) if pretokenized else self._tokens(lines, source)
+        cased = target.corpus if pretokenized else self._truecased(target.corpus)
+        fits = np.maximum(source.text.lengths, cased.sentences.lengths) < UNLINKED
+        read, written, cased = (
+            _only(fits, c) for c in (source.corpus, source.written.corpus, cased)
+        )
+        links = link_words(ParallelCorpus(read, cased), self._knowledge, counts)
+        return Linked((source.written, target), ParallelCorpus(written, cased), links)
+
+    def _sentences(self, lesson: Lesson) -> list[Lesson]:
+        """Its sentences, if it is more than one, and they plainly answer each other."""
+        source, target = (
+            [text[start:end] for start, end in splitter.spans(text)]
+            for text, splitter in zip(lesson[1:], self.splitters)
+        )
+        if len(source) != len(target) or source == [lesson.source]:
+            return []
+        ratio = len(lesson.target) / len(lesson.source)
+        for one, other in zip(source, target):
+            if not 0.6 < (len(other) + _SLACK) / (ratio * len(one) + _SLACK) < 1 / 0.6:
+                return []
+        return [Lesson(lesson.number, *pair) for pair in zip(source, target)]
+
+    def _tokens(self, lines: list[str], source: Source) -> Tokens:
+        """What is copied is one token, as it is in a translation."""
+        lines, whole = self._target.tidied(lines), []
+        text, bounds = "\n".join([*lines, ""]), np.cumsum([0, *(len(line) + 1 for line in lines)])
+        copies = [span for span in source.protected if span.kind == "copy"]
+        owners = np.searchsorted(source.text.offsets, [span.end for span in copies]) - 1
+        taken = np.zeros(len(text), np.bool_)
+        for span, line in zip(copies, owners.tolist()):
+            copy, start = span.renderings[0], bounds[line]
+            while (start := text.find(copy, start, bounds[line + 1])) >= 0 and taken[start]:
+                start += 1
+            if start >= 0 and not taken[start : start + len(copy)].any():
+                taken[start : start + len(copy)] = True
+                whole.append((start, start + len(copy)))
+        return Tokens.of(lines, self._target.tokenizer, [*chain(*whole)], sorted(whole))
+
+    def _truecased(self, written: Corpus) -> Corpus:
+        """A first word that the model lacks is lowered too, if the language has it so."""
+        corpus = self._truecaser.apply(written)
+        firsts = np.flatnonzero(Casing.of(corpus).starts)
+        given = corpus.spellings(firsts)
+        small = [word.lower() for word in given]
+        lowered = self._knowledge.in_target_list(small) & np.array([*map(str.istitle, given)], bool)
+        lowered &= self._truecaser.lowercase.ids(small) == UNKNOWN
+        corpus.sentences.words[firsts[lowered]] = corpus.vocabulary.add(small)[lowered]
+        return corpus
+
+
+def _only(kept: Bools, corpus: Corpus) -> Corpus:
+    """The other sentences are left empty."""
+    lengths = corpus.sentences.lengths
+    offsets = np.append(0, np.cumsum(lengths * kept))
+    return corpus.with_sentences(Sentences(corpus.sentences.words[kept.repeat(lengths)], offsets))
+
+
+def _token_columns(linked: Linked, learnt: Learnt) -> tuple[Array, ...]:
+    corpora = linked.corpus.source, linked.corpus.target
+    spellings = [word for corpus in corpora for word in corpus.vocabulary.words]
+    spellings = list(dict.fromkeys([*spellings, *map(str.lower, spellings)]))
+    ids = learnt.ids_of(spellings)
+    new = [spellings[n] for n in np.flatnonzero(ids == UNKNOWN).tolist()]
+    ids[ids == UNKNOWN] = len(learnt.counts) + np.arange(len(new))
+    id_of = dict(zip(spellings, ids.tolist()))
+    words = np.array([(id_of[word.lower()], literal(word)) for word in new], WORD)
+    letters = np.frombuffer("".join(word + "\n" for word in new).encode(), np.uint8)
+
+    unweighted = [np.zeros(len(corpus.sentences.words), np.float32) for corpus in corpora]
+    sides = linked_sides(linked.corpus, linked.links, SERIAL, unweighted)
+    tokens, folded = [], []
+    for corpus, side in zip(corpora, sides):
+        own = corpus.vocabulary.words
+        tokens.append(_packed(side, np.array([id_of[word] for word in own], np.int32)))
+        owners = np.arange(len(corpus)).repeat(corpus.sentences.lengths)
+        folded.append(owners << 32 | np.array([id_of[w.lower()] for w in own], int)[side.words])
+    return words, letters, *tokens, (sides[0].high >= 0) & ~np.isin(*folded)
+
+
+def _packed(side: LinkedSide, ids: Int32s) -> Array:
+    return np.rec.fromarrays([ids[side.words], side.low, side.high, side.links], TOKEN)

@@ -1,0 +1,170 @@
+"""Give learnt sentences back exactly, and leave only the rest of each line to the search."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import Generic, NamedTuple, TypeVar
+
+from smt.system.adapt.batch import Pupil
+from smt.system.adapt.index import Learnt
+from smt.system.printing import Printer
+from smt.system.translation import Draft, Span, Translation
+from smt.text.boundaries import SentenceSplitter
+
+Result = TypeVar("Result")
+
+_LONGEST_RUN = 8  # Sentences of one lesson, that are found inside a longer line.
+
+
+def learnt_runs(
+    line: str, sentences: list[Span], target_of: Callable[[str], str | None]
+) -> dict[Span, str | None]:
+    """The sentences, with each run of them that has been learnt as one, and its translation."""
+    if (whole := target_of(line)) is not None:
+        return {(len(line) - len(line.lstrip()), len(line.rstrip())): whole}
+    if sentences == [(0, len(line))]:
+        return {sentences[0]: None}
+    found: dict[Span, str | None] = {}
+    done = 0
+    for first, (start, _) in enumerate(sentences):
+        if start >= done:
+            for _, done in reversed(sentences[first : first + _LONGEST_RUN]):
+                if (target := target_of(line[start:done])) is not None:
+                    break
+            found[start, done] = target
+    return found
+
+
+class Piece(NamedTuple, Generic[Result]):
+    """A part of a line, and its translation."""
+
+    span: Span
+    result: Result
+
+
+class Form(NamedTuple, Generic[Result]):
+    """One kind of result: how to make it of a search, of learnt pairs, and of a line's pieces."""
+
+    printed: Callable[[Printer], list[Result]]
+    recalled: Callable[[list[tuple[str, str]], Pupil, bool], list[Result]]
+    joined: Callable[[str, list[Piece[Result]]], Result]
+
+
+def with_recall(
+    lines: Sequence[str],
+    search: Callable[[Sequence[str]], list[Result]],
+    form: Form[Result],
+    learnt: Learnt,
+    pupil: Pupil,
+    pretokenized: bool,
+) -> list[Result]:
+    plans = [_plan(line, pupil.splitters[0], learnt) for line in lines]
+    pieces = [(line[a:b], target) for line, plan in zip(lines, plans) for (a, b), target in plan]
+    new = [text for text, target in pieces if target is None]
+    known = [(text, target) for text, target in pieces if target is not None]
+    if not known:
+        return search(lines)
+    searched = iter(search(new) if new else ())
+    recalled = iter(form.recalled(known, pupil, pretokenized))
+    results = []
+    for line, plan in zip(lines, plans):
+        own = [Piece(span, next(searched if target is None else recalled)) for span, target in plan]
+        results.append(own[0].result if own[0].span == (0, len(line)) else form.joined(line, own))
+    return results
+
+
+def _plan(line: str, splitter: SentenceSplitter, learnt: Learnt) -> list[tuple[Span, str | None]]:
+    """What lies between learnt sentences is translated in one piece."""
+    runs = learnt_runs(line, splitter.spans(line), learnt.target_of)
+    if not any(runs.values()):
+        return [((0, len(line)), None)]
+    plan: list[tuple[Span, str | None]] = []
+    for is_learnt, (*own,) in groupby(runs.items(), lambda run: run[1] is not None):
+        plan += own if is_learnt else [((own[0][0][0], own[-1][0][1]), None)]
+    return plan
+
+
+def _gaps(line: str, pieces: Sequence[Piece[Result]]) -> Iterator[str]:
+    """What comes before each piece, and is copied: white space, or a bullet."""
+    yield line[: pieces[0].span[0]].lstrip()
+    for before, piece in pairwise(pieces):
+        yield line[before.span[1] : piece.span[0]]
+
+
+def _joined_text(line: str, pieces: list[Piece[str]]) -> str:
+    return "".join(gap + piece.result for gap, piece in zip(_gaps(line, pieces), pieces))
+
+
+def _joined_draft(line: str, pieces: list[Piece[Draft]]) -> Draft:
+    drafts = [draft for _, draft in pieces]
+    return Draft(
+        _joined_text(line, [Piece(span, draft.text) for span, draft in pieces]),
+        [word for draft in drafts for word in draft.unknown],
+        any(draft.flagged for draft in drafts),
+        all(draft.remembered for draft in drafts),
+    )
+
+
+def _recalled_translations(
+    pairs: list[tuple[str, str]], pupil: Pupil, pretokenized: bool
+) -> list[list[Translation]]:
+    linked = pupil.linked(pairs, pretokenized)
+    sides = [(tokens.spans(), tokens.corpus.sentences.offsets) for tokens in linked.written]
+    translations = []
+    for n, ((_, target), links) in enumerate(zip(pairs, linked.links)):
+        own, other = (spans[offsets[n] : offsets[n + 1]] for spans, offsets in sides)
+        translations.append([Translation(target, 0.0, {"memory": 1.0}, own, other, links, [])])
+    return translations
+
+
+def _joined_translations(line: str, pieces: list[Piece[list[Translation]]]) -> list[Translation]:
+    """The `n`th best has the `n`th best of each piece, or its last."""
+    return [
+        _joined_translation(line, [Piece(at, own[min(rank, len(own) - 1)]) for at, own in pieces])
+        for rank in range(max(len(own) for _, own in pieces))
+    ]
+
+
+def _joined_translation(line: str, pieces: list[Piece[Translation]]) -> Translation:
+    whole = Translation("", 0.0, {}, [], [], [], [])
+    features: Counter[str] = Counter()
+    for gap, ((start, _), part) in zip(_gaps(line, pieces), pieces):
+        shift, tokens, words = (
+            len(whole.text + gap),
+            *map(len, (whole.source_spans, whole.target_spans)),
+        )
+        features.update(part.features)
+        whole.source_spans.extend(_moved(span, start) for span in part.source_spans)
+        whole.target_spans.extend(_moved(span, shift) for span in part.target_spans)
+        whole.links.extend((i + tokens, j + words) for i, j in part.links)
+        whole.unknown.extend(token + tokens for token in part.unknown)
+        whole.warnings.extend(
+            each._replace(
+                source=each.source and _moved(each.source, start),
+                target=each.target and _moved(each.target, shift),
+            )
+            for each in part.warnings
+        )
+        whole = replace(whole, text=whole.text + gap + part.text, score=whole.score + part.score)
+    if len(features) > 1:  # The search made some of it.
+        del features["memory"]
+    confidence = min(part.confidence for _, part in pieces)
+    return replace(whole, features=dict(features), confidence=confidence)
+
+
+def _moved(span: Span, by: int) -> Span:
+    return span[0] + by, span[1] + by
+
+
+def _recalled_texts(pairs: list[tuple[str, str]], *_: object) -> list[str]:
+    return [target for _, target in pairs]
+
+
+def _recalled_drafts(pairs: list[tuple[str, str]], *_: object) -> list[Draft]:
+    return [Draft(target, [], False, remembered=True) for _, target in pairs]
+
+
+TEXTS = Form(Printer.texts, _recalled_texts, _joined_text)
+DRAFTS = Form(Printer.drafts, _recalled_drafts, _joined_draft)
+TRANSLATIONS = Form(Printer.translations, _recalled_translations, _joined_translations)
