@@ -17,7 +17,7 @@ import time
 import weakref
 from collections.abc import Iterable, Iterator
 from io import BufferedRandom
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -61,10 +61,13 @@ def zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
 
 
 class GrowingArray:
-    """A one-dimensional array that is written a part at a time, and moves to disk once large."""
+    """A one-dimensional array that is written a part at a time, and moves to disk once large.
 
-    def __init__(self, dtype: DTypeLike) -> None:
-        self._dtype = np.dtype(dtype)
+    With `on_disk`, it is there from the start.
+    """
+
+    def __init__(self, dtype: DTypeLike, on_disk: bool = False) -> None:
+        self._dtype, self._on_disk = np.dtype(dtype), on_disk
         self._parts = [np.zeros(0, np.uint8)]
         self._file: IO[bytes] | None = None
         self._size = 0
@@ -76,7 +79,8 @@ class GrowingArray:
         """The part must not change afterwards."""
         self._parts.append(np.ascontiguousarray(part, self._dtype).view(np.uint8))
         self._size += len(part)
-        if self._file is None and is_large(self._size * self._dtype.itemsize):
+        size = self._size * self._dtype.itemsize
+        if self._file is None and size and (self._on_disk or is_large(size)):
             self._file = temporary_file()
             weakref.finalize(self, self._file.close)
         if self._file is not None:
@@ -112,10 +116,24 @@ def map_file(file: IO[bytes]) -> mmap.mmap:
     return mapping
 
 
+def release(*arrays: Array) -> None:
+    """Take any of these that are on disk out of the resident size. Nothing is lost."""
+    for array in arrays:
+        owner: Any = array
+        while isinstance(owner, np.ndarray | memoryview):
+            owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+        if isinstance(owner, mmap.mmap) and owner in _mappings:
+            _release([owner])
+
+
 def release_pages() -> None:
-    """Take every array on disk out of the resident size. Nothing is lost."""
+    """`release` every array on disk."""
     with _mappings_lock:
         mappings = list(_mappings)
+    _release(mappings)
+
+
+def _release(mappings: list[mmap.mmap]) -> None:
     for mapping in mappings:
         if sys.platform == "win32":  # Unlocking pages that are not locked releases them.
             start = np.frombuffer(mapping, np.uint8).ctypes.data_as(ctypes.c_void_p)

@@ -7,7 +7,7 @@ import pytest
 from smt.lm import train_ngram
 from smt.lm.estimation import backoff, counts, pruning
 from smt.lm.estimation.smoothing import SMOOTHERS
-from smt.lm.ngram import levels
+from smt.lm.ngram import layout, levels
 from smt.lm.training import train_mixed
 from smt.runtime import disk, workspace
 from smt.runtime.errors import SmtError
@@ -26,6 +26,8 @@ def spill_in_small_blocks(monkeypatch):
     monkeypatch.setattr(disk, "is_large", bool)
     for module in levels, backoff:
         monkeypatch.setattr(module, "NGRAMS_AT_ONCE", 50)
+    for module in counts, backoff, pruning, layout:
+        monkeypatch.setattr(module, "MOST_IN_MEMORY", 0)
 
 
 @pytest.mark.parametrize("smoothing", SMOOTHERS)

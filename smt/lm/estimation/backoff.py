@@ -9,9 +9,9 @@ import numpy as np
 from smt.lm.estimation.counts import Counts
 from smt.lm.estimation.pruning import pruned
 from smt.lm.estimation.smoothing import KATZ, KATZ_LIMIT, SMOOTHERS, STUPID_BACKOFF, Block, Census
-from smt.lm.ngram.levels import NGRAMS_AT_ONCE, Level, Ngrams, logarithms
-from smt.runtime.arrays import Float64s, Int32s, Int64s, enlarged
-from smt.runtime.disk import zeros
+from smt.lm.ngram.levels import MOST_IN_MEMORY, NGRAMS_AT_ONCE, Level, Ngrams, logarithms
+from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s, enlarged
+from smt.runtime.disk import GrowingArray, release, zeros
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
 from smt.runtime.progress import track
@@ -56,14 +56,20 @@ class Order(NamedTuple):
                 frequencies = enlarged(frequencies, len(found))
             frequencies[: len(found)] += found
             contexts += counted
+        release(*self.ngrams, self.occurrences)
         return Census(frequencies, contexts, outcomes)
 
 
 def survey(counts: Counts, smoothing: str, job: Job) -> tuple[list[Order], list[Census]]:
     """All that a smoother needs, whatever its parameter."""
     orders = [Order(ngrams, each, zeros(len(each), np.int32)) for ngrams, each in zip(*counts)]
-    for order, above in pairwise(orders):
-        np.add.at(order.predecessors, above.ngrams.suffixes, np.int32(1))
+
+    def count_predecessors(below: int) -> None:
+        suffixes = orders[below + 1].ngrams.suffixes
+        np.add.at(orders[below].predecessors, suffixes, np.int32(1))
+        release(suffixes)
+
+    list(job.map(count_predecessors, range(len(orders) - 1)))
     outcomes = len(counts.counts[0]) - 1
     return orders, [order.census(smoothing, outcomes, job) for order in orders]
 
@@ -72,26 +78,28 @@ def estimate(
     orders: Sequence[Order], censuses: Sequence[Census], estimator: Estimator, job: Job
 ) -> list[Level]:
     """Smooth each order, and drop the n-grams seen no more often than its threshold."""
-    levels = [
-        Level(order.ngrams, *(zeros(len(order.occurrences), np.float32) for _ in range(2)))
-        for order in orders
-    ]
+    on_disk = sum(len(order.occurrences) for order in orders) > MOST_IN_MEMORY
+    levels: list[Level] = []
 
     def smooth_order(below: int, lower: Float64s) -> Float64s:
         order, is_top = orders[below], below + 1 == len(orders)
         probabilities = zeros(0 if is_top else len(order.occurrences), np.float64)
 
-        def smooth(span: slice) -> None:
+        def smooth(span: slice) -> Float32s:
             own, contexts, backoffs = _smoothed(
                 order, span, censuses[below], below, estimator, lower
             )
-            levels[below].log_probabilities[span] = logarithms(own)
             if below:
                 levels[below - 1].backoffs[contexts] = logarithms(backoffs)
             if not is_top:
                 probabilities[span] = own
+            return logarithms(own)
 
-        list(job.map(smooth, order.spans()))
+        logs = GrowingArray(np.float32, on_disk)
+        for part in job.map(smooth, order.spans()):
+            logs.append(part)
+            release(*order.ngrams, order.occurrences)
+        levels.append(Level(order.ngrams, logs.finish(), zeros(len(logs), np.float32)))
         return probabilities
 
     lower = np.full(1, 1 / censuses[0].outcomes)

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.lm.ngram.levels import Ngrams
+from smt.lm.ngram.levels import MOST_IN_MEMORY, Ngrams
 from smt.runtime.arrays import Int32s, Int64s, offsets_of, split_work
 from smt.runtime.checkpoint import checkpointed, map_groups
-from smt.runtime.disk import GrowingArray, zeros
+from smt.runtime.disk import GrowingArray, blocks, release, zeros
 from smt.runtime.errors import SmtError
+from smt.runtime.jit.intrinsics import AHEAD, prefetch
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
-from smt.runtime.memory import return_freed_blocks
+from smt.runtime.memory import keep_freed_blocks, return_freed_blocks
 from smt.text.sentences import Sentences
 
 LONGEST_TEXT = 2**31 - 1
@@ -58,6 +59,7 @@ def count_ngrams(sentences: Sentences, words: int, order: int, job: Job) -> Coun
     stop, start = words + 1, words + 2
     if (size := len(sentences.words) + 2 * sentences.size) > LONGEST_TEXT:
         raise SmtError(f"the text has over {LONGEST_TEXT:,} tokens; train on parts and mix them")
+    keep_freed_blocks()
     text = zeros(size, np.int32)
     _pad(sentences, start, stop, text)
     unigrams = np.zeros(start + 1, np.int64)
@@ -65,7 +67,8 @@ def count_ngrams(sentences: Sentences, words: int, order: int, job: Job) -> Coun
     partitions = _partitions(text, unigrams, stop)
     unigrams[start] = 0
 
-    levels = [[GrowingArray(np.int32) for _ in _Found._fields] for _ in range(order - 1)]
+    on_disk = size * (order - 1) > 2 * MOST_IN_MEMORY  # About half of them will be distinct.
+    levels = [[GrowingArray(np.int32, on_disk) for _ in _Found._fields] for _ in range(order - 1)]
     spans = split_work(offsets_of(np.array([*map(len, partitions)])), STAGE_TOKENS)
     stages = [partitions[first:stop] for first, stop in spans]
     counted = map_groups(_count_partition, (text, start, order), stages, list, job, "Counting")
@@ -81,8 +84,13 @@ def count_ngrams(sentences: Sentences, words: int, order: int, job: Job) -> Coun
     while levels:
         found = _Found(*(column.finish() for column in levels.pop(0)))
         return_freed_blocks()  # The parts, now joined, were thousands of small blocks.
-        _link_contexts(found, ending_at, bool(levels))
-        counts.ngrams.append(Ngrams(found.context_ends, found.words, found.suffixes))
+        contexts = GrowingArray(np.int32, on_disk)
+        for numbers in job.map(ending_at.take, blocks(found.context_ends)):
+            contexts.append(numbers)
+        if levels:
+            _note_ends(found.ends, ending_at)
+        release(*found)
+        counts.ngrams.append(Ngrams(contexts.finish(), found.words, found.suffixes))
         counts.counts.append(found.counts)
     return counts
 
@@ -128,14 +136,16 @@ def _count_partition(text: Int32s, start: int, order: int, positions: Int32s) ->
     keys.sort()
     words = (keys >> 32).astype(np.int32)
     tokens = _Tokens(positions[keys & 0xFFFFFFFF], np.zeros(size, np.int32), words)
-    levels = []
+    levels: list[_Found] = []
     for distance in range(1, order):
         keys = keys[:size]
         _sort_keys(text, tokens.positions, distance, keys)
         keys.sort()
         shorter, tokens = tokens, _Tokens(*np.empty((3, size), np.int32))
         found = _Found(*np.empty((5, size), np.int32))
-        size, ngrams = _lengthen(text, start, keys, shorter, tokens, found)
+        size, ngrams = _lengthen(start, keys, shorter, tokens, found)
+        suffixes = found.suffixes[:ngrams]
+        found.words[:ngrams] = levels[-1].words.take(suffixes) if levels else suffixes
         levels.append(_Found(*(column[:ngrams].copy() for column in found)))
     return levels
 
@@ -143,12 +153,13 @@ def _count_partition(text: Int32s, start: int, order: int, positions: Int32s) ->
 @kernel
 def _sort_keys(text: Int32s, positions: Int32s, distance: int, keys: Int64s) -> None:
     for token in range(len(keys)):
+        prefetch(text, positions[min(token + AHEAD, len(keys) - 1)] - distance)
         keys[token] = np.int64(text[np.uint32(positions[token] - distance)]) << 32 | token
 
 
 @kernel
 def _lengthen(
-    text: Int32s, start: int, keys: Int64s, shorter: _Tokens, longer: _Tokens, found: _Found
+    start: int, keys: Int64s, shorter: _Tokens, longer: _Tokens, found: _Found
 ) -> tuple[int, int]:
     """Put each key's word before its token's n-gram; count the tokens that go on, and n-grams."""
     ngram = context = ngram_key = context_key = -1
@@ -164,8 +175,7 @@ def _lengthen(
             context_end = min(context_end, position - 1)
             found.context_ends[ngram] = context - ngram
             found.context_ends[context] = context_end
-            found.words[ngram], found.suffixes[ngram] = text[np.uint32(position)], suffix
-            found.counts[ngram], found.ends[ngram] = 0, position
+            found.suffixes[ngram], found.counts[ngram], found.ends[ngram] = suffix, 0, position
         found.counts[ngram] += 1
         longer.positions[kept] = position
         longer.contexts[kept], longer.ngrams[kept] = context, ngram
@@ -177,10 +187,6 @@ def _lengthen(
 
 
 @kernel
-def _link_contexts(found: _Found, ending_at: Int32s, has_longer: bool) -> None:
-    """Replace each context's place by its number, then note these n-grams for the next order."""
-    for ngram in range(len(found.words)):
-        found.context_ends[ngram] = ending_at[np.uint32(found.context_ends[ngram])]
-    if has_longer:
-        for ngram in range(len(found.words)):
-            ending_at[np.uint32(found.ends[ngram])] = ngram
+def _note_ends(ends: Int32s, ending_at: Int32s) -> None:
+    for ngram, end in enumerate(ends):
+        ending_at[np.uint32(end)] = ngram

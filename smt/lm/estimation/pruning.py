@@ -8,9 +8,9 @@ import numpy as np
 
 from smt.lm.estimation.counts import Counts
 from smt.lm.ngram.layout import CELL_BYTES, state_cells
-from smt.lm.ngram.levels import Level, Ngrams, slices
+from smt.lm.ngram.levels import MOST_IN_MEMORY, Level, Ngrams, slices
 from smt.runtime.arrays import Array, Int32s
-from smt.runtime.disk import GrowingArray, zeros
+from smt.runtime.disk import GrowingArray, release, zeros
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import Job
 from smt.runtime.memory import format_size
@@ -85,7 +85,7 @@ def _pruned_level(
 ) -> tuple[Level, Int32s]:
     """Also the new number of each n-gram; `shorter` has those of the order below, if it changed."""
     columns: list[Array] = [*level.ngrams, level.log_probabilities, level.backoffs]
-    kept = [GrowingArray(column.dtype) for column in columns]
+    kept = [GrowingArray(column.dtype, len(occurrences) > MOST_IN_MEMORY) for column in columns]
     numbers = zeros(len(occurrences), np.int32)
     for block in slices(len(occurrences)):
         rows = np.flatnonzero(occurrences[block] > threshold)
@@ -95,5 +95,6 @@ def _pruned_level(
             contexts, suffixes = shorter[contexts], shorter[suffixes]
         for column, values in zip(kept, [contexts, words, suffixes, *weights]):
             column.append(values)
+        release(*level.ngrams, level.log_probabilities, occurrences)
     contexts, words, suffixes, *weights = (column.finish() for column in kept)
     return Level(Ngrams(contexts, words, suffixes), *weights), numbers

@@ -8,6 +8,7 @@ from smt.runtime.arrays import Float32s, Float64s, Int32s
 
 MAX_ORDER = 32
 NGRAMS_AT_ONCE = 1 << 17  # N-grams that are worked on at once.
+MOST_IN_MEMORY = 8_000_000  # While a model of more n-grams is made, its arrays wait on disk.
 
 
 class Ngrams(NamedTuple):

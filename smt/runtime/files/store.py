@@ -15,6 +15,7 @@ from numpy.lib.format import header_data_from_array_1_0, write_array_header_1_0
 from numpy.typing import DTypeLike
 
 from smt.runtime.arrays import Array, bytes_of
+from smt.runtime.disk import release
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.files.locks import patiently
 from smt.runtime.files.output import PathLike, beside, check_folder, is_empty_folder, move
@@ -25,6 +26,7 @@ FORMAT = "smt-model"
 FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 _ARRAY_FILE = re.compile(r".+\.[0-9a-f]{16}\.npy")  # An earlier save may have left some unlisted.
+_BYTES_AT_ONCE = 1 << 25
 _UNFIT = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError
 
 
@@ -164,8 +166,17 @@ def _manifest_checksum(manifest: dict[str, Any]) -> str:
 
 def _array_checksum(array: Array) -> str:
     digest = xxhash.xxh3_64(f"{array.dtype.descr}{array.shape}".encode())
-    digest.update(bytes_of(array).data)
+    for piece in _pieces(array):
+        digest.update(piece)
     return digest.hexdigest()
+
+
+def _pieces(array: Array) -> Iterator[memoryview]:
+    """Its bytes. An array that waits on disk is never all in memory."""
+    content = bytes_of(array)
+    for start in range(0, len(content), _BYTES_AT_ONCE):
+        yield content[start : start + _BYTES_AT_ONCE].data
+        release(array)
 
 
 def _write_bundle(bundle: Bundle, folder: Path, prefix: str) -> dict[str, Any]:
@@ -176,7 +187,7 @@ def _write_bundle(bundle: Bundle, folder: Path, prefix: str) -> dict[str, Any]:
         file = folder / f"{prefix}{name}.{checksum}.npy"
         with file.open("wb") as stream:  # np.save would hide the cause of a failed write.
             write_array_header_1_0(stream, header_data_from_array_1_0(array))
-            stream.write(bytes_of(array).data)
+            stream.writelines(_pieces(array))
         arrays[name] = _entry(file, checksum)
     for name, content in bundle.files.items():
         checksum = xxhash.xxh3_64_hexdigest(content)
