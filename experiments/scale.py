@@ -11,9 +11,11 @@ import subprocess
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
+from tempfile import mkdtemp
 
 from experiments.harness import SMT, data_folder, print_table, run
 
@@ -163,6 +165,35 @@ def losses(folder: Path) -> None:
     print_table(header, (row(name, command) for name, command in commands.items()))
 
 
+def stretches(folder: Path) -> None:
+    """What a kill can cost `smt train`, read off one run, and so with less noise than `losses`.
+
+    It loses the stretch since the last checkpoint, and repeats the work that is never kept.
+    """
+    import psutil
+
+    command = ["train", *french(folder, 100_000), "--pretokenized", "-o", folder / "watched"]
+    work, kept, times = folder / ".watched.smt-work", Path(mkdtemp(dir=folder)), []
+    small = french(folder, 2_000)
+    measure("train", *small, "--dev", *french(folder, 100), "-o", folder / "compiled")
+    before = processor_seconds()
+    with psutil.Popen([*SMT, *map(str, command)], stderr=subprocess.DEVNULL) as training:
+        while training.poll() is None:
+            for stage in work.glob("*.stage"):
+                with suppress(FileExistsError, FileNotFoundError):
+                    (kept / stage.name).hardlink_to(stage)
+                    times.append(sum(training.cpu_times()[:2]))
+            time.sleep(0.05)
+    if training.returncode:
+        raise subprocess.CalledProcessError(training.returncode, training.args)
+    whole, longest = processor_seconds() - before, max(b - a for a, b in pairwise(times))
+    kept.rename(work)  # As if it had been killed after its last checkpoint.
+    repeated = measure(*command)[1]
+    shares = (f"{each / whole:.0%}" for each in (longest, repeated, longest + repeated))
+    header = ["Processor seconds", "Longest stretch", "Never kept", "Both"]
+    print_table(header, [(f"{whole:.0f}", *shares)])
+
+
 def kills(folder: Path) -> None:
     """A job is run over and over, and killed after a random part of an unbroken run's time."""
     draw = random.Random(0)
@@ -190,7 +221,7 @@ def kills(folder: Path) -> None:
 def main() -> None:
     studies: dict[str, Callable[[Path], None]] = {
         "tenfold": partial(copies, most=10),
-        **{study.__name__: study for study in (train, cluster, traffic, losses, kills)},
+        **{study.__name__: study for study in (train, cluster, traffic, losses, stretches, kills)},
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)

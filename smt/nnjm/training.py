@@ -26,7 +26,7 @@ from smt.text.shapes import SHAPES, shapes_of
 _PARTS = 3  # A target word is its own row, its class's and its shape's.
 _LEAST_COUNT, _MOST_WORDS = 3, 20_000
 _BATCH, _WARM_UP = 32, 50
-_LAPS = 8  # Training is checkpointed this many times, in case it is interrupted.
+_LAPS = 20  # Training is checkpointed this many times, in case it is interrupted.
 _OUTPUT_RATE = 0.025
 # Training reads about _TOKENS_READ tokens, in at most _MOST_EPOCHS passes. A larger corpus gets two
 # passes, over a sample of at most _LARGEST_SAMPLE tokens.
@@ -59,6 +59,7 @@ class _Examples(NamedTuple):
     order: Int64s  # Places in the sample, for one epoch after another.
 
 
+@checkpointed
 def train_nnjm(
     corpus: ParallelCorpus,
     linked: LinkedSide,
@@ -80,7 +81,7 @@ def train_nnjm(
         Embeddings.of(SITUATIONS, HIDDEN, 0.05, random),
         Embeddings.of(rows + MOVES, HIDDEN, 0.0, random),
         np.vstack([parts, moves]),
-        *np.empty((2, HIDDEN), np.float32),
+        *np.zeros((2, HIDDEN), np.float32),  # Not `empty`: they are part of a checkpoint's key.
     )
 
     tokens = len(linked.words)

@@ -42,6 +42,7 @@ _LIBRARY_NAMES = {("numpy", "dtype"), ("numpy._core.multiarray", "scalar")}
 
 # The path of the stage that is being computed, and then those of the stages within it.
 _running: ContextVar[list[Path] | None] = ContextVar("running stage", default=None)
+_written_by: dict[Path, float] = {}  # A run may meet a stage again that it wrote itself.
 
 
 def checkpointed(driver: Callable[Inputs, Result]) -> Callable[Inputs, Result]:
@@ -87,7 +88,8 @@ def _restored_or_computed(path: Path | None, compute: Callable[[], Result], job:
     if (siblings := _running.get()) is not None:
         siblings.append(path)
     if _is_whole(path):
-        _announce_resumption(job.started)
+        if _written_by.get(path) != job.started:
+            _announce_resumption(job.started)
         return cast(Result, _load(path))
     inner = [path]
     token = _running.set(inner)
@@ -98,6 +100,7 @@ def _restored_or_computed(path: Path | None, compute: Callable[[], Result], job:
     if time.monotonic() - job.started < GRACE_SECONDS:
         return result
     _save(path, result)
+    _written_by[path] = job.started
     for each in inner[1:]:
         patiently(functools.partial(each.unlink, missing_ok=True))
     return cast(Result, _load(path)) if is_large(path.stat().st_size) else result

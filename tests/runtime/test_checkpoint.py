@@ -126,3 +126,11 @@ def test_a_file_is_known_by_its_contents(tmp_path):
     before = fingerprint(file)
     file.write_text("two")
     assert fingerprint(file) != before
+
+
+def test_a_stage_that_is_met_twice_is_no_resumption(tmp_path, caplog):
+    caplog.set_level("INFO", "smt")
+    interrupted(tmp_path / "out", lambda job: [echo(1, job), echo(1, job)])
+    assert calls == [1] and "Resuming" not in caplog.text
+    interrupted(tmp_path / "out", lambda job: echo(1, job))
+    assert calls == [1] and "Resuming" in caplog.text

@@ -82,6 +82,25 @@ def test_counts_that_are_set_aside_add_up_the_same(monkeypatch):
     assert np.allclose(found.scores, expected.scores, atol=1e-4)
 
 
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_run_that_fails_at_the_end_repeats_no_stage(smt, tmp_path, monkeypatch, command):
+    """Even where fresh memory differs, as it does between processes."""
+    arguments, empty = [*COMMANDS[command], "-o", tmp_path / "out"], np.empty
+
+    def soiled(*layout, **named):
+        array = empty(*layout, **named)
+        if array.dtype == np.float32:
+            array.fill(7)
+        return array
+
+    with monkeypatch.context() as patch:
+        patch.setattr("smt.runtime.workspace.clear", lambda folder: None)
+        assert "Resuming" not in smt(*arguments).err
+    monkeypatch.setattr(np, "empty", soiled)
+    fill_disk_at(monkeypatch, 0)
+    assert smt(*arguments).status == 0
+
+
 @pytest.mark.parametrize(("command", "stride"), [("align", 2), ("ibm1", 1), ("train", 9)])
 def test_a_run_that_keeps_failing_ends_with_the_same_bytes(
     smt, tmp_path, monkeypatch, command, stride

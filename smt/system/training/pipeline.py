@@ -13,6 +13,7 @@ from smt.align.sentences.drift import put_in_step
 from smt.formats.links.links import Links
 from smt.lm.model import LanguageModel
 from smt.lm.ngram.model import NgramModel
+from smt.runtime.checkpoint import checkpointed
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.system.reranker import Reranker
@@ -101,6 +102,7 @@ def check_choices(system: str, aligner: str | Align | None) -> None:
         raise SmtError(f"a {system}-based system's aligner is one of: {', '.join(names)}")
 
 
+@checkpointed
 def _links(corpus: ParallelCorpus, model: str, job: Job) -> Links:
     return Aligner.train(corpus, model, threads=job.threads).align(corpus, threads=job.threads)
 
