@@ -86,9 +86,14 @@ class Nnjm:
         features[new, 2:] = affix_rows(spellings)
         tokens = Sentences(np.arange(len(features), dtype=np.int32), text.offsets)
         rows, offsets = marked(tokens, features)
-        embedded = self.source_embeddings.take(rows.T).sum(axis=0)
-        inputs = embedded.take(windows(offsets, SOURCE_WINDOW), axis=0)
-        return np.asarray(inputs.reshape(len(rows), len(self.source_weights)) @ self.source_weights)
+        embedded = np.zeros((len(rows), self.source_embeddings.codes.shape[1]), np.float32)
+        for column in rows.T:
+            embedded += self.source_embeddings.take(column)
+        # In blocks, since the inputs are far wider than the result.
+        blocks = np.array_split(windows(offsets, SOURCE_WINDOW), 1 + len(rows) // _ROWS_AT_ONCE)
+        weights = self.source_weights
+        inputs = (embedded.take(block, axis=0).reshape(-1, len(weights)) for block in blocks)
+        return np.concatenate([block @ weights for block in inputs])
 
     def to_bundle(self) -> Bundle:
         bundle = Bundle()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.runtime.arrays import Bools, Int64s, counts_in, owners_of
+from smt.runtime.arrays import Bools, Int64s, counts_in, offsets_of, owners_of
 from smt.runtime.disk import blocks, joined
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
@@ -111,8 +111,10 @@ class Truecaser:
 
     def usual_spellings(self, small: list[str], otherwise: list[str]) -> list[str]:
         """Of words in small letters. One that is not known gets its spelling in `otherwise`."""
-        known, forms = self.lowercase.ids(small).tolist(), self.usual.words
-        return [other if word == UNKNOWN else forms[word] for word, other in zip(known, otherwise)]
+        ids = self.lowercase.ids(small)
+        known = ids != UNKNOWN
+        forms = self.usual.spell(Sentences(ids[known], offsets_of(known)))
+        return [form or other for form, other in zip(forms, otherwise)]
 
     def to_bundle(self) -> Bundle:
         return Bundle(

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.formats.scan import LINE_FEED
 from smt.runtime.arrays import Array, Bools, Bytes, Int32s, UInt64s, offsets_of
 from smt.runtime.files.cache import cached
 from smt.runtime.files.store import Bundle
-from smt.runtime.jit.kernel import helper
+from smt.runtime.jit.kernel import helper, kernel
 from smt.text.languages.labels import code_of
 
 UNLISTED = -1
@@ -49,6 +50,16 @@ def find_lemma(index: LemmaIndex, text: Bytes, start: int, end: int) -> int:
     return UNLISTED
 
 
+@kernel
+def _find_lines(index: LemmaIndex, text: Bytes, known: Bools) -> None:
+    start = 0
+    for line in range(len(known)):
+        end = start
+        while text[end] != LINE_FEED:
+            end += 1
+        known[line], start = find_lemma(index, text, start, end) != UNLISTED, end + 1
+
+
 class WordList:
     """Case counts. It is empty for a language that simplemma lacks."""
 
@@ -67,8 +78,8 @@ class WordList:
 
     def known(self, words: Sequence[str]) -> Bools:
         """Quicker than asking for each of many words."""
-        keys = _keys_of(words)
-        known: Bools = self.index.keys[np.searchsorted(self.index.keys, keys)] == keys
+        known = np.empty(len(words), np.bool_)
+        _find_lines(self.index, np.frombuffer("\n".join([*words, ""]).encode(), np.uint8), known)
         return known
 
     def lemma(self, word: str) -> str | None:
@@ -91,10 +102,6 @@ def word_list(language: str | None) -> WordList:
     return WordList(cached(_words, code_of(language) or "", libraries=["simplemma"]))
 
 
-def _keys_of(words: Sequence[str]) -> UInt64s:
-    return np.fromiter(map(_key, words), np.uint64, len(words))
-
-
 def _words(code: str) -> Bundle:
     from simplemma.strategies import DefaultDictionaryFactory
 
@@ -106,7 +113,7 @@ def _words(code: str) -> Bundle:
     for lemma in dict.fromkeys(lemmas.values()):
         starts[lemma] = len(letters)
         letters += f"{lemma}\n".encode()
-    keys = _keys_of(list(lemmas))
+    keys = np.fromiter(map(_key, lemmas), np.uint64, len(lemmas))
     order = np.argsort(keys)
     sizes = np.bincount((keys >> _SHIFT).astype(np.int64), minlength=1 << 64 - _SHIFT)
     arrays: dict[str, Array] = {
