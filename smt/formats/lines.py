@@ -118,8 +118,10 @@ def _read_chunks(path: PathLike) -> Iterator[bytes]:
 
 
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
-    # A decompressor's read1 gives only a few kilobytes; a plain pipe's read would wait for more.
-    if isinstance(stream, BufferedReader) and (isinstance(stream.raw, FileIO) or stream.isatty()):
+    # `read1` may give only a few kilobytes, but a plain pipe's `read` would wait for more.
+    if isinstance(stream, BufferedReader) and (
+        stream.isatty() or (isinstance(stream.raw, FileIO) and not stream.seekable())
+    ):
         return iter(partial(stream.read1, BLOCK_BYTES), b"")
     return iter(partial(stream.read, BLOCK_BYTES), b"")
 
