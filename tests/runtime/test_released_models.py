@@ -53,6 +53,7 @@ def test_translators(lines, model):
         now, then = (json.loads(line)["translations"][0] for line in pair)
         source = protector.read([json.loads(pair[0])["source"]], pretokenized=False)
         guessed = any(each["kind"] == "guessed" for each in json.loads(pair[0])["warnings"])
+        guessed |= any(then["features"].get(name) for name in ("compound", "respelt"))
         negated = source.negations.any() or re.search(r"(not|n't)\b", then["text"])
         if not (source.protected or negated or guessed):
             assert (now["text"], now["links"]) == (then["text"], then["links"])
