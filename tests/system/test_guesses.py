@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 
 from smt.formats.links.links import Links
@@ -60,7 +61,8 @@ def oov():
 
 
 def offered(oov, word, first=False):
-    return [" ".join(option.words) for option in oov.guess([(word, first)])[0]]
+    patterns = oov.patterns.options(word, oov.languages[1])
+    return oov.guess([word], np.array([first])).texts + [" ".join(each.words) for each in patterns]
 
 
 def learnt(words, *languages):

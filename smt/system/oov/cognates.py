@@ -9,6 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
 
 from smt.decode.buffers import Beam
 from smt.decode.decoder import PHRASES, WORDS, Decoder
@@ -16,9 +20,10 @@ from smt.decode.features.language_model import LanguageModels
 from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
 from smt.phrases.index import build_index, build_table
+from smt.runtime.arrays import Float64s, Int64s
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import SERIAL
-from smt.system.oov.dictionary import Dictionary
+from smt.system.oov.dictionary import Sense
 from smt.text.corpus import Corpus
 from smt.text.vocabulary import Vocabulary
 
@@ -41,6 +46,16 @@ _WEIGHTS = {
 }
 
 
+class Spellings(NamedTuple):
+    owners: Int64s  # Each one's word, in order.
+    texts: list[str]
+    behind: Float64s  # Its score less that of its word's best spelling.
+    rates: Float64s  # Of its word's ending.
+
+
+NO_SPELLINGS = Spellings(np.zeros(0, np.int64), [], np.zeros(0), np.zeros(0))
+
+
 @dataclass(frozen=True)
 class Cognates:
     source: Vocabulary
@@ -50,17 +65,17 @@ class Cognates:
     """By ending: the share of the dictionary's words that look like their translations."""
 
     @classmethod
-    def learn(cls, dictionary: Dictionary) -> "Cognates | None":
+    def learn(cls, dictionary: dict[str, list[Sense]], target: Vocabulary) -> "Cognates | None":
+        """None where the languages share too few words."""
         # Translating needs none of these, and starts sooner without them.
         from smt.lm.estimation.training import train_ngram
         from smt.phrases.linked import linked_sides
         from smt.text.parallel import ParallelCorpus
 
-        """None where the languages share too few words."""
         pairs, links = [], []
         seen: Counter[str] = Counter()
-        for word in list(dictionary.ids)[:_MOST_WORDS]:
-            if _can_respell(word) and (senses := dictionary.senses(word)):
+        for word, senses in islice(dictionary.items(), _MOST_WORDS):
+            if _can_respell(word):
                 seen[word[-_ENDING:]] += 1
                 core = senses[0].core
                 translation = core[0].lower()
@@ -75,34 +90,29 @@ class Cognates:
         table = build_table(
             build_index(*linked_sides(corpus, Links.of(links), SERIAL), SERIAL), SERIAL, whole=True
         ).pruned(_LONGEST_PIECE, _SPELLINGS_OF_A_PIECE)
-        words = dict.fromkeys(word.lower() for word in dictionary.target.words if word.isalpha())
+        words = dict.fromkeys(word.lower() for word in target.words if word.isalpha())
         letters = train_ngram(Corpus.from_lines(map(_letters, words)), 6, threads=1)
         language = LanguageModels.of("letters", letters, corpus.target.vocabulary)
         decoder = Decoder.of(table, [Reordering(), language], _WEIGHTS, distortion_limit=0)
         return cls(corpus.source.vocabulary, corpus.target.vocabulary, decoder, rates)
 
-    def rate(self, word: str) -> float:
-        return self.rates.get(word[-_ENDING:], 0.0)
-
-    def may_be_one(self, word: str) -> bool:
-        return self.rate(word) >= _RATE_WORTH_TRYING and _can_respell(word)
-
-    def respell(self, words: Sequence[str]) -> dict[str, list[tuple[str, float]]]:
-        """Spellings for each word that has only familiar letters, and how far each is behind."""
-        if not (words := [word for word in words if self._alphabet.issuperset(word)]):
-            return {}
-        text = self.source.encode("\n".join(map(_letters, words)).encode())
+    def respell(self, words: Sequence[str]) -> Spellings:
+        """Of the words that may well be cognates, and have only familiar letters."""
+        rates = np.array([self.rates.get(word[-_ENDING:], 0.0) for word in words])
+        likely = np.flatnonzero(rates >= _RATE_WORTH_TRYING).tolist()
+        tried = [
+            n for n in likely if _can_respell(words[n]) and self._alphabet.issuperset(words[n])
+        ]
+        if not tried:
+            return NO_SPELLINGS
+        text = self.source.encode("\n".join([_letters(words[n]) for n in tried]).encode())
         problem = self.decoder.problem(text, Corpus(self.source, text), self.decoder.match(text))
         found = self.decoder.search(problem, _BEAM, _SPELLINGS)
-        letters = "".join(self.target.decode(found.targets.words))
-        ends = found.targets.offsets.tolist()
-        behind = (found.scores - found.scores[found.offsets[found.owners]]).tolist()
-        spellings: dict[str, list[tuple[str, float]]] = {word: [] for word in words}
-        for number, owner in enumerate(found.owners.tolist()):
-            marked = letters[ends[number] : ends[number + 1]]
-            if spelling := marked.replace("^", "").replace("$", ""):
-                spellings[words[owner]].append((spelling, behind[number]))
-        return spellings
+        marked = "\n".join(self.target.spell(found.targets))
+        texts = marked.replace(" ", "").replace("^", "").replace("$", "").split("\n")
+        owners = np.take(tried, found.owners)
+        behind = found.scores - found.scores[found.offsets[found.owners]]
+        return Spellings(owners, texts, behind, rates[owners])
 
     @cached_property
     def _alphabet(self) -> frozenset[str]:

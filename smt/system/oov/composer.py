@@ -1,118 +1,224 @@
-"""Put guesses at a word together from the translations of its parts."""
+"""The second pass: put guesses at a word together from the translations of its parts."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
 
-from smt.system.oov.compounds import SHORTEST_PART, Compounds, Split
-from smt.system.oov.lexicon import BilingualLexicon, Guess
-from smt.system.options.entries import COPIED
+import numpy as np
+
+from smt.runtime.arrays import Array, Record
+from smt.runtime.jit.kernel import helper, kernel
+from smt.runtime.jit.reference import by_reference
+from smt.system.oov.analysis import LONG_PART, is_settled
+from smt.system.oov.compounds import LONGEST_WORD, is_word, modifier_of
+from smt.system.oov.inflections import translations
+from smt.system.oov.lexicon import (
+    BLANK,
+    NO_ROW,
+    Lexicon,
+    copy_of,
+    faithful,
+    phrase_of,
+    senses_of,
+    text_of,
+)
+from smt.system.oov.morphology import NEGATIVE, find_affix, id_of, is_real, lemma_of
+from smt.system.oov.strings import (
+    EMPTY,
+    HYPHEN,
+    SPACE,
+    cut,
+    is_alpha,
+    is_lower,
+    is_upper,
+    joined,
+    length,
+    recased,
+    run_of,
+    spaced,
+    split_last,
+    trimmed,
+)
 from smt.system.protect.knowledge import ESTABLISHED
+from smt.text.languages.morphology import SHORTEST_PART
+from smt.text.vocabulary import UNKNOWN
 
-_SURE_ODDS = math.log(0.1)
-_LONG_PART, _LONG_ENOUGH_TO_SPLIT_AGAIN = 4, 9
+# `behind` is its score less that of the word's best spelling.
+SPELLING = np.dtype([("word", np.int64), ("text", np.int64), ("behind", float), ("rate", float)])
+
 _MODIFIERS, _HEADS = 2, 3
+_SHORT_PART = 6  # Each letter that a part has fewer than these makes a split more doubtful.
+# How far a respelling may score below the best one, and how much of the lemma it must keep.
+_FURTHEST_BEHIND, _LEAST_LENGTH = 4.0, 0.6
 
-Respellings = dict[str, list[Guess]]
+
+@kernel
+def compose(given: Lexicon, words: Array, splits: Array, spellings: Array, joiner: int) -> None:
+    """Make guesses at the analysed `words`. One that is offered has all its text in its core."""
+    lexicon = by_reference(given)
+    strings, guesses = lexicon.strings, lexicon.guesses
+    for number, word in enumerate(words):
+        if length(strings, word.string) > LONGEST_WORD:
+            continue
+        reach = _FURTHEST_BEHIND if word.respell else -1.0
+        _offer(lexicon, _whole(lexicon, word.string, spellings, reach).start, number)
+        hyphenated = split_last(strings, word.string, HYPHEN)[0] != EMPTY
+        for split in splits[number]:
+            if split.rating:
+                heads = _part(lexicon, split.head, spellings)
+                if hyphenated:
+                    modifiers = _before_hyphen(lexicon, split.modifier, spellings)
+                else:
+                    modifiers = _part(lexicon, split.modifier, spellings)
+                start = guesses.size[0]
+                _pair(lexicon, modifiers, heads, _MODIFIERS + hyphenated, joiner)
+                lacking = max(_SHORT_PART - length(strings, split.modifier), 0)
+                lacking += max(_SHORT_PART - length(strings, split.head), 0)
+                for guess in guesses.all[start : guesses.size[0]]:
+                    guess.compound, guess.joint_odds = 1, math.log(split.share)
+                    guess.short_parts = 0 if hyphenated else lacking / 3
+                _offer(lexicon, start, number)
 
 
-@dataclass(frozen=True)
-class Composer:
-    lexicon: BilingualLexicon
-    compounds: Compounds
+@helper
+def _offer(lexicon: Lexicon, start: int, word: int) -> None:
+    for guess in lexicon.guesses.all[start : lexicon.guesses.size[0]]:
+        guess.word, guess.core = word, text_of(lexicon.strings, guess)
 
-    def splits(self, word: str) -> list[Split]:
-        return [] if self._is_settled(word) else self.compounds.splits(word, self.lexicon)
 
-    def _is_settled(self, word: str) -> bool:
-        """Whether it is known, or surely a form of a known word. It then needs no other guess."""
-        found = self.lexicon.translations(word) if word.islower() else []
-        return bool(found) and found[0].features.get("inflection odds", 0) > _SURE_ODDS
+@helper
+def _whole(lexicon: Lexicon, word: int, spellings: Array, reach: float) -> range:
+    """New guesses that need no split: translations, negations of its base's, and respellings."""
+    strings, guesses, source = lexicon.strings, lexicon.guesses, lexicon.source
+    if not (is_lower(strings, word) or len(senses_of(lexicon, word))):
+        return range(guesses.size[0], guesses.size[0])
+    row, base = find_affix(strings, source, word, NEGATIVE)
+    if base and source.affixes[row].suffix:  # Before a suffix, it is joined as in a compound.
+        base = modifier_of(lexicon, base, True)[0] or base
+    own, positive = translations(lexicon, word), translations(lexicon, base)
+    start = guesses.size[0]
+    for number in own:
+        copy_of(guesses, number)
+    for number in range(positive.start, min(positive.stop, positive.start + _HEADS)):
+        _negate(lexicon, number, source.affixes[row].kind)
+    _respell(lexicon, word, spellings, reach)
+    return range(start, guesses.size[0])
 
-    def untranslated(self, word: str, splits: list[Split]) -> list[str]:
-        """What is worth respelling. A compound of two long known words is not."""
-        parts = [part for split in splits for part in split[:2]]
-        open_parts = [part for part in parts if not self._is_settled(part)]
-        is_sure = parts and not open_parts and min(map(len, parts)) >= _LONG_PART
-        return [] if is_sure or self._is_settled(word) else [word, *open_parts]
 
-    def guesses(self, word: str, splits: list[Split], respellings: Respellings) -> list[Guess]:
-        guesses = self._whole(word, respellings)
-        hyphenated = "-" in word
-        for left, right, share in splits:
-            shortness = sum(max(6 - len(part), 0) for part in (left, right)) / 3 * (not hyphenated)
-            features = {"compound": 1.0, "joint odds": math.log(share), "short parts": shortness}
-            if not (heads := self._part(right, respellings)[:_HEADS]):
-                continue
-            modifiers = self._before_hyphen(left) if hyphenated else self._part(left, respellings)
-            distinct: dict[tuple[str, ...], Guess] = {}
-            for modifier in modifiers:
-                distinct.setdefault(modifier.core, modifier)
-            for modifier in list(distinct.values())[: _MODIFIERS + hyphenated]:
-                for head in heads:
-                    guesses += self._joined(modifier, head, features)
-        return guesses
+@helper
+def _negate(lexicon: Lexicon, number: int, kind: int) -> None:
+    """Give a one-word guess the target language's affix of this kind, if that makes a word."""
+    strings, target = lexicon.strings, lexicon.target
+    others, base = split_last(strings, text_of(strings, lexicon.guesses.all[number]), SPACE)
+    for affix in target.affixes:
+        if affix.kind == kind and not others:
+            word = joined(strings, affix.prefix, base, affix.suffix)
+            if affix.free or lemma_of(strings, target, word):
+                guess = copy_of(lexicon.guesses, number)
+                guess.core, guess.compound = word, 1
+                return
 
-    def _whole(self, word: str, respellings: Respellings) -> list[Guess]:
-        if not (word.islower() or word in self.lexicon.dictionary.ids):
-            return []
-        found = self.lexicon.translations(word)
-        return [*found, *self._negated(word), *respellings.get(word, ())]
 
-    def _part(self, part: str, respellings: Respellings) -> list[Guess]:
-        if self._is_settled(part):
-            return self.lexicon.translations(part)
-        # Only its best respelling counts, and none of its own parts is respelt.
-        found = respellings.get(part, ())
-        own = {part: [guess for guess in found if not guess.features["respelling odds"]]}
-        splits = self.splits(part)[:1] if len(part) >= _LONG_ENOUGH_TO_SPLIT_AGAIN else []
-        guesses = self.guesses(part, splits, own)
+@helper
+def _respell(lexicon: Lexicon, word: int, spellings: Array, reach: float) -> None:
+    """Add the spellings, sorted by word, that are within `reach` of the best and are real."""
+    strings, start = lexicon.strings, lexicon.guesses.size[0]
+    shortest = _LEAST_LENGTH * length(strings, lemma_of(strings, lexicon.source, word) or word)
+    for row in run_of(spellings["word"], word):
+        spelling = spellings[row]
+        is_close = -spelling.behind <= reach and length(strings, spelling.text) > shortest
+        real = _real(lexicon, spelling) if is_close else EMPTY
+        if real:
+            guess = copy_of(lexicon.guesses, BLANK)
+            guess.core, guess.respelt = real, 1
+            guess.respelling_odds, guess.cognate_rate = spelling.behind, spelling.rate
+    faithful(lexicon, word, start)
+
+
+@helper
+def _real(lexicon: Lexicon, spelling: Record) -> int:
+    """The real word, or EMPTY. Unless training saw it or its lemma, it must be the best one."""
+    strings, target, word = lexicon.strings, lexicon.target, int(spelling.text)
+    name, real = recased(strings, word), is_real(strings, target, word)
+    seen = max(
+        id_of(strings, target, word), id_of(strings, target, lemma_of(strings, target, word))
+    )
+    if real and seen != UNKNOWN:
+        return word
+    if id_of(strings, target, name) != UNKNOWN and is_real(strings, target, name):
+        return name
+    return word if real and not spelling.behind else EMPTY
+
+
+@helper
+def _part(lexicon: Lexicon, part: int, spellings: Array) -> range:
+    """Only its best respelling counts. A word of both languages may be copied."""
+    if is_settled(lexicon, part):
+        return translations(lexicon, part)
+    strings, target, found = lexicon.strings, lexicon.target, _whole(lexicon, part, spellings, 0.0)
+    is_seen = length(strings, part) >= LONG_PART and id_of(strings, target, part) != UNKNOWN
+    if is_seen and is_real(strings, target, part):
+        copy = copy_of(lexicon.guesses, BLANK)
+        copy.core, copy.part_copied = part, 1
+    return range(found.start, lexicon.guesses.size[0])
+
+
+@helper
+def _before_hyphen(lexicon: Lexicon, part: int, spellings: Array) -> range:
+    """It is copied unless it is an ordinary word or an acronym of the source language alone."""
+    strings, guesses, found = lexicon.strings, lexicon.guesses, range(0)
+    is_long = length(strings, part) >= SHORTEST_PART or is_upper(strings, cut(strings, part, 1)[1])
+    if is_long and is_alpha(strings, part):
+        found = _whole(lexicon, part, spellings, -1.0)
+    if len(found) and is_upper(strings, part):
+        best = lexicon.senses.all[senses_of(lexicon, part).start]
         if (
-            len(part) >= _LONG_PART
-            and part in self.lexicon.dictionary.spelt
-            and self.lexicon.is_target_word(part)
+            best.probability >= ESTABLISHED
+            and phrase_of(lexicon, best.cuts[1], best.cuts[2]) != part
         ):
-            guesses.append(Guess((), (part,), (), {"part copied": 1}, ()))
-        return guesses
+            return found
+    last = split_last(strings, part, HYPHEN)[1]
+    ordinary = length(strings, last) >= SHORTEST_PART and is_lower(strings, last)
+    if ordinary and is_word(lexicon, last, False) and not is_real(strings, lexicon.target, last):
+        return found
+    start, copy = guesses.size[0], copy_of(guesses, BLANK)
+    copy.core, copy.copied = part, 1
+    for number in found:
+        copy_of(guesses, number)
+    return range(start, guesses.size[0])
 
-    def _before_hyphen(self, part: str) -> list[Guess]:
-        """It is copied unless it is an ordinary word or an acronym of the source language alone."""
-        lexicon, last = self.lexicon, part.rpartition("-")[2]
-        is_word = part.isalpha() and (len(part) >= SHORTEST_PART or part[1:].isupper())
-        guesses = self._whole(part, {}) if is_word else []
-        ordinary = len(last) >= SHORTEST_PART and last.islower() and lexicon.is_source_word(last)
-        senses = lexicon.dictionary.senses(part) if guesses and part.isupper() else []
-        renamed = senses and senses[0].probability >= ESTABLISHED and senses[0].core != (part,)
-        if renamed or (ordinary and not lexicon.is_target_word(last)):
-            return guesses
-        return [Guess((), (part,), (), {COPIED: 1}, ()), *guesses]
 
-    def _negated(self, word: str) -> Iterator[Guess]:
-        """The base's translations, with the target language's affix of the same kind."""
-        lexicon = self.lexicon
-        if not (negated := lexicon.source.negated(word)):
-            return
-        kind, base = negated
-        if word.startswith(base):  # Before a suffix, it is joined as in a compound.
-            base, _ = self.compounds.modifier(base, self.lexicon.dictionary.ids.__contains__) or (
-                base,
-                0,
-            )
-        for guess in lexicon.translations(base)[:_HEADS]:
-            alone = len(guess.before + guess.core + guess.after) == 1
-            if alone and (found := lexicon.target.negate(kind, guess.core[0])):
-                yield Guess((), (found,), (), guess.features | {"compound": 1}, guess.rows)
+@helper
+def _pair(lexicon: Lexicon, modifiers: range, heads: range, most: int, joiner: int) -> None:
+    """Add "modifier head" and "head of modifier", for the first few modifiers that differ."""
+    strings, guesses = lexicon.strings, lexicon.guesses
+    for m in modifiers:
+        modifier, repeats = guesses.all[m], False
+        for earlier in range(modifiers.start, m):
+            repeats |= guesses.all[earlier].core == modifier.core
+        if repeats or not most:
+            continue
+        most -= 1
+        for h in range(heads.start, min(heads.stop, heads.start + _HEADS)):
+            head, guess = guesses.all[h], copy_of(guesses, BLANK)
+            guess.modifier, guess.head, guess.before, guess.after = m, h, head.before, head.after
+            word = _one_word(lexicon, modifier, head.core)
+            guess.core = word or spaced(strings, modifier.core, head.core)
+            if joiner and modifier.row != NO_ROW and not word:
+                swapped = copy_of(guesses, guesses.size[0] - 1)
+                swapped.core = spaced(strings, spaced(strings, head.core, joiner), modifier.core)
+                swapped.after, swapped.compound_swapped = EMPTY, 1
 
-    def _joined(self, modifier: Guess, head: Guess, features: dict[str, float]) -> Iterator[Guess]:
-        summed = features | head.features
-        for name, value in modifier.features.items():
-            summed[name] = summed.get(name, 0) + value
-        rows, core = modifier.rows + head.rows, modifier.core + head.core
-        target = self.lexicon.target
-        if target.language.joints and len(core) == 2:
-            one_word = "-".join(core) if COPIED in modifier.features else target.join(*core)
-            core = (one_word,) if one_word else core
-        yield Guess(head.before, core, head.after, summed, rows)
-        if self.compounds.joiner and modifier.rows and len(core) > 1:
-            core = (*head.core, self.compounds.joiner, *modifier.core)
-            yield Guess(head.before, core, (), summed | {"compound swapped": 1}, rows)
+
+@helper
+def _one_word(lexicon: Lexicon, modifier: Record, head: int) -> int:
+    """The compound, if the target language writes it as one word and has it; or else EMPTY."""
+    strings, target = lexicon.strings, lexicon.target
+    if split_last(strings, modifier.core, SPACE)[0] or split_last(strings, head, SPACE)[0]:
+        return EMPTY
+    for joint in target.joints:
+        if modifier.copied:
+            return joined(strings, modifier.core, HYPHEN, head)
+        stem = trimmed(strings, modifier.core, EMPTY, joint.alone)
+        word = joined(strings, stem, joint.inside, head)
+        if stem and lemma_of(strings, target, word):
+            return word
+    return EMPTY

@@ -1,27 +1,49 @@
 """Split an unseen compound into a modifier and a head, as the corpus's own compounds split."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from os.path import commonprefix
-from typing import NamedTuple
 
-from smt.system.oov.dictionary import Dictionary
-from smt.system.oov.lexicon import BilingualLexicon
-from smt.system.oov.morphology import NEGATIVE, SHORTEST_AFTER_NUMBER
+import numpy as np
+
+from smt.runtime.arrays import Array, Record
+from smt.runtime.jit.kernel import helper
+from smt.system.oov.dictionary import Sense
+from smt.system.oov.inflections import translations
+from smt.system.oov.lexicon import Lexicon, is_known, source_polarity
+from smt.system.oov.morphology import (
+    FUNCTION_WORD,
+    NEGATIVE,
+    SHORTEST_AFTER_NUMBER,
+    has_list,
+    has_role,
+    lemma_of,
+    numbers_in,
+)
+from smt.system.oov.strings import (
+    EMPTY,
+    HYPHEN,
+    cut,
+    is_alpha,
+    is_lower,
+    joined,
+    length,
+    spaced,
+    split_last,
+    trimmed,
+)
 from smt.system.options.entries import checked_words
+from smt.text.languages.morphology import SHORTEST_PART
 
-SHORTEST_PART = 3
+LONGEST_WORD = 48
+# `share` is that of its kind of joint. A split with no rating is not used.
+SPLIT = np.dtype([("modifier", np.int64), ("head", np.int64), ("share", float), ("rating", float)])
+MOST_SPLITS = 4
+
 _LEAST_SHARE = 0.01
 _SHORTEST_COMPOUND = 7  # A shorter word often falls into words by chance: "mat-ris".
 _CLOSE_RATING = 0.8
 _SURE_PART, _LONG_WORD = 5, 12
-
-
-class Split(NamedTuple):
-    modifier: str
-    head: str
-    share: float  # Of its kind of joint.
 
 
 @dataclass(frozen=True)
@@ -32,11 +54,9 @@ class Compounds:
     """The word between the parts where their translations swap: "head *of* modifier"."""
 
     @classmethod
-    def learn(cls, dictionary: Dictionary) -> "Compounds":
+    def learn(cls, dictionary: dict[str, list[Sense]]) -> "Compounds":
         """Count the splits of known words whose translation holds both parts' translations."""
-        best = {
-            word: senses[0].core for word in dictionary.ids if (senses := dictionary.senses(word))
-        }
+        best = {word: senses[0].core for word, senses in dictionary.items()}
         sources: dict[str, list[str]] = {}
         for word, core in best.items():
             if len(core) == 1:
@@ -44,7 +64,8 @@ class Compounds:
         joints: Counter[tuple[str, str]] = Counter()
         joiners: Counter[str] = Counter()
         for word, core in best.items():
-            for left, head in cuts(word) if len(core) > 1 else ():
+            for at in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1) if len(core) > 1 else ():
+                left, head = word[:at], word[at:]
                 if best.get(head) not in (core[:1], core[-1:]):
                     continue
                 swapped = best[head] == core[:1]
@@ -62,76 +83,113 @@ class Compounds:
     def from_settings(cls, joints: list[tuple[str, str, float]], joiner: str | None) -> "Compounds":
         if not all(0 < share <= 1 for _, _, share in joints):
             raise ValueError("a joint's share is out of range")
-        checked = [(str(inside), str(alone), share) for inside, alone, share in joints]
+        checked_words(filter(len, (ending for joint in joints for ending in joint[:2])))
+        checked = [(inside, alone, share) for inside, alone, share in joints]
         return cls(checked, joiner and checked_words([joiner])[0])
 
-    def splits(self, word: str, lexicon: BilingualLexicon) -> list[Split]:
-        """The likeliest cuts into two real words that keep the word's facts."""
-        if lexicon.source.meaning(word).polarity == NEGATIVE:
-            return []  # A cut would part the affix from its base.
-        left, _, head = word.rpartition("-")
-        if left and head:
-            found = [Split(left, head, 1.0)] if head.islower() else []
-        else:
-            plain = word.islower() and word.isalpha()
-            rated = sorted(self._rated_splits(word, lexicon), reverse=True) if plain else []
-            found = [split for rating, split in rated if rating > _CLOSE_RATING * rated[0][0]]
-        return [split for split in found if _keeps_number(word, split, lexicon)]
 
-    def _rated_splits(self, word: str, lexicon: BilingualLexicon) -> Iterator[tuple[float, Split]]:
-        """A short word needs one known part. A part with no translation yet must not be short."""
-        known, lemma = lexicon.dictionary.ids, lexicon.source.lemma(word)
-        if lemma and len(lemma) < _SHORTEST_COMPOUND:
+@helper
+def find_splits(lexicon: Lexicon, word: int, splits: Array) -> None:
+    """Fill blank `splits` with the likeliest cuts into two real words that keep the facts."""
+    strings, best = lexicon.strings, 0.0
+    left, head = split_last(strings, word, HYPHEN)
+    if source_polarity(lexicon, word) == NEGATIVE:
+        return  # A cut would part the affix from its base.
+    if left and is_lower(strings, head):
+        _insert(splits, left, head, 1.0, 1.0)
+    elif is_lower(strings, word) and is_alpha(strings, word):
+        lemma = lemma_of(strings, lexicon.source, word)
+        if not lemma or length(strings, lemma) >= _SHORTEST_COMPOUND:
+            for at in range(SHORTEST_PART, length(strings, word) - SHORTEST_PART + 1):
+                _try_cut(lexicon, word, lemma, at, splits)
+    for split in splits:
+        best = max(best, split.rating)
+        if split.rating <= _CLOSE_RATING * best or not _keeps_number(lexicon, word, split):
+            split.rating = 0
+
+
+@helper
+def _try_cut(lexicon: Lexicon, word: int, lemma: int, at: int, splits: Array) -> None:
+    """rating = |modifier| × |head| × share^0.3 × trust(modifier) × trust(head).
+
+    A short word needs one part that is in the dictionary.
+    """
+    strings, rest = lexicon.strings, length(lexicon.strings, word) - at
+    left, head = cut(strings, word, at)
+    if not is_word(lexicon, head, False):
+        return
+    if lemma and lemma != word:  # An ending is no head: the lemma must split there too.
+        own = cut(strings, lemma, at)[1]
+        if length(strings, own) < SHORTEST_PART or not is_word(lexicon, own, False):
             return
-        for left, head in cuts(word):
-            modifier = self.modifier(left, known.__contains__)
-            is_long = len(word) >= _LONG_WORD and min(len(left), len(head)) >= _SURE_PART
-            worth_asking = is_long or (modifier and len(head) > SHORTEST_PART)
-            if head not in known and not (worth_asking and lexicon.is_source_word(head)):
-                continue
-            if not (modifier := modifier or self.modifier(left, lexicon.is_source_word)):
-                continue
-            alone, share = modifier
-            # An ending is no head: the cut must part the lemma into words too.
-            if lemma and lemma != word and not _ends_in_word(lemma, left, lexicon):
-                continue
-            rating = len(left) * len(head) * share**0.3
-            for part in alone, head:
-                if part in lexicon.source.language.function_words:
-                    rating = 0  # As an affix, it seldom means what it does alone.
-                elif part not in known:
-                    rating *= 0.5 if lexicon.translations(part) else 0.1 * (len(part) >= _SURE_PART)
-            if rating:
-                yield rating, Split(alone, head, share)
-
-    def modifier(self, left: str, is_word: Callable[[str], bool]) -> tuple[str, float] | None:
-        """The word that a compound's first part stands for, and its joint's share."""
-        for inside, alone, share in self.joints:
-            if left.endswith(inside):
-                word = left.removesuffix(inside) + alone
-                if len(word) >= SHORTEST_PART and is_word(word):
-                    return word, share
-        return None
+    modifier, share = modifier_of(lexicon, left, True)
+    is_long = at + rest >= _LONG_WORD and min(at, rest) >= _SURE_PART
+    if not (is_long or is_known(lexicon, head) or (modifier and rest > SHORTEST_PART)):
+        return
+    if not modifier:
+        modifier, share = modifier_of(lexicon, left, False)
+    if modifier:
+        rating = at * rest * share**0.3 * _trust(lexicon, modifier) * _trust(lexicon, head)
+        _insert(splits, modifier, head, share, rating)
 
 
-def _ends_in_word(lemma: str, left: str, lexicon: BilingualLexicon) -> bool:
-    head = lemma[len(left) :]
-    return len(head) >= SHORTEST_PART and lexicon.is_source_word(head)
+@helper
+def modifier_of(lexicon: Lexicon, left: int, seen: bool) -> tuple[int, float]:
+    """The word that a compound's first part stands for, or EMPTY; and its joint's share."""
+    strings = lexicon.strings
+    for joint in lexicon.source.joints:
+        stem = trimmed(strings, left, EMPTY, joint.inside)
+        if stem:
+            word = joined(strings, stem, EMPTY, joint.alone)
+            if length(strings, word) >= SHORTEST_PART and is_word(lexicon, word, seen):
+                return word, joint.share
+    return EMPTY, 0.0
 
 
-def _keeps_number(word: str, split: Split, lexicon: BilingualLexicon) -> bool:
-    meaning = lexicon.source.meaning
-    if not (numbers := meaning(word).numbers):
+@helper
+def is_word(lexicon: Lexicon, word: int, seen: bool) -> bool:
+    """Whether the dictionary has it or, unless it must have been `seen`, it is otherwise real."""
+    if is_known(lexicon, word):
         return True
-    head = lexicon.source.lemma(split.head) or split.head
-    parts = meaning(split.modifier).numbers + meaning(split.head).numbers
-    return numbers == parts and min(len(head), len(split.head)) >= SHORTEST_AFTER_NUMBER
+    if seen:
+        return False
+    if has_list(lexicon.source):
+        return lemma_of(lexicon.strings, lexicon.source, word) != EMPTY
+    return len(translations(lexicon, word)) > 0
 
 
-def cuts(word: str) -> Iterator[tuple[str, str]]:
-    """Each way to cut a word in two, the longest head first."""
-    for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):
-        yield word[:cut], word[cut:]
+@helper
+def _trust(lexicon: Lexicon, part: int) -> float:
+    if has_role(lexicon.source, part, FUNCTION_WORD):
+        return 0.0  # As an affix, it seldom means what it does alone.
+    if is_known(lexicon, part):
+        return 1.0
+    if len(translations(lexicon, part)):
+        return 0.5
+    return 0.1 if length(lexicon.strings, part) >= _SURE_PART else 0.0
+
+
+@helper
+def _insert(splits: Array, modifier: int, head: int, share: float, rating: float) -> None:
+    """Keep the splits in order of rating."""
+    for place in range(len(splits) - 1, -1, -1):
+        split = splits[place]
+        if split.rating < rating:
+            if place + 1 < len(splits):
+                splits[place + 1] = split
+            split.modifier, split.head, split.share, split.rating = modifier, head, share, rating
+
+
+@helper
+def _keeps_number(lexicon: Lexicon, word: int, split: Record) -> bool:
+    strings, source = lexicon.strings, lexicon.source
+    numbers = numbers_in(strings, source, word)
+    if not numbers:
+        return True
+    lemma = lemma_of(strings, source, split.head) or split.head
+    is_long = min(length(strings, lemma), length(strings, split.head)) >= SHORTEST_AFTER_NUMBER
+    parts = spaced(strings, split.modifier, split.head)
+    return is_long and numbers == numbers_in(strings, source, parts)
 
 
 def _joint(inside: str, alone: str) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """The phrase table's best translations of single words: what guesses are made from."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,13 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.phrases.table import PhraseTable
-from smt.runtime.arrays import Int32s, Int64s, ranges
+from smt.runtime.arrays import Array, Bools, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
+from smt.text.letters import Letters
 from smt.text.vocabulary import Vocabulary
 
 SENSES = 3
 _FUNCTION_WORDS = 40
+_SENSE = np.dtype([("cuts", np.int32, 4), ("row", np.int32), ("probability", np.float32)])
 
 
 class Sense(NamedTuple):
@@ -23,34 +24,26 @@ class Sense(NamedTuple):
     before: tuple[str, ...]
     core: tuple[str, ...]
     after: tuple[str, ...]
-    row: int
-    probability: float
 
 
-@dataclass
+class Senses(NamedTuple):
+    """Source word `w` has `all[offsets[w]:offsets[w + 1]]`, best first."""
+
+    offsets: Int64s
+    all: Array  # Each has `cuts`, the places in `words` that bound its three parts.
+    words: Int32s
+    listed: Bools  # [source word]: whether it has any entry, with a core or not.
+
+
+@dataclass(frozen=True)
 class Dictionary:
     source: Vocabulary
     target: Vocabulary
     table: PhraseTable
-    rows: Int64s
+    rows: Int32s
     """[source word, rank]: an entry of the table, or -1."""
     small_words: Int32s
     """The commonest target words."""
-
-    def __post_init__(self) -> None:
-        self._small = frozenset(self.target.decode(self.small_words))
-        self._forward = self.table.entries.features[:, self.table.names.index("phrase forward")]
-        self._senses: dict[str, list[Sense]] = {}
-
-    @cached_property
-    def ids(self) -> dict[str, int]:
-        """Of the source words that have a translation."""
-        listed = np.flatnonzero(self.rows[:, 0] >= 0).astype(np.int32)
-        return dict(zip(self.source.decode(listed), listed.tolist()))
-
-    @cached_property
-    def spelt(self) -> frozenset[str]:
-        return frozenset(self.target.words)
 
     @classmethod
     def of(
@@ -60,36 +53,42 @@ class Dictionary:
         counts = np.diff(table.offsets)[single]
         ranks = ranges(np.zeros_like(counts), np.minimum(counts, SENSES))
         owners = np.repeat(single, np.minimum(counts, SENSES))
-        rows = np.full((len(source), SENSES), -1)
+        rows = np.full((len(source), SENSES), -1, np.int32)
         rows[table.sources.words[table.sources.offsets[owners]], ranks] = (
             table.offsets[owners] + ranks
         )
         common = np.argsort(-corpus.word_counts(), kind="stable")[:_FUNCTION_WORDS]
         return cls(source, target, table, rows, common.astype(np.int32))
 
-    def senses(self, word: str) -> list[Sense]:
-        """Best first; none for an unknown word."""
-        if word not in self._senses:
-            if word not in self.ids:
-                return []
-            senses = [self._sense(row) for row in self.rows[self.ids[word]].tolist() if row >= 0]
-            self._senses[word] = [sense for sense in senses if sense.core]
-        return self._senses[word]
+    @cached_property
+    def senses(self) -> Senses:
+        """The entries that have a core: a word that is neither small nor a mark."""
+        listed = np.flatnonzero(self.rows >= 0)
+        rows = self.rows.take(listed)
+        entries = self.table.entries.take(rows)
+        is_content = Letters(self.target).first(str.isalnum)
+        is_content[self.small_words] = False
+        content = np.flatnonzero(is_content[entries.words])
+        before = offsets_of(is_content[entries.words])[entries.offsets]
+        kept = np.flatnonzero(np.diff(before))
+        senses = np.empty(len(kept), _SENSE)
+        core = content[before[kept]], content[before[kept + 1] - 1] + 1
+        senses["cuts"] = np.stack([entries.offsets[kept], *core, entries.offsets[kept + 1]], 1)
+        senses["row"] = rows[kept]
+        forward = self.table.names.index("phrase forward")
+        senses["probability"] = np.exp(entries.features[kept, forward])
+        counts = np.bincount(listed[kept] // SENSES, minlength=len(self.rows))
+        return Senses(offsets_of(counts), senses, entries.words, self.rows[:, 0] >= 0)
 
-    def _sense(self, row: int) -> Sense:
-        entries = self.table.entries
-        words = tuple(
-            self.target.decode(entries.words[entries.offsets[row] : entries.offsets[row + 1]])
-        )
-        inner = [
-            place
-            for place, word in enumerate(words)
-            if word not in self._small and word[0].isalnum()
+    def spelt(self) -> dict[str, list[Sense]]:
+        """Every word that has senses, with them: what the rules are learnt from."""
+        offsets, senses, ids, _ = self.senses
+        words, ends = tuple(self.target.decode(ids)), offsets.tolist()
+        spelt = [
+            Sense(words[a:b], words[b:c], words[c:d]) for a, b, c, d in senses["cuts"].tolist()
         ]
-        start, stop = (inner[0], inner[-1] + 1) if inner else (0, 0)
-        return Sense(
-            words[:start], words[start:stop], words[stop:], row, math.exp(self._forward[row])
-        )
+        runs = zip(self.source.words, ends, ends[1:])
+        return {word: spelt[start:stop] for word, start, stop in runs if start < stop}
 
     def to_bundle(self) -> Bundle:
         return Bundle(arrays={"rows": self.rows, "small_words": self.small_words})
@@ -99,6 +98,7 @@ class Dictionary:
         cls, bundle: Bundle, source: Vocabulary, target: Vocabulary, table: PhraseTable
     ) -> "Dictionary":
         entries = range(-1, table.entries.size)
-        rows = bundle.array("rows", np.int64, len(source), SENSES, within=entries)
+        width = np.int64 if bundle.arrays["rows"].itemsize == 8 else np.int32  # Before version 3.
+        rows = bundle.array("rows", width, len(source), SENSES, within=entries)
         small_words = bundle.array("small_words", np.int32, within=range(len(target)))
         return cls(source, target, table, rows, small_words)

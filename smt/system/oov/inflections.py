@@ -5,16 +5,35 @@ If "bilen" is to "bil" as "the car" is to "car", and likewise for many other wor
 dictionary, so they suit any language that inflects with suffixes.
 """
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
 from os.path import commonprefix
 from typing import NamedTuple
 
+from smt.runtime.arrays import Array
 from smt.runtime.files.store import Bundle
-from smt.system.oov.dictionary import Dictionary, Sense
+from smt.runtime.jit.kernel import helper
+from smt.system.oov.dictionary import Sense
+from smt.system.oov.lexicon import BLANK, Guesses, Lexicon, copy_of, faithful, phrase_of, senses_of
+from smt.system.oov.morphology import has_list, id_of, lemma_of
+from smt.system.oov.strings import (
+    EMPTY,
+    SPACE,
+    Constants,
+    cut,
+    joined,
+    length,
+    run_of,
+    spaced,
+    split_last,
+    starts_with,
+    trimmed,
+)
 from smt.system.options.entries import checked_words
+from smt.text.vocabulary import UNKNOWN
 
 _LONGEST_ENDING = 5
 _SHORTEST_STEM = 3
@@ -22,11 +41,9 @@ _LARGEST_FAMILY = 12
 _LEAST_EVIDENCE = 3
 _RELATIVES = 14
 _EDITS = 4
-_GUESSES = 5
+_VOTING_SENSES, _GUESSES = 2, 5
 _LEAST_CHANCE = 0.03
 _RELIABLE = 0.1
-
-Words = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]  # Before, core and after.
 
 
 class Edit(NamedTuple):
@@ -38,7 +55,7 @@ class Edit(NamedTuple):
     after: tuple[str, ...]
 
 
-_UNCHANGED = [(Edit((), "", "", ()), 0.3)]
+_IRREGULAR = Edit((), "", "", ()), 0.3  # What a lemma needs, to stand for a form that no rule fits.
 
 
 @dataclass(frozen=True)
@@ -47,7 +64,7 @@ class Inflections:
     """By the unseen form's ending and then the seen one's: edits, and how often each is right."""
 
     @classmethod
-    def learn(cls, dictionary: Dictionary) -> "Inflections":
+    def learn(cls, dictionary: dict[str, list[Sense]]) -> "Inflections":
         tried: dict[tuple[str, str], list[str]] = defaultdict(list)
         right: dict[tuple[str, str], Counter[Edit]] = defaultdict(Counter)
         for endings, wanted, known in _relatives(dictionary):
@@ -66,57 +83,20 @@ class Inflections:
                 rules[unseen][seen] = sorted(rated, key=lambda each: -each[1])
         return cls({ending: rules for ending, rules in rules.items() if rules})
 
-    def senses(
-        self,
-        word: str,
-        dictionary: Dictionary,
-        lemma_of: Callable[[str], str | None],
-        is_form: Callable[[str, str], bool],
-    ) -> list[Sense]:
-        """Guesses, best first. Each has the row of the entry that spoke most for it."""
-        votes: dict[Words, list[tuple[float, int]]] = defaultdict(list)
-        for relative, edits in self._known_forms(word, dictionary.ids, lemma_of):
-            for sense in dictionary.senses(relative)[:2]:
-                last, trust = sense.core[-1], sense.probability**0.5
-                for (before, old, new, after), reliability in edits:
-                    core, weight = sense.core, reliability * trust
-                    if old or new:
-                        edited = last.removesuffix(old) + new
-                        if not (last.endswith(old) and last != old and is_form(edited, last)):
-                            continue
-                        core = (*core[:-1], edited)
-                    votes[before, core, after].append((weight, sense.row))
-        guesses = [
-            Sense(*words, max(cast)[1], chance)
-            for words, cast in votes.items()
-            if (chance := sum([weight for weight, _ in cast])) > _LEAST_CHANCE
-        ]
-        return sorted(guesses, key=lambda guess: -guess.probability)[:_GUESSES]
-
-    def _known_forms(
-        self, word: str, known: Container[str], lemma_of: Callable[[str], str | None]
-    ) -> list[tuple[str, list[tuple[Edit, float]]]]:
-        """Words with the same lemma. Where that is unknown, any that differs by a short ending."""
-        lemma = lemma_of(word)
-        shared = len(commonprefix([word, lemma])) if lemma else len(word) - 1
-        found = [
-            (stem + seen, edits)
-            for stem, ending in _cuts(word, shared - 2)
-            for seen, edits in self._reliable.get(ending, ())
-            if stem + seen in known
-        ]
-        if not lemma:
-            return found
-        same = [(form, edits) for form, edits in found if lemma in (form, lemma_of(form))]
-        is_irregular = not same and self.rules and lemma in known
-        return [(lemma, _UNCHANGED)] if is_irregular else same
-
-    @cached_property
-    def _reliable(self) -> dict[str, list[tuple[str, list[tuple[Edit, float]]]]]:
-        return {
-            ending: [(seen, edits) for seen, edits in rules.items() if edits[0][1] > _RELIABLE]
-            for ending, rules in self.rules.items()
-        }
+    def tables(self, constants: Constants) -> tuple[Array, Array]:
+        """The reliable pairs of endings, each with its run of edits; and the edits."""
+        relatives, edits = [], [_IRREGULAR]
+        for unseen, rules in self.rules.items():
+            for seen, own in rules.items():
+                if own[0][1] > _RELIABLE:
+                    relatives.append((unseen, seen, len(edits), len(edits) + len(own)))
+                    edits += own
+        relatives.sort(key=lambda pair: constants.number(pair[0]))
+        rows = [(" ".join(e.before), e.old, e.new, " ".join(e.after), rate) for e, rate in edits]
+        return (
+            constants.table(relatives, unseen=str, seen=str, start=int, stop=int),
+            constants.table(rows, before=str, old=str, new=str, after=str, reliability=float),
+        )
 
     def to_bundle(self) -> Bundle:
         return Bundle({"rules": self.rules})
@@ -127,6 +107,8 @@ class Inflections:
             checked_words(filter(len, [old, new]))
             return Edit(checked_words(before), str(old), str(new), checked_words(after))
 
+        stored = bundle.settings["rules"]
+        checked_words(filter(len, {*stored, *chain(*stored.values())}))
         return cls(
             {
                 unseen: {
@@ -134,24 +116,110 @@ class Inflections:
                     for seen, edits in rules.items()
                     if edits
                 }
-                for unseen, rules in bundle.settings["rules"].items()
+                for unseen, rules in stored.items()
             }
         )
 
 
-def _cuts(word: str, shortest: int = 0) -> list[tuple[str, str]]:
-    """Into stem and ending."""
-    first = max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM, shortest)
-    return [(word[:cut], word[cut:]) for cut in range(len(word), first - 1, -1)]
+@helper
+def translations(lexicon: Lexicon, word: int) -> range:
+    """Guesses from a word's own senses if it has some, else from its other forms'. Best first."""
+    guesses, known = lexicon.guesses, lexicon.translated[word]
+    if not known[0]:
+        start, senses = guesses.size[0], senses_of(lexicon, word)
+        for number in senses:
+            guess, sense = copy_of(guesses, BLANK), lexicon.senses.all[number]
+            guess.before = phrase_of(lexicon, sense.cuts[0], sense.cuts[1])
+            guess.core = phrase_of(lexicon, sense.cuts[1], sense.cuts[2])
+            guess.after = phrase_of(lexicon, sense.cuts[2], sense.cuts[3])
+            guess.row = sense.row
+        if not len(senses):
+            _ask_relatives(lexicon, word)
+            start = _elect(guesses, start)
+        known[0], known[1] = start, faithful(lexicon, word, start).stop
+    return range(known[0], known[1])
 
 
-def _relatives(dictionary: Dictionary) -> Iterator[tuple[tuple[str, str], Sense, Sense]]:
+@helper
+def _ask_relatives(lexicon: Lexicon, word: int) -> None:
+    """They have the same lemma. Where that is unknown, they need only differ by a short ending."""
+    strings, source, start = lexicon.strings, lexicon.source, lexicon.guesses.size[0]
+    lemma, size, asked = lemma_of(strings, source, word), length(strings, word), False
+    shared = size if lemma else size - 1
+    while lemma and not starts_with(strings, lemma, cut(strings, word, shared)[0]):
+        shared -= 1
+    for at in range(size, max(size - _LONGEST_ENDING, _SHORTEST_STEM, shared - 2) - 1, -1):
+        stem, ending = cut(strings, word, at)
+        for row in run_of(lexicon.relatives["unseen"], ending):
+            pair = lexicon.relatives[row]
+            form = joined(strings, stem, EMPTY, pair.seen)
+            senses = senses_of(lexicon, form)
+            if len(senses) and (not lemma or lemma in (form, lemma_of(strings, source, form))):
+                _vote(lexicon, senses, range(pair.start, pair.stop), start)
+                asked = True
+    if not asked and len(lexicon.relatives):
+        _vote(lexicon, senses_of(lexicon, lemma), range(1), start)
+
+
+@helper
+def _vote(lexicon: Lexicon, senses: range, edits: range, start: int) -> None:
+    """Each edit of each sense gets the vote reliability(edit) × √P(sense | relative)."""
+    strings, guesses = lexicon.strings, lexicon.guesses
+    for sense in lexicon.senses.all[senses.start : min(senses.stop, senses.start + _VOTING_SENSES)]:
+        first, last = split_last(strings, phrase_of(lexicon, sense.cuts[1], sense.cuts[2]), SPACE)
+        for edit in lexicon.edits[edits.start : edits.stop]:
+            stem = trimmed(strings, last, EMPTY, edit.old)
+            edited = joined(strings, stem, EMPTY, edit.new)
+            if not stem or (edited != last and not _is_form(lexicon, edited, last)):
+                continue
+            words = edit.before, spaced(strings, first, edited), edit.after
+            for guess in guesses.all[start : guesses.size[0]]:
+                if (guess.before, guess.core, guess.after) == words:
+                    break
+            else:
+                guess = copy_of(guesses, BLANK)
+                guess.before, guess.core, guess.after = words
+            vote = edit.reliability * math.sqrt(sense.probability)
+            guess.probability += vote
+            if vote >= guess.strongest_vote:
+                guess.strongest_vote, guess.row = vote, sense.row
+
+
+@helper
+def _is_form(lexicon: Lexicon, edited: int, original: int) -> bool:
+    """Word lists are generous, so a word that training never saw must keep the lemma."""
+    strings, target = lexicon.strings, lexicon.target
+    lemma = lemma_of(strings, target, edited)
+    if id_of(strings, target, edited) != UNKNOWN:
+        return lemma != EMPTY or not has_list(target)
+    return lemma != EMPTY and lemma in (original, lemma_of(strings, target, original))
+
+
+@helper
+def _elect(guesses: Guesses, start: int) -> int:
+    """Copy the likeliest of the guesses from `start` on, and say where the copies start."""
+    stop: int = guesses.size[0]
+    for _ in range(_GUESSES):
+        best = BLANK
+        for number in range(start, stop):
+            if guesses.all[number].probability > max(guesses.all[best].probability, _LEAST_CHANCE):
+                best = number
+        if best != BLANK:
+            guess = copy_of(guesses, best)
+            guess.inflected, guess.inflection_odds = 1, math.log(guess.probability)
+            guesses.all[best].probability = 0
+    return stop
+
+
+def _relatives(
+    dictionary: dict[str, list[Sense]],
+) -> Iterator[tuple[tuple[str, str], Sense, Sense]]:
     """For each two words that differ only in their endings: those, and their best translations."""
     families: dict[str, list[tuple[str, Sense]]] = defaultdict(list)
-    for word in dictionary.ids:
-        if word.isalpha() and (senses := dictionary.senses(word)):
-            for stem, ending in _cuts(word):
-                families[stem].append((ending, senses[0]))
+    for word, senses in dictionary.items():
+        if word.isalpha():
+            for at in range(len(word), max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM) - 1, -1):
+                families[word[:at]].append((word[at:], senses[0]))
     for family in families.values():
         shortest = sorted(family, key=lambda member: len(member[0]))[:_LARGEST_FAMILY]
         for ending, wanted in shortest:

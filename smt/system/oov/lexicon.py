@@ -1,96 +1,137 @@
-"""Translations of single words, seen or inferred, that are real words and keep the facts."""
+"""What kernels know of the two languages, and the guesses that they make for one batch of words."""
 
-import math
-from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
-from smt.system.oov.dictionary import Dictionary
-from smt.system.oov.inflections import Inflections
-from smt.system.oov.morphology import NEGATIVE, POSITIVE, UNCLEAR, Meaning, morphology
+import numpy as np
+
+from smt.runtime.arrays import Array, Int64s, Record
+from smt.runtime.jit.kernel import helper
+from smt.system.oov.dictionary import Senses
+from smt.system.oov.morphology import (
+    NEGATIVE,
+    POSITIVE,
+    UNCLEAR,
+    Morphology,
+    id_of,
+    lemma_of,
+    numbers_in,
+    polarity_of,
+)
+from smt.system.oov.strings import EMPTY, Full, Strings, read_line, spaced
 from smt.system.protect.knowledge import ESTABLISHED
 
-_WORDS_REMEMBERED = 20_000
+FEATURES = (
+    *("inflected", "inflection_odds"),
+    *("compound", "compound_swapped", "joint_odds", "short_parts"),
+    *("respelt", "respelling_odds", "cognate_rate"),
+    *("copied", "part_copied"),
+)
+BLANK, NO_ROW, NO_WORD = 0, -1, -1
+_GUESS = np.dtype(
+    [
+        *((part, np.int64) for part in ("before", "core", "after")),
+        ("row", np.int64),  # An entry of the phrase table, whose scores it takes on.
+        *((part, np.int64) for part in ("modifier", "head")),  # Guesses, whose scores it does too.
+        ("word", np.int64),  # Which word of the batch it is offered for.
+        *((name, np.float64) for name in ("probability", "strongest_vote", *FEATURES)),
+    ]
+)
 
 
-class Guess(NamedTuple):
-    before: tuple[str, ...]
-    core: tuple[str, ...]
-    after: tuple[str, ...]
-    features: dict[str, float]
-    rows: tuple[int, ...]
+class Guesses(NamedTuple):
+    """A list of guesses is a `range` of `all`. The first of all is BLANK, and stands for none."""
+
+    all: Array
+    size: Int64s  # One number.
+
+    @classmethod
+    def of(cls, room: int) -> "Guesses":
+        guesses = np.empty(room, _GUESS)
+        guesses[BLANK] = 0
+        guesses["row"][BLANK], guesses["word"][BLANK] = NO_ROW, NO_WORD
+        return cls(guesses, np.ones(1, np.int64))
 
 
-class BilingualLexicon:
-    def __init__(
-        self, dictionary: Dictionary, inflections: Inflections, languages: Iterable[str | None]
-    ) -> None:
-        self.dictionary, self._inflections = dictionary, inflections
-        self.source, self.target = map(morphology, languages)
-        self.translations = lru_cache(_WORDS_REMEMBERED)(self._translations)
+class Lexicon(NamedTuple):
+    strings: Strings
+    guesses: Guesses
+    translated: Array  # [string]: the ends of its range of guesses, or zeros until it is asked for.
+    source: Morphology
+    target: Morphology
+    senses: Senses
+    relatives: Array  # See `Inflections.tables`.
+    edits: Array
 
-    def is_source_word(self, word: str) -> bool:
-        if self.source.listed:
-            return word in self.dictionary.ids or bool(self.source.lemma(word))
-        return word in self.dictionary.ids or bool(self.translations(word))
 
-    def is_target_word(self, word: str) -> bool:
-        """Training text has typos and foreign words, so it decides only where there is no list."""
-        if self.target.listed:
-            return bool(self.target.lemma(word))
-        return word in self.dictionary.spelt
+@helper
+def copy_of(guesses: Guesses, number: int) -> Record:
+    """A new guess, at the end of all, that starts out like another."""
+    new = guesses.size[0]
+    if new == len(guesses.all):
+        raise Full
+    guesses.all[new], guesses.size[0] = guesses.all[number], new + 1
+    return guesses.all[new]
 
-    def is_familiar(self, word: str) -> bool:
-        """Whether it is a real target word that training saw, in this form or as its lemma."""
-        spelt = self.dictionary.spelt
-        return self.is_target_word(word) and (word in spelt or self.target.lemma(word) in spelt)
 
-    def meaning(self, word: str) -> Meaning:
-        """Of a source word. Some only look negative, as a well-attested translation shows."""
-        meaning = self.source.meaning(word)
-        if meaning.polarity == NEGATIVE:
-            senses = self.dictionary.senses(word) or self.dictionary.senses(
-                self.source.lemma(word) or word
-            )
-            if senses and senses[0].probability >= ESTABLISHED:
-                before, core, after = senses[0][:3]
-                if self._target_meaning(before + core + after).polarity == POSITIVE:
-                    return meaning._replace(polarity=UNCLEAR)
-        return meaning
+@helper
+def text_of(strings: Strings, guess: Record) -> int:
+    return spaced(strings, spaced(strings, guess.before, guess.core), guess.after)
 
-    def faithful(self, word: str, guesses: list[Guess]) -> list[Guess]:
-        """Those that neither lose nor add a negation, and keep the word's number."""
-        if not guesses:
-            return []
-        polarity, numbers = self.meaning(word)
-        kept = []
-        for guess in guesses:
-            found = self._target_meaning(guess.before + guess.core + guess.after)
-            if abs(found.polarity - polarity) <= UNCLEAR and numbers in ((), found.numbers):
-                kept.append(guess)
-        return kept
 
-    def _target_meaning(self, words: tuple[str, ...]) -> Meaning:
-        if len(words) == 1:
-            return self.target.meaning(words[0])
-        polarities, numbers = zip(*map(self.target.meaning, words))
-        return Meaning(max(polarities), sum(numbers, ()))
+@helper
+def senses_of(lexicon: Lexicon, word: int) -> range:
+    """None for an unknown word."""
+    offsets, number = lexicon.senses.offsets, id_of(lexicon.strings, lexicon.source, word)
+    return (
+        range(offsets[number], offsets[number + 1]) if 0 <= number < len(offsets) - 1 else range(0)
+    )
 
-    def _translations(self, word: str) -> list[Guess]:
-        """A word's own if it has some; else those of its other forms. Best first."""
-        if senses := self.dictionary.senses(word):
-            return self.faithful(word, [Guess(*sense[:3], {}, (sense.row,)) for sense in senses])
-        guesses = [
-            Guess(before, core, after, {"inflected": 1, "inflection odds": math.log(odds)}, (row,))
-            for before, core, after, row, odds in self._inflections.senses(
-                word, self.dictionary, self.source.lemma, self._is_form
-            )
-        ]
-        return self.faithful(word, guesses)
 
-    def _is_form(self, edited: str, original: str) -> bool:
-        """Word lists are generous, so a word that training never saw must keep the lemma."""
-        lemma = self.target.lemma(edited)
-        if edited in self.dictionary.spelt:
-            return bool(lemma) or not self.target.listed
-        return lemma is not None and lemma in (original, self.target.lemma(original))
+@helper
+def is_known(lexicon: Lexicon, word: int) -> bool:
+    """Whether the table translates it, if only by small words."""
+    listed, number = lexicon.senses.listed, id_of(lexicon.strings, lexicon.source, word)
+    return 0 <= number < len(listed) and listed[number]
+
+
+@helper
+def phrase_of(lexicon: Lexicon, start: int, stop: int) -> int:
+    """A run of the senses' words."""
+    strings, words, phrase = lexicon.strings, lexicon.target.vocabulary, EMPTY
+    for place in range(start, stop):
+        word = read_line(strings, words.letters, words.starts[lexicon.senses.words[place]])
+        phrase = spaced(strings, phrase, word)
+    return phrase
+
+
+@helper
+def source_polarity(lexicon: Lexicon, word: int) -> int:
+    """Some words only look negative, as a well-attested translation shows."""
+    strings, source = lexicon.strings, lexicon.source
+    polarity = polarity_of(strings, source, word)
+    if polarity != NEGATIVE:
+        return polarity
+    senses = senses_of(lexicon, word)
+    if not len(senses):
+        senses = senses_of(lexicon, lemma_of(strings, source, word))
+    if len(senses) and lexicon.senses.all[senses.start].probability >= ESTABLISHED:
+        cuts = lexicon.senses.all[senses.start].cuts
+        if polarity_of(strings, lexicon.target, phrase_of(lexicon, cuts[0], cuts[3])) == POSITIVE:
+            return UNCLEAR
+    return NEGATIVE
+
+
+@helper
+def faithful(lexicon: Lexicon, word: int, start: int) -> range:
+    """Keep the guesses from `start` on that neither lose nor add a negation, and keep a number."""
+    strings, guesses, target = lexicon.strings, lexicon.guesses, lexicon.target
+    stop, guesses.size[0] = guesses.size[0], start
+    if start < stop:
+        polarity = source_polarity(lexicon, word)
+        numbers = numbers_in(strings, lexicon.source, word)
+        for number in range(start, stop):
+            text = text_of(strings, guesses.all[number])
+            agrees = abs(polarity_of(strings, target, text) - polarity) <= UNCLEAR
+            if agrees and (not numbers or numbers == numbers_in(strings, target, text)):
+                copy_of(guesses, number)
+    return range(start, guesses.size[0])

@@ -1,22 +1,28 @@
 """Options for the words that training never saw."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
 
 from smt.phrases.table import PhraseTable
+from smt.runtime.arrays import Array, Bools, Int64s
 from smt.runtime.files.store import Bundle
-from smt.runtime.remembered import Remembered
-from smt.system.oov.cognates import Cognates
-from smt.system.oov.composer import Composer, Respellings
-from smt.system.oov.compounds import Compounds
+from smt.system.oov.analysis import WORD, analyse
+from smt.system.oov.cognates import NO_SPELLINGS, Cognates
+from smt.system.oov.composer import SPELLING, compose
+from smt.system.oov.compounds import MOST_SPLITS, SPLIT, Compounds
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.inflections import Inflections
-from smt.system.oov.lexicon import BilingualLexicon, Guess
+from smt.system.oov.lexicon import FEATURES, NO_ROW, NO_WORD, Guesses, Lexicon
+from smt.system.oov.morphology import Morphology
 from smt.system.oov.patterns import NAME_INFLECTED, NUMBER_PATTERN, Patterns
-from smt.system.options.entries import COPIED_FIRST, COPIED_PLAIN, NEW_WORDS, Option
+from smt.system.oov.strings import Constants, Strings
+from smt.system.options.entries import COPIED_FIRST, COPIED_PLAIN, NEW_WORDS
 from smt.system.reader import SourceReader
+from smt.text.languages.lookup import language_named
 from smt.text.vocabulary import Vocabulary
 
 GUESS_WEIGHTS = {
@@ -38,13 +44,16 @@ GUESS_WEIGHTS = {
     NEW_WORDS: 0.0,
 }
 
-LONGEST_WORD = 48
-_SURE_COMPOUND = 9  # Letters. A shorter one with a capital may well be a name.
-# How far a respelling may score below the best one, and how much of the lemma it must keep.
-_FURTHEST_BEHIND, _LEAST_LENGTH = 4.0, 0.6
-_WORDS_REMEMBERED = 20_000
+_STRINGS_A_WORD, _STRINGS_A_GUESS = 128, 4  # The room that a batch starts with.
 
-Word = tuple[str, bool]  # With whether it starts a sentence.
+
+class Guessed(NamedTuple):
+    """Guesses at some words, in the words' order."""
+
+    words: Array  # What the analysis found of each `WORD`.
+    owners: Int64s  # [guess]: its word.
+    texts: list[str]
+    features: dict[str, Array]  # By name, the table's included.
 
 
 @dataclass(frozen=True)
@@ -58,90 +67,65 @@ class OovModel:
 
     @classmethod
     def learn(cls, dictionary: Dictionary) -> "OovModel":
-        kinds = Inflections.learn(dictionary), Compounds.learn(dictionary)
-        return cls(dictionary, *kinds, Cognates.learn(dictionary), Patterns.learn(dictionary))
+        senses = dictionary.spelt()
+        rules = Inflections.learn(senses), Compounds.learn(senses)
+        cognates = Cognates.learn(senses, dictionary.target)
+        return cls(dictionary, *rules, cognates, Patterns.learn(senses))
 
-    def guess(self, words: Sequence[Word]) -> list[list[Option]]:
-        """Options for each word. They depend on that word alone, so recent ones are remembered."""
-        options = self._recent(words)
-        return [options[word] for word in words]
+    def guess(self, words: Sequence[str], first: Bools) -> Guessed:
+        """A word's guesses depend only on it, and on whether it is `first` in its sentence.
 
-    def may_be_plain(self, word: str) -> bool:
-        """Whether a sentence's first word may owe its capital to that place alone."""
-        lexicon, lower = self._lexicon, word.lower()
-        if word[1:] != lower[1:] or not word[0].isupper() or lexicon.source.is_name(word):
-            return False
-        if lexicon.source.lemma(lower) or lower.startswith(lexicon.source.language.negating_words):
-            return True
+        Inside a sentence a capital marks a name, which keeps its letters. It may only start a
+        hyphenated word, or fit one of the `patterns`.
+        """
+        room = _STRINGS_A_WORD * len(words)
+        return self._rules[0].run(lambda strings: self._guess(words, first, strings), room)
+
+    @cached_property
+    def _rules(self) -> tuple[Constants, Morphology, Morphology, Array, Array, int]:
+        constants, (source, target) = Constants(), self.languages
+        joints = [(*joint, 1.0) for joint in language_named(target).joints]
         return (
-            _SURE_COMPOUND <= len(word) <= LONGEST_WORD
-            and word.isalpha()
-            and any(
-                lexicon.translations(modifier)
-                and lexicon.translations(head)
-                and not lexicon.source.is_name(head.title())  # As in many surnames.
-                for modifier, head, _ in self.compounds.splits(lower, lexicon)
-            )
+            constants,
+            Morphology.of(source, self.dictionary.source.table, self.compounds.joints, constants),
+            Morphology.of(target, self.dictionary.target.table, joints, constants),
+            *self.inflections.tables(constants),
+            constants.number(self.compounds.joiner or ""),
         )
 
-    @cached_property
-    def _recent(self) -> Remembered[Word, list[Option]]:
-        return Remembered(self._guess_anew, _WORDS_REMEMBERED)
+    def _guess(self, spelt: Sequence[str], first: Bools, strings: Strings) -> Guessed:
+        _, source, target, relatives, edits, joiner = self._rules
+        room, senses = len(strings.starts), self.dictionary.senses
+        guesses, translated = Guesses.of(room // _STRINGS_A_GUESS), np.zeros((room, 2), np.int32)
+        lexicon = Lexicon(strings, guesses, translated, source, target, senses, relatives, edits)
+        words, splits = np.zeros(len(spelt), WORD), np.zeros((len(spelt), MOST_SPLITS), SPLIT)
+        words["string"], words["first"] = strings.encode(spelt), first
+        analyse(lexicon, words, splits, to_respell := np.zeros(room, np.bool_))
+        spellings = self._spellings(strings, np.flatnonzero(to_respell))
+        compose(lexicon, words, splits, spellings, joiner)
 
-    @cached_property
-    def _lexicon(self) -> BilingualLexicon:
-        return BilingualLexicon(self.dictionary, self.inflections, self.languages)
+        made = guesses.all[: guesses.size[0]]
+        offered = made[made["word"] != NO_WORD]
+        features = self._features(
+            np.stack([offered, *(made[offered[p]] for p in ("modifier", "head"))])
+        )
+        features["capital lowered"] = words["lowered"][offered["word"]]
+        return Guessed(words, offered["word"], strings.decode(offered["core"]), features)
 
-    def _guess_anew(self, words: Sequence[Word]) -> list[list[Option]]:
-        """Inside a sentence a capital marks a name, which keeps its letters.
+    def _spellings(self, strings: Strings, words: Int64s) -> Array:
+        found = self.cognates.respell(strings.decode(words)) if self.cognates else NO_SPELLINGS
+        spellings = np.empty(len(found.texts), SPELLING)
+        spellings["word"], spellings["text"] = words[found.owners], strings.encode(found.texts)
+        spellings["behind"], spellings["rate"] = found.behind, found.rates
+        return spellings
 
-        It may only gain a word after it, as in a genitive, or start a hyphenated word.
-        """
-        lowered = [
-            word.lower() if first and self.may_be_plain(word) else word for word, first in words
-        ]
-        composer = Composer(self._lexicon, self.compounds)
-        splits = {word: composer.splits(word) for word in lowered if len(word) <= LONGEST_WORD}
-        wanted = {word: composer.untranslated(word, found) for word, found in splits.items()}
-        respellings = self._respellings(chain(*wanted.values()))
-        options = []
-        for (word, _), plain in zip(words, lowered):
-            # What was respelt for another word must not matter.
-            own = {each: respellings.get(each, []) for each in wanted.get(plain, ())}
-            guesses = composer.guesses(plain, splits[plain], own) if plain in splits else []
-            extra = {"capital lowered": 1.0} if plain != word else {}
-            found = [
-                Option(g.before + g.core + g.after, g.features | extra, g.rows) for g in guesses
-            ]
-            if plain == word:
-                found += self.patterns.options(word, self._lexicon.target)
-            options.append(found)
-        return options
-
-    def _respellings(self, words: Iterable[str]) -> Respellings:
-        if not (cognates := self.cognates):
-            return {}
-        lexicon, found = self._lexicon, {}
-        wanted = list(filter(cognates.may_be_one, dict.fromkeys(words)))
-        for word, spellings in cognates.respell(wanted).items():
-            guesses, rate = [], cognates.rate(word)
-            shortest = _LEAST_LENGTH * len(lexicon.source.lemma(word) or word)
-            for spelling, behind in spellings:
-                close = behind > -_FURTHEST_BEHIND and len(spelling) > shortest
-                if close and (real := self._real_spelling(spelling, best=not behind)):
-                    features = {"respelt": 1, "respelling odds": behind, "cognate rate": rate}
-                    guesses.append(Guess((), (real,), (), features, ()))
-            found[word] = lexicon.faithful(word, guesses)
-        return found
-
-    def _real_spelling(self, spelling: str, best: bool) -> str | None:
-        """A word that training never saw must be the best spelling."""
-        lexicon = self._lexicon
-        if lexicon.is_familiar(spelling):
-            return spelling
-        if spelling.title() in self.dictionary.spelt and lexicon.is_target_word(spelling.title()):
-            return spelling.title()
-        return spelling if best and lexicon.is_target_word(spelling) else None
+    def _features(self, guesses: Array) -> dict[str, Array]:
+        """Sums over [each guess, its modifier, its head], and over their entries in the table."""
+        table, listed = self.dictionary.table, guesses["row"] != NO_ROW
+        scores = np.zeros((*listed.shape, len(table.names)), np.float32)
+        scores[listed] = table.entries.features[guesses["row"][listed]]
+        own = {name.replace("_", " "): guesses[name].sum(axis=0) for name in FEATURES}
+        return own | dict(zip(table.names, scores.sum(axis=0).T))
 
     def to_bundle(self) -> Bundle:
         parts = {

@@ -1,129 +1,188 @@
 """What a word's letters say in one language: whether it is real, negative, or holds a number."""
 
-import re
-from functools import cache, cached_property, lru_cache
+from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
-from smt.system.protect.values.lexicon import Lexicon
+import numpy as np
+
+from smt.runtime.arrays import Array
+from smt.runtime.jit.kernel import helper
+from smt.runtime.jit.unicode import DIGIT, LETTER, UPPER
+from smt.system.oov.strings import (
+    EMPTY,
+    SPACE,
+    Constants,
+    Strings,
+    bounds,
+    cut,
+    leading,
+    length,
+    read_line,
+    run_of,
+    spaced,
+    split_last,
+    starts_with,
+    trimmed,
+)
+from smt.system.protect.values.lexicon import lexicon_for
 from smt.text.languages.lookup import language_named
-from smt.text.languages.word_list import word_list
+from smt.text.languages.morphology import SHORTEST_PART
+from smt.text.languages.word_list import UNLISTED, LemmaIndex, find_lemma, word_list
+from smt.text.vocabulary import UNKNOWN, WordIndex, find_word
 
 POSITIVE, UNCLEAR, NEGATIVE = range(3)
+NEGATOR, NEGATING, FUNCTION_WORD, HOMONYM = _ROLES = 1, 2, 4, 8
+NO_AFFIX = -1
 # A shorter part is a suffix or a unit, which changes the value: "femtiotal", "5-mils".
 SHORTEST_AFTER_NUMBER = 5
 
-_SHORTEST_BASE = 3
-_WORDS_REMEMBERED = 50_000
-_NUMBER_AND_ENDING = re.compile(r"(\d{1,9})(\D+)")
-_PIECES = re.compile(r"\d+|[^\d-]+")
 
+class Morphology(NamedTuple):
+    """One language, as kernels read it."""
 
-class Meaning(NamedTuple):
-    """The facts in a word, which its translation must keep."""
+    vocabulary: WordIndex
+    listed: LemmaIndex
+    roles: Array  # By string, up to the last that has one: NEGATOR and so on, as bits.
+    affixes: Array  # The negative ones first. A `kind` is the same in every language.
+    numerals: Array  # Morphemes by `initial`, the longest first.
+    joints: Array  # How a modifier ends `inside` a compound, how `alone`, and the joint's `share`.
 
-    polarity: int
-    numbers: tuple[int, ...]  # By morpheme: "twenty-five" is 20, 5.
-
-
-class Negated(NamedTuple):
-    kind: str  # A key of `Language.negative_affixes`.
-    base: str
-
-
-class Morphology:
-    def __init__(self, code: str | None) -> None:
-        self.language, self.listed = language_named(code), word_list(code)
-        self._code = code
-        self._affixes = [
-            (kind, *form.split("*"))
-            for kind, forms in self.language.negative_affixes.items()
+    @classmethod
+    def of(
+        cls,
+        code: str | None,
+        vocabulary: WordIndex,
+        joints: Iterable[tuple[str, str, float]],
+        constants: Constants,
+    ) -> "Morphology":
+        language = language_named(code)
+        words = [language.negators, language.negating_words, language.function_words]
+        numbers = [[*map(constants.number, each)] for each in (*words, language.wording.homonyms)]
+        roles = np.zeros(max(chain([EMPTY], *numbers)) + 1, np.int8)
+        for role, each in zip(_ROLES, numbers):
+            roles[each] |= role
+        affixes = [
+            (*form.split("*"), kind, "-" in form, NEGATIVE)
+            for kind, forms in language.negative_affixes.items()
             for form in forms.split()
         ]
-        self._prefixes = tuple(prefix for _, prefix, _ in self._affixes if prefix)
-        self._suffixes = tuple(suffix for _, _, suffix in self._affixes if suffix)
-        self._suffix_inside = re.compile("|".join(map(re.escape, self._suffixes)))
-        self.lemma = lru_cache(_WORDS_REMEMBERED)(self.listed.lemma)
-        self.polarity = lru_cache(_WORDS_REMEMBERED)(self._polarity)
-        self.meaning = lru_cache(_WORDS_REMEMBERED)(self._meaning)
+        affixes += [(prefix, "", "", False, UNCLEAR) for prefix in language.weak_negative_prefixes]
+        morphemes = lexicon_for(code).numerals.morphemes
+        numerals = [(text[0], text, str(value)) for text, (value, _) in morphemes.items()]
+        numerals.sort(key=lambda numeral: (constants.number(numeral[0]), -len(numeral[1])))
+        return cls(
+            vocabulary,
+            word_list(code).index,
+            roles,
+            constants.table(affixes, prefix=str, suffix=str, kind=str, free=bool, polarity=int),
+            constants.table(numerals, initial=str, word=str, digits=str),
+            constants.table(joints, inside=str, alone=str, share=float),
+        )
 
-    def is_name(self, word: str) -> bool:
-        """The list has some ordinary words with a capital too, but not their lemmas."""
-        return (self.lemma(word) or "")[:1].isupper()
 
-    def negated(self, word: str) -> Negated | None:
-        """Many words merely start like a negative one, so a prefix needs a real word after it."""
-        if word.startswith(self._prefixes) or word.endswith(self._suffixes):
-            for kind, prefix, suffix in self._affixes:
-                if word.startswith(prefix) and word.endswith(suffix):
-                    base = word.removeprefix(prefix).removesuffix(suffix)
-                    if len(base) >= _SHORTEST_BASE if suffix else self._is_base(prefix, base):
-                        return Negated(kind, base)
-        return None
+@helper
+def id_of(strings: Strings, language: Morphology, word: int) -> int:
+    """In the vocabulary, or UNKNOWN."""
+    if word == EMPTY:
+        return UNKNOWN
+    return find_word(language.vocabulary, strings.letters, *bounds(strings, word))
 
-    def looks_negative(self, word: str) -> bool:
-        """Its lemma must too: "oroar" is not "o-roar", since "oroa" is too short for that."""
-        return bool(self.negated(word) and self.negated(self.lemma(word) or word))
 
-    def negate(self, kind: str, base: str) -> str | None:
-        """A real word. An affix with a hyphen makes one of any word."""
-        for own, prefix, suffix in self._affixes:
-            if own == kind and ("-" in prefix + suffix or self.lemma(prefix + base + suffix)):
-                return prefix + base + suffix
-        return None
+@helper
+def lemma_of(strings: Strings, language: Morphology, word: int) -> int:
+    """EMPTY if the language's list lacks the word."""
+    start = find_lemma(language.listed, strings.letters, *bounds(strings, word))
+    return EMPTY if start == UNLISTED else read_line(strings, language.listed.letters, start)
 
-    def join(self, modifier: str, head: str) -> str | None:
-        """The compound, if the language writes it as one word and the list has it."""
-        for inside, alone in self.language.joints:
-            word = modifier.removesuffix(alone) + inside + head
-            if modifier.endswith(alone) and word in self.listed:
-                return word
-        return None
 
-    def with_ordinal_ending(self, word: str) -> str:
-        """An ordinal in digits with the ending that its number takes; any other word as it is."""
-        match = _NUMBER_AND_ENDING.fullmatch(word)
-        if match and match[2] in self.language.wording.ordinal_endings.values():
-            return self._values.ordinal_in_digits(int(match[1]))[0]
-        return word
+@helper
+def has_list(language: Morphology) -> bool:
+    return len(language.listed.keys) > 1
 
-    def _is_base(self, prefix: str, base: str) -> bool:
-        return "-" in prefix or (len(base) > _SHORTEST_BASE and bool(self.lemma(base)))
 
-    def _meaning(self, word: str) -> Meaning:
-        pieces = [word] if word.isalpha() else _PIECES.findall(word)
-        numbers = [number for piece in pieces for number in self._numbers(piece)]
-        return Meaning(self.polarity(word), tuple(numbers))
+@helper
+def has_role(language: Morphology, word: int, role: int) -> bool:
+    return word < len(language.roles) and language.roles[word] & role != 0
 
-    def _polarity(self, word: str) -> int:
-        if word in self.language.negators or self.negated(word):
+
+@helper
+def is_real(strings: Strings, language: Morphology, word: int) -> bool:
+    """Training text has typos and foreign words, so it decides only where there is no list."""
+    if has_list(language):
+        return lemma_of(strings, language, word) != EMPTY
+    return id_of(strings, language, word) != UNKNOWN
+
+
+@helper
+def is_name(strings: Strings, language: Morphology, word: int) -> bool:
+    """The list has some ordinary words with a capital too, but not their lemmas."""
+    return leading(strings, lemma_of(strings, language, word), UPPER) > 0
+
+
+@helper
+def find_affix(strings: Strings, language: Morphology, word: int, polarity: int) -> tuple[int, int]:
+    """The row of a word's affix, and its base. Many words merely start like a negative one, so a
+    prefix needs a real word after it, unless it is `free`: it has a hyphen, and takes any word.
+    """
+    for row, affix in enumerate(language.affixes):
+        if affix.polarity != polarity:
+            continue
+        base = trimmed(strings, word, affix.prefix, affix.suffix)
+        if not base:
+            continue
+        size = length(strings, base)
+        if affix.suffix:
+            if size >= SHORTEST_PART:
+                return row, base
+        elif affix.free or (size > SHORTEST_PART and lemma_of(strings, language, base)):
+            return row, base
+    return NO_AFFIX, EMPTY
+
+
+@helper
+def polarity_of(strings: Strings, language: Morphology, phrase: int) -> int:
+    """That of its most negative word. An ending may hide a suffix, which the lemma then shows."""
+    polarity = POSITIVE
+    while phrase:
+        phrase, word = split_last(strings, phrase, SPACE)
+        if has_role(language, word, NEGATOR) or find_affix(strings, language, word, NEGATIVE)[1]:
             return NEGATIVE
-        if self._suffix_inside.search(word) and self.negated(self.lemma(word) or word):
+        row, base = find_affix(strings, language, lemma_of(strings, language, word), NEGATIVE)
+        if base and language.affixes[row].suffix:
             return NEGATIVE
-        prefixes = self.language.weak_negative_prefixes
-        if word.startswith(prefixes) and any(
-            word.startswith(prefix) and self._is_base(prefix, word[len(prefix) :])
-            for prefix in prefixes
-        ):
-            return UNCLEAR
-        return POSITIVE
-
-    def _numbers(self, word: str) -> list[int]:
-        """Of a number, or of a word that is a number and then a real word."""
-        if word.isdecimal():
-            return [int(word)]
-        if word[:3] in self._values.numerals.openings:
-            for cut in len(word), *range(len(word) - _SHORTEST_BASE, 2, -1):
-                start, rest = word[:cut], word[cut:]
-                if (found := self._values.numerals.split(start)) and (not rest or self.lemma(rest)):
-                    plain = start not in self.language.wording.homonyms
-                    return [value for value, _ in found if plain]
-        return []
-
-    @cached_property
-    def _values(self) -> Lexicon:
-        return Lexicon(self._code)
+        if find_affix(strings, language, word, UNCLEAR)[1]:
+            polarity = UNCLEAR
+    return polarity
 
 
-@cache
-def morphology(code: str | None) -> Morphology:
-    return Morphology(code)
+@helper
+def numbers_in(strings: Strings, language: Morphology, phrase: int) -> int:
+    """In digits, by morpheme: "twenty-five" has "20 5"."""
+    numbers = EMPTY
+    while phrase:
+        digits = leading(strings, phrase, DIGIT)
+        piece, phrase = cut(strings, phrase, digits or leading(strings, phrase, LETTER) or 1)
+        found = piece if digits else _spelt_number(strings, language, piece)
+        numbers = spaced(strings, numbers, found)
+    return numbers
+
+
+@helper
+def _spelt_number(strings: Strings, language: Morphology, word: int) -> int:
+    """Of a number word, or of one that a real word follows, as in "femårsplan"."""
+    found, digits, rest = EMPTY, EMPTY, word
+    while rest:
+        for row in run_of(language.numerals["initial"], cut(strings, rest, 1)[0]):
+            numeral = language.numerals[row]
+            if starts_with(strings, rest, numeral.word):
+                rest = trimmed(strings, rest, numeral.word, EMPTY)
+                digits = spaced(strings, digits, numeral.digits)
+                break
+        else:
+            break
+        number = trimmed(strings, word, EMPTY, rest)
+        is_long = min(length(strings, number), length(strings, rest)) >= SHORTEST_PART
+        if not rest or (is_long and lemma_of(strings, language, rest)):
+            found = EMPTY if has_role(language, number, HOMONYM) else digits
+    return found

@@ -4,14 +4,16 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from smt.system.oov.dictionary import Dictionary
-from smt.system.oov.morphology import SHORTEST_AFTER_NUMBER, Morphology
+from smt.system.oov.dictionary import Sense
+from smt.system.oov.morphology import SHORTEST_AFTER_NUMBER
 from smt.system.options.entries import COPIED, Option, checked_words
+from smt.system.protect.values.lexicon import lexicon_for
 
 NAME_INFLECTED, NUMBER_PATTERN = "name inflected", "number pattern"
 
 _SHORTEST_NAME, _LEAST_NAMES = 2, 3
 _DIGITS = re.compile(r"\d+")
+_NUMBER_AND_ENDING = re.compile(r"(\d{1,9})(\D+)")
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Patterns:
     """What stands around a number, marked #: "#-talet" is "#s"."""
 
     @classmethod
-    def learn(cls, dictionary: Dictionary) -> "Patterns":
+    def learn(cls, dictionary: dict[str, list[Sense]]) -> "Patterns":
         return cls(_name_endings(dictionary), _number_patterns(dictionary))
 
     @classmethod
@@ -32,16 +34,14 @@ class Patterns:
         checked_words(name_endings.values())
         return cls(name_endings, {word: list(map(str, found)) for word, found in numbers.items()})
 
-    def options(self, word: str, target: Morphology) -> list[Option]:
+    def options(self, word: str, target: str | None) -> list[Option]:
         if word[0].isdigit() and len(found := _DIGITS.findall(word)) == 1:
             if sum(map(str.isalpha, word)) < SHORTEST_AFTER_NUMBER:
                 return []
             patterns = self.numbers.get(_DIGITS.sub("#", word), ())
             filled = [pattern.replace("#", found[0]).split() for pattern in patterns]
             features = {COPIED: 1.0, NUMBER_PATTERN: 1.0}
-            return [
-                Option(tuple(map(target.with_ordinal_ending, each)), features) for each in filled
-            ]
+            return [Option(tuple(_ordinal(w, target) for w in each), features) for each in filled]
         for ending, clitic in self.name_endings.items():
             name = word.removesuffix(ending)
             if _SHORTEST_NAME <= len(name) < len(word) and name.isalpha() and not name.islower():
@@ -49,11 +49,19 @@ class Patterns:
         return []
 
 
-def _number_patterns(dictionary: Dictionary) -> dict[str, list[str]]:
+def _ordinal(word: str, language: str | None) -> str:
+    """An ordinal in digits with the ending that its number takes; any other word as it is."""
+    match, lexicon = _NUMBER_AND_ENDING.fullmatch(word), lexicon_for(language)
+    if match and match[2] in lexicon.wording.ordinal_endings.values():
+        return lexicon.ordinal_in_digits(int(match[1]))[0]
+    return word
+
+
+def _number_patterns(dictionary: dict[str, list[Sense]]) -> dict[str, list[str]]:
     found: dict[str, Counter[str]] = defaultdict(Counter)
-    for word in dictionary.ids:
+    for word, senses in dictionary.items():
         if word[0].isdigit() and word[-1].isalpha():
-            for sense in dictionary.senses(word):
+            for sense in senses:
                 pattern, numbers = _DIGITS.subn("#", " ".join(sense.core))
                 if numbers == 1 and pattern != "#":
                     found[_DIGITS.sub("#", word)][pattern] += 1
@@ -63,11 +71,11 @@ def _number_patterns(dictionary: Dictionary) -> dict[str, list[str]]:
     }
 
 
-def _name_endings(dictionary: Dictionary) -> dict[str, str]:
+def _name_endings(dictionary: dict[str, list[Sense]]) -> dict[str, str]:
     """Endings of names that become a clitic after the name, as a genitive's does."""
     found: Counter[tuple[str, str]] = Counter()
-    for word in dictionary.ids:
-        for sense in dictionary.senses(word) if word[0].isupper() else ():
+    for word, senses in dictionary.items():
+        for sense in senses if word[0].isupper() else ():
             name, *after = sense.core + sense.after
             clitic = len(after) == 1 and after[0][-1].isalpha() and not after[0].isalpha()
             if clitic and word.startswith(name) and 0 < len(word) - len(name) <= 2:

@@ -1,13 +1,15 @@
 """Options that are not in the phrase table: for unknown words, numbers and glossary terms."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from smt.phrases.table import Matches, Phrases
-from smt.runtime.arrays import Int32s, offsets_of
+from smt.phrases.table import ORIENTATIONS, Matches, Options, Phrases
+from smt.runtime.arrays import Int32s, counts_in
+from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, shapes_of
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
@@ -23,7 +25,6 @@ RANK_WEIGHT = {RANK: -1.5}
 class Option(NamedTuple):
     words: tuple[str, ...]
     features: dict[str, float]
-    rows: tuple[int, ...] = ()  # Entries of the phrase table whose scores it takes on as well.
 
 
 class SpanOptions(NamedTuple):
@@ -50,6 +51,10 @@ class OutputWords:
             ids[new] = len(self.known) + SHAPES * self._added.add(added) + shapes_of(added)
         return ids
 
+    def encode(self, texts: Sequence[str]) -> Sentences:
+        own = Vocabulary()
+        return own.encode("\n".join([*texts, ""]).encode(), grow=True).mapped(self.ids(own.words))
+
     def spellings(self, ids: Int32s) -> list[str]:
         known, size = self.known.words, len(self.known)
         with self._lock:
@@ -65,39 +70,34 @@ def checked_words(words: Iterable[str]) -> tuple[str, ...]:
     return words
 
 
-def as_entries(
-    extras: Sequence[SpanOptions],
-    names: list[str],
-    table: Phrases,
-    output: OutputWords,
-) -> tuple[Matches, Phrases]:
-    """The options as arrays. Each option's words are linked to all of its span."""
-    spans = np.array([(o.start, o.length, len(o.options)) for o in extras], np.int64)
-    matches = Matches(*spans.reshape(-1, 3).T)
-    options = [option for span in extras for option in span.options]
-    words = output.ids([word for option in options for word in option.words])
-    lengths = np.array([len(option.words) for option in options], np.int64)
-    owners = np.repeat(np.arange(len(options)), lengths)
+class Columns(NamedTuple):
+    """What turns options into arrays: the names of the decoder's static values, and word ids."""
 
-    features = np.zeros((len(options), len(names)), np.float32)
-    columns = {name: column for column, name in enumerate(names)}
-    cells = [
-        (number, columns[name], value)
-        for number, option in enumerate(options)
-        for name, value in option.features.items()
-    ]
-    if cells:
-        numbers, places, values = zip(*cells)
-        features[numbers, places] = values
-    taken = [(number, row) for number, option in enumerate(options) for row in option.rows]
-    takers, rows = np.array(taken, np.int64).reshape(-1, 2).T
-    np.add.at(features[:, : table.features.shape[1]], takers, table.features[rows])
-    if NEW_WORDS in columns:
-        features[:, columns[NEW_WORDS]] = np.bincount(
-            owners, words >= len(output.known), len(options)
-        )
+    names: list[str]
+    output: OutputWords
 
-    whole_spans = (1 << np.repeat(matches.lengths, matches.counts)) - 1
-    links = whole_spans[owners].astype(np.uint32)
-    orientations = np.zeros((len(options), table.reordering.shape[1]), np.float32)
-    return matches, Phrases(words, offsets_of(lengths), links, features, orientations)
+    def phrases(self, texts: Sequence[str], values: Mapping[str, ArrayLike]) -> Phrases:
+        """Options for one token each. A text has spaces between its words."""
+        targets = self.output.encode(texts)
+        features = np.zeros((len(texts), len(self.names)), np.float32)
+        for name, column in values.items():
+            features[:, self.names.index(name)] = column
+        if NEW_WORDS in self.names:
+            new = counts_in(targets.offsets, targets.words >= len(self.output.known))
+            features[:, self.names.index(NEW_WORDS)] = new
+        orientations = np.zeros((len(texts), len(ORIENTATIONS)), np.float32)
+        return Phrases(*targets, np.ones(len(targets.words), np.uint32), features, orientations)
+
+    def listed(self, options: Sequence[Option]) -> Phrases:
+        names = {name for option in options for name in option.features}
+        values = {name: [option.features.get(name, 0) for option in options] for name in names}
+        return self.phrases([" ".join(option.words) for option in options], values)
+
+    def options(self, spans: Sequence[SpanOptions]) -> Options:
+        """Each option's words are linked to all of its span."""
+        runs = np.array([(span.start, span.length, len(span.options)) for span in spans], np.int64)
+        matches = Matches(*runs.reshape(-1, 3).T)
+        phrases = self.listed([option for span in spans for option in span.options])
+        whole_spans = (1 << np.repeat(matches.lengths, matches.counts)) - 1
+        phrases.links[:] = np.repeat(whole_spans, phrases.targets.lengths)
+        return Options(matches, phrases)

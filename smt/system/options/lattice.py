@@ -8,21 +8,20 @@ import numpy as np
 
 from smt.decode.decoder import Decoder, Problem
 from smt.phrases.table import Options
-from smt.runtime.arrays import Array, Bools, offsets_of
+from smt.runtime.arrays import Array, offsets_of
 from smt.system.adapt.advice import Advice
 from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
 from smt.system.options.entries import (
     COPIED,
-    COPIED_FIRST,
-    COPIED_PLAIN,
     RANK,
+    Columns,
     Option,
     OutputWords,
     SpanOptions,
-    as_entries,
 )
 from smt.system.options.renderer import Renderer
+from smt.system.options.unknown import UnknownWords
 from smt.system.protect.admission import (
     CONTENT_WORD,
     DAY_HALF,
@@ -31,7 +30,6 @@ from smt.system.protect.admission import (
     Facts,
     admitted,
 )
-from smt.system.protect.knowledge import ALWAYS
 from smt.system.source import Protector, Source
 from smt.text.sentences import Sentences
 
@@ -49,6 +47,7 @@ class TranslationOptions:
         found = decoder.match(source.text)
         listed, served = np.zeros(size, np.bool_), source.span_of >= 0
         listed[found.matches.starts[found.matches.lengths == 1]] = True
+        doubtful = np.zeros(size, np.bool_)
         # Tokens for an imported system get just what Moses would give them.
         if (
             advice
@@ -64,15 +63,13 @@ class TranslationOptions:
                 )
                 decoder = advice.rewards.added_to(decoder).replacing(wording)
                 served[learnt.matches.starts[learnt.matches.lengths == 1]] = True
-            if self.oov:
-                extras += self._for_words(source, rare & ~served, self.oov)
+            doubtful = rare & ~served & bool(self.oov)
         served[found.matches.starts[found.matches.lengths == 1]] = True
-        extras += self._for_words(source, ~served & listed, None)
-        extras += self._for_words(source, ~served & ~listed, self.oov)
-        extra = as_entries(extras, decoder.static_names, decoder.table.entries, output)
-        return decoder.problem(
-            source.text, source.corpus, found, Options(*extra), source.walls, learnt
-        )
+        columns = Columns(decoder.static_names, output)
+        unknown = UnknownWords(source, self.protector.knowledge, self.oov, columns)
+        guesses = unknown.options(~served | doubtful, guessable=~listed | doubtful)
+        extra = Options.join([columns.options(extras), *guesses])
+        return decoder.problem(source.text, source.corpus, found, extra, source.walls, learnt)
 
     def _for_spans(self, source: Source) -> list[SpanOptions]:
         """A rendering costs as much as a copy, so the table's own wording is preferred."""
@@ -119,26 +116,3 @@ class TranslationOptions:
         kinds[words.ids(language.wording.day_halves.keys() - language.function_words)] = DAY_HALF
         kinds[-1] = CONTENT_WORD if language.function_words else FUNCTION_WORD
         return kinds
-
-    def _for_words(self, source: Source, wanted: Bools, oov: OovModel | None) -> list[SpanOptions]:
-        """For each of these tokens, a copy and any guesses; for a negator, the target's own."""
-        tokens = np.flatnonzero(wanted)
-        words = list(zip(source.corpus.spellings(tokens), source.first[tokens].tolist()))
-        guesses = oov.guess(words) if oov else [[]] * len(words)
-        options = [[self._copy(*word), *guessed] for word, guessed in zip(words, guesses)]
-        if plain := self.protector.knowledge.target.plain_negator:
-            for n in np.flatnonzero(source.negations[tokens] == ALWAYS).tolist():
-                if words[n][0] in self.protector.knowledge.source.negators:
-                    options[n] = [Option((plain,), {COPIED: 1.0})]
-        return [SpanOptions(token, 1, own) for token, own in zip(tokens.tolist(), options)]
-
-    def _copy(self, word: str, first: bool) -> Option:
-        features = {COPIED: 1.0}
-        if self.oov and word.rpartition("-")[2].islower():
-            features[COPIED_PLAIN] = 1.0
-        elif self.oov and first and self.oov.may_be_plain(word):
-            features[COPIED_FIRST] = 1.0
-        knowledge = self.protector.knowledge
-        for own, other in zip(knowledge.source.negating_words, knowledge.target.negating_words):
-            word = other + word.removeprefix(own) if word.startswith(own) else word
-        return Option((word,), features)

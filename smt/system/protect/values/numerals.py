@@ -26,16 +26,16 @@ class Numerals:
             n: (one, many) for n, one, many in data.get("scales", ())
         }
         self._conjunctions: dict[str, int] = data.get("conjunctions", {})
-        self._morphemes: dict[str, tuple[int, bool]] = {
+        self.morphemes: dict[str, tuple[int, bool]] = {
             text.lower().replace("-", "").replace(" ", ""): meaning
             for text, meaning in data.get("morphemes", {}).items()
         }
-        self._longest = max(map(len, self._morphemes), default=0)
+        self._longest = max(map(len, self.morphemes), default=0)
         # Nearly every other word fails this test, which is far quicker than splitting it.
-        short = [text for text in self._morphemes if len(text) < 3]
-        self.openings = {text[:3] for text in self._morphemes}
-        self.openings |= {(head + text)[:3] for head in short for text in self._morphemes}
-        self._endings = tuple({text[-3:] for text in self._morphemes})
+        short = [text for text in self.morphemes if len(text) < 3]
+        self.openings = {text[:3] for text in self.morphemes}
+        self.openings |= {(head + text)[:3] for head in short for text in self.morphemes}
+        self._endings = tuple({text[-3:] for text in self.morphemes})
         self.split = functools.lru_cache(1 << 12)(self._split)
 
     def scale_words(self, scale: int, singular: bool) -> list[str]:
@@ -49,9 +49,9 @@ class Numerals:
         rest, found = word.replace("-", ""), []
         while 0 < len(rest) <= _LONGEST_WORD:
             heads = (rest[:length] for length in range(min(len(rest), self._longest), 0, -1))
-            if not (head := next(filter(self._morphemes.__contains__, heads), "")):
+            if not (head := next(filter(self.morphemes.__contains__, heads), "")):
                 break
-            found.append(self._morphemes[head])
+            found.append(self.morphemes[head])
             rest = rest[len(head) :]
         return [] if rest else found
 

@@ -1,0 +1,68 @@
+"""Options for the tokens that the phrase table does not serve: a copy, and any guesses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from smt.phrases.table import Matches, Options, Phrases
+from smt.runtime.arrays import Array, Bools, Int64s
+from smt.system.oov.model import OovModel
+from smt.system.options.entries import COPIED, COPIED_FIRST, COPIED_PLAIN, Columns
+from smt.system.protect.knowledge import ALWAYS, Knowledge
+from smt.system.source import Source
+
+_BATCH = 1000  # Words that are guessed at together. It bounds the memory.
+
+
+@dataclass(frozen=True)
+class UnknownWords:
+    source: Source
+    knowledge: Knowledge
+    oov: OovModel | None
+    columns: Columns
+
+    def options(self, wanted: Bools, guessable: Bools) -> Iterator[Options]:
+        """For each `wanted` token a copy and, if it is `guessable`, the guesses."""
+        tokens = np.flatnonzero(wanted)
+        for start in range(0, len(tokens), _BATCH):
+            batch = tokens[start : start + _BATCH]
+            owners, phrases = zip(*self._kinds(batch, guessable[batch]))
+            owned = np.concatenate(owners)
+            matches = Matches(batch, np.ones_like(batch), np.bincount(owned))
+            yield Options(matches, Phrases.join(phrases).take(np.argsort(owned, kind="stable")))
+
+    def _kinds(self, tokens: Int64s, guessable: Bools) -> Iterator[tuple[Array, Phrases]]:
+        """Each kind of option, with its words' numbers. A negator just becomes the target's own."""
+        source, every = self.source, np.arange(len(tokens))
+        words = source.corpus.spellings(tokens)
+        copies, ordinary = self._copies(words), np.ones(len(tokens), np.bool_)
+        if plain := self.knowledge.target.plain_negator:
+            for n in np.flatnonzero(source.negations[tokens] == ALWAYS).tolist():
+                if words[n] in self.knowledge.source.negators:
+                    copies[n], ordinary[n] = plain, False
+        if not self.oov:
+            yield every, self.columns.phrases(copies, {COPIED: 1})
+            return
+        found = self.oov.guess(words, source.first[tokens])
+        small, lowered = found.words["ends_small"] & ordinary, found.words["lowered"] & ordinary
+        features = {COPIED: 1, COPIED_PLAIN: small, COPIED_FIRST: lowered & ~small}
+        yield every, self.columns.phrases(copies, features)
+
+        kept = np.flatnonzero((guessable & ordinary)[found.owners])
+        yield found.owners[kept], self.columns.phrases(found.texts, found.features).take(kept)
+
+        patterns, target = self.oov.patterns, self.oov.languages[1]
+        others = compress(enumerate(words), (guessable & ordinary & ~lowered).tolist())
+        fitting = [(n, option) for n, word in others for option in patterns.options(word, target)]
+        if fitting:
+            owners, options = zip(*fitting)
+            yield np.array(owners), self.columns.listed(options)
+
+    def _copies(self, words: list[str]) -> list[str]:
+        """Only a negating word is translated: "icke-linjär" is copied as "non-linjär"."""
+        text, languages = "\n".join(["", *words]), (self.knowledge.source, self.knowledge.target)
+        for own, other in zip(*(language.negating_words for language in languages)):
+            text = text.replace(f"\n{own}", f"\n{other}")
+        return text.split("\n")[1:]
