@@ -1,4 +1,5 @@
 from .classes import induce_classes as induce_classes
+from .compact.model import CompactModel as CompactModel
 from .estimation.training import train_ngram as train_ngram
 from .evaluation import Perplexity as Perplexity
 from .evaluation import perplexities as perplexities

@@ -58,6 +58,10 @@ def model_from_bundle(bundle: Bundle) -> LanguageModel:
         weights = bundle.settings["weights"]
         parts = (bundle.parts[f"model{number}"] for number in range(len(weights)))
         return Mixture([model_from_bundle(part) for part in parts], weights)
+    from smt.lm.compact.model import CompactModel
+
+    if kind == CompactModel.kind:
+        return CompactModel.from_bundle(bundle)
     from smt.lm.neural.architecture import require_torch
 
     require_torch()
@@ -66,12 +70,16 @@ def model_from_bundle(bundle: Bundle) -> LanguageModel:
     return NeuralModel.from_bundle(bundle)
 
 
-def check_destination(path: PathLike, inputs: Sequence[PathLike], fits_arpa: bool = True) -> None:
+def check_destination(
+    path: PathLike, inputs: Sequence[PathLike], fits_arpa: bool = True, compact: bool = False
+) -> None:
     """Refuse a place where the model cannot be saved. Call it before long work."""
     if not _is_arpa(path):
         check_model_output(path, MODEL_KIND)
         if any(Path(each).resolve() == Path(path).resolve() for each in inputs):
             raise SmtError(f"cannot write {path}: it is one of the inputs")
+    elif compact:
+        raise SmtError("ARPA has no compact form; give -o a folder's name, or leave out --compact")
     elif fits_arpa:
         check_output(path, inputs)
     else:
@@ -89,6 +97,8 @@ def save_language_model(model: LanguageModel, path: PathLike, threads: int | Non
         threads: How many to use.
     """
     checked_models([model])
+    if _is_arpa(path):
+        model = model.expanded(threads)
     check_destination(path, [], isinstance(model, NgramModel) and model.normalized)
     if _is_arpa(path) and isinstance(model, NgramModel):
         from smt.lm.ngram.arpa import write_arpa

@@ -54,6 +54,18 @@ class LanguageModel(ABC):
     def _own_bundle(self) -> Bundle:
         """What this kind of model stores besides its vocabulary and splitter."""
 
+    def _check_ids(self, words: Int32s) -> None:
+        if words.min(initial=0) < 0 or words.max(initial=0) > self.unknown:
+            raise ValueError("these are not this model's word ids; see `ids_of`")
+
+    def expanded(self, threads: int | None = None) -> "LanguageModel":
+        """A compact n-gram model in the form that the decoder reads. Any other is itself.
+
+        Args:
+            threads: How many to use.
+        """
+        return self
+
     def ids_of(self, vocabulary: Vocabulary) -> Int32s:
         """This model's id for each word of another vocabulary."""
         return ids_in(self.vocabulary, vocabulary)

@@ -8,6 +8,7 @@ from typing import Any
 
 from smt.formats.lines import is_regular
 from smt.formats.word_lists import read_tags, read_words
+from smt.lm.compact.model import CompactModel
 from smt.lm.estimation.pruning import Pruning
 from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, parameter_named
 from smt.lm.estimation.training import train_ngram
@@ -31,7 +32,7 @@ from smt.text.splitter import CHARACTERS, WORDS, Splitter, check_one_split
 
 # The options that only some models have.
 _OPTIONS_OF = {
-    "ngram": {"order", "smoothing", "alpha", "lambda", "discount", "prune"},
+    "ngram": {"order", "smoothing", "alpha", "lambda", "discount", "prune", "compact"},
     "log-linear": {"epochs", "features", "tags"},
     "feed-forward": {"epochs", "hidden", "order"},
     "rnn": {"epochs", "hidden"},
@@ -49,6 +50,7 @@ def train(
     lambda_: float | None = None,
     discount: float | None = None,
     prune: Sequence[int] | None = None,
+    compact: bool = False,
     dev: Text | None = None,
     vocabulary: PathLike | Iterable[str] | None = None,
     max_words: int | None = None,
@@ -72,6 +74,7 @@ def train(
         smoothing: The smoother's name. By default "modified-kneser-ney".
         alpha, lambda_, discount: The smoother's parameter. If not given, it is tuned on any `dev`.
         prune: From unigrams up, the largest count to drop. The last value repeats.
+        compact: Give an n-gram model as a `CompactModel`.
         dev: Held-out text, for tuning or for stopping early.
         vocabulary, max_words: The words to know, or a file of them; or how many frequent ones.
         hidden, epochs: The size of a network's hidden layer, and the most passes over the text.
@@ -86,6 +89,7 @@ def train(
     templates = tuple(listed(features or (), "a list of features"))
     shape = _given(order=order, hidden=hidden, features=templates or None)
     others = _given(smoothing=smoothing, prune=prune, epochs=epochs, tags=tags, **parameters)
+    others |= _given(compact=compact or None)
     expect_choice(model, "model", _OPTIONS_OF)
     if foreign := {*shape, *others} - _OPTIONS_OF[model]:
         raise SmtError(f"--{min(foreign)} does not apply to --model {model}")
@@ -112,7 +116,7 @@ def train(
         shared["splitter"] = Splitter.for_raw_text(corpus, language)
     if architecture:
         return train_neural(corpus, architecture, epochs=epochs, tags=tagged, seed=seed, **shared)
-    return train_ngram(
+    trained = train_ngram(
         corpus,
         smoothing=smoothing,
         parameter=parameter,
@@ -121,6 +125,7 @@ def train(
         **shape,
         **shared,
     )
+    return CompactModel.of(trained, threads) if compact else trained
 
 
 @checkpointed

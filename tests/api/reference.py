@@ -17,12 +17,13 @@ MODULES = [smt, smt.align, smt.align.merge, smt.lm, smt.evaluate, smt.documents]
 RESULTS = {
     "Aligner", "Alignment", "Comparison", "Corpus", "LanguageModel", "LinkScore", "Links",
     "NgramModel", "ParallelCorpus", "Perplexity", "Scores", "SmtError", "Step", "Translation",
-    "Translator", "WordTable",
+    "Translator", "WordTable", "CompactModel",
 }  # fmt: skip
 # Members that only the package itself uses. Any other is public, and must be documented.
 INTERNAL = {
     "Aligner": "source target stream",
     "Alignment": "join",
+    "CompactModel": "token_log_probabilities next_log_probabilities expanded",
     "Comparison": "most_disputed sentences tokens lengths",
     "Corpus": "from_blocks join take in_ids_of spellings word_counts with_sentences respelt",
     "Glossary": "terms_in",

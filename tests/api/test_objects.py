@@ -55,6 +55,7 @@ def cases(translator, folder):
         "Alignment": (lambda: aligner().explain(SV, EN), lambda each: each.links),
         "AlignmentGrid": (lambda: comparison().grid(1), lambda each: each.svg()),
         "Architecture": (lm.Architecture, vars),
+        "CompactModel": (lambda: lm.CompactModel.of(ngrams()), scores),
         "Comparison": (comparison, evaluate.text_summary),
         "Corpus": (lambda: smt.Corpus.from_lines(SV), list),
         "DocumentTranslator": (

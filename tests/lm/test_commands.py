@@ -33,6 +33,7 @@ def lm(smt):
     [
         *(f"--smoothing {name} --dev text.en" for name in SMOOTHERS),
         "--characters --order 8",
+        "--compact --tokenize",
         "--tokenize --prune 0,1 --max-words 5",
         "--smoothing interpolation --lambda 0.5 --order 1",
         "--model log-linear --features word1,suffix1+tag2 --epochs 1",
@@ -202,3 +203,17 @@ def test_fallback_discounts_and_what_kenlm_cannot_read_get_a_line(smt, options, 
     err = smt("lm", "train", "-", *options.split(), stdin=b"a b\na c\n").err
     assert err.count("fallback discounts (0.5, 1.0, 1.5)") == fallback
     assert err.count("cannot read a model of order 1") == kenlm
+
+
+def test_converting_to_the_compact_form_and_back(lm, smt):
+    lm("train text.en -o lm.arpa")
+    lm("convert lm.arpa -o compact --compact")
+    lm("convert compact -o whole")
+    assert [load_language_model(name).kind for name in ("compact", "whole")] == [
+        "compact n-gram",
+        "n-gram",
+    ]
+    assert lm("score compact text.en") == lm("score whole text.en") == lm("score lm.arpa text.en")
+    refusal = smt("lm", "convert", "whole", "-o", "other.arpa", "--compact")
+    assert refusal.status == 2
+    assert "ARPA has no compact form" in refusal.err

@@ -6,6 +6,7 @@ import pytest
 from smt.formats.word_lists import read_tags, read_words
 from smt.lm import (
     Architecture,
+    CompactModel,
     Mixture,
     NgramModel,
     load_language_model,
@@ -39,7 +40,7 @@ def use(tmp_path):
     def load_and_ask(path):
         model = load_language_model(path, threads=1)
         ask(model)
-        if isinstance(model, NgramModel):
+        if isinstance(model, NgramModel | CompactModel):
             save_language_model(model, tmp_path / "again.arpa", 1)
             ask(load_language_model(tmp_path / "again.arpa", threads=1))
             ask(mix_models([model, model], [1, 2], 1))
@@ -52,6 +53,11 @@ def test_an_ngram_model(use, tmp_path, name):
     model = train_ngram(TEXT, 3, splitter=Splitter.for_raw_text(TEXT, "en"))
     save_language_model(model, tmp_path / name)
     (fuzz_model if name == "lm" else fuzz_file)(use, tmp_path / name, tmp_path, cases=200)
+
+
+def test_a_compact_model(use, tmp_path):
+    save_language_model(CompactModel.of(train_ngram(TEXT, 3)), tmp_path / "lm")
+    fuzz_model(use, tmp_path / "lm", tmp_path, cases=200)
 
 
 def test_a_mixture(use, tmp_path):

@@ -25,6 +25,7 @@ _NEW_MODEL = option("--output -o LM", "A model folder, or an ARPA file if it end
 _DEV = option("TEXT", "Held-out text to tune on.")
 _LANGUAGE = option("LANG", "The text's language, for --tokenize and bilingual files.")
 _CHARACTERS = flag("--characters", "Model characters, not words.")
+_COMPACT = flag("--compact", "Store n-grams in a sixth of the space, with rounded weights.")
 _SEED = option("N", "The random seed.", 0, min=0)
 
 
@@ -45,6 +46,7 @@ def train(
     prune: str | None = option(
         "N,N...", "The largest count to drop, from unigrams up, as in 0,0,1."
     ),
+    compact: bool = _COMPACT,
     dev: Path | None = _DEV,
     vocabulary: Path | None = option("FILE", "Know exactly these words."),
     max_words: int | None = option("N", "Know only the most frequent words."),
@@ -69,7 +71,7 @@ def train(
     from smt.runtime.workspace import workspace
 
     inputs = [*texts, *filter(None, [dev, vocabulary, tags])]
-    check_destination(output, inputs, model == "ngram" and smoothing != STUPID_BACKOFF)
+    check_destination(output, inputs, model == "ngram" and smoothing != STUPID_BACKOFF, compact)
     with workspace(output, inputs=inputs, memory=memory, scheduler=scheduler):
         options["prune"] = _numbers("--prune", prune, int) if prune else None
         options["features"] = features.split(",") if features else None
@@ -113,17 +115,20 @@ def mix(
 def convert(
     model: Path = _MODEL,
     output: Path = _NEW_MODEL,
+    compact: bool = _COMPACT,
     encoding: str | None = shared.ENCODING,
     threads: int | None = shared.THREADS,
     memory: str | None = shared.MEMORY,
 ) -> None:
-    """Turn an ARPA file into a model folder, which opens at once, or the reverse."""
+    """Convert between ARPA files, model folders, which open at once, and compact folders."""
+    from smt.lm.compact.model import CompactModel
     from smt.lm.loading import check_destination, load_language_model, save_language_model
     from smt.runtime.workspace import workspace
 
-    check_destination(output, [model])
+    check_destination(output, [model], compact=compact)
     with workspace(output, memory=memory):
         loaded = load_language_model(model, encoding, threads)
+        loaded = CompactModel.of(loaded, threads) if compact else loaded.expanded(threads)
         save_language_model(loaded, output, threads)
     log.info("Saved %s: %s", output, loaded)
 

@@ -40,7 +40,7 @@ def map_ngrams(
     tables = model.tables
 
     def expand(last_state: int, contexts: _Contexts) -> tuple[Result, int, _Contexts]:
-        size = _count_arcs(tables, contexts.states)
+        size = count_arcs(tables, contexts.states)
         rows = np.empty((size, contexts.rows.shape[1] + 1), np.int32)
         listing = Listing(rows, *np.zeros((2, size), np.float32))
         longer = _Contexts(np.empty_like(rows), np.empty(size, np.uint32))
@@ -70,7 +70,7 @@ def _runs(frontier: _Contexts) -> Iterator[_Contexts]:
 
 
 @kernel
-def _count_arcs(tables: Tables, states: States) -> int:
+def count_arcs(tables: Tables, states: States) -> int:
     arcs = 0
     for each in range(len(states)):
         prefetch(tables.keys, states[min(each + AHEAD, len(states) - 1)])

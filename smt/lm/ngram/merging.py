@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from smt.lm.compact.model import CompactModel
 from smt.lm.mixing import Mixture
 from smt.lm.model import LanguageModel
 from smt.lm.ngram.index import Located, NgramIndex, Weights
@@ -41,13 +42,13 @@ def mix_models(
         mixture = Mixture(models, given)
     else:
         mixture = Mixture(models).fit(read_monolingual(given), job)
-    backs_off = all(isinstance(model, NgramModel) for model in mixture.models)
+    backs_off = all(isinstance(model, NgramModel | CompactModel) for model in mixture.models)
     return merged(mixture, job) if backs_off else mixture
 
 
 def merged(mixture: Mixture, job: Job = SERIAL) -> NgramModel:
     """Exact for the n-grams that any of these n-gram models lists, and close elsewhere."""
-    models = cast(list[NgramModel], mixture.models)
+    models = cast(list[NgramModel], [model.expanded(job.threads) for model in mixture.models])
     # The models are read at random, and so is the merged one, which may be as large again.
     size = sum(model.cells.nbytes for model in models)
     job.require_memory(2 * size, "merging the language models", "mix smaller ones")

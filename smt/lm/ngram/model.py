@@ -88,10 +88,6 @@ class NgramModel(LanguageModel):
         line = np.frombuffer(block_of([sentence]), np.uint8)
         return _score_line(self.tables, self.vocabulary.table, self.unknown, self.start_state, line)
 
-    def _check_ids(self, words: Int32s) -> None:
-        if words.min(initial=0) < 0 or words.max(initial=0) > self.unknown:
-            raise ValueError("these are not this model's word ids; see `ids_of`")
-
     def _own_bundle(self) -> Bundle:
         return Bundle({"sizes": self.sizes}, {"cells": self.cells})
 

@@ -63,6 +63,8 @@ def train_translator(
     check_choices(system, aligner)
     if lm is not None and mono:
         raise SmtError("--lm replaces the model that --mono would add to; give only one of them")
+    if isinstance(lm, LanguageModel):
+        lm = lm.expanded(threads)
     if lm is not None and not (isinstance(lm, NgramModel) and lm.splitter.unit != "characters"):
         raise SmtError("--lm takes an n-gram model of words; give any other kind to --rescore")
     phrase_based = system == "phrase"

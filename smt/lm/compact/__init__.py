@@ -1,0 +1,1 @@
+"""N-gram models in about four bytes an n-gram."""
