@@ -160,11 +160,13 @@ class PhraseTable:
         counts = self.offsets[phrases + 1] - first
         return Options(Matches(starts, lengths, counts), self.entries.take(ranges(first, counts)))
 
-    def pruned(self, longest: int, translations: int) -> "PhraseTable":
-        """The source phrases up to this length, each with its first few entries."""
-        kept = np.flatnonzero(self.sources.lengths <= longest)
+    def pruned(self, keep: Bools, translations: int) -> "PhraseTable":
+        """The source phrases to `keep`, each with its first few entries, in the NARROW types."""
+        kept = np.flatnonzero(keep)
         counts = np.minimum(np.diff(self.offsets)[kept], translations)
-        entries = self.entries.take(ranges(self.offsets[kept], counts))
+        *targets, links, features, reordering = self.entries.take(ranges(self.offsets[kept], counts))
+        scores = features.astype(NARROW[1]), reordering.astype(NARROW[1])
+        entries = Phrases(*targets, links.astype(NARROW[0]), *scores)
         return PhraseTable.of(self.names, self.sources.take(kept), counts, entries)
 
     def to_bundle(self) -> Bundle:

@@ -20,11 +20,13 @@ from smt.decode.features.language_model import LanguageModels
 from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
 from smt.phrases.index import build_index, build_table
+from smt.phrases.table import PhraseTable
 from smt.runtime.arrays import Float64s, Int64s
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import SERIAL
 from smt.system.oov.dictionary import Sense
 from smt.text.corpus import Corpus
+from smt.text.parallel import ParallelCorpus
 from smt.text.vocabulary import Vocabulary
 
 SHORTEST = 5
@@ -33,7 +35,8 @@ _LEAST_PAIRS = 200
 _MOST_WORDS = 60_000
 _ENDING = 3
 _RATE_WORTH_TRYING = 0.05
-_LONGEST_PIECE, _SPELLINGS_OF_A_PIECE = 5, 4
+_SHORT_PIECE, _LONGEST_PIECE, _SPELLINGS_OF_A_PIECE = 3, 5, 4
+_ORDER, _PRUNING = 6, (0, 0, 0, 1)
 _BEAM, _SPELLINGS = Beam(3, 7), 5
 _WEIGHTS = {
     "phrase reverse": 0.3,
@@ -67,10 +70,8 @@ class Cognates:
     @classmethod
     def learn(cls, dictionary: dict[str, list[Sense]], target: Vocabulary) -> "Cognates | None":
         """None where the languages share too few words."""
-        # Translating needs none of these, and starts sooner without them.
+        # Translating starts sooner without it.
         from smt.lm.estimation.training import train_ngram
-        from smt.phrases.linked import linked_sides
-        from smt.text.parallel import ParallelCorpus
 
         pairs, links = [], []
         seen: Counter[str] = Counter()
@@ -87,11 +88,10 @@ class Cognates:
         alike = Counter(word[-_ENDING:] for word, _ in pairs)
         rates = {ending: round(count / (seen[ending] + 2), 2) for ending, count in alike.items()}
         corpus = ParallelCorpus.from_lines(*(map(_letters, side) for side in zip(*pairs)))
-        table = build_table(
-            build_index(*linked_sides(corpus, Links.of(links), SERIAL), SERIAL), SERIAL, whole=True
-        ).pruned(_LONGEST_PIECE, _SPELLINGS_OF_A_PIECE)
+        table = _pieces(corpus, Links.of(links))
         words = dict.fromkeys(word.lower() for word in target.words if word.isalpha())
-        letters = train_ngram(Corpus.from_lines(map(_letters, words)), 6, threads=1)
+        text = Corpus.from_lines(map(_letters, words))
+        letters = train_ngram(text, _ORDER, prune=_PRUNING, threads=1)
         language = LanguageModels.of("letters", letters, corpus.target.vocabulary)
         decoder = Decoder.of(table, [Reordering(), language], _WEIGHTS, distortion_limit=0)
         return cls(corpus.source.vocabulary, corpus.target.vocabulary, decoder, rates)
@@ -134,6 +134,20 @@ class Cognates:
         decoder = Decoder.from_bundle(bundle.parts["decoder"], len(source), len(target))
         rates = {ending: float(rate) for ending, rate in bundle.settings["rates"].items()}
         return cls(source, target, decoder, rates)
+
+
+def _pieces(corpus: ParallelCorpus, links: Links) -> PhraseTable:
+    """A long piece that occurs only once is left out: most are, and short ones can make it up."""
+    from smt.phrases.linked import linked_sides
+
+    index = build_index(*linked_sides(corpus, links, SERIAL), SERIAL)
+    table = build_table(index, SERIAL, whole=True)
+    text = "\n".join(corpus.source.vocabulary.spell(corpus.source.sentences)).replace(" ", "")
+    sizes = range(_SHORT_PIECE + 1, _LONGEST_PIECE + 1)
+    counts = Counter(text[at : at + size] for size in sizes for at in range(len(text)))
+    pieces = corpus.source.vocabulary.spell(table.sources)
+    common = np.array([counts[piece.replace(" ", "")] > 1 for piece in pieces])
+    return table.pruned(common | (table.sources.lengths <= _SHORT_PIECE), _SPELLINGS_OF_A_PIECE)
 
 
 def _can_respell(word: str) -> bool:
