@@ -82,9 +82,10 @@ def _read(given: Corpora, threads: int | None) -> tuple[ParallelCorpus, Parts, L
         first, leading = documents_apart(given.first, given.encoding)
         given, documents = given._replace(first=first), leading + documents
     given, named = given._replace(more=more), []
-    source, target = map(code_of, given.labels)
     if not documents or isinstance(given.first, ParallelCorpus) or given.first or given.more:
         (source, target), named = given.languages(), given.read_each()
+    else:
+        source, target = map(code_of, given.labels)
     for paths in documents:
         from smt.documents.pairing.pairing import pair
 

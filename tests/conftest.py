@@ -31,12 +31,16 @@ def own_memory_budget(monkeypatch):
     monkeypatch.setattr("smt.runtime.memory._held", {})
 
 
+if "SMT_DATA" in os.environ:  # Some tests change the working folder.
+    os.environ["SMT_DATA"] = str(Path(os.environ["SMT_DATA"]).resolve())
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real corpora and other tools' files."""
     if "SMT_DATA" not in os.environ:
         pytest.skip("needs real data: set SMT_DATA to its folder")
-    return Path(os.environ["SMT_DATA"]).resolve()
+    return Path(os.environ["SMT_DATA"])
 
 
 class Outcome(NamedTuple):

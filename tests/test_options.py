@@ -18,7 +18,7 @@ class Reached(Exception):
     ("command", "api", "off"),
     [
         (align.align, "smt.align.files.align_files", ""),
-        (translation.train, "smt.system.training.pipeline.train", "memory scheduler"),
+        (translation.train, "smt.training.train", "memory scheduler"),
         (lm.train, "smt.lm.training.train", "memory scheduler"),
         (compare.compare, "smt.evaluate.alignment.compare.compare_links", "as_csv train corpus"),
         (compare.show, "smt.evaluate.alignment.compare.compare_links", ""),
