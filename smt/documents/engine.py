@@ -7,6 +7,7 @@ from smt.documents.assembly import MisplacedLiteral, assemble, joined
 from smt.documents.document import Passage
 from smt.documents.layout import Layout, lay_out, nodes_of, parted
 from smt.documents.memory.entries import Memory
+from smt.documents.memory.fuzzy import FuzzyMatcher, Plan, Query
 from smt.documents.memory.match import fitted
 from smt.documents.nodes import Break, Literal
 from smt.documents.prose import has_letters
@@ -24,7 +25,6 @@ PASSAGES_AT_ONCE = 20_000
 _SENTENCES_REMEMBERED = 20_000
 _MOST_IN_ENTRY = 4  # Sentences, in a memory's entry that matches a part of a passage.
 
-Plan = dict[Span, Translation | None]  # Each sentence, with its match in the memory if it has one.
 Work = list[tuple[Passage, Layout]]
 
 
@@ -39,6 +39,8 @@ class Tally:
     unknown: int = 0
     segments: int = 0  # Lines, paragraphs, cells or messages.
     flagged: int = 0  # The segments that have a warning.
+    repaired: int = 0  # The sentences that are from fuzzy matches.
+    percents: int = 0  # The sum of those matches'.
 
     def add(self, text: str, sentences: Sequence[tuple[Span, Draft]]) -> None:
         """Count one segment."""
@@ -47,6 +49,8 @@ class Tally:
             if draft.remembered:
                 self.from_memory += 1
                 continue
+            self.repaired += draft.percent > 0
+            self.percents += draft.percent
             flagged = flagged or draft.flagged
             words = len(text[start:end].split())
             self.words += words
@@ -58,6 +62,9 @@ class Tally:
 
     def __str__(self) -> str:
         memory = f", {self.from_memory:,} by the memory" if self.from_memory else ""
+        if self.repaired:
+            mean = self.percents // self.repaired
+            memory += f", {self.repaired:,} from fuzzy matches ({mean}% alike on average)"
         direction = " from {} into {}".format(*self.languages) if all(self.languages) else ""
         share = self.unknown / max(self.words, 1)
         unknown = f"; {share:.1%} of words were unknown ({self.unknown:,} of {self.words:,})"
@@ -81,12 +88,17 @@ class Engine:
         """Menus and footers are translated once, until the model learns or forgets."""
         self._drafts = Remembered(self._draft_anew, _SENTENCES_REMEMBERED)
         self._translations = Remembered(self._translate_anew, _SENTENCES_REMEMBERED)
-        self._learnt = learnt
+        self._learnt, self._fuzzy = learnt, None
+        if self._memory and self._memory.fuzzy < 100 and isinstance(self.model, Translator):
+            self._fuzzy = FuzzyMatcher(self._memory, self.model, self.settings, learnt)
+
+    def _catch_up(self) -> None:
+        if (learnt := self._course.now()) is not self._learnt:
+            self._start_afresh(learnt)
 
     def translate(self, passages: Sequence[Passage], assessed: bool) -> None:
         """Give each passage its target and, if it is to be `assessed`, its assessment."""
-        if (learnt := self._course.now()) is not self._learnt:
-            self._start_afresh(learnt)
+        self._catch_up()
         for start in range(0, len(passages), PASSAGES_AT_ONCE):
             batch = passages[start : start + PASSAGES_AT_ONCE]
             plain: Work = []
@@ -103,13 +115,19 @@ class Engine:
 
     def explain(self, lines: Sequence[str]) -> list[list[Translation]]:
         """The best translations of each line, taken whole."""
-        memory, target_of = self._memory, self._course.now().target_of
+        self._catch_up()
+        memory, target_of = self._memory, self._learnt.target_of
         known = [
             memory.find(line, {}) if memory and not target_of(line) else None for line in lines
         ]
         new = [line for line, found in zip(lines, known) if found is None]
+        repaired = self._fuzzy.translations([*map(Query, new)]) if self._fuzzy else {}
+        new = [line for line in new if Query(line) not in repaired]
         answers = iter(self.model.explain(new, self.settings) if new else ())
-        results = [[found] if found else next(answers) for found in known]
+        results = [
+            [found] if found else repaired.get(Query(line)) or next(answers)
+            for line, found in zip(lines, known)
+        ]
         for line, translations in zip(lines, results):
             if line.strip():
                 self.tally.add(line, [((0, len(line)), Draft.of(line, translations[0]))])
@@ -215,6 +233,8 @@ class Engine:
         """Text with no markup and no assessment has no use for links or confidence."""
         texts = [layout.text for _, layout in work]
         plans = [self._plan(layout, passage.context) for passage, layout in work]
+        if self._fuzzy:
+            self._fuzzy.fill([layout for _, layout in work], texts, plans)
         recent = self._drafts(_unmatched(texts, plans))
         for (passage, _), text, plan in zip(work, texts, plans):
             done = []
@@ -228,6 +248,8 @@ class Engine:
         """Translate and assemble; return the passages whose literals went astray."""
         plans = [make_plan(layout, passage.context) for passage, layout in work]
         texts = [parted(layout) for _, layout in work]
+        if self._fuzzy and make_plan == self._plan:
+            self._fuzzy.fill([layout for _, layout in work], texts, plans)
         recent = self._translations(_unmatched(texts, plans))
         failed = []
         for (passage, layout), text, plan in zip(work, texts, plans):

@@ -38,7 +38,7 @@ class DocumentTranslator:
     Args:
         model: A translator, from `smt.train` or `smt.Translator.load`.
         settings: How to search. With `nbest` or `pretokenized`, each line is one sentence.
-        memory: A `Memory`, whose matches bypass the model.
+        memory: A `Memory`, whose exact matches bypass the model. Its fuzzy ones are repaired.
         encoding: That of input that is not UTF-8, as for `--encoding`.
         columns: The columns to translate in a table, by heading or by number from 1.
         paragraphs: Join the hard-wrapped lines of plain text.

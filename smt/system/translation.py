@@ -49,6 +49,19 @@ class Phrase(NamedTuple):
     examples: list[Example]
 
 
+class Match(NamedTuple):
+    """An entry of a translation memory that is like a sentence, but not the same.
+
+    Args:
+        percent: How alike they are, by word-level edit distance; at most 99.
+        source, target: The entry.
+    """
+
+    percent: int
+    source: str
+    target: str
+
+
 @dataclass(frozen=True)
 class Translation:
     """One of the results of `Translator.explain`.
@@ -64,6 +77,7 @@ class Translation:
         confidence: From 0 to 1: its expected chrF / 100 against a person's translation.
         warnings: What to check, in the order of the source.
         phrases: Its pieces, if `Settings.examples` asks for them.
+        match: The fuzzy match that it was repaired from, if any.
     """
 
     text: str
@@ -76,6 +90,7 @@ class Translation:
     confidence: float = 1.0
     warnings: list[Doubt] = field(default_factory=list)
     phrases: list[Phrase] = field(default_factory=list)
+    match: Match | None = None
 
     def __repr__(self) -> str:
         return f"<Translation {self.text!r}, score {self.score:.2f}>"
@@ -88,9 +103,13 @@ class Draft(NamedTuple):
     unknown: list[str]  # The source tokens that training never saw.
     flagged: bool  # It has a warning.
     remembered: bool = False  # It is from a translation memory.
+    percent: int = 0  # Of the fuzzy match that it is from.
 
     @classmethod
     def of(cls, sentence: str, translation: Translation) -> "Draft":
         unknown = [sentence[slice(*translation.source_spans[n])] for n in translation.unknown]
-        remembered = "memory" in translation.features
-        return cls(translation.text, unknown, bool(translation.warnings), remembered)
+        origin = (
+            "memory" in translation.features,
+            translation.match.percent if translation.match else 0,
+        )
+        return cls(translation.text, unknown, bool(translation.warnings), *origin)

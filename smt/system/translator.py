@@ -1,7 +1,7 @@
 """A whole translator: raw sentences in, raw sentences out."""
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
@@ -26,6 +26,8 @@ from smt.system.adapt.batch import Lesson, Pupil, checked_pairs
 from smt.system.adapt.course import Course, journal_in
 from smt.system.adapt.index import Learnt
 from smt.system.adapt.recall import DRAFTS, TEXTS, TRANSLATIONS, Form, with_recall
+from smt.system.fuzzy.examples import ExampleReader
+from smt.system.fuzzy.repair import SENTENCES_AT_ONCE, Repair
 from smt.system.migration import migrate
 from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
@@ -38,7 +40,7 @@ from smt.system.provenance import Origins, Provenance
 from smt.system.reader import SourceReader
 from smt.system.settings import MAX_BEAM, Settings
 from smt.system.source import Protector, Source
-from smt.system.translation import Draft, Translation
+from smt.system.translation import Draft, Match, Translation
 from smt.system.trust.confidence import Confidence, default_confidence
 from smt.system.trust.evidence import Examiner
 from smt.text.corpus import Corpus
@@ -94,7 +96,7 @@ class Translator:
     @property
     def weights(self) -> dict[str, float]:
         """What each of a Translation's features is multiplied by."""
-        decoder, reranker = self._models(self.course.now())
+        decoder, reranker = self._models(bool(self.course.now()))
         return (reranker or decoder).weights
 
     def translate(self, sentences: Sequence[str], settings: Settings = _DEFAULTS) -> list[str]:
@@ -119,6 +121,17 @@ class Translator:
             sentences, settings: As for `translate`.
         """
         return self._map(sentences, settings, TRANSLATIONS)
+
+    def repair(
+        self, sentences: Sequence[str], matches: Sequence[Sequence[Match]], settings: Settings
+    ) -> Iterator[list[Translation]]:
+        """As `explain`, in the wording of a memory's entries. Each sentence's closest is first."""
+        learnt, reader = self.course.now(), ExampleReader(self.options.protector, self.splitter)
+        for start in range(0, len(sentences), SENTENCES_AT_ONCE):
+            chunk = slice(start, start + SENTENCES_AT_ONCE)
+            examples = reader.read(matches[chunk], settings.pretokenized)
+            repair = Repair(reader, examples, self._rewards)
+            yield from self._search(learnt, settings, TRANSLATIONS, sentences[chunk], repair)
 
     def learn(
         self,
@@ -182,7 +195,8 @@ class Translator:
         from smt.system.search_graph import SearchGraph
 
         learnt = self.course.now()
-        decoder, beam, source = self._prepared([sentence], settings, learnt)
+        decoder = self._models(bool(learnt))[0]
+        decoder, beam, source = self._prepared([sentence], settings, learnt, decoder)
         problem = self._problem(source, output := OutputWords(self.target), learnt)
         return SearchGraph.of(decoder.run(problem, beam, 1)[1], problem.lattice, output)
 
@@ -210,9 +224,9 @@ class Translator:
     def _rewards(self) -> Rewards:
         return Rewards.scaled_to(self.decoder.weights)
 
-    def _models(self, learnt: Learnt) -> "tuple[Decoder, Reranker | None]":
-        """With a weight for the lessons, if there are any."""
-        if not learnt:
+    def _models(self, advised: bool) -> "tuple[Decoder, Reranker | None]":
+        """With a weight for the wording of lessons and fuzzy matches, if there are any."""
+        if not advised:
             return self.decoder, self.reranker
         decoder, reranker = self._rewards.added_to(self.decoder), self.reranker
         if reranker:
@@ -221,9 +235,11 @@ class Translator:
             reranker = replace(reranker, weights={name: weights[name] for name in names})
         return decoder, reranker
 
-    def _problem(self, source: Source, output: OutputWords, learnt: Learnt) -> Problem:
+    def _problem(
+        self, source: Source, output: OutputWords, learnt: Learnt, repair: Repair | None = None
+    ) -> Problem:
         advice = Advice(learnt, self._rewards, source, output) if learnt else None
-        return self.options.problem(source, output, advice)
+        return self.options.problem(source, output, advice, repair)
 
     def beam_of(self, width: int) -> Beam:
         """Only a reranker has a use for hypotheses that are much alike."""
@@ -266,15 +282,21 @@ class Translator:
         return with_recall(lines, search, form, learnt, self.pupil, settings.pretokenized)
 
     def _search(
-        self, learnt: Learnt, settings: Settings, form: Form[Result], lines: Sequence[str]
+        self,
+        learnt: Learnt,
+        settings: Settings,
+        form: Form[Result],
+        lines: Sequence[str],
+        repair: Repair | None = None,
     ) -> list[Result]:
         provenance = self._provenance(settings.examples) if settings.examples else None
-        decoder, beam, source = self._prepared(lines, settings, learnt)
-        reranker, wanted = None if settings.direct else self._models(learnt)[1], settings.nbest
+        decoder, reranker = self._models(bool(learnt or repair))
+        decoder, beam, source = self._prepared(lines, settings, learnt, decoder)
+        reranker, wanted = None if settings.direct else reranker, settings.nbest
         if reranker and settings.search == "beam":
             wanted = max(wanted, reranker.candidates)
         output = OutputWords(self.target)
-        problem = self._problem(source, output, learnt)
+        problem = self._problem(source, output, learnt, repair)
         found = decoder.search(problem, beam, wanted)
         if reranker:
             found = reranker.rerank(found, source.text, output, settings.nbest)
@@ -302,7 +324,7 @@ class Translator:
         return Provenance(self.decoder.index, self.origins, vocabularies, examples)
 
     def _prepared(
-        self, lines: Sequence[str], settings: Settings, learnt: Learnt
+        self, lines: Sequence[str], settings: Settings, learnt: Learnt, decoder: Decoder
     ) -> tuple[Decoder, Beam, Source]:
         beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
         _check_characters(lines)
@@ -313,7 +335,6 @@ class Translator:
             lines, settings.pretokenized, settings.glossary, native
         )
         _check_length(source.text.lengths.max(), beam)
-        decoder = self._models(learnt)[0]
         if settings.direct:
             weights = dict.fromkeys(decoder.weights, 0.0) | self.direct_weights
             decoder = replace(decoder, weights=weights)

@@ -31,14 +31,14 @@ INTERNAL = {
     "expect_raw_text encode encode_block",
     "Links": "join arrays extents between take only checked",
     "MarkedLinks": "all_sure room_for filled join size arrays take only inverted shifted ordered",
-    "Memory": "verbatim find",
+    "Memory": "verbatim find similar",
     "Mixture": "fit token_log_probabilities next_log_probabilities",
     "NgramModel": "token_log_probabilities next_log_probabilities score",
     "ParallelCorpus": "from_blocks join take where",
     "Perplexity": "of",
     "Recipe": "is_dense",
     "Splitter": "for_raw_text for_known_words split join",
-    "Translator": "options examiner beam_of drafts",
+    "Translator": "options examiner beam_of drafts repair",
 }
 
 INTRODUCTION = """\

@@ -60,7 +60,7 @@ def test_spans_point_into_the_plain_text_of_the_segment(model):
 def test_the_table():
     review("r.tsv", "<p>Kör <code>ls</code>-okänd nu<p>Hej du.")
     assert [row.split("\t") for row in Path("r.tsv").read_text("utf-8").splitlines()] == [
-        ["sv", "en", "origin", "confidence", "warnings", "file", "draft"],
+        ["sv", "en", "origin", "confidence", "warnings", "file", "draft", "match"],
         [
             "Kör ls-okänd nu",
             "KÖR ls-OKÄND NU",
@@ -69,8 +69,9 @@ def test_the_table():
             "copied “okänd” → “OKÄND”: never seen",
             "a.html",
             stamp_of("KÖR ls-OKÄND NU"),
+            "",
         ],
-        ["Hej du.", "Hi there.", "memory", "1.00", "", "a.html", ""],
+        ["Hej du.", "Hi there.", "memory", "1.00", "", "a.html", "", ""],
     ]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from smt.documents.review.assessment import Assessment
 from smt.documents.review.bilingual import write_bilingual
-from smt.system.translation import Doubt
+from smt.system.translation import Doubt, Match
 from tests.evaluate.test_report import MARKUP
 
 SEGMENTS = [
@@ -45,6 +45,11 @@ def open_review(browser, tmp_path):
 
 def listed(page):
     return [int(number[1:]) for number in page.locator(".about b").all_inner_texts()]
+
+
+def test_a_fuzzy_match_is_shown_as_text(open_review):
+    page = open_review([SEGMENTS[2]._replace(matches=[Match(75, "<i>Linux</i>", "<b>fri")])])
+    assert page.inner_text(".match") == "75% match: <i>Linux</i> → <b>fri"
 
 
 def test_doubtful_words_are_marked_on_both_sides_with_their_reasons(open_review):

@@ -88,6 +88,7 @@ def translate(
     tm: list[Path] | None = option(
         "FILE", "A translation memory; or a document, and then its translation."
     ),
+    fuzzy: int = option("PERCENT", "Repair --tm's matches this close; 100 for exact only.", 50),
     bilingual: Path | None = option(
         "FILE", "Also write both sides, with confidence and warnings, to a .tsv, .tmx or .html."
     ),
@@ -134,7 +135,7 @@ def translate(
     documents = DocumentTranslator(
         translator,
         settings,
-        memory=Memory(remembered(tm, translator, encoding, threads)) if tm else None,
+        memory=Memory(remembered(tm, translator, encoding, threads), fuzzy=fuzzy) if tm else None,
         encoding=encoding,
         columns=[name.strip() for names in columns or [] for name in names.split(",")],
         paragraphs=paragraphs,

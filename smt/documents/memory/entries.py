@@ -1,13 +1,16 @@
 """A translation memory: sentences with approved translations."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 from unicodedata import normalize
 
+from smt.documents.memory.index import Index
 from smt.documents.memory.match import Entry, filled, fitted, lone_codes
+from smt.documents.prose import has_letters
 from smt.formats.bitext.units import Segment
-from smt.runtime.errors import expect, expect_list
-from smt.system.translation import Translation
+from smt.runtime.errors import expect, expect_integer, expect_list
+from smt.system.translation import Match, Translation
 
 _CODE = " \ufffc "  # In a key, a code that stands alone.
 _IN = "\x04"  # Between a context and a key. With nothing before it, any context.
@@ -15,14 +18,17 @@ _MOST_LITERALS_TRIED = 5
 
 
 class Memory:
-    """A translation memory. A match is exact, apart from white space and inline markup.
+    """A translation memory. An exact match may differ in white space and inline markup.
 
     Args:
         pairs: (source, target) strings, as `smt.read_pairs` gives. Of a source's entries, the
             last in the same context counts, or else the last with no context, or else the last.
+        fuzzy: The least similarity, in percent, of a match to repair. 100 takes only exact ones.
     """
 
-    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, pairs: Iterable[tuple[str, str]], *, fuzzy: int = 50) -> None:
+        expect_integer(fuzzy, "the least similarity of a fuzzy match", 1, 100)
+        self.fuzzy = fuzzy
         expect_list(pairs, wanted := "(source, target) pairs, as smt.read_pairs gives them")
         self._entries: dict[str, Entry] = {}
         self._less_codes: dict[str, Entry] = {}  # For text that lacks an entry's images or breaks.
@@ -68,6 +74,27 @@ class Memory:
                 if found := fitted(entry, sentence, literals, markup):
                     return found
         return None
+
+    def similar(self, sentences: Sequence[str]) -> list[list[Match]]:
+        """Each sentence's fuzzy match, if it has one, and then entries that help to repair it."""
+        if not sentences:
+            return []
+        keys, index = self._indexed
+        return [
+            [self._match(percent, keys[entry]) for percent, entry in found]
+            for found in index.similar([normalize("NFC", each) for each in sentences], self.fuzzy)
+        ]
+
+    @cached_property
+    def _indexed(self) -> tuple[list[str], Index]:
+        """Made when a sentence first lacks an exact match."""
+        worded = (key for key, (_, target) in self._entries.items() if has_letters(target))
+        keys = [key for key in worded if key.find(_IN) < 1]
+        return keys, Index(keys)
+
+    def _match(self, percent: int, key: str) -> Match:
+        source = _key(key.removeprefix(_IN).replace(_CODE.strip(), ""))
+        return Match(min(percent, 99), source, _key(normalize("NFC", self._entries[key][1])))
 
     def _entry(self, text: str, context: str) -> Entry | None:
         key = _key(text)

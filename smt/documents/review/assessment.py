@@ -1,14 +1,14 @@
 """How far a segment can be trusted, gathered from the translations of its sentences."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from smt.documents.layout import Layout
 from smt.documents.projection import Stretch
 from smt.documents.prose import plain_text
-from smt.system.translation import Doubt, Span, Translation
+from smt.system.translation import Doubt, Match, Span, Translation
 
 Origin = Literal["memory", "machine", "both", "aligned"]
 
@@ -22,10 +22,17 @@ class Assessment(NamedTuple):
     confidence: float = 1.0
     warnings: Sequence[Doubt] = ()
     context: str = ""
+    matches: Sequence[Match] = ()  # Those that its sentences were repaired from.
 
     @classmethod
     def of_line(cls, line: str, best: Translation) -> "Assessment":
-        return cls(line, best.text, origin_of([best]), best.confidence, best.warnings)
+        trust = origin_of([best]), best.confidence, best.warnings
+        return cls(line, best.text, *trust, matches=[best.match] if best.match else ())
+
+    def entries(self) -> list[str]:
+        """Each fuzzy match on one line."""
+        lines = (f"{percent}% “{source}” → “{target}”" for percent, source, target in self.matches)
+        return [" ".join(line.split()) for line in lines]
 
     def described(self) -> list[str]:
         """Each warning on one line, with the words that it concerns."""
@@ -38,12 +45,16 @@ class Assessment(NamedTuple):
 
     def notes(self) -> list[str]:
         """All of it, for the comments of a catalogue."""
-        return [f"origin {self.origin}, confidence {self.confidence:.2f}", *self.described()]
+        origin = f"origin {self.origin}, confidence {self.confidence:.2f}"
+        return [origin, *(f"match {entry}" for entry in self.entries()), *self.described()]
 
 
-def origin_of(translations: Iterable[Translation]) -> Origin:
+def origin_of(translations: Sequence[Translation]) -> Origin:
+    """A repaired sentence is itself the work of both."""
     remembered = {"memory" in each.features for each in translations}
-    return "both" if len(remembered) == 2 else "memory" if True in remembered else "machine"
+    if len(remembered) == 2 or any(each.match for each in translations):
+        return "both"
+    return "memory" if True in remembered else "machine"
 
 
 Row = tuple[str, Assessment]  # With the name of the file that it is from.
@@ -70,7 +81,8 @@ def assess(
         ]
     translations = [translation for _, translation in sentences]
     confidence = min((each.confidence for each in translations), default=1.0)
-    return Assessment(given.text, made.text, origin_of(translations), confidence, warnings, context)
+    origin, matches = origin_of(translations), [each.match for each in translations if each.match]
+    return Assessment(given.text, made.text, origin, confidence, warnings, context, matches)
 
 
 class _Spelt:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from smt.documents.review.assessment import Assessment, Row
-from smt.formats.bitext.units import DRAFT, REVIEW_COLUMNS, SOURCE, TARGET, stamp_of
+from smt.formats.bitext.units import DRAFT, MATCH, REVIEW_COLUMNS, SOURCE, TARGET, stamp_of
 from smt.formats.lines import extension_of
 from smt.formats.table import Dialect, as_text
 from smt.runtime.files.output import PathLike, open_output
@@ -20,10 +20,10 @@ def write_bilingual(
 
 
 def _write_table(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) -> None:
-    table = [[source, target, *REVIEW_COLUMNS, DRAFT]]
+    table = [[source, target, *REVIEW_COLUMNS, DRAFT, MATCH]]
     for name, each in rows:
         trust = each.origin, f"{each.confidence:.2f}", " | ".join(each.described())
-        cells = each.source, each.target, *trust, name, _stamp(each)
+        cells = each.source, each.target, *trust, name, _stamp(each), " | ".join(each.entries())
         table.append([as_text(" ".join(cell.split())) for cell in cells])
     stream.write(Dialect("\t", quoted=True).format(table).encode(errors="replace"))
 
@@ -41,6 +41,7 @@ def _write_tmx(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) 
             properties.append((f"x-{DRAFT}", stamp))
         if each.context:
             properties.append((CONTEXT, each.context))
+        properties += [("x-match", entry) for entry in each.entries()]
         for doubt in each.warnings:
             places = f"{_range(doubt.source)} {_range(doubt.target)}"
             properties.append(("x-warning", f"{doubt.kind} {places}"))
@@ -81,6 +82,7 @@ def _write_page(stream: BinaryIO, rows: Sequence[Row], source: str, target: str)
                 each.origin,
                 round(each.confidence, 3),
                 each.warnings,
+                each.matches,
             ]
             for name, each in rows
         ],

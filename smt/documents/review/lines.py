@@ -18,6 +18,7 @@ def as_json(line: str, translations: Sequence[Translation]) -> str:
         "unknown": best.unknown,
         "text": best.text,
         "origin": origin_of([best]),
+        "match": best.match and best.match._asdict(),
         "confidence": round(best.confidence, 4),
         "warnings": [
             {"kind": each.kind, "message": each.message, "source": each.source, "text": each.target}

@@ -9,6 +9,7 @@ from unicodedata import normalize
 SOURCE, TARGET = "source", "target"
 # What a review table has after its two sides. These never hold text to learn from.
 REVIEW_COLUMNS = ("origin", "confidence", "warnings", "file")
+MATCH = "match"  # The last, with any fuzzy matches.
 DRAFT = "draft"  # A further one, with the `stamp_of` a machine translation.
 
 

@@ -10,6 +10,7 @@ from smt.decode.decoder import Decoder, Problem
 from smt.phrases.table import Options
 from smt.runtime.arrays import Array, offsets_of
 from smt.system.adapt.advice import Advice
+from smt.system.fuzzy.repair import Repair
 from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
 from smt.system.options.entries import (
@@ -41,7 +42,13 @@ class TranslationOptions:
     decoder: Decoder
     oov: OovModel | None
 
-    def problem(self, source: Source, output: OutputWords, advice: Advice | None = None) -> Problem:
+    def problem(
+        self,
+        source: Source,
+        output: OutputWords,
+        advice: Advice | None = None,
+        repair: Repair | None = None,
+    ) -> Problem:
         decoder, size, learnt = self.decoder, len(source.text.words), None
         extras = self._for_spans(source)
         found = decoder.match(source.text)
@@ -65,6 +72,8 @@ class TranslationOptions:
                 served[learnt.matches.starts[learnt.matches.lengths == 1]] = True
             doubtful = rare & ~served & bool(self.oov)
         served[found.matches.starts[found.matches.lengths == 1]] = True
+        if repair:
+            learnt, decoder = repair.added(source, output, found, learnt, decoder)
         columns = Columns(decoder.static_names, output)
         unknown = UnknownWords(source, self.protector.knowledge, self.oov, columns)
         guesses = unknown.options(~served | doubtful, guessable=~listed | doubtful)

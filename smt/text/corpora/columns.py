@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from smt.formats.bitext.units import (
     DRAFT,
+    MATCH,
     REVIEW_COLUMNS,
     SOURCE,
     TARGET,
@@ -122,7 +123,7 @@ def _labels(header: Row, sample: list[Row], width: int, names: list[str]) -> dic
         column: cell for column, cell in enumerate(header) if header.count(cell) == 1 and cell
     }
     if set(REVIEW_COLUMNS) <= set(header):
-        own = *REVIEW_COLUMNS, DRAFT
+        own = *REVIEW_COLUMNS, DRAFT, MATCH
         labels = {column: label for column, label in labels.items() if label not in own}
     known = [column for column, label in labels.items() if meaning_of(label)]
     named = [column for column, label in labels.items() if any(matching(n, [label]) for n in names)]

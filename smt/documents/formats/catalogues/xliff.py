@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from smt.documents.document import Document, ReadOptions
 from smt.documents.formats.catalogues.xliff_content import Source, read_source
-from smt.documents.formats.catalogues.xliff_targets import finish_unit, start_targets
+from smt.documents.formats.catalogues.xliff_targets import Report, finish_unit, start_targets
 from smt.documents.prose import has_letters
 from smt.formats.bitext.xliff import UNITS, XliffSegment, segments_in, sides_of, words_of
 from smt.formats.bitext.xliff_states import State, is_locked
 from smt.formats.xml import Element, line_of, local_name, parse_xml, serialize_xml
 from smt.runtime.errors import SmtError
+from smt.system.translation import Match
 
 
 class _Work(NamedTuple):
@@ -25,6 +26,10 @@ class _Work(NamedTuple):
         if self.replaced:
             lines.append(f"replaces “{self.replaced}”")
         return "\n".join(dict.fromkeys(lines))
+
+    def matches(self) -> list[Match]:
+        assessments = (passage.assessment for passage in self.source.passages)
+        return [match for each in assessments if each for match in each.matches]
 
 
 def read_xliff(data: bytes, reading: ReadOptions) -> Document:
@@ -46,7 +51,7 @@ def read_xliff(data: bytes, reading: ReadOptions) -> Document:
             for each, target in zip(parts, targets):
                 each.source.fill(target)
         for unit, group in groupby(work, lambda each: each.segment.unit):
-            finish_unit(unit, [(each.segment, each.note()) for each in group])
+            finish_unit(unit, [Report(each.segment, each.note(), each.matches()) for each in group])
         return serialize_xml(root)
 
     passages = [passage for each in work for passage in each.source.passages]

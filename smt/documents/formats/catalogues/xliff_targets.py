@@ -2,15 +2,25 @@
 
 import copy
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from lxml import etree
 
 from smt.formats.bitext.xliff import XliffSegment, marks_in, sides_of
 from smt.formats.bitext.xliff_states import mark_for_review
 from smt.formats.xml import Element, local_name, xml_text
+from smt.system.translation import Match
 
 _AUTHOR = "smt"
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+class Report(NamedTuple):
+    """On a segment that has been filled."""
+
+    segment: XliffSegment
+    note: str
+    matches: list[Match]
 
 
 def start_targets(segments: Sequence[XliffSegment], language: str | None) -> Iterator[Element]:
@@ -35,12 +45,13 @@ def start_targets(segments: Sequence[XliffSegment], language: str | None) -> Ite
         yield place
 
 
-def finish_unit(unit: Element, notes: Sequence[tuple[XliffSegment, str]]) -> None:
+def finish_unit(unit: Element, reports: Sequence[Report]) -> None:
     """Give each filled segment its note, in place of ours from an earlier run."""
     if local_name(unit) == "trans-unit":
-        _write_note(unit, notes)
+        _write_note(unit, reports)
+        _write_matches(unit, reports)
         return
-    _write_notes(unit, {segment.element: text for segment, text in notes})
+    _write_notes(unit, {each.segment.element: each.note for each in reports})
     # What lies between segments may hold the other half of a pair of codes.
     for ignorable in unit.iterchildren("{*}ignorable"):
         source, target = sides_of(ignorable)
@@ -62,13 +73,32 @@ def _copy_content(source: Element | None, target: Element) -> None:
     target[:] = [] if source is None else list(map(copy.deepcopy, source))
 
 
-def _write_note(unit: Element, notes: Sequence[tuple[XliffSegment, str]]) -> None:
+def _write_note(unit: Element, reports: Sequence[Report]) -> None:
     note = unit.find(f"{{*}}note[@from='{_AUTHOR}']")
     if note is None:
         note = _add_after(_target_of(unit), "note", {"from": _AUTHOR, "annotates": "target"})
     is_cut = len(marks_in(sides_of(unit)[0])) > 1
-    texts = (f"segment {at.mark[0]}: {text}" if at.mark and is_cut else text for at, text in notes)
+    texts = (
+        f"segment {at.mark[0]}: {text}" if at.mark and is_cut else text for at, text, _ in reports
+    )
     note.text = xml_text("\n".join(texts))
+
+
+def _write_matches(unit: Element, reports: Sequence[Report]) -> None:
+    """As alternatives, which CAT tools show beside the segment."""
+    for segment, _, matches in reports:
+        marked = {"mid": segment.mark[0]} if segment.mark else {}
+        for earlier in unit.findall(f"{{*}}alt-trans[@origin='{_AUTHOR}']"):
+            if earlier.get("mid") == marked.get("mid"):
+                earlier.getprevious().tail = earlier.tail  # type: ignore[union-attr]
+                unit.remove(earlier)
+        for percent, *sides in matches:
+            attributes = {**marked, "match-quality": f"{percent}%", "origin": _AUTHOR}
+            last = list(unit.iterchildren("{*}note", "{*}alt-trans"))[-1]
+            alternative = _add_after(last, "alt-trans", attributes)
+            for tag, text in zip(("source", "target"), sides):
+                alternative.append(side := _beside(unit, tag))
+                side.text = xml_text(text)
 
 
 def _write_notes(unit: Element, notes: dict[Element, str]) -> None:

@@ -6,8 +6,8 @@ const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{s
 const $ = (id) => document.getElementById(id);
 const count = (number) => number.toLocaleString("en");
 const review = JSON.parse($("review").textContent);
-const segments = review.segments.map(([file, source, target, origin, confidence, warnings], n) => ({
-  number: n + 1, file: review.files[file], source, target, origin, confidence,
+const segments = review.segments.map(([file, source, target, origin, confidence, warnings, matches], n) => ({
+  number: n + 1, file: review.files[file], source, target, origin, confidence, matches,
   warnings: warnings.map(([kind, source, target, message]) => ({ kind, source, target, message })),
 }));
 let chosen = [];
@@ -54,6 +54,11 @@ function reasons(warnings) {
     element("li", {}, element("b", {}, `${numbers.join(", ")} ${kind}`), `: ${message}`));
 }
 
+function entry([percent, ...sides]) {
+  const [source, target] = sides.map((text) => element("bdi", {}, text));
+  return element("p", { className: "match" }, element("b", {}, `${percent}% match`), ": ", source, " → ", target);
+}
+
 function row(segment) {
   const { number, file, origin, confidence, warnings } = segment;
   const meter = element("meter", { value: confidence, low: 0.4, high: 0.6, optimum: 1, ariaHidden: true });
@@ -64,6 +69,7 @@ function row(segment) {
     element("bdi", {}, file));
   const made = element("li", { className: warnings.length ? "segment flagged" : "segment" },
     about, side(segment, "source", review.languages[0]), side(segment, "target", review.languages[1]));
+  made.append(...segment.matches.map(entry));
   if (warnings.length) made.append(element("ul", { className: "reasons" }, ...reasons(warnings)));
   return made;
 }

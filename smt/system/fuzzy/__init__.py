@@ -1,0 +1,1 @@
+"""Fuzzy matches: translate a sentence with the wording of similar, approved pairs."""

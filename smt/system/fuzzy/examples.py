@@ -1,0 +1,152 @@
+"""A memory's entries as examples to translate by: cut into tokens, and linked."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.system.adapt.links import link_words
+from smt.system.protect.knowledge import ALWAYS, NEVER
+from smt.system.protect.rules import Rules
+from smt.system.source import Protector, Source
+from smt.system.translation import Match
+from smt.text.corpus import Corpus, tokens_where
+from smt.text.languages.language import Language
+from smt.text.parallel import ParallelCorpus
+from smt.text.splitter import Splitter
+from smt.text.tokenizer import tokenizer_for
+from smt.text.tokens import Tokens
+
+# Digits, the characters that stand for a document's markup, and the signs of placeholders and tags.
+_LITERAL = re.compile(r"\d+|[\ue000-\uf8ff%{}<>]")
+_DASHES = str.maketrans("–—", "--")
+
+
+class Token(NamedTuple):
+    text: str  # Truecased.
+    key: str  # The same for tokens that differ only in a capital, or in the length of a dash.
+    literals: list[str]  # What the other side of a phrase pair must have too.
+    negation: int
+    is_word: bool
+    is_content: bool
+    is_value: bool  # It is a number, a month or a unit, in letters.
+    span: int = -1  # The protected span that it is in.
+    term: tuple[str, ...] = ()  # If that is a glossary's term, its translations.
+    fixed: bool = False  # It is a term, a value or a person, which a remote entry may not reword.
+
+
+class _Side:
+    """Makes the tokens of one language."""
+
+    def __init__(self, language: Language, value_words: frozenset[str]) -> None:
+        self._function_words, self._value_words = language.function_words, value_words
+        self.token = cache(self._token)
+
+    def _token(self, text: str, written: str, negation: int) -> Token:
+        key = (text.casefold() if written[1:] == written[1:].lower() else written).translate(
+            _DASHES
+        )
+        literals = _LITERAL.findall(text)
+        is_word = bool(literals) or any(map(str.isalpha, text))
+        is_content = is_word and key not in self._function_words
+        return Token(text, key, literals, negation, is_word, is_content, text in self._value_words)
+
+
+class Example(NamedTuple):
+    source: list[Token]
+    target: list[Token]
+    links: list[int]  # [target token]: a bit for each source token that it translates.
+    similarity: float
+
+
+class ExampleReader:
+    def __init__(self, protector: Protector, target: Splitter) -> None:
+        self._protector, self._knowledge = protector, protector.knowledge
+        source, self._language = self._knowledge.reader.languages
+        self._target_rules, self._truecaser = Rules(self._language, source), target.truecaser
+        self._source = _Side(self._knowledge.source, self._target_rules.value_words)
+        self._target = _Side(self._knowledge.target, protector.rules.value_words)
+
+    def read(self, matches: Sequence[Sequence[Match]], pretokenized: bool) -> list[list[Example]]:
+        """Each sentence's entries are linked together, and so teach each other their new words."""
+        entries = list(dict.fromkeys((each.source, each.target) for each in chain(*matches)))
+        sources, targets = zip(*entries)
+        left = self.tokens(self._protector.read(sources, pretokenized))
+        pairs = dict(zip(entries, zip(left, self._targets(targets, pretokenized))))
+        return [self._linked(own, [pairs[e.source, e.target] for e in own]) for own in matches]
+
+    def tokens(self, source: Source) -> list[list[Token]]:
+        words = source.corpus.vocabulary.decode(source.corpus.sentences.words)
+        written = source.written.corpus.vocabulary.decode(source.written.corpus.sentences.words)
+        tokens = [*map(self._source.token, words, written, source.negations.tolist())]
+        for number, (start, end, kind, renderings, _) in enumerate(source.protected):
+            term = renderings if kind == "term" else ()
+            fixed = kind in ("term", "value") or words[start] in self._knowledge.source.names
+            for n in range(start, end):
+                tokens[n] = tokens[n]._replace(span=number, term=term, fixed=fixed)
+        return [tokens[start:stop] for start, stop in pairwise(source.text.offsets.tolist())]
+
+    def _targets(self, lines: Sequence[str], pretokenized: bool) -> list[list[Token]]:
+        corpus = Corpus.from_lines(lines) if pretokenized else self._tokenized(lines)
+        negators = np.append(self._knowledge.negators, NEVER)  # The last is for unknown words.
+        words, listed = corpus.vocabulary.words, self._knowledge.target.negators
+        kinds = negators.take(self._knowledge.target_words.ids(words), mode="clip").tolist()
+        kinds = [ALWAYS if word in listed else kind for word, kind in zip(words, kinds)]
+        tokens = dict(zip(words, map(self._target.token, words, words, kinds)))
+        return [[tokens[word] for word in line] for line in corpus]
+
+    def _tokenized(self, lines: Sequence[str]) -> Corpus:
+        """As in the source, a copy is one token."""
+        whole, start = [], 0
+        for line, spans in zip(lines, self._target_rules.spans(lines)):
+            whole += [(start + s.start, start + s.end) for s in spans if s.kind == "copy"]
+            start += len(line) + 1
+        written = Tokens.of(lines, tokenizer_for(self._language), [*chain(*whole)], whole).corpus
+        if not self._truecaser:
+            return written
+        # Printing puts back only the capital that starts a sentence.
+        corpus, colons = self._truecaser.apply(written), tokens_where(written, ":".__eq__)
+        places = np.flatnonzero(colons[:-1] & (written.sentences.places[1:] > 0)) + 1
+        corpus.sentences.words[places] = corpus.vocabulary.add(written.spellings(places))
+        return corpus
+
+    def _linked(
+        self, matches: Sequence[Match], pairs: list[tuple[list[Token], list[Token]]]
+    ) -> list[Example]:
+        sides = ([" ".join(token.text for token in line) for line in side] for side in zip(*pairs))
+        links = link_words(ParallelCorpus.from_lines(*sides), self._knowledge)
+        return [
+            Example(*_with_copies(*pair), _bits(*pair, own), match.percent / 100)
+            for match, pair, own in zip(matches, pairs, links)
+        ]
+
+
+def _bits(source: list[Token], target: list[Token], links: list[tuple[int, int]]) -> list[int]:
+    """A content word with no link may translate any other such, so it is linked to them all.
+
+    Where the source has none, it goes with its neighbours, and so is neither lost nor left over.
+    """
+    bits, unlinked = [0] * len(target), set(range(len(source)))
+    for i, j in links:
+        if source[i].is_word == target[j].is_word:
+            bits[j] |= 1 << i
+            unlinked.discard(i)
+    spare = sum(1 << i for i in unlinked if source[i].is_content)
+    beside = [0, *(own * token.is_content for own, token in zip(bits, target)), 0]
+    return [
+        own or (spare or beside[j] | beside[j + 2]) * token.is_content
+        for j, (own, token) in enumerate(zip(bits, target))
+    ]
+
+
+def _with_copies(source: list[Token], target: list[Token]) -> tuple[list[Token], list[Token]]:
+    """A name or a code that the entry copies is a literal too."""
+    copies = {x.text for x in source if x.span >= 0} & {y.text for y in target}
+    left, right = (
+        [each._replace(literals=[each.text]) if each.text in copies else each for each in side]
+        for side in (source, target)
+    )
+    return left, right

@@ -1,0 +1,132 @@
+"""Repair fuzzy matches: the search gets their stretches as options, and translates only the rest.
+
+With s an entry's similarity, a stretch of n source words earns
+
+    from the closest entry   WORD n s^(1 + 2 f) - CUT
+    from the others          WORD n (1 - f)² - CUT / 2 + SHARE ln(its share of their votes)
+
+and the search earns NGRAM s^(1 + 2 f) for each n-gram that the closest entry has, which keeps that
+entry's order. f is the share of the stretches that the model knows: one that was trained on the
+memory has counted all of it, and so needs less telling. experiments/fuzzy.py measures the result.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from smt.decode.decoder import Decoder
+from smt.decode.features.reordering import USUAL
+from smt.decode.features.wording import Examples, Wording
+from smt.phrases.table import Matches, Options, Phrases
+from smt.runtime.arrays import enlarged, offsets_of
+from smt.system.adapt.advice import Rewards
+from smt.system.fuzzy.examples import Example, ExampleReader, Token
+from smt.system.fuzzy.stretches import Stretch, may_follow, stretches_of
+from smt.system.options.entries import OutputWords
+from smt.system.source import Source
+from smt.text.sentences import Sentences
+
+SENTENCES_AT_ONCE = 100
+_WORD, _CUT, _SHARE, _NGRAM = 8.0, 10.0, 3.0, 4.0
+_LEAST_VOTE = 0.1
+_LONGEST_KNOWN = 5  # Words in a stretch that a model may be expected to know.
+
+
+@dataclass(frozen=True)
+class Repair:
+    """What the examples add to the search for some sentences."""
+
+    reader: ExampleReader
+    examples: list[list[Example]]  # Each sentence's, the closest first.
+    rewards: Rewards
+
+    def added(
+        self,
+        source: Source,
+        output: OutputWords,
+        listed: Options,
+        learnt: Options | None,
+        decoder: Decoder,
+    ) -> tuple[Options, Decoder]:
+        """The lessons' options with the stretches after them, and a decoder that rewards both."""
+        parts, rows, earned = [], np.zeros(0, np.int32), np.zeros((1, 1), np.float32)
+        if learnt:
+            taught = decoder.feature(Wording).examples
+            parts, rows, earned = [learnt], taught.rows, taught.earned
+        rows = enlarged(rows, sum(part.phrases.size for part in (listed, *parts)))
+
+        known = set(zip(listed.matches.starts.tolist(), listed.matches.lengths.tolist()))
+        firsts = source.text.offsets.tolist()
+        scores: dict[Stretch, float] = {}
+        trusts = []
+        for sentence, examples, first in zip(self.reader.tokens(source), self.examples, firsts):
+            own, trust = _scored(sentence, examples, first, known)
+            scores |= own
+            trusts.append(trust)
+
+        by_order = np.zeros((*Examples().rewards.shape[:2], 1), np.float32)
+        by_order[1:, 1] = _NGRAM
+        wanted = Examples(
+            np.arange(len(firsts)),
+            _ids([[token.text for token in own[0].target] for own in self.examples], output),
+            np.array(trusts, np.float32),
+            by_order,
+            np.append(rows, len(earned) + np.arange(len(scores))).astype(np.int32),
+            np.append(earned, [*scores.values()]).astype(np.float32).reshape(-1, 1),
+        )
+        decoder = self.rewards.added_to(decoder).replacing(
+            Wording(wanted, (*self.rewards.weights,))
+        )
+        return Options.join([*parts, _options([*scores], output)]), decoder
+
+
+def _options(stretches: list[Stretch], output: OutputWords) -> Options:
+    spans = np.array([(each.start, each.length, 1) for each in stretches], np.int64)
+    phrases = Phrases(
+        *_ids([each.words for each in stretches], output),
+        np.array([bits for each in stretches for bits in each.links], np.uint32),
+        np.zeros((len(stretches), 0), np.float32),
+        np.tile(np.log(USUAL * 2, dtype=np.float32), (len(stretches), 1)),
+    )
+    return Options(Matches(*spans.reshape(-1, 3).T), phrases)
+
+
+def _ids(lines: Sequence[Sequence[str]], output: OutputWords) -> Sentences:
+    lengths = np.array([*map(len, lines)], np.int64)
+    return Sentences(output.ids([*chain(*lines)]), offsets_of(lengths))
+
+
+def _scored(
+    sentence: list[Token], examples: list[Example], first: int, known: set[tuple[int, int]]
+) -> tuple[dict[Stretch, float], float]:
+    """What each stretch earns, and NGRAM's factor. The sentence starts at the token `first`."""
+    closest, *others = examples
+    wanted = set(range(len(sentence)))
+    own = [*stretches_of(sentence, closest, wanted, first)]
+    wanted -= {each.start - first + n for each in own for n in range(each.length)}
+    voters = [
+        (each, _LEAST_VOTE + example.similarity**2)
+        for example in others
+        for each in stretches_of(sentence, example, wanted, first)
+        if not any(token.fixed for token in sentence[each.start - first :][: each.length])
+    ]
+    spans = {each[:2] for each in chain(own, dict(voters)) if each.length <= _LONGEST_KNOWN}
+    familiar = sum(n * n for _, n in spans & known) / max(sum(n * n for _, n in spans), 1)
+    trust = closest.similarity ** (1 + 2 * familiar)
+
+    votes: dict[tuple[object, ...], float] = defaultdict(float)
+    for each, vote in voters:
+        votes[each[:2]] += vote  # For the span, and for these words in it.
+        votes[each[:3]] += vote
+    scores = {
+        each: _WORD * each.length * (1 - familiar) ** 2
+        - _CUT / 2
+        + _SHARE * math.log(votes[each[:3]] / votes[each[:2]])
+        for each, _ in voters
+    }
+    scores |= {each: _WORD * each.length * trust - _CUT for each in own}
+    return scores, trust if own and may_follow(sentence, closest) else 0.0
