@@ -1,10 +1,12 @@
 """BLEU by band of similarity, for the bare fuzzy match, the model alone and the repaired match.
 
-    python -m experiments.fuzzy [--test] [--show N] MODEL...
+    python -m experiments.fuzzy [--test | --held-out] [--show N] MODEL...
 
-The memory is sv-en/client/memory, and the text is client/dev, or with `--test` client/job. A line's
-band is that of its closest entry as a whole. The bare match is that entry's translation, and in the
-lowest band a line may have none. `--show` also prints N repaired lines, evenly spaced.
+The memory is sv-en/client/memory, and the text is client/dev, or with `--test` client/job. Few of
+those lines are in the top band, so `--held-out` takes every fifth entry out of the memory as the
+text instead; a model must then not have been trained on those. A line's band is that of its closest
+entry as a whole. The bare match is that entry's translation, and in the lowest band a line may have
+none. `--show` also prints N repaired lines, evenly spaced.
 """
 
 import argparse
@@ -44,10 +46,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("models", nargs="+")
     parser.add_argument("--test", action="store_true")
+    parser.add_argument("--held-out", action="store_true")
     parser.add_argument("--show", type=int, default=0)
     arguments = parser.parse_args()
     pairs = list(zip(*sides("memory")))
     lines, references = sides("job" if arguments.test else "dev")
+    if arguments.held_out:
+        lines, references = map(list, zip(*pairs[::5]))
+        del pairs[::5]
     closest = [own[0] if own else (0, "", "") for own in Memory(pairs, fuzzy=1).similar(lines)]
     percents, sources, bare = map(list, zip(*closest))
     for path in arguments.models:

@@ -173,6 +173,11 @@ def test_a_glossary_outranks_the_match(model):
     assert repaired(model, LINE, settings=settings) == "Calibrate the analyser in my book."
 
 
+def test_a_reworded_number_that_does_not_differ_is_kept(model):
+    entry = "Kalibrera 2 gånger i min bil.", "Calibrate twice in my car."
+    assert repaired(model, "Kalibrera 2 gånger i min bok.", entry) == "Calibrate twice in my book."
+
+
 def test_a_paragraph_may_match_as_a_whole(model):
     entry = "Dosera ampullerna. " + ENTRY[0], "Dispense the vials. " + ENTRY[1]
     assert repaired(model, "Dosera ampullerna. " + LINE, entry) == "Dispense the vials. " + REPAIRED

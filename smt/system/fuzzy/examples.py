@@ -19,6 +19,7 @@ from smt.text.parallel import ParallelCorpus
 from smt.text.splitter import Splitter
 from smt.text.tokenizer import tokenizer_for
 from smt.text.tokens import Tokens
+from smt.text.truecase import SENTENCE_ENDS
 
 # Digits, the characters that stand for a document's markup, and the signs of placeholders and tags.
 _LITERAL = re.compile(r"\d+|[\ue000-\uf8ff%{}<>]")
@@ -36,6 +37,9 @@ class Token(NamedTuple):
     span: int = -1  # The protected span that it is in.
     term: tuple[str, ...] = ()  # If that is a glossary's term, its translations.
     fixed: bool = False  # It is a term, a value or a person, which a remote entry may not reword.
+
+
+Pair = tuple[list[Token], list[Token]]
 
 
 class _Side:
@@ -113,15 +117,30 @@ class ExampleReader:
         corpus.sentences.words[places] = corpus.vocabulary.add(written.spellings(places))
         return corpus
 
-    def _linked(
-        self, matches: Sequence[Match], pairs: list[tuple[list[Token], list[Token]]]
-    ) -> list[Example]:
-        sides = ([" ".join(token.text for token in line) for line in side] for side in zip(*pairs))
-        links = link_words(ParallelCorpus.from_lines(*sides), self._knowledge)
-        return [
-            Example(*_with_copies(*pair), _bits(*pair, own), match.percent / 100)
-            for match, pair, own in zip(matches, pairs, links)
-        ]
+    def _linked(self, matches: Sequence[Match], pairs: list[Pair]) -> list[Example]:
+        parts = [_by_sentence(*pair) for pair in pairs]
+        sides = zip(*chain(*parts))
+        lines = ([" ".join(token.text for token in line) for line in side] for side in sides)
+        links = iter(link_words(ParallelCorpus.from_lines(*lines), self._knowledge))
+        examples = []
+        for match, pair, own in zip(matches, pairs, parts):
+            bits, start = [], 0
+            for source, target in own:
+                bits += [each << start for each in _bits(source, target, next(links))]
+                start += len(source)
+            examples.append(Example(*_with_literals(*pair), bits, match.percent / 100))
+        return examples
+
+
+def _by_sentence(source: list[Token], target: list[Token]) -> list[Pair]:
+    """A paragraph's sentences, if they plainly answer each other, so that no link crosses them."""
+    left, right = (
+        [0, *(n for n, t in enumerate(side[:-1], 1) if t.text in SENTENCE_ENDS), len(side)]
+        for side in (source, target)
+    )
+    pairs = [(source[a:b], target[c:d]) for (a, b), (c, d) in zip(pairwise(left), pairwise(right))]
+    is_even = all(0.5 < (len(x) + 3) / (len(y) + 3) < 2 for x, y in pairs)
+    return pairs if is_even and len(left) == len(right) else [(source, target)]
 
 
 def _bits(source: list[Token], target: list[Token], links: list[tuple[int, int]]) -> list[int]:
@@ -142,11 +161,14 @@ def _bits(source: list[Token], target: list[Token], links: list[tuple[int, int]]
     ]
 
 
-def _with_copies(source: list[Token], target: list[Token]) -> tuple[list[Token], list[Token]]:
-    """A name or a code that the entry copies is a literal too."""
+def _with_literals(source: list[Token], target: list[Token]) -> Pair:
+    """A name or a code that the entry copies is a literal too. A number that it rewords is none."""
     copies = {x.text for x in source if x.span >= 0} & {y.text for y in target}
-    left, right = (
-        [each._replace(literals=[each.text]) if each.text in copies else each for each in side]
-        for side in (source, target)
-    )
-    return left, right
+    given = {each for y in target for each in y.literals}
+
+    def settled(token: Token) -> Token:
+        own = [each for each in token.literals if each in given or not each.isdigit()]
+        literals = [token.text] if token.text in copies else own
+        return token if literals == token.literals else token._replace(literals=literals)
+
+    return [*map(settled, source)], [*map(settled, target)]

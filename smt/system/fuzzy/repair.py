@@ -2,10 +2,10 @@
 
 With s an entry's similarity, a stretch of n source words earns
 
-    from the closest entry   WORD n s^(1 + 2 f) - CUT
-    from the others          WORD n (1 - f)² - CUT / 2 + SHARE ln(its share of their votes)
+    from the closest entry   CLOSEST n s^(2 + 4 f) - CUT (1 + f²)
+    from the others          OTHER n (1 - f)² - CUT (1 + f²) / 2 + SHARE ln(share of their votes)
 
-and the search earns NGRAM s^(1 + 2 f) for each n-gram that the closest entry has, which keeps that
+and the search earns NGRAM s^(2 + 4 f) for each n-gram that the closest entry has, which keeps that
 entry's order. f is the share of the stretches that the model knows: one that was trained on the
 memory has counted all of it, and so needs less telling. experiments/fuzzy.py measures the result.
 """
@@ -31,7 +31,7 @@ from smt.system.source import Source
 from smt.text.sentences import Sentences
 
 SENTENCES_AT_ONCE = 100
-_WORD, _CUT, _SHARE, _NGRAM = 8.0, 10.0, 3.0, 4.0
+_CLOSEST, _OTHER, _CUT, _SHARE, _NGRAM = 18.0, 8.0, 10.0, 3.0, 10.0
 _LEAST_VOTE = 0.1
 _LONGEST_KNOWN = 5  # Words in a stretch that a model may be expected to know.
 
@@ -116,17 +116,19 @@ def _scored(
     ]
     spans = {each[:2] for each in chain(own, dict(voters)) if each.length <= _LONGEST_KNOWN}
     familiar = sum(n * n for _, n in spans & known) / max(sum(n * n for _, n in spans), 1)
-    trust = closest.similarity ** (1 + 2 * familiar)
+    trust = closest.similarity ** (2 + 4 * familiar)
+
+    cut = _CUT * (1 + familiar**2)
 
     votes: dict[tuple[object, ...], float] = defaultdict(float)
     for each, vote in voters:
         votes[each[:2]] += vote  # For the span, and for these words in it.
         votes[each[:3]] += vote
     scores = {
-        each: _WORD * each.length * (1 - familiar) ** 2
-        - _CUT / 2
+        each: _OTHER * each.length * (1 - familiar) ** 2
+        - cut / 2
         + _SHARE * math.log(votes[each[:3]] / votes[each[:2]])
         for each, _ in voters
     }
-    scores |= {each: _WORD * each.length * trust - _CUT for each in own}
+    scores |= {each: _CLOSEST * each.length * trust - cut for each in own}
     return scores, trust if own and may_follow(sentence, closest) else 0.0

@@ -6,6 +6,7 @@ the sentence lacks of the example must be seen to stay behind.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -52,7 +53,7 @@ def stretches_of(
     shared = _shared_tokens(sentence, example)
     kept = sum(1 << old for old in shared)
     lost = [token for old, token in enumerate(source) if old not in shared]
-    if _is_hidden(lost, source, target):
+    if _is_hidden(lost, sentence, source, target):
         return
     traits = [trait for trait in _TRAITS if any(map(trait, lost))]
     for start, new in shared.items():
@@ -98,14 +99,19 @@ def _same_kinds(sentence: list[Token], target: list[Token], traits: list[Trait])
     return all(sum(map(trait, target)) <= sum(map(trait, sentence)) for trait in traits)
 
 
-def _is_hidden(lost: list[Token], source: list[Token], target: list[Token]) -> bool:
+def _is_hidden(
+    lost: list[Token], sentence: list[Token], source: list[Token], target: list[Token]
+) -> bool:
     """Whether a lost fact may be inside any word, as in "inte möjligt" and "impossible"."""
-    numbers = {each for token in lost for each in token.literals if each.isdigit()}
-    if numbers - {each for token in target for each in _DIGITS.findall(token.text)}:
+    if _numbers(source) - _numbers(sentence) - _numbers(target):
         return True
     negators = sum(token.negation == ALWAYS for token in source)
     is_negated = any(token.negation == ALWAYS for token in lost)
     return is_negated and negators > sum(token.negation > NEVER for token in target)
+
+
+def _numbers(tokens: list[Token]) -> Counter[str]:
+    return Counter(each for token in tokens for each in _DIGITS.findall(token.text))
 
 
 def _splits_span(tokens: list[Token], cut: int) -> bool:
