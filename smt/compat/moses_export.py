@@ -5,6 +5,7 @@ features get new weights.
 """
 
 import copy
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -36,6 +37,8 @@ from smt.system.translator import Translator
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.vocabulary import Vocabulary
+
+log = logging.getLogger(__name__)
 
 _WEIGHTS = {
     **dict(zip(SCORES, [1.0, 0.3, 1.0, 0.1])),
@@ -75,6 +78,8 @@ def export_moses(
         raise SmtError("only a phrase-based system can be exported")
     if translator.decoder.feature(LanguageModels).models[LANGUAGE_MODEL].order < 2:
         raise SmtError("Moses cannot read a language model of order 1")
+    if translator.course.now():
+        log.warning("Moses gets none of the lessons; to keep them, train on them first")
     with new_folder(folder) as partial:
         plain = for_moses(translator, dev, job)
         source, target = _escaped(plain.reader.vocabulary.words), _escaped(plain.target.words)

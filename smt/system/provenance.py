@@ -1,7 +1,7 @@
-"""Where a translation's phrases were learnt: the training sentences behind each."""
+"""Where a translation's phrases were learnt: the lessons and training pairs behind each."""
 
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from smt.decode.decoder import Problem
 from smt.phrases.index import PhraseIndex
 from smt.runtime.arrays import Bools, Int32s, Int64s, counts_in, offsets_of, owners_of
 from smt.runtime.files.store import Bundle
+from smt.system.adapt.advice import Advice
 from smt.system.translation import Example, Phrase, Span
 from smt.text.sentences import Sentences, checked_offsets
 from smt.text.vocabulary import Vocabulary
@@ -56,6 +57,7 @@ class Provenance:
     origins: Origins
     vocabularies: tuple[Vocabulary, Vocabulary]
     examples: int  # The most that are named for a phrase.
+    advice: Advice | None
 
     def phrases(
         self,
@@ -77,9 +79,9 @@ class Provenance:
             seen = self.index.sentences_with(*pair) if option < problem.from_table else ()
             source = source_spans[start - origin][0], source_spans[stop - origin - 1][1]
             target = target_spans[done][0], target_spans[done + size - 1][1]
-            phrases.append(
-                Phrase(source, target, [*map(self._example, islice(seen, self.examples))])
-            )
+            taught = self.advice.lessons_behind(option) if self.advice else []
+            examples = islice(chain(taught, map(self._example, seen)), self.examples)
+            phrases.append(Phrase(source, target, [*examples]))
             done += size
         return phrases
 

@@ -23,11 +23,12 @@ class Doubt(NamedTuple):
 
 
 class Example(NamedTuple):
-    """A training pair.
+    """A training pair, or a lesson.
 
     Args:
-        file, line: Where it stood. In a format with markup, `line` counts its pairs.
-        source, target: Its tokens, with spaces between them.
+        file, line: Where it stood. In a format with markup, `line` counts its pairs. For a lesson,
+            "lessons" and its number.
+        source, target: Its tokens, with spaces between them; or a lesson's text.
     """
 
     file: str
@@ -41,7 +42,8 @@ class Phrase(NamedTuple):
 
     Args:
         source, target: Where it starts and ends in each text, in characters.
-        examples: Training pairs that have it. A copy, a guess or a value has none.
+        examples: The latest lesson that has it, and then training pairs. A copy, a guess or a
+            value has none.
     """
 
     source: Span

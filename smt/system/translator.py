@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from smt.decode.buffers import Beam
-from smt.decode.decoder import Decoder, Problem, checked_weights
+from smt.decode.decoder import Decoder, checked_weights
 from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.runtime.arrays import offsets_of, split_work
 from smt.runtime.blas import single_threaded_blas
@@ -21,11 +21,13 @@ from smt.runtime.job import Job
 from smt.runtime.memory import keep_freed_blocks
 from smt.runtime.progress import track
 from smt.system import KIND
-from smt.system.adapt.advice import Advice, Rewards, released
+from smt.system.adapt.advice import Advice, released
 from smt.system.adapt.batch import Lesson, Pupil, checked_pairs
 from smt.system.adapt.course import Course, journal_in
 from smt.system.adapt.index import Learnt
 from smt.system.adapt.recall import DRAFTS, TEXTS, TRANSLATIONS, Form, with_recall
+from smt.system.adapt.retrieval import familiar
+from smt.system.adapt.rewards import FAMILIAR, OTHER, Rewards
 from smt.system.fuzzy.examples import ExampleReader
 from smt.system.fuzzy.repair import SENTENCES_AT_ONCE, Repair
 from smt.system.migration import migrate
@@ -131,7 +133,8 @@ class Translator:
             chunk = slice(start, start + SENTENCES_AT_ONCE)
             examples = reader.read(matches[chunk], settings.pretokenized)
             repair = Repair(reader, examples, self._rewards)
-            yield from self._search(learnt, settings, TRANSLATIONS, sentences[chunk], repair)
+            lines = sentences[chunk]
+            yield from self._search(learnt, self._rewards, settings, TRANSLATIONS, lines, repair)
 
     def learn(
         self,
@@ -197,7 +200,10 @@ class Translator:
         learnt = self.course.now()
         decoder = self._models(bool(learnt))[0]
         decoder, beam, source = self._prepared([sentence], settings, learnt, decoder)
-        problem = self._problem(source, output := OutputWords(self.target), learnt)
+        ((rewards, _),) = self._regimes([sentence], settings, learnt)
+        output, knowledge = OutputWords(self.target), self.options.protector.knowledge
+        advice = Advice(learnt, rewards, source, output, knowledge) if learnt else None
+        problem, decoder = self.options.problem(source, output, advice), rewards.shifted(decoder)
         return SearchGraph.of(decoder.run(problem, beam, 1)[1], problem.lattice, output)
 
     @cached_property
@@ -222,7 +228,7 @@ class Translator:
 
     @cached_property
     def _rewards(self) -> Rewards:
-        return Rewards.scaled_to(self.decoder.weights)
+        return Rewards.of(OTHER, self.decoder.weights)
 
     def _models(self, advised: bool) -> "tuple[Decoder, Reranker | None]":
         """With a weight for the wording of lessons and fuzzy matches, if there are any."""
@@ -230,16 +236,23 @@ class Translator:
             return self.decoder, self.reranker
         decoder, reranker = self._rewards.added_to(self.decoder), self.reranker
         if reranker:
-            weights = reranker.weights | Rewards.scaled_to(reranker.weights).weights
+            weights = reranker.weights | Rewards.of(OTHER, reranker.weights).weights
             names = *decoder.weights, *reranker.names
             reranker = replace(reranker, weights={name: weights[name] for name in names})
         return decoder, reranker
 
-    def _problem(
-        self, source: Source, output: OutputWords, learnt: Learnt, repair: Repair | None = None
-    ) -> Problem:
-        advice = Advice(learnt, self._rewards, source, output) if learnt else None
-        return self.options.problem(source, output, advice, repair)
+    def _regimes(
+        self, lines: Sequence[str], settings: Settings, learnt: Learnt
+    ) -> Iterator[tuple[Rewards, list[int]]]:
+        """The numbers of the lines that are searched with the same rewards."""
+        kinds = np.zeros(len(lines), np.bool_)
+        if learnt:
+            _check_characters(lines)
+            text = self.reader.split(lines, settings.pretokenized)
+            kinds = familiar(text, learnt, self.options.protector.knowledge)
+        for regime, wanted in (FAMILIAR, kinds), (OTHER, ~kinds):
+            if wanted.any():
+                yield Rewards.of(regime, self.decoder.weights), np.flatnonzero(wanted).tolist()
 
     def beam_of(self, width: int) -> Beam:
         """Only a reranker has a use for hypotheses that are much alike."""
@@ -276,33 +289,41 @@ class Translator:
     def _translate_chunk(
         self, learnt: Learnt, settings: Settings, form: Form[Result], lines: Sequence[str]
     ) -> list[Result]:
-        search = partial(self._search, learnt, settings, form)
+        def search(lines: Sequence[str]) -> list[Result]:
+            results: dict[int, Result] = {}
+            for rewards, numbers in self._regimes(lines, settings, learnt):
+                own = [lines[number] for number in numbers]
+                results |= zip(numbers, self._search(learnt, rewards, settings, form, own))
+            return [results[number] for number in range(len(lines))]
+
         if not learnt:
-            return search(lines)
-        return with_recall(lines, search, form, learnt, self.pupil, settings.pretokenized)
+            return self._search(learnt, self._rewards, settings, form, lines)
+        return with_recall(lines, search, form, learnt, self.pupil, settings)
 
     def _search(
         self,
         learnt: Learnt,
+        rewards: Rewards,
         settings: Settings,
         form: Form[Result],
         lines: Sequence[str],
         repair: Repair | None = None,
     ) -> list[Result]:
-        provenance = self._provenance(settings.examples) if settings.examples else None
         decoder, reranker = self._models(bool(learnt or repair))
         decoder, beam, source = self._prepared(lines, settings, learnt, decoder)
         reranker, wanted = None if settings.direct else reranker, settings.nbest
         if reranker and settings.search == "beam":
             wanted = max(wanted, reranker.candidates)
-        output = OutputWords(self.target)
-        problem = self._problem(source, output, learnt, repair)
-        found = decoder.search(problem, beam, wanted)
+        output, knowledge = OutputWords(self.target), self.options.protector.knowledge
+        advice = Advice(learnt, rewards, source, output, knowledge) if learnt else None
+        provenance = self._provenance(settings.examples, advice) if settings.examples else None
+        problem = self.options.problem(source, output, advice, repair)
+        found = rewards.search(decoder, problem, beam, wanted)
         if reranker:
             found = reranker.rerank(found, source.text, output, settings.nbest)
         return form.printed(
             Printer(
-                self.options.protector.knowledge,
+                knowledge,
                 self.options.renderer,
                 source,
                 found,
@@ -314,14 +335,14 @@ class Translator:
             )
         )
 
-    def _provenance(self, examples: int) -> Provenance:
+    def _provenance(self, examples: int, advice: Advice | None) -> Provenance:
         if not (self.decoder.index and self.origins):
             raise SmtError(
                 "this model cannot name its training sentences: only a phrase-based one that "
                 "smt 0.4 or later has trained keeps them"
             )
         vocabularies = self.reader.vocabulary, self.target
-        return Provenance(self.decoder.index, self.origins, vocabularies, examples)
+        return Provenance(self.decoder.index, self.origins, vocabularies, examples, advice)
 
     def _prepared(
         self, lines: Sequence[str], settings: Settings, learnt: Learnt, decoder: Decoder
@@ -346,8 +367,8 @@ class Translator:
         Args:
             path: A new folder, or that of a translator to replace.
         """
-        save_model(path, KIND, self.to_bundle())
-        self.course.save(journal_in(path, self.reader.languages), lambda: self.pupil)
+        store = partial(save_model, path, KIND, self.to_bundle())
+        self.course.save(store, journal_in(path, self.reader.languages), lambda: self.pupil)
 
     @classmethod
     def load(cls, path: PathLike) -> "Translator":

@@ -1,8 +1,8 @@
 """Reward the wording of examples: translations that a user gave for sentences like this one.
 
 An option earns what its caller says. A word earns, for each n-gram that it ends and that an example
-has, a + b * the similarity of the best such example, with a and b for each order. It is a cache
-language model (Kuhn and De Mori 1990) whose cache is filled anew for each sentence.
+has, a + b max(s) + c (1 - Π(1 - s)), over the similarities s of those examples, with a, b and c for
+each order. It is a cache language model (Kuhn and De Mori 1990) that each sentence fills anew.
 """
 
 from collections.abc import Mapping
@@ -20,7 +20,8 @@ from smt.text.sentences import Sentences
 
 ORDERS = 4
 _START, _STOP = -1, -2  # Words.
-_SLOT = np.dtype([("key", np.uint32), ("similarity", np.float32)])  # A free one has key 0.
+# A free one has key 0.
+_SLOT = np.dtype([("key", np.uint32), ("similarity", np.float32), ("support", np.float32)])
 _STATE = [("ngrams", np.uint32, ORDERS - 1)]  # The keys of those that end here, or 0.
 
 
@@ -30,7 +31,7 @@ class Examples(NamedTuple):
     offsets: Int64s = np.zeros(0, np.int64)
     targets: Sentences = Sentences.of([])
     similarities: Float32s = np.zeros(0, np.float32)
-    rewards: Float32s = np.zeros((ORDERS, 2, 0), np.float32)  # [order - 1, a or b, value]
+    rewards: Float32s = np.zeros((ORDERS, 3, 0), np.float32)  # [order - 1, a to c, value]
     rows: Int32s = np.zeros(0, np.int32)  # [option]: its row in `earned`. Any later ones have 0.
     earned: Float32s = np.zeros((1, 0), np.float32)  # [row, value]
 
@@ -58,7 +59,7 @@ def _slot(cache: _Cache, mask: int, before: Any, word: int) -> tuple[Any, Any]:
 def _fill(cache: _Cache, sentence: int) -> None:
     examples, mask = cache.examples, cache.masks[sentence]
     for slot in cache.slots[: mask + 1]:
-        slot.key, slot.similarity = 0, 0
+        slot.key, slot.similarity, slot.support = 0, 0, 0
     words, offsets = examples.targets
     for example in range(examples.offsets[sentence], examples.offsets[sentence + 1]):
         first, stop = offsets[example], offsets[example + 1]
@@ -70,6 +71,7 @@ def _fill(cache: _Cache, sentence: int) -> None:
                 slot = cache.slots[found]
                 slot.key = key
                 slot.similarity = max(slot.similarity, examples.similarities[example])
+                slot.support += (1 - slot.support) * examples.similarities[example]
 
 
 @inlined
@@ -84,6 +86,7 @@ def _advance(cache: _Cache, mask: int, at: Record, word: int, values: Float32s) 
             return
         for value in range(len(values) * (word >= 0 or order > 0)):
             values[value] += rewards[order, 0, value] + rewards[order, 1, value] * slot.similarity
+            values[value] += rewards[order, 2, value] * slot.support
         if order < ORDERS - 1:
             before, at.ngrams[order] = at.ngrams[order], key
         if not before:  # Then no longer n-gram was under way either.

@@ -1,102 +1,34 @@
 """What the lessons add to the search for some sentences: options, and rewards for their wording."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
 from smt.decode.decoder import Decoder
-from smt.decode.features.language_model import LANGUAGE_MODEL
+from smt.decode.features.language_model import LanguageModels
 from smt.decode.features.reordering import USUAL
 from smt.decode.features.wording import ORDERS, Examples, Wording
 from smt.phrases.linked import literal
 from smt.phrases.table import AFTER, MAX_SOURCE_WORDS, Matches, Options, Phrases
-from smt.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Array, Bools, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.jit.kernel import kernel
+from smt.system.adapt.compounds import Joint, guess_compounds
 from smt.system.adapt.index import Learnt
 from smt.system.adapt.phrases import pairings_for
-from smt.system.adapt.retrieval import Query, examples_for
-from smt.system.options.entries import OutputWords
+from smt.system.adapt.retrieval import Query, examples_for, keyness
+from smt.system.adapt.rewards import Clues, Rewards, is_chance
+from smt.system.options.entries import Option, OutputWords, SpanOptions
 from smt.system.protect.knowledge import Knowledge
 from smt.system.source import Source
+from smt.system.translation import Example
 from smt.text.sentences import Sentences
+from smt.text.truecase import Style
 
-LESSONS = "lessons"
-DOUBT = 0.5  # The weight of the occurrences that were not seen.
-LEAST_SHARE = 0.03  # Of its span's weight, that an option must have.
+_DOUBT = 0.5  # The weight of the occurrences that were not seen.
+_LEAST_SHARE = 0.06  # Of its span's weight, that an option must have.
+_MOST_SURPRISE = 14.0  # -ln P(word), for one that the model lacks.
 _NONE = -1
-
-
-class Clues(NamedTuple):
-    """A value for each option that the lessons give."""
-
-    option: Array | float
-    chance: Array | float  # ln P(target | source), among the examples.
-    share: Array | float
-    source_words: Array | float
-    target_words: Array | float
-    rarity: Array | float
-    similarity: Array | float
-    neighbours: Array | float
-    latest: Array | float
-    other_case: Array | float
-    unlinked: Array | float
-    unlisted: Array | float  # The model does not give it.
-    unlisted_words: Array | float
-    new_words: Array | float
-    surprise: Array | float
-
-
-# Fitted by experiments/learning.py: the clues', and then a and b for each order of n-gram.
-REWARDS = np.array(
-    [
-        *Clues(
-            option=-1.59,
-            chance=-0.89,
-            share=1.01,
-            source_words=-0.91,
-            target_words=-1.36,
-            rarity=-0.18,
-            similarity=4.14,
-            neighbours=1.52,
-            latest=-0.66,
-            other_case=-2.6,
-            unlinked=-2.76,
-            unlisted=-3.12,
-            unlisted_words=0.15,
-            new_words=-1.92,
-            surprise=2.6,
-        ),
-        *(0.22, 1.88, 0.85, 4.94, 2.12, 3.16, 0.83, 1.9),
-    ],
-    np.float32,
-)
-_SCALE = 5.1  # Of the model that they were fitted for.
-
-
-@dataclass(frozen=True)
-class Rewards:
-    """How the clues make up the values that the decoder weighs. Fitting keeps them apart."""
-
-    weights: dict[str, float]
-    mixing: Float32s  # [clue, value]
-
-    @classmethod
-    def scaled_to(cls, weights: dict[str, float]) -> "Rewards":
-        """Only the ratios of a model's weights matter, so the rewards must grow with them."""
-        scale = sum(w for n, w in weights.items() if _is_chance(n) or n == LANGUAGE_MODEL)
-        return cls({LESSONS: abs(scale) / _SCALE}, REWARDS.reshape(-1, 1))
-
-    def added_to(self, decoder: Decoder) -> Decoder:
-        decoder = decoder.replacing(Wording(values=tuple(self.weights)))
-        return replace(decoder, weights=decoder.weights | self.weights)
-
-
-def _is_chance(name: str) -> bool:
-    """Whether a table's score is ln P(one side | the other)."""
-    return name.endswith(("forward", "reverse"))
 
 
 def released(source: Source, learnt: Learnt, knowledge: Knowledge) -> Source:
@@ -124,14 +56,26 @@ def released(source: Source, learnt: Learnt, knowledge: Knowledge) -> Source:
 class Advice:
     """For one source."""
 
-    def __init__(self, learnt: Learnt, rewards: Rewards, source: Source, output: OutputWords):
-        self._learnt, self.rewards, self._output = learnt, rewards, output
-        self._query = Query.of(source.written.corpus, learnt)
-        self._pairs, self._offsets = examples_for(self._query, learnt)
-        found, self._similarities = pairings_for(self._query, learnt, self._pairs, self._offsets)
-        self._pairings = found.compress(found["weight"] >= LEAST_SHARE * found["total"])
-        target = learnt.target
-        self._examples = Sentences(target.words, target.offsets).take(self._pairs)
+    def __init__(
+        self,
+        learnt: Learnt,
+        rewards: Rewards,
+        source: Source,
+        output: OutputWords,
+        knowledge: Knowledge,
+    ):
+        self._learnt, self._rewards, regime = learnt, rewards, rewards.regime
+        self._source, self._output, self._knowledge = source, output, knowledge
+        language = knowledge.reader.languages[0] if regime.guesses else None
+        key = keyness(source.corpus, learnt, knowledge) >= regime.keyness
+        self._query = Query.of(source.written.corpus, source.first, key, learnt, language)
+        pairs, self._offsets = examples_for(self._query, learnt, regime)
+        found, self._similarities = pairings_for(self._query, learnt, pairs, self._offsets)
+        corrects = found["latest"] & (learnt.emphasis[found["pair"]] > 0.5)
+        self._pairings = found.compress(
+            corrects | (found["weight"] >= _LEAST_SHARE * found["total"])
+        )
+        self._examples = Sentences(learnt.target.words, learnt.target.offsets).take(pairs)
         used = np.zeros(len(learnt.counts), np.bool_)
         used[self._examples.words] = True
         self._ids = np.zeros(len(used), np.int32)
@@ -139,8 +83,8 @@ class Advice:
 
     def options(
         self, listed: Options, decoder: Decoder, admit: Callable[[Options], Bools]
-    ) -> tuple[Options, Wording]:
-        """Those that the model's `listed` ones lack; and the feature, for those two in turn.
+    ) -> tuple[Options, Decoder]:
+        """Those that the model's `listed` ones lack; and a decoder for those two in turn.
 
         A listed option that the lessons give too is made at least as probable as they say.
         """
@@ -149,22 +93,52 @@ class Advice:
         options, pairings = options.keeping(keep), self._pairings.compress(keep)
         rows = _rows_among(listed, options.phrases, pairings)
         is_new, scores = rows == _NONE, listed.phrases.features
-        chances = np.flatnonzero([*map(_is_chance, decoder.table.names)])
+        chances = np.flatnonzero([*map(is_chance, decoder.table.names)])
         cells = np.ix_(rows[~is_new], chances)
+        before = np.full(options.phrases.features.shape, np.nan, np.float32)
+        before[~is_new] = scores[rows[~is_new]]
         scores[cells] = np.maximum(scores[cells], options.phrases.features[~is_new][:, chances])
         rows[is_new] = listed.phrases.size + np.arange(np.count_nonzero(is_new))
         numbers = np.zeros(rows.max(initial=_NONE) + 1, np.int32)
         numbers[rows] = np.arange(len(rows)) + 1
 
-        clues = np.array(self._clues(pairings, options.phrases, is_new, decoder), np.float32)
-        mixing = self.rewards.mixing
+        clues = np.array(self._clues(pairings, options.phrases, before, decoder), np.float32)
+        mixing = self._rewards.mixing
         earned = np.zeros((len(rows) + 1, mixing.shape[1]), np.float32)
         for clue, mixed in zip(clues, mixing):  # BLAS's sums would depend on the other sentences.
             earned[1:] += clue[:, None] * mixed
         targets = Sentences(self._ids[self._examples.words], self._examples.offsets)
-        by_order = mixing[len(clues) :].reshape(ORDERS, 2, -1)
+        by_order = mixing[len(clues) :].reshape(ORDERS, 3, -1)
         examples = Examples(self._offsets, targets, self._similarities, by_order, numbers, earned)
-        return options.keeping(is_new), Wording(examples, tuple(self.rewards.weights))
+        self._taught, weights = (numbers, pairings), self._rewards.weights
+        decoder = self._rewards.added_to(decoder).replacing(Wording(examples, tuple(weights)))
+        return options.keeping(is_new), decoder
+
+    def lessons_behind(self, option: int) -> list[Example]:
+        """The latest that gives this one of the lattice's options, if any does."""
+        numbers, pairings = self._taught
+        if option >= len(numbers) or not numbers[option]:
+            return []
+        return [self._learnt.example(int(pairings["pair"][numbers[option] - 1]))]
+
+    def compounds(self, wanted: Bools, joints: list[Joint], scores: list[str]) -> list[SpanOptions]:
+        """Guesses at the `wanted` tokens, from their parts."""
+        corpus, target = self._source.corpus, self._knowledge.target
+        if not self._rewards.regime.guesses:
+            return []
+        tokens = np.flatnonzero(wanted & corpus.letters.all(str.isalpha))
+        spelt = [word.lower() for word in corpus.spellings(tokens)]
+        guesses = guess_compounds(set(spelt), joints, self._learnt, self._knowledge)
+        chances, spans = [*filter(is_chance, scores)], []
+        for token, word in zip(tokens.tolist(), spelt):
+            options = []
+            for words, rank in guesses.get(word, ()):
+                if self._query.capitals[token]:
+                    words = tuple(Style.TITLE_CASE.applied(each, target) for each in words)
+                features = dict.fromkeys(chances, -1 - rank / 2) | {"compound": 1}
+                options.append(Option(words, features))
+            spans += [SpanOptions(token, 1, options)] if options else []
+        return spans
 
     def _options(self, scores: tuple[str, ...]) -> Options:
         pairings, target = self._pairings, self._learnt.target
@@ -173,50 +147,100 @@ class Advice:
         shifts = (target.low[tokens] - pairings["shift"].repeat(lengths)).clip(0, 7)
         masks = (1 << pairings["length"].astype(np.int64)) - 1
         links = (target.links[tokens].astype(np.int64) << shifts) & masks.repeat(lengths)
-        features = np.outer(_chances(pairings), [*map(_is_chance, scores)]).astype(np.float32)
+        features = np.outer(_chances(pairings), [*map(is_chance, scores)]).astype(np.float32)
         # An orientation that was seen once, mixed with the usual ones.
         seen = np.log((np.eye(AFTER) + 2 * np.array(USUAL)) / 3).astype(np.float32)
         reordering = np.hstack([seen[pairings["before"]], seen[pairings["after"]]])
-        words = self._ids[target.words[tokens]]
+        loose = ~pairings["cased"].repeat(lengths) & (links > 0)
+        origins = pairings["start"].repeat(lengths) + shifts * loose
+        words = self._recased(self._ids[target.words[tokens]], origins, loose)
         phrases = Phrases(words, offsets_of(lengths), links.astype(np.uint32), features, reordering)
         firsts = np.flatnonzero(np.diff(_spans(pairings["start"], pairings["length"]), prepend=-1))
         starts, sizes = (pairings[name][firsts].astype(np.int64) for name in ("start", "length"))
         return Options(Matches(starts, sizes, np.diff(firsts, append=len(pairings))), phrases)
 
-    def _clues(self, pairings: Array, phrases: Phrases, is_new: Bools, decoder: Decoder) -> Clues:
+    def _recased(self, words: Int32s, tokens: Int64s, loose: Bools) -> Int32s:
+        """The `loose` words get the capitals of the source `tokens` that they translate."""
+        source, knowledge = self._source, self._knowledge
+        places = np.flatnonzero(loose & ~source.first[tokens])
+        keys = words[places].astype(np.int64) * 2 + self._query.capitals[tokens[places]]
+        distinct, each = np.unique(keys, return_inverse=True)
+        given = self._output.spellings((distinct // 2).astype(np.int32))
+        plain = knowledge.in_target_list([*map(str.lower, given)]).tolist()
+        spelt = []
+        for word, capital, is_plain in zip(given, (distinct % 2).tolist(), plain):
+            if capital:
+                spelt.append(Style.TITLE_CASE.applied(word, knowledge.target))
+            else:
+                spelt.append(word.lower() if is_plain and word.istitle() and word[1:] else word)
+        words[places] = self._output.ids(spelt)[each]
+        return words
+
+    def _clues(self, pairings: Array, phrases: Phrases, before: Array, decoder: Decoder) -> Clues:
+        """`before` has the model's own scores, or NaN."""
+        forward, chances = (
+            before[:, self._knowledge.forward],
+            [*map(is_chance, decoder.table.names)],
+        )
+        query, text = self._query, self._source.text
+        length, owners = pairings["length"].astype(np.int64), phrases.targets.owners
+        tokens, holders = ranges(pairings["start"], length), np.arange(len(length)).repeat(length)
+
         def summed(values: Array) -> Array:
-            owners = np.arange(phrases.size).repeat(phrases.targets.lengths)
             return np.bincount(owners, values, phrases.size)
 
-        from smt.decode.features.language_model import LanguageModels
-
-        model = decoder.feature(LanguageModels)
-        alone = model.word_scores(phrases.targets)[0].clip(-14, 0)
         new = phrases.words >= len(self._output.known)
-        length, lengths = pairings["length"].astype(np.int64), phrases.targets.lengths
-        rarities = self._query.rarities[ranges(pairings["start"], length)]
-        share = pairings["weight"] / (pairings["total"] + DOUBT)
+        scores = decoder.feature(LanguageModels).word_scores(phrases.targets)[0]
+        surprises = np.where(new, _MOST_SURPRISE, -scores.clip(-_MOST_SURPRISE, 0))
+        rarest = np.maximum.reduceat(surprises, phrases.offsets[:-1])
+        rarity = np.bincount(holders, query.rarities[tokens], phrases.size)
+        share = pairings["weight"] / (pairings["total"] + _DOUBT)
+        best = np.zeros(text.size, np.float32)
+        np.maximum.at(best, np.arange(text.size).repeat(np.diff(self._offsets)), self._similarities)
+        top = best[text.owners[pairings["start"]]]
+        letters = self._source.corpus.letters
+        content = letters.all(str.isalpha) & ~letters.among(self._knowledge.source.function_words)
+        minor = np.bincount(holders, content[tokens], phrases.size) == 0
+        is_word, emphasis = (length == 1) & ~minor, self._learnt.emphasis[pairings["pair"]]
+        correction = np.fmin(-forward - 1, 4).clip(0) / 4 * (rarest / 4 - 1).clip(0, 1) * is_word
+        emphatic = correction * emphasis
+        first = query.words[pairings["start"]]
+        in_bulk = 1 - self._learnt.emphasised[first] / self._learnt.counts[first]
+        # Each is scaled to be about 1, which suits the fitting.
         return Clues(
             option=np.ones(phrases.size),
             chance=_chances(pairings),
             share=share * length,
+            majority=pairings["weight"] / pairings["total"],
+            occurrences=np.log(pairings["count"]) * share,
             source_words=length,
-            target_words=lengths,
-            rarity=np.bincount(np.arange(phrases.size).repeat(length), rarities, phrases.size) / 6,
+            target_words=phrases.targets.lengths,
+            rarity=rarity / 6,
+            surprise=summed(surprises * (phrases.links > 0)) / 5 * share,
+            keyness=(rarest - rarity).clip(0, 4) * (length == 1) * share / 2,
             similarity=pairings["similarity"] * length,
+            top_similarity=top * share * length,
+            relative=pairings["similarity"] / top * length,
             neighbours=pairings["neighbours"],
-            latest=pairings["latest"],
+            latest=pairings["latest"] * share,
             other_case=~pairings["cased"],
+            inflected=np.bincount(holders, query.inflected[tokens], phrases.size),
             unlinked=summed(phrases.links == 0),
-            unlisted=is_new,
-            unlisted_words=is_new * length,
+            unlisted=np.isnan(forward),
             new_words=summed(new),
-            surprise=summed(np.where(new, 14, -alone) * (phrases.links > 0)) / 5 * share,
+            raised=np.nan_to_num((phrases.features - before)[:, chances].clip(0)).sum(axis=1) / 4,
+            minor=minor,
+            correction=correction,
+            emphatic=emphatic * share,
+            emphatic_latest=emphatic * pairings["latest"],
+            emphatic_alone=emphatic * (phrases.targets.lengths == 1),
+            overruling=is_word * emphasis * pairings["latest"] * in_bulk,
+            emphatic_new=emphatic * (summed(new) > 0),
         )
 
 
 def _chances(pairings: Array) -> Array:
-    chances: Array = np.log(pairings["weight"] / (pairings["total"] + np.float32(DOUBT)))
+    chances: Array = np.log(pairings["weight"] / (pairings["total"] + np.float32(_DOUBT)))
     return chances
 
 

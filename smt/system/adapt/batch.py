@@ -11,13 +11,15 @@ from smt.formats.bitext.units import Untouched
 from smt.formats.links.links import Links
 from smt.phrases.linked import linked_sides, literal
 from smt.phrases.side import UNLINKED, LinkedSide
-from smt.runtime.arrays import Array, Bools, Int32s
+from smt.runtime.arrays import Array, Bools, Int32s, counts_in
 from smt.runtime.counting import KeyCounts
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import SERIAL
 from smt.system.adapt.index import Learnt, key_of
 from smt.system.adapt.journal import BATCH, PAIR, TOKEN, WORD, Columns
 from smt.system.adapt.links import link_words
+from smt.system.adapt.stems import stems_of
+from smt.system.protect.knowledge import ALWAYS, MAYBE, NEVER
 from smt.system.reader import SourceReader
 from smt.system.source import Protector, Source
 from smt.text.boundaries import SentenceSplitter
@@ -72,7 +74,7 @@ def checked_pairs(source: Any, target: Any, approved: bool) -> list[tuple[str, s
 
 
 class Linked(NamedTuple):
-    """Some pairs, ready for phrases to be extracted. One that is too long has no tokens there."""
+    """Some pairs, ready for phrases to be extracted. One that is unfit has no tokens there."""
 
     written: tuple[Tokens, Tokens]
     corpus: ParallelCorpus  # The source as it is written, and the target truecased.
@@ -106,7 +108,7 @@ class Pupil:
             own = [part for part in parts if key_of(part.source) not in keys]
             taught += range(len(pairs) + bool(parts), len(pairs) + 1 + len(own))
             pairs += lesson, *own
-        linked = self.linked([pairs[n][1:] for n in taught], pretokenized, counts)
+        linked = self.linked([pairs[n][1:] for n in taught], pretokenized, counts, teaching=True)
         texts = [text.encode() for pair in pairs for text in pair[1:]]
         table = np.zeros(len(pairs), PAIR)
         table["key"] = [key_of(pair.source) for pair in pairs]
@@ -116,21 +118,42 @@ class Pupil:
             table["tokens"][taught, side] = corpus.sentences.lengths
         batch = np.array([(len(pairs), lessons[-1].number + 1, pretokenized)], BATCH)
         text = np.frombuffer(b"".join(texts), np.uint8)
-        return Columns(batch, table, text, *_token_columns(linked, learnt))
+        return Columns(
+            batch, table, text, *_token_columns(linked, learnt, self._target.languages[1])
+        )
 
     def linked(
-        self, pairs: Sequence[Sequence[str]], pretokenized: bool, counts: Sequence[KeyCounts] = ()
+        self,
+        pairs: Sequence[Sequence[str]],
+        pretokenized: bool,
+        counts: Sequence[KeyCounts] = (),
+        teaching: bool = False,
     ) -> Linked:
         source = self._protector.read([pair[0] for pair in pairs], pretokenized)
         lines = [pair[1] for pair in pairs]
         target = self._target.given_tokens(lines) if pretokenized else self._tokens(lines, source)
         cased = target.corpus if pretokenized else self._truecased(target.corpus)
         fits = np.maximum(source.text.lengths, cased.sentences.lengths) < UNLINKED
+        if teaching:
+            fits &= self._negated_alike(source, cased)
         read, written, cased = (
             _only(fits, c) for c in (source.corpus, source.written.corpus, cased)
         )
         links = link_words(ParallelCorpus(read, cased), self._knowledge, counts)
         return Linked((source.written, target), ParallelCorpus(written, cased), links)
+
+    def _negated_alike(self, source: Source, target: Corpus) -> Bools:
+        """Parts of the other pairs would mislead: "inte möjlig" may be "impossible"."""
+        if not (len(kinds := self._knowledge.negators) and self._knowledge.source.negators):
+            return np.ones(len(target), np.bool_)
+        words = target.in_ids_of(self._knowledge.target_words)
+        sides = (source.text, source.negations), (words, np.append(kinds, NEVER)[words.words])
+        (sure, possible), (other_sure, other_possible) = (
+            [counts_in(text.offsets, own >= least) for least in (ALWAYS, MAYBE)]
+            for text, own in sides
+        )
+        alike: Bools = (sure <= other_possible) & (other_sure <= possible)
+        return alike
 
     def _sentences(self, lesson: Lesson) -> list[Lesson]:
         """Its sentences, if it is more than one, and they plainly answer each other."""
@@ -181,7 +204,7 @@ def _only(kept: Bools, corpus: Corpus) -> Corpus:
     return corpus.with_sentences(Sentences(corpus.sentences.words[kept.repeat(lengths)], offsets))
 
 
-def _token_columns(linked: Linked, learnt: Learnt) -> tuple[Array, ...]:
+def _token_columns(linked: Linked, learnt: Learnt, language: str | None) -> tuple[Array, ...]:
     corpora = linked.corpus.source, linked.corpus.target
     spellings = [word for corpus in corpora for word in corpus.vocabulary.words]
     spellings = list(dict.fromkeys([*spellings, *map(str.lower, spellings)]))
@@ -189,7 +212,9 @@ def _token_columns(linked: Linked, learnt: Learnt) -> tuple[Array, ...]:
     new = [spellings[n] for n in np.flatnonzero(ids == UNKNOWN).tolist()]
     ids[ids == UNKNOWN] = len(learnt.counts) + np.arange(len(new))
     id_of = dict(zip(spellings, ids.tolist()))
-    words = np.array([(id_of[word.lower()], literal(word)) for word in new], WORD)
+    words = np.zeros(len(new), WORD)
+    words["small"], words["stem"] = [id_of[word.lower()] for word in new], stems_of(new, language)
+    words["literal"] = [*map(literal, new)]
     letters = np.frombuffer("".join(word + "\n" for word in new).encode(), np.uint8)
 
     unweighted = [np.zeros(len(corpus.sentences.words), np.float32) for corpus in corpora]

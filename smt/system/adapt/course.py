@@ -136,29 +136,19 @@ class Course:
                 self._history = history
         return forgotten
 
-    def save(self, path: Path, pupil: Callable[[], Pupil]) -> None:
-        """Add these to any that are there. The first place that they are saved in is their own."""
-        if path != self._path:
-            with self._writing:
-                self._add_to(path, pupil)
-                self._path = self._path or path
+    def save(self, store: Callable[[], None], path: Path, pupil: Callable[[], Pupil]) -> None:
+        """`store` the model, and add these to any lessons that are in its folder.
+
+        The first place that they are saved in is their own.
+        """
+        with self._writing:
+            records, is_there = self._records(), path == self._path and path.exists()
+            store()
+            if not is_there:
+                _add_to(path, Course(records), pupil)
+            self._path = self._path or path
         for other in sorted(set(path.parent.glob("lessons.*.journal")) - {path}):
             log.warning(f"{other} is for other languages: it is kept, but not used")
-
-    def _add_to(self, path: Path, pupil: Callable[[], Pupil]) -> None:
-        records = self._records()
-        if not (records or path.exists()):
-            return
-        with locked(path):
-            there = Course(path=path)
-            if others := {e[1:] for e in there.lessons()} - {e[1:] for e in self.lessons()}:
-                log.warning(f"Kept {len(others):,} of the lessons that {path.parent} already had")
-                there._path = None
-                for lessons, pretokenized in self._history.batches():
-                    there.learn([each[1:] for each in lessons], pretokenized, pupil())
-                records = there._records()
-            if records:
-                replace_file(path, records)
 
     def _records(self) -> bytes:
         self.now()
@@ -191,6 +181,20 @@ class Course:
             raise SmtError(
                 f"{path} is damaged: {error}; restore it, or move it away to do without its lessons"
             ) from None
+
+
+def _add_to(path: Path, course: Course, pupil: Callable[[], Pupil]) -> None:
+    if not ((records := course._records()) or path.exists()):
+        return
+    with locked(path):
+        there = Course(Course(path=path)._records())
+        if others := {e[1:] for e in there.lessons()} - {e[1:] for e in course.lessons()}:
+            log.warning(f"Kept {len(others):,} of the lessons that {path.parent} already had")
+            for lessons, pretokenized in course._history.batches():
+                there.learn([each[1:] for each in lessons], pretokenized, pupil())
+            records = there._records()
+        if records:
+            replace_file(path, records)
 
 
 def _link_counts(learnt: Learnt, first: int) -> KeyCounts:

@@ -1,6 +1,8 @@
 """The learnt pairs in memory: found by their whole source, or by its n-grams, the latest first."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -9,14 +11,16 @@ import xxhash
 
 from smt.phrases.side import UNLINKED, LinkedSide
 from smt.phrases.table import extend_key
-from smt.runtime.arrays import Array, Bools, Bytes, Int32s, Int64s, enlarged, offsets_of
+from smt.runtime.arrays import Array, Bools, Bytes, Float32s, Int32s, Int64s, enlarged, offsets_of
 from smt.runtime.jit.kernel import kernel
 from smt.system.adapt.journal import TOKEN, Columns, Journal
+from smt.system.translation import Example
 from smt.text.corpus import Corpus
 from smt.text.vocabulary import UNKNOWN
 
 ORDERS = 3  # Of the n-grams that are indexed.
 END = -1  # Of a chain.
+_FEW = 100  # Pairs in a batch, that have half of full emphasis.
 _TOKENS_A_HEAD = 4  # At most.
 
 
@@ -35,13 +39,16 @@ class Learnt:
 
     lessons: Int32s  # [pair]: its lesson's number.
     current: Bools  # [pair]: no later pair has the same source.
+    emphasis: Float32s  # [pair]: near 1 for a correction among a few, and 0 in a large batch.
     by_key: dict[int, int]  # The current pairs.
     text: Bytes
     text_offsets: Int64s  # Two for each pair.
     ids: dict[str, int]  # These two go on growing, and are only good for `len(counts)` words.
     spellings: list[str]
     counts: Int64s  # [word]: how often the source has it, in any case.
+    emphasised: Int64s  # [word]: the same, in pairs with more than half of full emphasis.
     reworded: Bools  # [word]: it was not copied, the last time that the source had it.
+    stems: Array  # [word]: a hash.
     source: LinkedSide  # Both sides are in the same ids.
     target: LinkedSide
     chains: Chains
@@ -52,6 +59,9 @@ class Learnt:
     def pair(self, number: int) -> tuple[str, str]:
         start, middle, end = self.text_offsets[2 * number : 2 * number + 3].tolist()
         return self.text[start:middle].tobytes().decode(), self.text[middle:end].tobytes().decode()
+
+    def example(self, pair: int) -> Example:
+        return Example("lessons", int(self.lessons[pair]), *self.pair(pair))
 
     def target_of(self, source: str) -> str | None:
         """Its latest translation. A lesson gives way to later ones for its own sentences."""
@@ -69,7 +79,7 @@ class Learnt:
         return pair == 0 or self.lessons[pair] != self.lessons[pair - 1]
 
     def ids_of(self, words: list[str]) -> Int32s:
-        ids = np.array([self.ids.get(word, UNKNOWN) for word in words], np.int32)
+        ids = np.fromiter(map(self.ids.get, words, repeat(UNKNOWN)), np.int32, len(words))
         ids[ids >= len(self.counts)] = UNKNOWN
         return ids
 
@@ -79,10 +89,29 @@ class Learnt:
     def occurrences(self, text: Corpus) -> Int64s:
         """[token]: how often the source has its word, in any case."""
         ids = self.ids_of([*map(str.lower, text.vocabulary.words)])
-        return np.where(ids == UNKNOWN, 0, self.counts[ids])[text.sentences.words]
+        return or_zero(self.counts, ids)[text.sentences.words]
+
+    def akin(self, stems: Array) -> Int32s:
+        """For each stem, the source's commonest word that has it, or UNKNOWN."""
+        listed, words = self._by_stem
+        places = np.searchsorted(listed[:-1], stems)
+        return np.where(listed[places] == stems, words[places], np.int32(UNKNOWN))
+
+    @cached_property
+    def _by_stem(self) -> tuple[Array, Int32s]:
+        words = np.flatnonzero(self.counts)
+        words = words[np.lexsort((-self.counts[words], self.stems[words]))]
+        return np.append(self.stems[words], 0), np.append(words, UNKNOWN).astype(np.int32)
 
     def rewords(self, words: list[str]) -> Bools:
-        return np.append(self.reworded, False)[self.ids_of(words)]
+        return or_zero(self.reworded, self.ids_of(words))
+
+
+def or_zero(by_word: Array, ids: Int32s) -> Array:
+    """Their values, and 0 for UNKNOWN."""
+    values = np.zeros(len(ids), by_word.dtype)
+    values[ids != UNKNOWN] = by_word[ids[ids != UNKNOWN]]
+    return values
 
 
 def key_of(source: str) -> int:
@@ -102,7 +131,8 @@ class Index:
         self._spellings: list[str] = []
         self._by_key: dict[int, int] = {}
         self._current, self._reworded = np.zeros((2, 0), np.bool_)
-        self._counts, self._heads = np.zeros(0, np.int64), np.full((ORDERS, 1), END, np.int32)
+        self._counts, self._emphasised = np.zeros((2, 0), np.int64)
+        self._heads = np.full((ORDERS, 1), END, np.int32)
         for name in "text", "source", "target":
             self._grown(f"{name} offsets", np.zeros(1, np.int64))
         self.read(b"")
@@ -119,23 +149,30 @@ class Index:
         source = self._side("source", new.source, new.pairs["tokens"][:, 0], literals)
         target = self._side("target", new.target, new.pairs["tokens"][:, 1], literals)
         written = source.words[len(source.words) - len(new.source) :]
-        folded = self._grown("folded", new.words["folded"]).take(written)
-        chains = self._chained(folded, new.pairs["tokens"][:, 0])
+        small = self._grown("small words", new.words["small"]).take(written)
+        chains = self._chained(small, new.pairs["tokens"][:, 0])
         self._counts = enlarged(self._counts, len(literals))
-        self._counts += np.bincount(folded, minlength=len(literals))
+        self._counts += np.bincount(small, minlength=len(literals))
         self._reworded = enlarged(self._reworded, len(literals))
         self._reworded[written] = new.reworded
+        sizes = new.batches["pairs"]
+        emphasis = (1 / (1 + (sizes / _FEW) ** 2)).astype(np.float32).repeat(sizes)
+        self._emphasised = enlarged(self._emphasised, len(literals))
+        np.add.at(self._emphasised, small[(emphasis > 0.5).repeat(new.pairs["tokens"][:, 0])], 1)
         self._supersede(new.pairs["key"].tolist())
         self.learnt = Learnt(
             self._grown("lessons", new.pairs["lesson"]),
             self._current,
+            self._grown("emphasis", emphasis),
             self._by_key,
             self._grown("text", new.text),
             self._offsets("text", new.pairs["bytes"].ravel()),
             self._ids,
             self._spellings,
             self._counts,
+            self._emphasised,
             self._reworded,
+            self._grown("stems", new.words["stem"]),
             source,
             target,
             chains,
@@ -154,10 +191,10 @@ class Index:
         costs = self._grown(f"{name} costs", np.zeros(len(tokens), np.uint8))
         return LinkedSide(words, self._offsets(name, lengths), low, high, links, costs, literals)
 
-    def _chained(self, folded: Int32s, lengths: Array) -> Chains:
+    def _chained(self, small: Int32s, lengths: Array) -> Chains:
         pairs = len(self._current) + np.arange(len(lengths), dtype=np.int32)
-        words, owners = self._grown("small", folded), self._grown("owners", pairs.repeat(lengths))
-        first, self._heads = len(words) - len(folded), self._heads.copy()
+        words, owners = self._grown("small", small), self._grown("owners", pairs.repeat(lengths))
+        first, self._heads = len(words) - len(small), self._heads.copy()
         if (size := 1 << (len(words) // _TOKENS_A_HEAD).bit_length()) > self._heads.shape[1]:
             first, self._heads = 0, np.full((ORDERS, size), END, np.int32)
             self._buffers.pop("earlier", None)
@@ -186,7 +223,7 @@ def _check(new: Columns, spellings: int, words: int) -> None:
     """Kernels check no bounds."""
     sizes = new.batches["pairs"], new.pairs["bytes"], *new.pairs["tokens"].T
     cut = new.pairs, new.text, new.source, new.target
-    ids = new.words["folded"], new.source["word"], new.target["word"]
+    ids = new.words["small"], new.source["word"], new.target["word"]
     if (
         (spellings, len(new.source)) != (len(new.words), len(new.reworded))
         or any(each.min(initial=0) < 0 or each.sum() != len(of) for each, of in zip(sizes, cut))

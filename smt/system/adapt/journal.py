@@ -1,4 +1,4 @@
-"""The file that keeps lessons: a record for each batch, appended. See docs/learning.md.
+"""The file that keeps lessons: a record for each batch, appended. See docs/model-format.md.
 
 A record is the MARK, its columns' sizes, their bytes, and a checksum of the file so far. So one
 kernel call and one hash read a file, however many records it has.
@@ -30,7 +30,7 @@ _CHECKSUM = 8  # Bytes.
 
 BATCH = np.dtype([("pairs", "<i4"), ("next_lesson", "<i4"), ("pretokenized", "?")])
 PAIR = np.dtype([("key", "<u8"), ("lesson", "<i4"), ("bytes", "<i4", 2), ("tokens", "i1", 2)])
-WORD = np.dtype([("folded", "<i4"), ("literal", "<i8")])
+WORD = np.dtype([("small", "<i4"), ("stem", "<u4"), ("literal", "<i8")])
 TOKEN = np.dtype([("word", "<i4"), ("low", "i1"), ("high", "i1"), ("links", "u1")])
 
 
@@ -75,6 +75,7 @@ class Journal:
             sizes = sizes[:-1]
             if not self._extend(memoryview(more)[: ends[-2]]):
                 raise ValueError("a record was changed after it was written")
+            log.warning("The last batch of lessons is torn or damaged, and is left out")
         end = ends[len(sizes)]
         if (not self.data and more) or (len(sizes) < most and more.find(MARK, end + 1) >= 0):
             raise ValueError("a record was changed after it was written, or is of a newer smt")

@@ -37,13 +37,13 @@ from smt.text.vocabulary import UNKNOWN
 
 _RECIPE = replace(MODELS[DEFAULT_MODEL], threshold=0.5)
 _STEM = 4  # Letters.
-_SMOOTHING = 10.0
+_SMOOTHING = 4.0
 _TABLE_COUNT = 10.0  # The occurrences that a word's entries stand for.
 _OWN_SHARE = 0.9  # Taken off a batch's counts, so that a pair cannot vouch for itself.
 _PRIOR_TOKENS = 20_000
 _PASSES, _LEAST_TO_TEACH = 3, 20
 _FAINT = 0.1  # A weaker link is not counted.
-_NULL_LIFT = 0.3
+_NULL_LIFT = 1.0
 _BY_DISTANCE = [0.01, 0.01, 0.015, 0.03, 0.05, 0.12, 0.55, 0.12, 0.05, 0.025, 0.02]
 _JUMPS = Jumps(np.array([_BY_DISTANCE], np.float32), np.ones((3, 1, JUMPS), np.float32))
 _ANY = 0  # In place of a form's hash: the count is of the other form's occurrences.
@@ -97,7 +97,7 @@ def _hashes(words: Iterable[str]) -> Int64s:
     folded = [word.casefold() for word in words]
     forms = folded, [word[:_STEM] + " " for word in folded]
     hashes = np.array([[zlib.crc32(form.encode()) for form in each] for each in forms], np.int64)
-    return np.maximum(hashes >> 1, _ANY + 1)
+    return (hashes >> 1).clip(_ANY + 1)
 
 
 def _link_keys(pairs: ParallelCorpus, links: Links) -> Int64s:
@@ -128,7 +128,7 @@ class _Side:
         self.forms, keys = np.unique(self.hashes, return_inverse=True)
         self.keys = keys.reshape(self.hashes.shape).astype(np.int32)
         self.earlier = _count_of(self.forms if number else self.forms << _HALF, learnt)
-        self.repeats = self.summed(corpus.word_counts()) - _OWN_SHARE
+        self.repeats = (self.summed(corpus.word_counts()) - _OWN_SHARE).clip(0)
         self.listed = np.zeros(len(self.forms))
         self.teaching = False
 
@@ -149,11 +149,11 @@ class _Side:
             capacities_of(lengths / 5, own * 1e5),
         )
 
-    def summed(self, by_word: Array) -> Float64s:
+    def summed(self, by_word: Array) -> Array:
         return np.bincount(self.keys.ravel(), np.tile(by_word, 2), len(self.forms))
 
-    def occurrences(self) -> Float64s:
-        return self.listed + self.earlier + self.teaching * self.repeats + _SMOOTHING
+    def occurrences(self) -> Array:
+        return np.asarray(self.listed + self.earlier + self.teaching * self.repeats + _SMOOTHING)
 
     def numbers(self, hashes: Int64s) -> Int64s:
         """The number of each form, or -1."""

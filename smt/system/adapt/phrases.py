@@ -1,7 +1,7 @@
 """Extract, from each sentence's examples, the phrase pairs that fit it.
 
 An occurrence weighs more the more its example is like the sentence, the more of its neighbours it
-shares, and the fewer later occurrences there are.
+shares, the more emphasis it has, and the fewer later occurrences there are.
 """
 
 from typing import NamedTuple
@@ -15,19 +15,22 @@ from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.system.adapt.index import END, Learnt
 from smt.system.adapt.retrieval import Query
 
-# Of an occurrence's weight, as logarithms: similarity, each neighbour, case, and each later one.
-TILTS = np.array([4.0, 0.7, 1.5, -0.15])
+# Of an occurrence's weight, as logarithms: similarity, a neighbour, case, a later one, emphasis.
+TILTS = np.array([4.0, 0.7, 1.5, -0.25, 4.0])
+_ALIKE = 0.4  # The similarity of an example that gives all of its phrases.
 
 PAIRING = np.dtype(
     [
         ("key", np.uint64),
         ("target_at", np.int64),
+        ("pair", np.int32),  # Its latest example, which `target_at` is in.
         ("start", np.int32),  # In the query.
-        ("shift", np.int32),  # Where its source starts in the example that `target_at` is in.
+        ("shift", np.int32),  # Where its source starts there.
         ("next", np.int32),  # Another for the same span.
         ("weight", np.float32),  # Summed over its occurrences.
         ("total", np.float32),  # The same for all of its span's.
         ("similarity", np.float32),  # The greatest.
+        ("count", np.int16),
         ("length", np.int8),
         ("target_length", np.int8),
         ("neighbours", np.int8),  # The most, of the two words around it, that an example shares.
@@ -47,6 +50,7 @@ class _Work(NamedTuple):
     small: Int32s  # The lessons' source tokens, in small letters.
     source: LinkedSide
     target: LinkedSide
+    emphasis: Float32s
     tilts: Array
     spans: Array  # [token of the sentence, length - 1]
     occurrences: Array
@@ -65,6 +69,7 @@ def pairings_for(
             learnt.chains.words,
             learnt.source,
             learnt.target,
+            learnt.emphasis,
             TILTS,
             np.empty((longest, LONGEST_PHRASE), _SPAN),
             np.empty(MOST_WIDENINGS, OCCURRENCE),
@@ -124,25 +129,27 @@ def _similarity(work: _Work, run: tuple[int, int], pair: int) -> float:
 def _from_example(
     work: _Work, run: tuple[int, int], pair: int, similarity: float, count: int
 ) -> int:
-    query, source = work.query, _alone(work.source, pair)
+    query, source, target = work.query, _alone(work.source, pair), _alone(work.target, pair)
     first, stop = source.offsets[0], source.offsets[1]
     for token in range(run[0], run[1]):
         for other in range(first, stop):
-            length, cased = 0, True
+            length, cased, wanted = 0, True, similarity >= _ALIKE
             while work.small[other + length] == query.words[token + length]:
-                is_first = token + length == run[0] or other + length == first
-                cased &= is_first or source.words[other + length] == query.written[token + length]
+                at = other + length
+                capital = at > first and source.words[at] != work.small[at]
+                cased &= capital == query.capitals[token + length]
+                cased &= (at == first) <= (token + length == run[0])
+                wanted |= query.wanted[token + length]
                 length += 1
                 if count + MOST_WIDENINGS > len(work.found):
                     return count
-                neighbours = int(_same(work, run, token - 1, pair, other - 1))
-                neighbours += _same(work, run, token + length, pair, other + length)
-                span = work.spans[token - run[0], length - 1]
-                clues = similarity, neighbours, cased, span.seen
-                ways = extract_at(
-                    source, _alone(work.target, pair), other, length, work.occurrences
-                )
-                count = _note(work, span, (token, length), clues, ways, count)
+                if wanted:
+                    neighbours = int(_same(work, run, token - 1, pair, other - 1))
+                    neighbours += _same(work, run, token + length, pair, other + length)
+                    span = work.spans[token - run[0], length - 1]
+                    clues = similarity, neighbours, cased, span.seen
+                    ways = extract_at(source, target, other, length, work.occurrences)
+                    count = _note(work, span, (token, length, pair), clues, ways, count)
                 if length == min(LONGEST_PHRASE, run[1] - token, stop - other):
                     break
     return count
@@ -159,16 +166,15 @@ def _alone(side: LinkedSide, pair: int) -> LinkedSide:
 def _note(
     work: _Work,
     span: Record,
-    where: tuple[int, int],
+    where: tuple[int, int, int],
     clues: tuple[float, int, bool, int],
     ways: int,
     count: int,
 ) -> int:
     """Add the `ways` to translate one occurrence, which differ in the unlinked words around."""
     (similarity, neighbours, cased, later), tilts = clues, work.tilts
-    weight = np.exp(
-        tilts[0] * similarity + tilts[1] * neighbours + tilts[2] * (cased - 1) + tilts[3] * later
-    )
+    likeness = tilts[0] * similarity + tilts[1] * neighbours + tilts[2] * (cased - 1)
+    weight = np.exp(likeness + tilts[3] * later + tilts[4] * work.emphasis[where[2]])
     span.total, span.seen = span.total + weight, later + (ways > 0)
     for way in work.occurrences[:ways]:
         place = span.first
@@ -178,11 +184,13 @@ def _note(
             place, new, count = count, work.found[count], count + 1
             new.next, span.first = span.first, place
             new.key, new.target_at, new.shift = way.target_key, way.target_at, way.source_start
-            new.start, new.length, new.target_length = where[0], where[1], way.target_length
+            (new.start, new.length, new.pair), new.target_length = where, way.target_length
             new.before, new.after, new.latest = way.before, way.after, later == 0
             new.weight, new.similarity, new.neighbours, new.cased = 0, 0, 0, False
+            new.count = 0
         each = work.found[place]
         each.weight += weight / np.sqrt(ways)
+        each.count += 1
         each.similarity = max(each.similarity, similarity)
         each.neighbours, each.cased = max(each.neighbours, neighbours), each.cased | cased
     return count

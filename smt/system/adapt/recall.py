@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from smt.system.adapt.batch import Pupil
-from smt.system.adapt.index import Learnt
+from smt.system.adapt.index import Learnt, key_of
 from smt.system.printing import Printer
-from smt.system.translation import Draft, Span, Translation
+from smt.system.settings import Settings
+from smt.system.translation import Draft, Phrase, Span, Translation
 from smt.text.boundaries import SentenceSplitter
 
 Result = TypeVar("Result")
@@ -47,7 +48,7 @@ class Form(NamedTuple, Generic[Result]):
     """One kind of result: how to make it of a search, of learnt pairs, and of a line's pieces."""
 
     printed: Callable[[Printer], list[Result]]
-    recalled: Callable[[list[tuple[str, str]], Pupil, bool], list[Result]]
+    recalled: Callable[[list[tuple[str, str]], Learnt, Pupil, Settings], list[Result]]
     joined: Callable[[str, list[Piece[Result]]], Result]
 
 
@@ -57,7 +58,7 @@ def with_recall(
     form: Form[Result],
     learnt: Learnt,
     pupil: Pupil,
-    pretokenized: bool,
+    settings: Settings,
 ) -> list[Result]:
     plans = [_plan(line, pupil.splitters[0], learnt) for line in lines]
     pieces = [(line[a:b], target) for line, plan in zip(lines, plans) for (a, b), target in plan]
@@ -66,7 +67,7 @@ def with_recall(
     if not known:
         return search(lines)
     searched = iter(search(new) if new else ())
-    recalled = iter(form.recalled(known, pupil, pretokenized))
+    recalled = iter(form.recalled(known, learnt, pupil, settings))
     results = []
     for line, plan in zip(lines, plans):
         own = [Piece(span, next(searched if target is None else recalled)) for span, target in plan]
@@ -107,14 +108,18 @@ def _joined_draft(line: str, pieces: list[Piece[Draft]]) -> Draft:
 
 
 def _recalled_translations(
-    pairs: list[tuple[str, str]], pupil: Pupil, pretokenized: bool
+    pairs: list[tuple[str, str]], learnt: Learnt, pupil: Pupil, settings: Settings
 ) -> list[list[Translation]]:
-    linked = pupil.linked(pairs, pretokenized)
+    linked = pupil.linked(pairs, settings.pretokenized)
     sides = [(tokens.spans(), tokens.corpus.sentences.offsets) for tokens in linked.written]
     translations = []
-    for n, ((_, target), links) in enumerate(zip(pairs, linked.links)):
+    for n, ((source, target), links) in enumerate(zip(pairs, linked.links)):
         own, other = (spans[offsets[n] : offsets[n + 1]] for spans, offsets in sides)
-        translations.append([Translation(target, 0.0, {"memory": 1.0}, own, other, links, [])])
+        translation = Translation(target, 0.0, {"memory": 1.0}, own, other, links, [])
+        if settings.examples:
+            lesson = learnt.example(learnt.by_key[key_of(source)])
+            translation.phrases.append(Phrase((0, len(source)), (0, len(target)), [lesson]))
+        translations.append([translation])
     return translations
 
 
@@ -139,6 +144,10 @@ def _joined_translation(line: str, pieces: list[Piece[Translation]]) -> Translat
         whole.target_spans.extend(_moved(span, shift) for span in part.target_spans)
         whole.links.extend((i + tokens, j + words) for i, j in part.links)
         whole.unknown.extend(token + tokens for token in part.unknown)
+        whole.phrases.extend(
+            Phrase(_moved(source, start), _moved(target, shift), examples)
+            for source, target, examples in part.phrases
+        )
         whole.warnings.extend(
             each._replace(
                 source=each.source and _moved(each.source, start),

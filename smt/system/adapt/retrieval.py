@@ -4,19 +4,25 @@ The latest few occurrences of each of its n-grams vote for their pairs, a rare w
 work for a sentence does not grow with the number of lessons.
 """
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.phrases.table import extend_key
-from smt.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s
+from smt.runtime.arrays import Array, Bools, Float32s, Float64s, Int32s, Int64s
 from smt.runtime.jit.kernel import helper, inlined, kernel
-from smt.system.adapt.index import END, ORDERS, Chains, Learnt
+from smt.system.adapt.index import END, ORDERS, Chains, Learnt, or_zero
+from smt.system.adapt.rewards import Regime
+from smt.system.adapt.stems import stems_of
+from smt.system.protect.knowledge import Knowledge
 from smt.text.corpus import Corpus
+from smt.text.vocabulary import UNKNOWN
 
-SAMPLE = 8  # Occurrences of each n-gram.
-BEST = 16  # Examples by votes. The latest pair that has each word is one as well.
 _PRIOR_TOKENS = 1000
+_UNSEEN = 5e-7  # The probability of a word that training never saw.
+_A_FIELD = 40  # Fewer pairs are only some corrections.
+_MARGIN = 0.1  # In nats for each token.
 _VOTE = np.dtype([("pair", np.int32), ("votes", np.float32), ("latest", np.bool_)], align=True)
 
 
@@ -24,28 +30,58 @@ class Query(NamedTuple):
     """Some sentences, in the lessons' ids."""
 
     words: Int32s  # In small letters.
-    written: Int32s
     offsets: Int64s
     rarities: Float32s  # [token]: -ln P(word), among the lessons.
+    capitals: Bools  # [token]: it has one that it does not owe to its place.
+    inflected: Bools  # [token]: the lessons lack it, and another form stands in for it.
+    wanted: Bools  # [token]: even a lesson that is unlike the sentence may translate it.
 
     @classmethod
-    def of(cls, written: Corpus, learnt: Learnt) -> "Query":
+    def of(
+        cls, written: Corpus, first: Bools, key: Bools, learnt: Learnt, language: str | None
+    ) -> "Query":
+        """The `language` is for other forms of words to stand in."""
         spellings, (words, offsets) = written.vocabulary.words, written.sentences
         small = learnt.ids_of([*map(str.lower, spellings)])
-        counts = np.where(small < 0, 0, learnt.counts[small])
-        rarities = np.log((len(learnt.source.words) + _PRIOR_TOKENS) / (counts + 1))
-        own = learnt.ids_of(spellings)
-        return cls(small[words], own[words], offsets, rarities.astype(np.float32)[words])
+        lacking = or_zero(learnt.counts, small) == 0
+        if language:
+            small[lacking] = learnt.akin(stems_of([*compress(spellings, lacking)], language))
+        counts = or_zero(learnt.counts, small)
+        rarities = np.log((len(learnt.source.words) + _PRIOR_TOKENS) / (counts + 1), dtype="f4")
+        capitals = written.letters.first(str.isupper) & ~first
+        wanted = key | (or_zero(learnt.emphasised, small) > 0)[words]
+        return cls(small[words], offsets, rarities[words], capitals, lacking[words], wanted)
 
 
-def examples_for(query: Query, learnt: Learnt) -> tuple[Int32s, Int64s]:
+def keyness(text: Corpus, learnt: Learnt, knowledge: Knowledge) -> Float64s:
+    """[token]: P(word | lessons) / P(word | training text).
+
+    In a model that keeps no training text, it is at most 1 for any word that the model has.
+    """
+    words = text.in_ids_of(knowledge.reader.vocabulary).words
+    taught = learnt.occurrences(text) / (len(learnt.source.words) + _PRIOR_TOKENS)
+    trained = taught
+    if knowledge.index:
+        buckets = knowledge.index.suffixes.buckets
+        trained = (buckets[words + 1] - buckets[words]) / buckets[-1]
+    ratios: Float64s = taught / np.maximum(trained * (words != UNKNOWN), _UNSEEN)
+    return ratios
+
+
+def familiar(text: Corpus, learnt: Learnt, knowledge: Knowledge) -> Bools:
+    """Which sentences are more like the lessons than like the training text."""
+    odds = np.log(0.5 + 0.5 * keyness(text, learnt, knowledge)) - _MARGIN
+    return (np.bincount(text.sentences.owners, odds, len(text)) > 0) & (len(learnt) >= _A_FIELD)
+
+
+def examples_for(query: Query, learnt: Learnt, regime: Regime) -> tuple[Int32s, Int64s]:
     """Each sentence's pairs, the latest first, and where each sentence's start."""
-    lengths = np.diff(query.offsets)
-    votes = np.empty(lengths.max(initial=0) * ORDERS * SAMPLE, _VOTE)
-    pairs = np.empty(len(query.words) + BEST * len(lengths), np.int32)
+    lengths, best = np.diff(query.offsets), np.empty(regime.examples, np.float32)
+    votes = np.empty(lengths.max(initial=0) * ORDERS * regime.sample, _VOTE)
+    pairs = np.empty(len(query.words) + len(best) * len(lengths), np.int32)
     offsets, places = np.zeros(len(lengths) + 1, np.int64), np.zeros(len(learnt), np.int32)
-    pool = _Pool(learnt.chains, learnt.current, learnt.source.offsets, SAMPLE)
-    _retrieve(query, pool, places, votes, np.empty(BEST, np.float32), pairs, offsets)
+    pool = _Pool(learnt.chains, learnt.current, learnt.source.offsets, regime.sample)
+    _retrieve(query, pool, places, votes, best, pairs, offsets)
     return pairs[: offsets[-1]], offsets
 
 
@@ -109,7 +145,7 @@ def _vote(
                     places[pair] = voted = voted + 1
                 vote = votes[places[pair] - 1]
                 vote.votes += query.rarities[token + order]
-                vote.latest |= order == seen == 0
+                vote.latest |= order == seen == 0 and query.wanted[token]
                 seen, last = seen + 1, pair
             at = chains.earlier[at, order]
         if not seen:

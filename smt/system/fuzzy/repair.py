@@ -23,7 +23,7 @@ from smt.decode.features.reordering import USUAL
 from smt.decode.features.wording import Examples, Wording
 from smt.phrases.table import Matches, Options, Phrases
 from smt.runtime.arrays import enlarged, offsets_of
-from smt.system.adapt.advice import Rewards
+from smt.system.adapt.rewards import Rewards
 from smt.system.fuzzy.examples import Example, ExampleReader, Token
 from smt.system.fuzzy.stretches import Stretch, may_follow, stretches_of
 from smt.system.options.entries import OutputWords

@@ -31,6 +31,7 @@ from smt.system.protect.admission import (
     Facts,
     admitted,
 )
+from smt.system.protect.knowledge import FORBIDDEN, NEVER
 from smt.system.source import Protector, Source
 from smt.text.sentences import Sentences
 
@@ -65,13 +66,19 @@ class TranslationOptions:
             keep, rare = keeping_affixes(found, source.corpus, knowledge)
             found = found.keeping(keep & admitted(found, knowledge.forward, facts))
             if advice:
-                learnt, wording = advice.options(
-                    found, decoder, lambda each: admitted(each, knowledge.forward, facts)
+                # One lesson's wrong link is no evidence that a phrase calls for a negator.
+                negations = source.negations.copy()
+                negations[negations == NEVER] = FORBIDDEN
+                strict = facts._replace(negations=negations)
+                learnt, decoder = advice.options(
+                    found, decoder, lambda each: admitted(each, knowledge.forward, strict)
                 )
-                decoder = advice.rewards.added_to(decoder).replacing(wording)
                 served[learnt.matches.starts[learnt.matches.lengths == 1]] = True
             doubtful = rare & ~served & bool(self.oov)
         served[found.matches.starts[found.matches.lengths == 1]] = True
+        if advice and self.oov:
+            joints = [joint[:2] for joint in self.oov.compounds.joints]
+            extras += advice.compounds(~served, joints, decoder.static_names)
         if repair:
             learnt, decoder = repair.added(source, output, found, learnt, decoder)
         columns = Columns(decoder.static_names, output)

@@ -48,6 +48,11 @@ class Morphology:
         self.spellings = lru_cache(_REMEMBERED)(self._spellings)
         self.paradigms = lru_cache(_REMEMBERED)(self._paradigms)
 
+    @property
+    def endings(self) -> list[str]:
+        """Those of all forms of all words."""
+        return sorted(self._lemma_endings)
+
     def is_real(self, word: str) -> bool:
         word = word.partition("'")[0]  # What follows is a clitic.
         return word in self.seen or self.lemma(word) is not None
