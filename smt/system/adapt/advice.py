@@ -203,7 +203,7 @@ class Advice:
         minor = np.bincount(holders, content[tokens], phrases.size) == 0
         is_word, emphasis = (length == 1) & ~minor, self._learnt.emphasis[pairings["pair"]]
         correction = np.fmin(-forward - 1, 4).clip(0) / 4 * (rarest / 4 - 1).clip(0, 1) * is_word
-        emphatic = correction * emphasis
+        emphatic = correction * emphasis * self._learnt.freshness[pairings["pair"]]
         first = query.words[pairings["start"]]
         in_bulk = 1 - self._learnt.emphasised[first] / self._learnt.counts[first]
         # Each is scaled to be about 1, which suits the fitting.

@@ -21,6 +21,7 @@ from smt.text.vocabulary import UNKNOWN
 ORDERS = 3  # Of the n-grams that are indexed.
 END = -1  # Of a chain.
 _FEW = 100  # Pairs in a batch, that have half of full emphasis.
+_MANY = 400  # Later corrections, that halve one's freshness.
 _TOKENS_A_HEAD = 4  # At most.
 
 
@@ -55,6 +56,12 @@ class Learnt:
 
     def __len__(self) -> int:
         return len(self.lessons)
+
+    @cached_property
+    def freshness(self) -> Float32s:
+        """[pair]: it falls from 1 as corrections follow, or their wrong links would pile up."""
+        later = np.cumsum(self.emphasis[::-1], dtype=np.float32)[::-1]
+        return np.reciprocal(1 + (later / _MANY) ** 2)
 
     def pair(self, number: int) -> tuple[str, str]:
         start, middle, end = self.text_offsets[2 * number : 2 * number + 3].tolist()

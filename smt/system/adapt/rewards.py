@@ -43,7 +43,7 @@ class Clues(NamedTuple):
     raised: Array | float  # How much more probable the lessons have made the model's entry.
     minor: Array | float  # Its source has only function words and signs.
     correction: Array | float  # How improbable the model finds it, if it is one content word's.
-    emphatic: Array | float  # That, times its latest example's emphasis.
+    emphatic: Array | float  # That, times its latest example's emphasis and freshness.
     emphatic_latest: Array | float
     emphatic_alone: Array | float  # Its target is one word too.
     emphatic_new: Array | float  # The model lacks a word of its target.
