@@ -164,11 +164,9 @@ class PhraseTable:
         """The source phrases to `keep`, each with its first few entries, in the NARROW types."""
         kept = np.flatnonzero(keep)
         counts = np.minimum(np.diff(self.offsets)[kept], translations)
-        *targets, links, features, reordering = self.entries.take(
-            ranges(self.offsets[kept], counts)
-        )
-        scores = features.astype(NARROW[1]), reordering.astype(NARROW[1])
-        entries = Phrases(*targets, links.astype(NARROW[0]), *scores)
+        wide = self.entries.take(ranges(self.offsets[kept], counts))
+        scores: list[Array] = [each.astype(NARROW[1]) for each in (wide.features, wide.reordering)]
+        entries = Phrases(wide.words, wide.offsets, wide.links.astype(NARROW[0]), *scores)
         return PhraseTable.of(self.names, self.sources.take(kept), counts, entries)
 
     def to_bundle(self) -> Bundle:

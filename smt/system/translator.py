@@ -58,8 +58,7 @@ Result = TypeVar("Result")
 # Bounds the memory that one sentence's search takes, to about 3 GB.
 LONGEST_INPUT = 20_000
 MAX_HYPOTHESES = 20_000_000
-# In characters. A larger chunk costs less for each, and takes more memory.
-_SMALL_CHUNK, _LARGE_CHUNK = 20_000, 45_000
+_CHUNK = 20_000  # Characters. A larger chunk costs less for each, and takes more memory.
 _DEFAULTS = Settings()
 
 
@@ -265,21 +264,14 @@ class Translator:
             raise TypeError(f"expected smt.Settings after the list of sentences, not {settings!r}")
         settings = replace(settings, nbest=nbest or settings.nbest)
         job = Job.current(settings.threads)
-        chunks = in_chunks(sentences, 4 * job.threads if settings.nbest == 1 else None)
-        # Stretches that are rich in unknown words are mostly Python's work, so they are spread out.
-        order = sorted(range(len(chunks)), key=lambda number: number * 0.618 % 1)
-        done = parallel_map(
-            Translator._translate_chunk,
-            (self._resident, self.course.now(), settings, form),
-            [chunks[number] for number in order],
-            job,
-        )
-        if len(chunks) > 20:
+        chunks = in_chunks(sentences)
+        shared = self._resident, self.course.now(), settings, form
+        done = parallel_map(Translator._translate_chunk, shared, chunks, job)
+        if len(chunks) > 40:
             done = track(done, "Translating", len(chunks))
         keep_freed_blocks()
         with single_threaded_blas():
-            results = dict(zip(order, list(done)))
-        return [result for number in range(len(chunks)) for result in results[number]]
+            return [result for results in done for result in results]
 
     @cached_property
     def _resident(self) -> "Resident[Translator]":
@@ -440,14 +432,13 @@ class Translator:
         )
 
 
-def in_chunks(sentences: Sequence[str], enough: int | None = None) -> list[Sequence[str]]:
-    """Runs of sentences that take about equally long. They are small until there are `enough`."""
+def in_chunks(sentences: Sequence[str]) -> list[Sequence[str]]:
+    """Runs of sentences that take about equally long."""
     lines = list(sentences)
     if isinstance(sentences, str) or not all(isinstance(line, str) for line in lines):
         raise TypeError("expected a list of sentences, each of them one string")
     costs = offsets_of(np.array([len(line) + 10 for line in lines], np.int64))
-    size = int(np.clip(costs[-1] // enough if enough else 0, _SMALL_CHUNK, _LARGE_CHUNK))
-    return [lines[start:stop] for start, stop in split_work(costs, size)]
+    return [lines[start:stop] for start, stop in split_work(costs, _CHUNK)]
 
 
 def _check_characters(lines: Sequence[str]) -> None:

@@ -152,8 +152,7 @@ def test_a_cluster_changes_nothing(smt, tmp_path, workers, command):
 
 @pytest.mark.parametrize("system", ["phrase", "word"])
 def test_workers_translate_as_threads_do(smt, tmp_path, workers, monkeypatch, system):
-    for name in "_SMALL_CHUNK", "_LARGE_CHUNK":
-        monkeypatch.setattr(f"smt.system.translator.{name}", 500)
+    monkeypatch.setattr("smt.system.translator._CHUNK", 500)
     made_by(smt, ["train", *TRAIN, "--system", system], tmp_path / "model")
     (tmp_path / "terms.tsv").write_text("sv\ten\nkaffe\tjava\n")
     command = (

@@ -146,7 +146,7 @@ def test_threads_chunks_and_reloading_change_nothing(sample_corpus, system, tmp_
     one, two = ((tmp_path / name / "manifest.json").read_bytes() for name in "12")
     assert one == two  # It holds a checksum of every array.
     expected = trained.translate(TEST, Settings(threads=1))
-    monkeypatch.setattr(translator, "_LARGE_CHUNK", 300)
+    monkeypatch.setattr(translator, "_CHUNK", 300)
     assert Translator.load(tmp_path / "1").translate(TEST, Settings(threads=2)) == expected
 
 
