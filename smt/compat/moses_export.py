@@ -50,6 +50,7 @@ _WEIGHTS = {
     **dict(zip(ORIENTATIONS, [0.45, 0.2, 0.45, 0.45, 0.4, 0.8])),
     LANGUAGE_MODEL: 1.0,
 }
+_DISTORTION_LIMIT = 6
 _PHRASES_AT_ONCE = 20_000
 
 
@@ -105,7 +106,7 @@ def for_moses(translator: Translator, dev: ParallelCorpus | None, job: Job) -> T
         language = decoder.feature(LanguageModels)
         words = {LANGUAGE_MODEL: language.models[LANGUAGE_MODEL]}
         features = Distortion(), Reordering(), LanguageModels(words, language.tokens[:, :1].copy())
-        decoder = Decoder.of(decoder.table, features, _WEIGHTS, decoder.distortion_limit)
+        decoder = Decoder.of(decoder.table, features, _WEIGHTS, _DISTORTION_LIMIT)
     plain = replace(translator, decoder=decoder, oov=None, reranker=None, origins=None)
     return plain if dev is None else retuned(plain, dev, job, fixed=[COPIED])
 

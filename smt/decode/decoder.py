@@ -13,11 +13,14 @@ from smt.decode.buffers import MAX_DISTORTION_LIMIT, Beam, Buffers
 from smt.decode.candidates import Candidates
 from smt.decode.features.base import Feature, Input, Sizes
 from smt.decode.features.registry import FEATURES, Scorers
+from smt.decode.features.word_order import WordOrder
+from smt.order.network import FURTHEST
+from smt.order.preordering import plausible_reach, preordered
 from smt.decode.lattice import Lattice, build_lattice, ranked_options
 from smt.decode.nbest import NBest, Queue, translate_lattice
 from smt.phrases.index import PhraseIndex, options_for
 from smt.phrases.score import SCORES
-from smt.phrases.table import Options, PhraseTable
+from smt.phrases.table import ORIENTATIONS, Options, PhraseTable
 from smt.runtime.arrays import Bools, Float32s, Int64s, offsets_of
 from smt.runtime.errors import SmtError
 from smt.runtime.files.store import Bundle
@@ -117,7 +120,13 @@ class Decoder:
         options.phrases.features[:, names.index(WORDS)] = options.phrases.targets.lengths
         options.phrases.features[:, names.index(PHRASES)] = 1
         lattice = build_lattice(text, options, walls)
-        views = [each.read(Input(lattice, text, spelt, pairs)) for each in self.features]
+        odds, places = np.zeros((0, FURTHEST), np.float32), np.arange(len(text.words))
+        if order := self.feature(WordOrder).model:
+            odds = order.swap_odds(text, spelt)
+            places = preordered(odds, text, lattice.walls)
+            np.minimum(lattice.walls, plausible_reach(odds), out=lattice.walls)
+        given = Input(lattice, text, spelt, pairs, odds, places)
+        views = [each.read(given) for each in self.features]
         estimated, columns = [], []
         for feature, view in zip(self.features, views):
             if self._names(feature) and (own := feature.estimate(view)) is not None:
@@ -169,6 +178,8 @@ class Decoder:
         limit = operator.index(bundle.settings["distortion_limit"])
         if not 0 <= limit <= MAX_DISTORTION_LIMIT:
             raise ValueError("the distortion limit is out of range")
+        if ORIENTATIONS[0] in weights and not table.entries.reordering.shape[1]:
+            raise ValueError("the table has no orientations")
         if index and table.names != SCORES:
             raise ValueError("the table does not match its index")
         return cls(

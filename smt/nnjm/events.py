@@ -52,13 +52,13 @@ class Events(NamedTuple):
 
 
 def list_events(
-    source: Sentences, target: LinkedSide, sentences: Int64s, rows: Int32s, first_move: int
+    source: Sentences, target: LinkedSide, rows: Int32s, first_move: int
 ) -> Events:
-    """Of these sentences. Word `w` is output `rows[w]`; the moves' outputs follow `first_move`."""
-    offsets = offsets_of(2 * np.diff(target.offsets)[sentences] + 1)
+    """Word `w` is output `rows[w]`; the moves' outputs follow `first_move`."""
+    offsets = offsets_of(2 * np.diff(target.offsets) + 1)
     records = zeros(offsets[-1], _EVENT)
     at = np.zeros(1, SITUATION_FIELDS)[0]
-    _list((source, target), sentences, rows, first_move, at, records)
+    _list((source, target), rows, first_move, at, records)
 
     keys, counts = KeyCounts.sum(KeyCounts.of(_keys(block)) for block in blocks(records))
     kinds, outputs = keys >> 32, keys.astype(np.int32)
@@ -79,11 +79,11 @@ def _keys(records: Array) -> Int64s:
 
 @kernel
 def _list(
-    text: _Text, sentences: Int64s, rows: Int32s, first_move: int, at: Record, events: Array
+    text: _Text, rows: Int32s, first_move: int, at: Record, events: Array
 ) -> None:
     """A move and a word for each target token, and a last move to the source's end."""
     (source, target), count = text, 0
-    for sentence in sentences:
+    for sentence in range(len(source.offsets) - 1):
         begin(at)
         start, end = source.offsets[sentence], source.offsets[sentence + 1]
         first, stop = target.offsets[sentence], target.offsets[sentence + 1]

@@ -32,17 +32,17 @@ class Encoder:
     """Embeds each token as the sum of its features' rows, and maps windows to the hidden layer."""
 
     def __init__(
-        self, features: Int32s, rows: int, window: Int64s, random: "np.random.Generator"
+        self, rows: int, window: Int64s, random: "np.random.Generator"
     ) -> None:
-        self._features, self._window, self._random = features, window, random
+        self._window, self._random = window, random
         self.embeddings = Embeddings.of(rows, EMBEDDING, 0.1, random)
         inputs = len(window) * EMBEDDING
         self.weights: Float32s = random.standard_normal((inputs, HIDDEN), np.float32) / inputs**0.5
         self._moments = np.zeros((2, self.weights.size), np.float32)
 
-    def forward(self, sentences: Sentences) -> tuple[Float32s, Int64s]:
+    def forward(self, sentences: Sentences, features: Int32s) -> tuple[Float32s, Int64s]:
         """A row for each token and mark, and where each sentence's rows start."""
-        self._rows, offsets = marked(sentences, self._features)
+        self._rows, offsets = marked(sentences, features)
         embedded = self.embeddings.values.take(self._rows.T, axis=0).sum(axis=0)
         kept = self._random.random(embedded.shape, np.float32) > _DROPOUT
         self._mask = kept * np.float32(1 / (1 - _DROPOUT))
@@ -58,7 +58,7 @@ class Encoder:
         _gather(self._neighbours, by_input, by_token)
         _update_embeddings(self.embeddings, self._rows, by_token * self._mask, rate * ROW_RATE)
         by_weight = self._inputs.T @ gradient
-        _adam(self.weights.reshape(-1), by_weight.reshape(-1), self._moments, rate * _DENSE_RATE)
+        adam(self.weights.reshape(-1), by_weight.reshape(-1), self._moments, rate * _DENSE_RATE)
 
 
 @inlined
@@ -93,7 +93,7 @@ def _update_embeddings(table: Embeddings, rows: Int32s, by_token: Float32s, rate
 
 
 @kernel
-def _adam(weights: Float32s, gradient: Float32s, moments: Float32s, rate: float) -> None:
+def adam(weights: Float32s, gradient: Float32s, moments: Float32s, rate: float) -> None:
     mean, square = moments[0], moments[1]
     for place in range(len(weights)):
         mean[place] += np.float32(0.1) * (gradient[place] - mean[place])

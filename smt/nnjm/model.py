@@ -18,6 +18,8 @@ from smt.text.shapes import SHAPES, shapes_of
 SOURCE_WINDOW = np.arange(-4, 5)
 HISTORY_WINDOW = np.array([0, -1, -2])
 AFFIX_ROWS = 1 << 13
+_LAST_WORDS = 64
+ROLE_ROWS = 3 * _LAST_WORDS
 
 _ROWS_AT_ONCE = 256
 
@@ -30,6 +32,18 @@ def affix_rows(words: Sequence[str]) -> Int32s:
     )
     hashes = [zlib.crc32(affix.encode()) for each in affixes for affix in each]
     return np.asarray(END + 1 + np.array(hashes, np.int64) % AFFIX_ROWS, np.int32).reshape(-1, 3)
+
+
+def with_roles(features: Int32s, text: Sentences, places: Int64s, first_row: int) -> Int32s:
+    """The tokens' features at their new places, each with one more row for its role.
+
+    That tells which way it moved, and how its sentence ends: a question needs other words.
+    """
+    last_words = features[text.offsets[1:][text.owners] - 1, 0] % _LAST_WORDS
+    moves = 1 + np.sign(places - np.arange(len(places)))
+    moved = np.empty((len(features), features.shape[1] + 1), np.int32)
+    moved[places] = np.column_stack([features, first_row + 3 * last_words + moves])
+    return moved
 
 
 def marked(sentences: Sentences, features: Int32s) -> tuple[Int32s, Int64s]:
@@ -60,6 +74,7 @@ class Nnjm:
     situations: Float32s
     outputs: Quantized
     move_priors: Float32s
+    has_roles: bool = True  # They are the last rows of `source_embeddings`.
 
     @cached_property
     def tables(self) -> NnjmTables:
@@ -76,14 +91,17 @@ class Nnjm:
             self.target_rows, history, self.situations, self.outputs, self.move_priors
         )
 
-    def encode(self, text: Sentences, spelt: Corpus) -> Float32s:
-        """The source's part of the hidden layer, for each token and each sentence's two marks."""
+    def encode(self, text: Sentences, spelt: Corpus, places: Int64s) -> Float32s:
+        """The source's part of the hidden layer, for each place and each sentence's two marks."""
         known = len(self.source_rows) - SHAPES
         features = self.source_rows.take(text.words, axis=0, mode="clip")
         new = np.flatnonzero(text.words >= known)
         spellings = spelt.spellings(new)
         features[new, :2] = self.source_rows[known + shapes_of(spellings), :2]
         features[new, 2:] = affix_rows(spellings)
+        if self.has_roles:
+            first_role = len(self.source_embeddings.codes) - ROLE_ROWS
+            features = with_roles(features, text, places, first_role)
         tokens = Sentences(np.arange(len(features), dtype=np.int32), text.offsets)
         rows, offsets = marked(tokens, features)
         embedded = np.zeros((len(rows), self.source_embeddings.codes.shape[1]), np.float32)
@@ -96,11 +114,11 @@ class Nnjm:
         return np.concatenate([block @ weights for block in inputs])
 
     def to_bundle(self) -> Bundle:
-        bundle = Bundle()
-        for name in self.__dataclass_fields__:
-            if isinstance(values := getattr(self, name), Quantized):
+        bundle = Bundle({"roles": self.has_roles})
+        for name, values in vars(self).items():
+            if isinstance(values, Quantized):
                 values.store(bundle, name)
-            else:
+            elif isinstance(values, np.ndarray):
                 bundle.arrays[name] = values
         return bundle
 
@@ -124,4 +142,5 @@ class Nnjm:
             situations,
             Quantized.load(bundle, "outputs", target_rows + MOVES, hidden),
             bundle.array("move_priors", np.float32, MOVES),
+            bool(bundle.settings.get("roles")),
         )

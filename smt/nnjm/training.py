@@ -8,9 +8,11 @@ import numpy as np
 
 from smt.nnjm.events import MOVE, NOISE_DRAWS, Events, Noise, list_events
 from smt.nnjm.layers import HIDDEN, ROW_RATE, Embeddings, Encoder, step_size, update_row
-from smt.nnjm.model import AFFIX_ROWS, HISTORY_WINDOW, SOURCE_WINDOW, Nnjm, affix_rows
+from smt.nnjm.model import AFFIX_ROWS, HISTORY_WINDOW, ROLE_ROWS, SOURCE_WINDOW, Nnjm, affix_rows, with_roles
 from smt.nnjm.network import AVERAGE, END, MOVES, SITUATIONS, START
 from smt.nnjm.quantized import Quantized
+from smt.nnjm.rearranged import with_links_moved
+from smt.text.sentences import Sentences
 from smt.phrases.side import LinkedSide
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, enlarged, ranges
 from smt.runtime.blas import single_threaded_blas
@@ -53,29 +55,41 @@ class _Learner(NamedTuple):
 
 
 class _Examples(NamedTuple):
-    corpus: ParallelCorpus
-    sample: Int64s  # The pairs that are read.
-    events: Events  # Of the sample.
-    order: Int64s  # Places in the sample, for one epoch after another.
+    sides: tuple[Sentences, Sentences]  # As rows of their `features`.
+    features: tuple[Int32s, Int32s]
+    events: Events
+    order: Int64s  # Pairs, for one epoch after another.
+
+
+def sample_of(corpus: ParallelCorpus) -> Int64s:
+    """The pairs to train on."""
+    size = len(corpus) * _LARGEST_SAMPLE // len(corpus.target.sentences.words)
+    return np.sort(np.random.default_rng(0).permutation(len(corpus))[:size])
 
 
 @checkpointed
 def train_nnjm(
     corpus: ParallelCorpus,
     linked: LinkedSide,
+    places: Int64s,
     classes: Sequence[Int32s],
     words: Sequence[str],
     job: Job,
 ) -> Nnjm:
-    """`classes[side]` covers each word, and then each shape. `words` are all the target words."""
+    """The source tokens are read at these `places`, and `words` are all the target words.
+
+    `classes[side]` covers each word, and then each shape.
+    """
     (source_classes, target_classes), random = classes, np.random.default_rng(0)
     source_rows = _rows(corpus.source, source_classes, END + 1 + AFFIX_ROWS)
     target_features, parts, target_rows = _target_rows(corpus.target, target_classes, words)
     rows = int(parts.max()) + 1
     affixes = enlarged(affix_rows(corpus.source.vocabulary.words), len(source_rows))
     source_rows = np.hstack([source_rows, affixes])
-    left = Encoder(source_rows, int(source_rows.max()) + 1, SOURCE_WINDOW, random)
-    right = Encoder(target_features, rows, HISTORY_WINDOW, random)
+    source, first_role = corpus.source.sentences, int(source_rows.max()) + 1
+    features = with_roles(source_rows[source.words], source, places, first_role)
+    left = Encoder(first_role + ROLE_ROWS, SOURCE_WINDOW, random)
+    right = Encoder(rows, HISTORY_WINDOW, random)
     moves = np.repeat(rows + np.arange(MOVES, dtype=np.int32), _PARTS).reshape(MOVES, _PARTS)
     head = _Head(
         Embeddings.of(SITUATIONS, HIDDEN, 0.05, random),
@@ -84,15 +98,17 @@ def train_nnjm(
         *np.zeros((2, HIDDEN), np.float32),  # Not `empty`: they are part of a checkpoint's key.
     )
 
-    tokens = len(linked.words)
-    sample = random.permutation(len(corpus))[: len(corpus) * _LARGEST_SAMPLE // tokens]
-    events = list_events(corpus.source.sentences, linked, sample, target_rows, len(parts))
-    epochs = max(2, min(round(_TOKENS_READ / tokens), _MOST_EPOCHS))
-    order = np.concatenate([random.permutation(len(sample)) for _ in range(epochs)])
+    linked = with_links_moved(linked, source, places)
+    rearranged = Sentences(source.words[np.argsort(places)], source.offsets)
+    events = list_events(rearranged, linked, target_rows, len(parts))
+    epochs = max(2, min(round(_TOKENS_READ / len(linked.words)), _MOST_EPOCHS))
+    order = np.concatenate([random.permutation(len(corpus)) for _ in range(epochs)])
+    tokens = Sentences(np.arange(len(places), dtype=np.int32), source.offsets)
+    examples = _Examples((tokens, corpus.target.sentences), (features, target_features), events, order)
     learner = _Learner(left, right, head, random)
     laps = np.array_split(np.arange(0, len(order), _BATCH), _LAPS)
     for starts in track(laps, "Training the NNJM"):
-        learner = _trained(learner, _Examples(corpus, sample, events, order), starts, job)
+        learner = _trained(learner, examples, starts, job)
     left, right, head, _ = learner
 
     embeddings = right.embeddings.values[parts].sum(axis=1)
@@ -116,13 +132,13 @@ def train_nnjm(
 def _trained(learner: _Learner, examples: _Examples, starts: Int64s, job: Job) -> _Learner:
     """A copy that has also learnt from the batches that start at these places in `order`."""
     left, right, head, random = learner = copy.deepcopy(learner)
-    corpus, sample, events, order = examples
+    (tokens, target), (source_features, target_features), events, order = examples
     with single_threaded_blas():
         for start in starts.tolist():
             batch = order[start : start + _BATCH]
             rate = min(1 - start / len(order), (start / _BATCH + 1) / _WARM_UP)
-            source, source_offsets = left.forward(corpus.source.sentences.take(sample[batch]))
-            history, target_offsets = right.forward(corpus.target.sentences.take(sample[batch]))
+            source, source_offsets = left.forward(tokens.take(batch), source_features)
+            history, target_offsets = right.forward(target.take(batch), target_features)
             records = _batch_of(events, batch, source_offsets, target_offsets)
             gradients = np.zeros_like(source), np.zeros_like(history)
             draws = random.random(len(records))

@@ -56,7 +56,8 @@ class PhraseIndex:
         starts, phrases = self.suffixes.rare_phrases(self.source.words, text, self.rare)
         counts, entries = translations(self.corpus, phrases)
         found = counts > 0
-        return Options(Matches(starts[found], phrases.lengths[found], counts[found]), entries)
+        matches = Matches(starts[found], phrases.lengths[found], counts[found])
+        return Options(matches, entries._replace(reordering=entries.reordering[:, :0]))
 
     def sentences_with(self, source: Int32s, target: Int32s) -> Iterator[int]:
         """The numbers of the training pairs that this phrase pair is extracted from."""
@@ -112,7 +113,7 @@ def build_table(index: PhraseIndex, job: Job, whole: bool = False) -> PhraseTabl
     shared = index, 0 if whole else index.rare
     groups = [[part] for part in index.suffixes.parts()]
     scored = map_groups(score_part, shared, groups, list, job, "Scoring phrases")
-    return PhraseTable.of(SCORES, *_joined(chain.from_iterable(scored), WIDE if whole else NARROW))
+    return PhraseTable.of(SCORES, *_joined(chain.from_iterable(scored), whole))
 
 
 def score_part(index: PhraseIndex, more_than: int, part: Part) -> _Scored:
@@ -126,7 +127,8 @@ def score_part(index: PhraseIndex, more_than: int, part: Part) -> _Scored:
     return sources, counts[counts > 0], entries
 
 
-def _joined(parts: Iterable[_Scored], types: tuple[type, type]) -> _Scored:
+def _joined(parts: Iterable[_Scored], whole: bool) -> _Scored:
+    types, orientations = (WIDE, len(ORIENTATIONS)) if whole else (NARROW, 0)
     sources, targets, sizes = GrowingSentences(), GrowingSentences(), GrowingArray(np.int64)
     links, features, reordering = map(GrowingArray, (types[0], types[1], types[1]))
     for phrases, counts, entries in parts:
@@ -135,9 +137,7 @@ def _joined(parts: Iterable[_Scored], types: tuple[type, type]) -> _Scored:
         targets.append(entries.targets)
         links.append(entries.links)
         features.append(entries.features.ravel())
-        reordering.append(entries.reordering.ravel())
-    scores = (
-        features.finish().reshape(-1, len(SCORES)),
-        reordering.finish().reshape(-1, len(ORIENTATIONS)),
-    )
+        reordering.append(entries.reordering[:, :orientations].ravel())
+    size = len(scored := features.finish().reshape(-1, len(SCORES)))
+    scores = scored, reordering.finish().reshape(size, orientations)
     return sources.finish(), sizes.finish(), Phrases(*targets.finish(), links.finish(), *scores)

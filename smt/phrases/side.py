@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.runtime.arrays import Bytes, Int32s, Int64s
+from smt.runtime.arrays import Bytes, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.files.store import Bundle
 from smt.text.sentences import Sentences
 
@@ -25,6 +25,13 @@ class LinkedSide(NamedTuple):
     literals: (
         Int64s  # [word]: its `linked.literal`. The sums over the sides of a phrase pair are equal.
     )
+
+    def take(self, sentences: Int64s) -> "LinkedSide":
+        lengths = np.diff(self.offsets)[sentences]
+        tokens = ranges(self.offsets[sentences], lengths)
+        low, high, links, costs = (each[tokens] for each in self[2:-1])
+        offsets = offsets_of(lengths)
+        return LinkedSide(self.words[tokens], offsets, low, high, links, costs, self.literals)
 
     def to_bundle(self) -> Bundle:
         return Bundle(arrays=self._asdict())

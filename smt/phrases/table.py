@@ -43,7 +43,7 @@ class Phrases(NamedTuple):
     offsets: Int64s
     links: NDArray[np.uint32]  # [word]: a bit for each source word that it translates.
     features: Float32s
-    reordering: Float32s  # ln P of each of the ORIENTATIONS.
+    reordering: Float32s  # ln P of each of the ORIENTATIONS, or no columns.
 
     @property
     def size(self) -> int:
@@ -66,20 +66,28 @@ class Phrases(NamedTuple):
             self.reordering.take(rows, axis=0).astype(np.float32, copy=False),
         )
 
+    def narrowed(self) -> "Phrases":
+        """In the NARROW types, and without the orientations, which only Moses systems use."""
+        scores: list[Array] = [each.astype(NARROW[1]) for each in (self.features, self.reordering[:, :0])]
+        return Phrases(self.words, self.offsets, self.links.astype(NARROW[0]), *scores)
+
     @classmethod
     def join(cls, parts: Sequence["Phrases"], columns: int = 0) -> "Phrases":
         """The features get at least so many `columns`, and those that a part lacks are 0."""
-        columns = max(columns, *(part.features.shape[1] for part in parts))
-        ends = list(accumulate(part.size for part in parts))
-        features = np.zeros((ends[-1], columns), np.float32)
-        for part, end in zip(parts, ends):
-            features[end - part.size : end, : part.features.shape[1]] = part.features
         return cls(
             *Sentences.join([part.targets for part in parts]),
             np.concatenate([part.links for part in parts]),
-            features,
-            np.concatenate([part.reordering for part in parts]),
+            _stacked([part.features for part in parts], columns),
+            _stacked([part.reordering for part in parts], 0),
         )
+
+
+def _stacked(blocks: Sequence[Float32s], columns: int) -> Float32s:
+    ends = list(accumulate(map(len, blocks)))
+    stack = np.zeros((ends[-1], max(columns, *(block.shape[1] for block in blocks))), np.float32)
+    for block, end in zip(blocks, ends):
+        stack[end - len(block) : end, : block.shape[1]] = block
+    return stack
 
 
 class Matches(NamedTuple):
@@ -161,12 +169,10 @@ class PhraseTable:
         return Options(Matches(starts, lengths, counts), self.entries.take(ranges(first, counts)))
 
     def pruned(self, keep: Bools, translations: int) -> "PhraseTable":
-        """The source phrases to `keep`, each with its first few entries, in the NARROW types."""
+        """The source phrases to `keep`, each with its first few entries, narrowed."""
         kept = np.flatnonzero(keep)
         counts = np.minimum(np.diff(self.offsets)[kept], translations)
-        wide = self.entries.take(ranges(self.offsets[kept], counts))
-        scores: list[Array] = [each.astype(NARROW[1]) for each in (wide.features, wide.reordering)]
-        entries = Phrases(wide.words, wide.offsets, wide.links.astype(NARROW[0]), *scores)
+        entries = self.entries.take(ranges(self.offsets[kept], counts)).narrowed()
         return PhraseTable.of(self.names, self.sources.take(kept), counts, entries)
 
     def to_bundle(self) -> Bundle:
@@ -186,7 +192,7 @@ class PhraseTable:
             *targets,
             stored.array("links", bits, len(targets.words)),
             stored.array("features", real, targets.size, len(names)),
-            stored.array("reordering", real, targets.size, len(ORIENTATIONS)),
+            stored.array("reordering", real, targets.size, 0 if bits == NARROW[0] else len(ORIENTATIONS)),
         )
         offsets = checked_offsets(bundle, entries.size, empty_runs=False)
         if len(offsets) != len(sources.offsets) or not 1 <= longest <= MAX_SOURCE_WORDS:

@@ -21,7 +21,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from smt.decode.lattice import Lattice
-from smt.runtime.arrays import Float32s, Int32s
+from smt.runtime.arrays import Float32s, Int32s, Int64s
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
 from smt.text.corpus import Corpus
@@ -30,6 +30,7 @@ from smt.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from smt.lm.ngram.model import NgramModel
+    from smt.order.model import OrderModel
     from smt.phrases.side import LinkedSide
     from smt.text.parallel import ParallelCorpus
 
@@ -49,6 +50,8 @@ class Input(NamedTuple):
     text: Sentences  # In the model's source ids.
     spelt: Corpus  # The same tokens, with the spellings of unknown words too.
     listed: int  # So many options, from the first on, are phrase pairs. The rest are improvised.
+    swap_odds: Float32s  # The order model's, by token; empty without one.
+    places: Int64s  # [token]: where the order model would put it.
 
 
 class Evidence(NamedTuple):
@@ -60,6 +63,7 @@ class Evidence(NamedTuple):
     source_classes: Int32s  # [word, then shape]
     target_classes: Int32s
     language_model: "NgramModel"
+    order: "OrderModel | None" = None
 
 
 class Feature:

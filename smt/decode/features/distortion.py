@@ -10,7 +10,7 @@ DISTORTION = "distortion"
 
 
 class Distortion(Feature):
-    WEIGHTS: ClassVar = {DISTORTION: 0.7}
+    WEIGHTS: ClassVar = {DISTORTION: 0.5}
 
     class Scorer(NamedTuple):
         weight: float

@@ -32,7 +32,7 @@ class LanguageModels(Feature):
     tokens: Int32s  # [target word, model]: the model's id for the word, or for a new word's shape.
 
     STATE: ClassVar = [("contexts", np.uint32, _MOST_MODELS)]
-    WEIGHTS: ClassVar = {LANGUAGE_MODEL: 0.7, CLASS_MODEL: 0.5}
+    WEIGHTS: ClassVar = {LANGUAGE_MODEL: 0.7, CLASS_MODEL: 0.8}
     PART = "language"
 
     class Scorer(NamedTuple):

@@ -11,12 +11,23 @@ from smt.decode.features.distortion import DISTORTION
 from smt.nnjm import network
 from smt.nnjm.model import Nnjm
 from smt.nnjm.network import MOVES, NO_TABLES, SITUATION_FIELDS, NnjmTables, move_of, move_score
+from smt.nnjm.rearranged import move_links
+from smt.order.preordering import preordered
 from smt.phrases.table import Phrases, extend_key
-from smt.runtime.arrays import Float32s, Record
+from smt.runtime.arrays import Float32s, Int64s, Record
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
 
 NNJM = "joint moves", "joint words"
+
+
+class _View(NamedTuple):
+    """The network reads the source in the order model's order."""
+
+    encoded: Float32s  # A row for each source token, and for each sentence's two marks.
+    options: Phrases
+    firsts: Int64s  # [option]: the row that the lowest bit of its links stands for.
+    rows: Int64s  # [token]
 
 
 @dataclass(frozen=True)
@@ -24,13 +35,12 @@ class NnjmFeature(Feature):
     network: Nnjm | None = None
 
     STATE = SITUATION_FIELDS
-    WEIGHTS: ClassVar = dict.fromkeys(NNJM, 1.2)
+    WEIGHTS: ClassVar = dict(zip(NNJM, [1.2, 1.8]))
     PART = "joint"
 
     class Scorer(NamedTuple):
         tables: NnjmTables
-        encoded: Float32s  # A row for each source token, and for each sentence's two marks.
-        options: Phrases
+        seen: _View
         move_weight: float
         distortion_weight: float
 
@@ -38,12 +48,13 @@ class NnjmFeature(Feature):
             network.begin(new)
 
         def extend(self, sentence: Sentence, old: Record, new: Record, values: Float32s) -> None:
-            source = self.encoded[sentence.first + 2 * sentence.number :]
+            mark = sentence.first + 2 * sentence.number
+            source, first = self.seen.encoded[mark:], self.seen.firsts[new.option] - mark
             for back in range(3):
                 new.history[back] = old.history[back]
             new.linked, new.anchor, new.move = old.linked, old.anchor, old.move
             values[0], values[1] = network.advance(
-                self.tables, source, new, self.options, new.option, new.start + 1
+                self.tables, source, new, self.seen.options, new.option, first
             )
             if new.gap == sentence.length:
                 values[0] += move_score(self.tables, source, new, move_of(new.gap + 1 - new.anchor))
@@ -57,8 +68,9 @@ class NnjmFeature(Feature):
 
         def preview_jump(self, sentence: Sentence, old: Record, start: int) -> Any:
             """The gain over going straight on, which the options' estimates assume."""
-            source = self.encoded[sentence.first + 2 * sentence.number :]
-            move = move_score(self.tables, source, old, move_of(start + 1 - old.anchor))
+            mark = sentence.first + 2 * sentence.number
+            jump = self.seen.rows[sentence.first + start] - mark - old.anchor
+            move = move_score(self.tables, self.seen.encoded[mark:], old, move_of(jump))
             return self.move_weight * (move - self.tables.move_priors[move_of(1)])
 
         def future(self, gap: int, end: int) -> float:
@@ -71,30 +83,35 @@ class NnjmFeature(Feature):
 
     @classmethod
     def learn(cls, evidence: Evidence, job: Job) -> "NnjmFeature":
-        from smt.nnjm.training import train_nnjm
+        from smt.nnjm.training import sample_of, train_nnjm
 
+        assert evidence.order
+        corpus = evidence.corpus.take(pairs := sample_of(evidence.corpus))
+        text = corpus.source.sentences
+        places = preordered(evidence.order.swap_odds(text, corpus.source), text)
         classes = evidence.source_classes, evidence.target_classes
-        words = evidence.target_words.words
-        return cls(train_nnjm(evidence.corpus, evidence.linked_target, classes, words, job))
+        linked, words = evidence.linked_target.take(pairs), evidence.target_words.words
+        return cls(train_nnjm(corpus, linked, places, classes, words, job))
 
-    def read(self, text: Input) -> tuple[Input, Float32s]:
+    def read(self, text: Input) -> _View:
+        options, firsts = text.lattice.options, text.lattice.starts
         if self.network is None:
-            return text, np.zeros((0, 0), np.float32)
-        return text, self.network.encode(text.text, text.spelt)
+            return _View(np.zeros((0, 0), np.float32), options, firsts, text.places)
+        options, firsts = options._replace(links=options.links.copy()), firsts.copy()
+        move_links(text.places, options.offsets, firsts, options.links)
+        marks_before = 2 * text.text.owners + 1
+        encoded = self.network.encode(text.text, text.spelt, text.places)
+        return _View(encoded, options, firsts + marks_before[firsts], text.places + marks_before)
 
-    def estimate(self, view: tuple[Input, Float32s]) -> Float32s:
+    def estimate(self, view: _View) -> Float32s:
         assert self.network
-        lattice, lengths = view[0].lattice, view[0].text.lengths
-        marks_before = np.repeat(2 * np.arange(len(lengths)) + 1, lengths)
-        firsts = lattice.starts + marks_before[lattice.starts]
-        at, out = np.zeros(1, SITUATION_FIELDS)[0], np.empty((len(firsts), 2), np.float32)
-        network.estimate_options(self.network.tables, view[1], lattice.options, firsts, at, out)
+        at, out = np.zeros(1, SITUATION_FIELDS)[0], np.empty((len(view.firsts), 2), np.float32)
+        network.estimate_options(self.network.tables, *view[:3], at, out)
         return out
 
-    def scorer(self, view: tuple[Input, Float32s], weights: Mapping[str, float]) -> Scorer:
+    def scorer(self, view: _View, weights: Mapping[str, float]) -> Scorer:
         tables = self.network.tables if self.network else NO_TABLES
-        options = view[0].lattice.options
-        return self.Scorer(tables, view[1], options, weights[NNJM[0]], weights[DISTORTION])
+        return self.Scorer(tables, view, weights[NNJM[0]], weights[DISTORTION])
 
     def store(self, decoder: Bundle) -> None:
         if self.network:

@@ -14,6 +14,7 @@ from smt.runtime.jit.kernel import inlined
 _LISTED = [
     "smt.decode.features.distortion:Distortion",
     "smt.decode.features.reordering:Reordering",
+    "smt.decode.features.word_order:WordOrder",
     "smt.decode.features.nnjm:NnjmFeature",
     "smt.decode.features.language_model:LanguageModels",
     "smt.decode.features.wording:Wording",

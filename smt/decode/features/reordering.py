@@ -10,13 +10,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from smt.decode.features.base import Evidence, Feature, Input, Sentence, Sizes
+from smt.decode.features.base import Feature, Input, Sentence, Sizes
 from smt.decode.lattice import NONE
 from smt.phrases.table import AFTER, DISCONTINUOUS, MONOTONE, ORIENTATIONS, SWAP
 from smt.runtime.arrays import Float32s, Record
 from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import inlined
-from smt.runtime.job import Job
 
 USUAL = 0.7, 0.05, 0.25
 
@@ -57,13 +56,9 @@ class Reordering(Feature):
                 score += self.weights[after] * self.scores[np.uint32(old.option), after]
             return score
 
-    @classmethod
-    def learn(cls, evidence: Evidence, job: Job) -> "Reordering":
-        return cls(USUAL)
-
     def read(self, text: Input) -> Float32s:
         scores = text.lattice.options.reordering
-        scores[text.listed :] = np.log(self.unlisted * 2)
+        scores[text.listed :] = np.log(self.unlisted * 2)[: scores.shape[1]]
         return scores
 
     def scorer(self, view: Float32s, weights: Mapping[str, float]) -> Scorer:

@@ -17,7 +17,6 @@ import numpy as np
 from smt.decode.buffers import Beam
 from smt.decode.decoder import PHRASES, WORDS, Decoder
 from smt.decode.features.language_model import LanguageModels
-from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
 from smt.phrases.index import build_index, build_table
 from smt.phrases.table import PhraseTable
@@ -93,7 +92,7 @@ class Cognates:
         text = Corpus.from_lines(map(_letters, words))
         letters = train_ngram(text, _ORDER, prune=_PRUNING, threads=1)
         language = LanguageModels.of("letters", letters, corpus.target.vocabulary)
-        decoder = Decoder.of(table, [Reordering(), language], _WEIGHTS, distortion_limit=0)
+        decoder = Decoder.of(table, [language], _WEIGHTS, distortion_limit=0)
         return cls(corpus.source.vocabulary, corpus.target.vocabulary, decoder, rates)
 
     def respell(self, words: Sequence[str]) -> Spellings:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smt.phrases.table import ORIENTATIONS, Matches, Options, Phrases
+from smt.phrases.table import Matches, Options, Phrases
 from smt.runtime.arrays import Int32s, counts_in
 from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, shapes_of
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 COPIED = "copied"
+DROPPED = "dropped words"
 COPIED_PLAIN = "copied in small letters"
 COPIED_FIRST = "copied first"
 NEW_WORDS = "new words"
@@ -85,7 +86,7 @@ class Columns(NamedTuple):
         if NEW_WORDS in self.names:
             new = counts_in(targets.offsets, targets.words >= len(self.output.known))
             features[:, self.names.index(NEW_WORDS)] = new
-        orientations = np.zeros((len(texts), len(ORIENTATIONS)), np.float32)
+        orientations = np.zeros((len(texts), 0), np.float32)
         return Phrases(*targets, np.ones(len(targets.words), np.uint32), features, orientations)
 
     def listed(self, options: Sequence[Option]) -> Phrases:

@@ -8,19 +8,21 @@ import numpy as np
 
 from smt.decode.decoder import Decoder, Problem
 from smt.phrases.table import Options
-from smt.runtime.arrays import Array, offsets_of
+from smt.runtime.arrays import Array, Bools, offsets_of
 from smt.system.adapt.advice import Advice
 from smt.system.fuzzy.repair import Repair
 from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
 from smt.system.options.entries import (
     COPIED,
+    DROPPED,
     RANK,
     Columns,
     Option,
     OutputWords,
     SpanOptions,
 )
+from smt.system.options.dropped import dropped_words
 from smt.system.options.renderer import Renderer
 from smt.system.options.unknown import UnknownWords
 from smt.system.protect.admission import (
@@ -85,7 +87,18 @@ class TranslationOptions:
         unknown = UnknownWords(source, self.protector.knowledge, self.oov, columns)
         guesses = unknown.options(~served | doubtful, guessable=~listed | doubtful)
         extra = Options.join([columns.options(extras), *guesses])
-        return decoder.problem(source.text, source.corpus, found, extra, source.walls, learnt)
+        problem = decoder.problem(source.text, source.corpus, found, extra, source.walls, learnt)
+        if DROPPED in columns.names:
+            dropped = dropped_words(found, self._content_words(source), self._word_kinds)
+            problem.lattice.options.features[: len(dropped), columns.names.index(DROPPED)] = dropped
+        return problem
+
+    def _content_words(self, source: Source) -> Bools:
+        """By token. There are none unless both languages' function words are known."""
+        knowledge, letters = self.protector.knowledge, source.corpus.letters
+        listed = knowledge.source.function_words
+        content = letters.last(str.isalpha) & ~letters.among(listed)
+        return content & bool(listed and knowledge.target.function_words)
 
     def _for_spans(self, source: Source) -> list[SpanOptions]:
         """A rendering costs as much as a copy, so the table's own wording is preferred."""

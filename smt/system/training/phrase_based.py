@@ -12,7 +12,11 @@ from smt.decode.features.nnjm import NnjmFeature
 from smt.decode.features.registry import FEATURES
 from smt.formats.links.links import Links
 from smt.lm.classes import induce_classes
-from smt.phrases.index import build_index, build_table
+from smt.phrases.index import PhraseIndex, build_index, build_table
+from smt.phrases.table import PhraseTable
+from smt.order.model import OrderModel
+from smt.order.training import train_order
+from smt.decode.features.reordering import Reordering
 from smt.phrases.linked import smoothed_sides
 from smt.phrases.score import SCORES
 from smt.runtime.arrays import Int32s
@@ -21,7 +25,7 @@ from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
-from smt.system.options.entries import COPIED, RANK_WEIGHT
+from smt.system.options.entries import COPIED, DROPPED, RANK_WEIGHT
 from smt.system.training.data import TrainingData
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
@@ -30,19 +34,23 @@ from smt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
+# Lexicalised reordering is for Moses systems: beside the order model it gains nothing.
+_KINDS = [kind for kind in FEATURES if kind is not Reordering]
+
 # Where tuning starts, and what a corpus too small to tune on keeps.
 WEIGHTS = {
-    **dict(zip(SCORES, [1.6, -0.2, 1.6, 0.7])),
-    WORDS: 2.6,
-    PHRASES: 0.8,
+    **dict(zip(SCORES, [1.8, -0.5, 1.7, 1.4])),
+    WORDS: 3.8,
+    PHRASES: 0.0,
     COPIED: -6.0,
+    DROPPED: -3.0,
     **RANK_WEIGHT,
     **GUESS_WEIGHTS,
-    **{name: weight for kind in FEATURES for name, weight in kind.WEIGHTS.items()},
+    **{name: weight for kind in _KINDS for name, weight in kind.WEIGHTS.items()},
 }
 
 _DIRECT = {"phrase forward": 1.0, COPIED: -20.0, DISTORTION: 0.001}
-_DISTORTION_LIMIT = 6
+_DISTORTION_LIMIT = 9
 _BEAM = 8
 _CLASSES = 200
 _LARGE_CORPUS = 10_000_000  # Tokens.
@@ -51,18 +59,25 @@ _LARGE_CORPUS = 10_000_000  # Tokens.
 def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator:
     corpus = data.corpus
     source, target = smoothed_sides(corpus, links, job)
-    source_classes = _classes(corpus.source, corpus.source.vocabulary, job)
-    target_classes = _classes(corpus.target, data.target, job)
-    evidence = Evidence(
-        corpus, target, data.target, source_classes, target_classes, data.language_model
-    )
-    # The rest runs beside the NNJM, which uses one thread and in a small corpus takes longer.
-    spare = replace(job, threads=max(job.threads - (len(target.words) < _LARGE_CORPUS), 1))
 
-    def count() -> tuple[Decoder, OovModel]:
+    def order_model() -> tuple[Int32s, OrderModel]:
+        classes = _classes(corpus.source, corpus.source.vocabulary, job)
+        return classes, train_order(corpus.source, source, classes, job)
+
+    def phrases() -> tuple[Int32s, PhraseIndex, PhraseTable]:
         table = build_table(index := build_index(source, target, spare), spare)
         log.info(f"Phrase table: {table.entries.size:,} frequent pairs, and an index for the rest")
-        features = [kind.learn(evidence, spare) for kind in FEATURES if kind is not NnjmFeature]
+        return _classes(corpus.target, data.target, spare), index, table
+
+    # The rest runs beside the two networks, which use one thread and in a small corpus take longer.
+    spare = replace(job, threads=max(job.threads - (len(target.words) < _LARGE_CORPUS), 1))
+    (source_classes, order), (target_classes, index, table) = job.alongside(order_model, phrases)
+    evidence = Evidence(
+        corpus, target, data.target, source_classes, target_classes, data.language_model, order
+    )
+
+    def count() -> tuple[Decoder, OovModel]:
+        features = [kind.learn(evidence, spare) for kind in _KINDS if kind is not NnjmFeature]
         decoder = Decoder.of(table, features, WEIGHTS, _DISTORTION_LIMIT, index)
         words = corpus.source.vocabulary
         learnt = _oov_bundle(Dictionary.of(table, words, corpus.target, data.target), spare)

@@ -1,0 +1,1 @@
+"""A model of word order: which source words change places in translation."""

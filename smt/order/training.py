@@ -1,0 +1,205 @@
+"""Train the order model on the word links, on one thread and from a fixed seed.
+
+Of two linked source words, the one whose last link comes first is translated first. Gradients are of
+the log-likelihood, so updates add them.
+"""
+
+import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.lm.contexts import WordVectors
+from smt.nnjm.layers import ROW_RATE, Embeddings, adam, update_row
+from smt.nnjm.quantized import Quantized
+from smt.order.model import OrderModel
+from smt.order.network import (
+    PAIR,
+    SIZE,
+    STATE,
+    WIDTH,
+    Activations,
+    Weights,
+    add_product,
+    forward,
+)
+from smt.phrases.side import COST_STEPS, LinkedSide
+from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, counts_in, offsets_of, ranges
+from smt.runtime.blas import single_threaded_blas
+from smt.runtime.checkpoint import checkpointed
+from smt.runtime.jit.kernel import kernel
+from smt.runtime.job import Job
+from smt.text.corpus import Corpus
+
+_TUNED_WORDS = 400  # A rarer word keeps its vector, or the network would learn its pairs by heart.
+# A free translation says little about order. In a close one, this share of the words have links of at
+# least this lexical weight, and no word overtakes another by more than so many places.
+_LEAST_LINKED, _LEAST_WEIGHT, _FURTHEST_OVERTAKING = 0.6, -3, 12
+_TOKENS_READ, _MOST_EPOCHS = 2_000_000, 6
+_BATCH, _WARM_UP, _LAPS = 40, 50, 10
+_RATE, _DROPOUT, _SCALE = 0.003, 0.1, 0.5
+_ONE, _HALF = np.float32(1), np.float32(0.5)
+
+
+class _Learner(NamedTuple):
+    weights: Float32s
+    moments: Float32s
+    vectors: Embeddings
+    random: "np.random.Generator"
+
+
+class _Examples(NamedTuple):
+    source: LinkedSide
+    rows: Int32s
+    tuned: tuple[int, int]  # The rows that may change.
+    order: Int64s  # Sentences, for one epoch after another.
+
+
+@checkpointed
+def train_order(corpus: Corpus, source: LinkedSide, classes: Int32s, job: Job) -> OrderModel:
+    random = np.random.default_rng(0)
+    sampled = len(corpus) * 2 * _TOKENS_READ // len(source.words)
+    source = _close_translations(source.take(np.sort(random.permutation(len(corpus))[:sampled])))
+    lengths = np.diff(source.offsets)
+    with single_threaded_blas():
+        endings, rows, values = WordVectors.learn(corpus, classes, WIDTH)
+    vectors = Embeddings(_SCALE * values, np.full(len(values), 0.01, np.float32))
+    learner = _Learner(_first_weights(random), np.zeros((2, SIZE), np.float32), vectors, random)
+    epochs = min(1 + _TOKENS_READ // (len(source.words) + 1), _MOST_EPOCHS)
+    order = np.concatenate([random.permutation(len(lengths)) for _ in range(epochs)])
+    order = order[np.cumsum(lengths[order]) <= _TOKENS_READ]
+    examples = _Examples(source, rows, (len(endings), len(endings) + _TUNED_WORDS), order)
+    for starts in np.array_split(np.arange(0, len(order), _BATCH), _LAPS):
+        learner = _trained(learner, examples, starts, job)
+    return OrderModel(endings, rows, Quantized.of(learner.vectors.values), learner.weights)
+
+
+def _close_translations(source: LinkedSide) -> LinkedSide:
+    """With -1 as the `high` of each weak link."""
+    high = np.where(source.costs > -_LEAST_WEIGHT * COST_STEPS, np.int8(-1), source.high)
+    lengths, linked = np.diff(source.offsets), counts_in(source.offsets, high >= 0)
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    close = (linked > 1) & (linked >= _LEAST_LINKED * lengths)
+    for gap in range(1, _FURTHEST_OVERTAKING):
+        pairs = (owners[gap:] == owners[:-gap]) & (high[gap:] >= 0)
+        close[owners[gap:][pairs & (high[:-gap] - high[gap:] > _FURTHEST_OVERTAKING - gap)]] = False
+    return source._replace(high=high).take(np.flatnonzero(close))
+
+
+def _first_weights(random: "np.random.Generator") -> Float32s:
+    values = np.zeros(SIZE, np.float32)
+    weights = Weights.within(values)
+    for matrix, inputs in zip(weights[:1] + weights[2:4], (WIDTH, 4 * STATE, 2 * STATE)):
+        matrix[:] = random.standard_normal(matrix.shape) / inputs**0.5
+    weights.output[:] = random.standard_normal(PAIR) / PAIR
+    weights.biases[:] = -3  # Few pairs swap.
+    return values
+
+
+@checkpointed
+def _trained(learner: _Learner, examples: _Examples, starts: Int64s, job: Job) -> _Learner:
+    """A copy that has also learnt from the batches that start at these places in `order`."""
+    values, moments, vectors, random = learner = copy.deepcopy(learner)
+    source, rows, tuned, order = examples
+    with single_threaded_blas():
+        for start in starts.tolist():
+            batch = order[start : start + _BATCH]
+            lengths = source.offsets[batch + 1] - source.offsets[batch]
+            tokens = ranges(source.offsets[batch], lengths)
+            own = rows[source.words[tokens]]
+            kept = random.random((len(own), WIDTH), np.float32) > _DROPOUT
+            mask = kept * np.float32(1 / (1 - _DROPOUT))
+            inputs = vectors.values[own] * mask
+            by_value, by_input = gradients(values, inputs, offsets_of(lengths), source.high[tokens])
+            rate = min(1 - start / len(order), (start / _BATCH + 1) / _WARM_UP)
+            adam(values, by_value, moments, rate * _RATE)
+            _tune_rows(vectors, own, tuned, by_input * mask, rate * ROW_RATE)
+    return learner
+
+
+def gradients(
+    values: Float32s, inputs: Float32s, offsets: Int64s, places: Array
+) -> tuple[Float32s, Float32s]:
+    """By the weights and by the inputs. `places` has each token's last link, or -1."""
+    weights, by = Weights.within(values), Weights.within(by_value := np.zeros_like(values))
+    seen = forward(weights, inputs, offsets)
+    by_side = np.zeros_like(seen.sides)
+    _back_through_pairs(weights, offsets, places, seen, by, by_side)
+    by_side, states = by_side.reshape(-1, 2 * PAIR), seen.states.reshape(-1, 2 * STATE)
+    by.sides[:] = states.T @ by_side
+    by_state = (by_side @ weights.sides.T).reshape(seen.states.shape)
+
+    before = np.stack([np.roll(seen.states[:, 0], 1, 0), np.roll(seen.states[:, 1], -1, 0)])
+    before[0, offsets[:-1]] = before[1, offsets[1:] - 1] = 0
+    by_gate, turned = np.empty_like(seen.gates), weights.recurrent.transpose(0, 2, 1).copy()
+    _back_through_time(turned, offsets, seen.gates, before, by_state, by_gate)
+    for direction in range(2):
+        by.recurrent[direction] = before[direction].T @ by_gate[:, direction]
+    by_gate = by_gate.reshape(-1, 4 * STATE)
+    by.inputs[:], by.gate_biases[:] = inputs.T @ by_gate, by_gate.sum(axis=0)
+    return by_value, by_gate @ weights.inputs.T
+
+
+@kernel
+def _back_through_pairs(
+    weights: Weights, offsets: Int64s, places: Array, seen: Activations, by: Weights, out: Float32s
+) -> None:
+    for sentence in range(len(offsets) - 1):
+        stop = offsets[sentence + 1]
+        for token in range(offsets[sentence], stop):
+            for gap in range(min(len(by.biases), stop - token - 1)):
+                later = token + gap + 1
+                if min(places[token], places[later]) < 0:
+                    continue
+                swapped = np.float32(places[later] < places[token])
+                error = swapped - _ONE / (_ONE + np.exp(-seen.odds[token, gap]))
+                by.biases[gap] += error
+                first, second = seen.sides[token, 0], seen.sides[later, 1]
+                by_first, by_second = out[token, 0], out[later, 1]
+                distance, by_distance = weights.distances[gap], by.distances[gap]
+                for n in range(len(first)):
+                    hidden = first[n] + second[n] + distance[n]
+                    active = error if hidden > 0 else np.float32(0)
+                    by.output[n] += active * hidden
+                    share = active * weights.output[n]
+                    by_first[n] += share
+                    by_second[n] += share
+                    by_distance[n] += share
+
+
+@kernel
+def _back_through_time(
+    turned: Float32s,
+    offsets: Int64s,
+    gates: Float32s,
+    before: Float32s,
+    by_state: Float32s,
+    by_gate: Float32s,
+) -> None:
+    for sentence in range(len(offsets) - 1):
+        first, stop = offsets[sentence], offsets[sentence + 1]
+        for backward in range(2):
+            for step in range(stop - first - 1, -1, -1):
+                token = stop - 1 - step if backward else first + step
+                own, last = gates[token, backward], before[backward, token]
+                total, out = by_state[token, backward], by_gate[token, backward]
+                for n in range(STATE):
+                    out[n] = _HALF * total[n] * (last[n] - own[STATE + n])
+                    out[STATE + n] = _HALF * total[n] * (_ONE - own[n])
+                for n in range(2 * STATE):
+                    room = max(_ONE - own[n] * own[n], np.float32(0))
+                    out[n] *= room * np.sqrt(room)
+                if step:
+                    earlier = by_state[token + 1 if backward else token - 1, backward]
+                    for n in range(STATE):
+                        earlier[n] += _HALF * total[n] * (_ONE + own[n])
+                    add_product(out, turned[backward], earlier)
+
+
+@kernel
+def _tune_rows(
+    vectors: Embeddings, rows: Int32s, tuned: tuple[int, int], by_input: Float32s, rate: float
+) -> None:
+    for token, row in enumerate(rows):
+        if tuned[0] <= row < tuned[1]:
+            update_row(vectors, row, by_input[token], rate)
