@@ -14,10 +14,10 @@ from smt.decode.candidates import Candidates
 from smt.decode.features.base import Feature, Input, Sizes
 from smt.decode.features.registry import FEATURES, Scorers
 from smt.decode.features.word_order import WordOrder
-from smt.order.network import FURTHEST
-from smt.order.preordering import plausible_reach, preordered
 from smt.decode.lattice import Lattice, build_lattice, ranked_options
 from smt.decode.nbest import NBest, Queue, translate_lattice
+from smt.order.network import FURTHEST
+from smt.order.preordering import plausible_reach, preordered
 from smt.phrases.index import PhraseIndex, options_for
 from smt.phrases.score import SCORES
 from smt.phrases.table import ORIENTATIONS, Options, PhraseTable

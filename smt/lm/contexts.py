@@ -1,4 +1,4 @@
-"""Word vectors from the words on either side (Schütze 1995), which place like parts of speech together.
+"""Word vectors from the words on either side, which place like parts of speech together.
 
 A word's contexts are smoothed toward those of its ending, and an ending's toward those of a shorter
 one, so a rare or unseen word is judged by its letters:

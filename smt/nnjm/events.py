@@ -51,9 +51,7 @@ class Events(NamedTuple):
     move_priors: Float32s
 
 
-def list_events(
-    source: Sentences, target: LinkedSide, rows: Int32s, first_move: int
-) -> Events:
+def list_events(source: Sentences, target: LinkedSide, rows: Int32s, first_move: int) -> Events:
     """Word `w` is output `rows[w]`; the moves' outputs follow `first_move`."""
     offsets = offsets_of(2 * np.diff(target.offsets) + 1)
     records = zeros(offsets[-1], _EVENT)
@@ -78,9 +76,7 @@ def _keys(records: Array) -> Int64s:
 
 
 @kernel
-def _list(
-    text: _Text, rows: Int32s, first_move: int, at: Record, events: Array
-) -> None:
+def _list(text: _Text, rows: Int32s, first_move: int, at: Record, events: Array) -> None:
     """A move and a word for each target token, and a last move to the source's end."""
     (source, target), count = text, 0
     for sentence in range(len(source.offsets) - 1):

@@ -31,9 +31,7 @@ class Embeddings(NamedTuple):
 class Encoder:
     """Embeds each token as the sum of its features' rows, and maps windows to the hidden layer."""
 
-    def __init__(
-        self, rows: int, window: Int64s, random: "np.random.Generator"
-    ) -> None:
+    def __init__(self, rows: int, window: Int64s, random: "np.random.Generator") -> None:
         self._window, self._random = window, random
         self.embeddings = Embeddings.of(rows, EMBEDDING, 0.1, random)
         inputs = len(window) * EMBEDDING

@@ -8,11 +8,18 @@ import numpy as np
 
 from smt.nnjm.events import MOVE, NOISE_DRAWS, Events, Noise, list_events
 from smt.nnjm.layers import HIDDEN, ROW_RATE, Embeddings, Encoder, step_size, update_row
-from smt.nnjm.model import AFFIX_ROWS, HISTORY_WINDOW, ROLE_ROWS, SOURCE_WINDOW, Nnjm, affix_rows, with_roles
+from smt.nnjm.model import (
+    AFFIX_ROWS,
+    HISTORY_WINDOW,
+    ROLE_ROWS,
+    SOURCE_WINDOW,
+    Nnjm,
+    affix_rows,
+    with_roles,
+)
 from smt.nnjm.network import AVERAGE, END, MOVES, SITUATIONS, START
 from smt.nnjm.quantized import Quantized
 from smt.nnjm.rearranged import with_links_moved
-from smt.text.sentences import Sentences
 from smt.phrases.side import LinkedSide
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, enlarged, ranges
 from smt.runtime.blas import single_threaded_blas
@@ -23,6 +30,7 @@ from smt.runtime.job import Job
 from smt.runtime.progress import track
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
+from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, shapes_of
 
 _PARTS = 3  # A target word is its own row, its class's and its shape's.
@@ -104,7 +112,9 @@ def train_nnjm(
     epochs = max(2, min(round(_TOKENS_READ / len(linked.words)), _MOST_EPOCHS))
     order = np.concatenate([random.permutation(len(corpus)) for _ in range(epochs)])
     tokens = Sentences(np.arange(len(places), dtype=np.int32), source.offsets)
-    examples = _Examples((tokens, corpus.target.sentences), (features, target_features), events, order)
+    examples = _Examples(
+        (tokens, corpus.target.sentences), (features, target_features), events, order
+    )
     learner = _Learner(left, right, head, random)
     laps = np.array_split(np.arange(0, len(order), _BATCH), _LAPS)
     for starts in track(laps, "Training the NNJM"):

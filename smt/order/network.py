@@ -1,7 +1,7 @@
 """A recurrent network that reads the whole sentence, and scores each pair of nearby words.
 
-It estimates whether the later word's translation comes first (after Tromble and Eisner 2009). In each
-direction a gated unit carries a state h, and the two states at each word of a pair give its log odds:
+It estimates whether the later word's translation comes first. In each direction a gated unit
+carries a state h, and the two states at each word of a pair give its log odds:
 
     (z, c) = squash(W x + U h)        h ← ((1 + z) h + (1 - z) c) / 2
     odds(i, j) = v · relu(A h[i] + B h[j] + D[j - i]) + b[j - i]
@@ -93,7 +93,9 @@ def _recur(
                 for n in range(2 * STATE):
                     own[n] /= np.sqrt(_ONE + own[n] * own[n])
                 for n in range(STATE):
-                    state[n] = _HALF * ((_ONE + own[n]) * before[n] + (_ONE - own[n]) * own[STATE + n])
+                    state[n] = _HALF * (
+                        (_ONE + own[n]) * before[n] + (_ONE - own[n]) * own[STATE + n]
+                    )
                 before = state
 
 
@@ -112,4 +114,6 @@ def _score_pairs(weights: Weights, offsets: Int64s, sides: Float32s, odds: Float
         stop = offsets[sentence + 1]
         for token in range(offsets[sentence], stop):
             for gap in range(min(FURTHEST, stop - token - 1)):
-                odds[token, gap] = _pair_odds(weights, sides[token, 0], sides[token + gap + 1, 1], gap)
+                odds[token, gap] = _pair_odds(
+                    weights, sides[token, 0], sides[token + gap + 1, 1], gap
+                )

@@ -1,7 +1,7 @@
 """The likeliest order of a sentence's words.
 
-It is made by swapping neighbouring blocks of words. Dynamic programming finds the swaps, none of them
-overlapping, whose pairs of words have the greatest sum of log odds.
+It is made by swapping neighbouring blocks of words. Dynamic programming finds the swaps, none of
+them overlapping, whose pairs of words have the greatest sum of log odds.
 """
 
 import numpy as np

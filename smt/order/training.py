@@ -1,7 +1,7 @@
 """Train the order model on the word links, on one thread and from a fixed seed.
 
-Of two linked source words, the one whose last link comes first is translated first. Gradients are of
-the log-likelihood, so updates add them.
+Of two linked source words, the one whose last link comes first is translated first. Gradients are
+of the log-likelihood, so updates add them.
 """
 
 import copy
@@ -32,8 +32,8 @@ from smt.runtime.job import Job
 from smt.text.corpus import Corpus
 
 _TUNED_WORDS = 400  # A rarer word keeps its vector, or the network would learn its pairs by heart.
-# A free translation says little about order. In a close one, this share of the words have links of at
-# least this lexical weight, and no word overtakes another by more than so many places.
+# A free translation says little about order. In a close one, this share of the words have links
+# of at least this lexical weight, and no word overtakes another by more than so many places.
 _LEAST_LINKED, _LEAST_WEIGHT, _FURTHEST_OVERTAKING = 0.6, -3, 12
 _TOKENS_READ, _MOST_EPOCHS = 2_000_000, 6
 _BATCH, _WARM_UP, _LAPS = 40, 50, 10

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.runtime.arrays import Bytes, Int32s, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Array, Bytes, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.files.store import Bundle
 from smt.text.sentences import Sentences
 
@@ -29,7 +29,8 @@ class LinkedSide(NamedTuple):
     def take(self, sentences: Int64s) -> "LinkedSide":
         lengths = np.diff(self.offsets)[sentences]
         tokens = ranges(self.offsets[sentences], lengths)
-        low, high, links, costs = (each[tokens] for each in self[2:-1])
+        by_token: list[Array] = [each[tokens] for each in self[2:-1]]
+        low, high, links, costs = by_token
         offsets = offsets_of(lengths)
         return LinkedSide(self.words[tokens], offsets, low, high, links, costs, self.literals)
 

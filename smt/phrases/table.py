@@ -68,7 +68,9 @@ class Phrases(NamedTuple):
 
     def narrowed(self) -> "Phrases":
         """In the NARROW types, and without the orientations, which only Moses systems use."""
-        scores: list[Array] = [each.astype(NARROW[1]) for each in (self.features, self.reordering[:, :0])]
+        scores: list[Array] = [
+            each.astype(NARROW[1]) for each in (self.features, self.reordering[:, :0])
+        ]
         return Phrases(self.words, self.offsets, self.links.astype(NARROW[0]), *scores)
 
     @classmethod
@@ -192,7 +194,9 @@ class PhraseTable:
             *targets,
             stored.array("links", bits, len(targets.words)),
             stored.array("features", real, targets.size, len(names)),
-            stored.array("reordering", real, targets.size, 0 if bits == NARROW[0] else len(ORIENTATIONS)),
+            stored.array(
+                "reordering", real, targets.size, 0 if bits == NARROW[0] else len(ORIENTATIONS)
+            ),
         )
         offsets = checked_offsets(bundle, entries.size, empty_runs=False)
         if len(offsets) != len(sources.offsets) or not 1 <= longest <= MAX_SOURCE_WORDS:

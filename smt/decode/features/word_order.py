@@ -49,7 +49,9 @@ class WordOrder(Feature):
 
         def extend(self, sentence: Sentence, old: Record, new: Record, values: Float32s) -> None:
             for value in range(len(values)):
-                passed = _passed_over(self.seen.pairs, sentence.first, old, new.start, new.end, value)
+                passed = _passed_over(
+                    self.seen.pairs, sentence.first, old, new.start, new.end, value
+                )
                 values[value] = passed + self.seen.inner[new.option, value]
 
         def preview(self, old: Record, start: int, end: int, option: int) -> Any:
@@ -68,7 +70,9 @@ class WordOrder(Feature):
     def read(self, text: Input) -> _View:
         lattice = text.lattice
         if self.model is None:
-            return _View(np.zeros((0, 0, 0), np.float32), np.zeros((0, 0), np.float32), lattice.starts)
+            return _View(
+                np.zeros((0, 0, 0), np.float32), np.zeros((0, 0), np.float32), lattice.starts
+            )
         odds = text.swap_odds
         likely = np.clip((odds + BOLDNESS) / 2.5, 0, 1)
         pairs = np.stack([odds, likely, np.ones_like(odds)], axis=-1)
@@ -99,7 +103,7 @@ def _sum_inner(lattice: Lattice, pairs: Float32s, inner: Float32s) -> None:
     for option in range(len(inner)):
         later = 0  # The source words whose last links come after this word.
         for place in range(options.offsets[option + 1] - 1, options.offsets[option] - 1, -1):
-            own = np.int64(options.links[place]) & ~later
+            own = int(options.links[place]) & ~later
             if later and own > later & -later:
                 _add_swaps(pairs[lattice.starts[option] :], later, own, inner[option])
             later |= own

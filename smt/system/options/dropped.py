@@ -23,12 +23,12 @@ def _count(
     for match, start in enumerate(matches.starts):
         content = 0  # A bit for each token, as in the links.
         for token in range(matches.lengths[match]):
-            content |= np.int64(is_content[start + token]) << token
+            content |= (1 << token) * is_content[start + token]
         for _ in range(matches.counts[match]):
             left = content
             for place in range(entries.offsets[row], entries.offsets[row + 1]):
                 if word_kinds[entries.words[place]] != FUNCTION_WORD:
-                    left &= ~np.int64(entries.links[place])
+                    left &= ~int(entries.links[place])
             while left:
                 left &= left - 1
                 counts[row] += 1

@@ -13,6 +13,7 @@ from smt.system.adapt.advice import Advice
 from smt.system.fuzzy.repair import Repair
 from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
+from smt.system.options.dropped import dropped_words
 from smt.system.options.entries import (
     COPIED,
     DROPPED,
@@ -22,7 +23,6 @@ from smt.system.options.entries import (
     OutputWords,
     SpanOptions,
 )
-from smt.system.options.dropped import dropped_words
 from smt.system.options.renderer import Renderer
 from smt.system.options.unknown import UnknownWords
 from smt.system.protect.admission import (

@@ -10,15 +10,15 @@ from smt.decode.features.base import Evidence
 from smt.decode.features.distortion import DISTORTION
 from smt.decode.features.nnjm import NnjmFeature
 from smt.decode.features.registry import FEATURES
+from smt.decode.features.reordering import Reordering
 from smt.formats.links.links import Links
 from smt.lm.classes import induce_classes
-from smt.phrases.index import PhraseIndex, build_index, build_table
-from smt.phrases.table import PhraseTable
 from smt.order.model import OrderModel
 from smt.order.training import train_order
-from smt.decode.features.reordering import Reordering
+from smt.phrases.index import PhraseIndex, build_index, build_table
 from smt.phrases.linked import smoothed_sides
 from smt.phrases.score import SCORES
+from smt.phrases.table import PhraseTable
 from smt.runtime.arrays import Int32s
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.files.store import Bundle
