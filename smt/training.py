@@ -23,6 +23,7 @@ def train(
     corpora: PathLike | Sequence[PathLike] = (),
     dev: Bitext | None = None,
     mono: PathLike | Sequence[Text] = (),
+    dictionary: PathLike | Sequence[PathLike] = (),
     system: System = "phrase",
     aligner: str | Align | None = None,
     lm: PathLike | LanguageModel | None = None,
@@ -40,6 +41,7 @@ def train(
         corpora: The files of further corpora, or further documents, each before its translation.
         dev: A parallel corpus to tune on. Without it, some pairs are held out.
         mono: A list of texts in the target language, for the language model.
+        dictionary: Bilingual files of words and their translations, taken as evidence.
         system, aligner, pretokenized, threads: Those of `train_translator`.
         lm, rescore: Those of `train_translator`, or the paths of stored models.
         source, target: The language codes, or the columns to take from bilingual files.
@@ -59,10 +61,12 @@ def train(
     dev_files = files_or_corpus([dev], encoding) if dev else ()
     for_dev = Corpora(dev_files, (), (source, target), encoding, raw)
     dev_corpus, dev_parts, _ = _read(for_dev, threads) if dev else (None, (), None)
+    entries = Corpora((), _listed(dictionary), (source, target), encoding, raw)
     return train_translator(
         corpus,
         dev=dev_corpus,
         mono=[read_monolingual(each, target, encoding, raw) for each in _listed(mono)],
+        dictionaries=entries.read_each() if entries.more else (),
         system=system,
         aligner=aligner,
         lm=lm,

@@ -44,6 +44,7 @@ def train(
     dev: tuple[Path, Path] | None = shared.DEV,
     dev_corpus: Path | None = option("FILE", "The same, as one bilingual file."),
     mono: list[Path] | None = option("FILE", "More target-language text, for the language model."),
+    dictionary: list[Path] | None = option("FILE", "A bilingual dictionary; repeatable."),
     system: Literal["phrase", "word"] = option(
         "", "Phrase-based, or the word-based noisy channel.", "phrase"
     ),

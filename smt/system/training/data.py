@@ -15,6 +15,7 @@ from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.system.provenance import Origins
 from smt.system.reader import SourceReader
+from smt.system.training.dictionary import Dictionaries, with_entries
 from smt.text.corpora.cleaning import MAX_TOKENS, Cleaning, clean, length_faults, unrepeated
 from smt.text.corpora.left_out import LeftOut, Part, Parts
 from smt.text.corpus import Corpus
@@ -45,6 +46,7 @@ class TrainingData:
     keep: Bools  # For each pair of the input.
     origins: Origins
     corpus: ParallelCorpus  # The pairs that are kept.
+    with_entries: ParallelCorpus  # Those, and then any dictionaries', in the same vocabularies.
     dev: Dev | None
     reader: SourceReader
     target: Vocabulary  # The corpus's target words, then any others that the language model knows.
@@ -63,6 +65,7 @@ def prepare(
     job: Job,
     parts: Parts,
     dev_parts: Parts,
+    dictionaries: Dictionaries = (),
 ) -> TrainingData:
     source, source_caser = _tokenized(raw.source, languages[0], pretokenized)
     target, target_caser = _tokenized(raw.target, languages[1], pretokenized)
@@ -91,21 +94,28 @@ def prepare(
     if not cleaning.keep.any():
         raise SmtError(f"nothing to train on. {cleaning.summary()}")
     corpus = tokenized.where(cleaning.keep)
+    pairs, entries = with_entries(corpus, dictionaries, languages, pretokenized)
     if phrase_based:
-        check_index_fits([corpus.source.sentences, corpus.target.sentences], job)
+        check_index_fits([pairs.source.sentences, pairs.target.sentences], job)
 
     if language_model is None:
         texts = [corpus.target, *map(target_splitter.split, mono)]
         references = dev.references if dev else None
         pruning = _PRUNING if phrase_based else _WORD_BASED_PRUNING
         language_model = train_mixed(texts, references, _ORDER, pruning, job)
+    corpus = ParallelCorpus(
+        Corpus(pairs.source.vocabulary, corpus.source.sentences),
+        Corpus(pairs.target.vocabulary, corpus.target.sentences),
+    )
     words = corpus.target.vocabulary.copy()
     words.ids_of(language_model.vocabulary, grow=True)
     reader = SourceReader(corpus.source.vocabulary, source_caser, languages)
+    kept = np.append(cleaning.keep, np.ones(len(pairs) - len(corpus), np.bool_))
     return TrainingData(
         cleaning.keep,
-        Origins.of(parts, cleaning.keep),
+        Origins.of([*parts, *entries], kept),
         corpus,
+        pairs,
         dev,
         reader,
         words,

@@ -58,7 +58,7 @@ _LARGE_CORPUS = 10_000_000  # Tokens.
 
 def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator:
     corpus = data.corpus
-    source, target = smoothed_sides(corpus, links, job)
+    source, target = smoothed_sides(data.with_entries, links, job)
 
     def order_model() -> tuple[Int32s, OrderModel]:
         classes = _classes(corpus.source, corpus.source.vocabulary, job)
@@ -100,6 +100,7 @@ def _oov_bundle(dictionary: Dictionary, job: Job) -> Bundle:
 def _classes(corpus: Corpus, vocabulary: Vocabulary, job: Job) -> Int32s:
     """A class for each word of a vocabulary that starts with the corpus's, and for each shape."""
     induced = induce_classes(corpus, _CLASSES, job.threads)
-    by_shape = classes_by_shape(corpus.vocabulary.words, corpus.word_counts(), induced)
-    others = by_shape[shapes_of(vocabulary.words[len(induced) :])]
-    return np.concatenate([induced, others, by_shape])
+    counts, words = corpus.word_counts(), vocabulary.words
+    seen = np.count_nonzero(counts)  # The words that only a dictionary has come last.
+    by_shape = classes_by_shape(words, counts[:seen], induced[:seen])
+    return np.concatenate([induced[:seen], by_shape[shapes_of(words[seen:])], by_shape])

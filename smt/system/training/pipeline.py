@@ -18,6 +18,7 @@ from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.system.reranker import Reranker
 from smt.system.training.data import prepare
+from smt.system.training.dictionary import Dictionaries, entries_linked
 from smt.system.training.phrase_based import build_phrase_based
 from smt.system.training.tuning import tuned
 from smt.system.training.word_based import CHANNELS, build_word_based
@@ -37,6 +38,7 @@ def train_translator(
     *,
     dev: ParallelCorpus | None = None,
     mono: Sequence[Corpus] = (),
+    dictionaries: Dictionaries = (),
     system: System = "phrase",
     aligner: str | Align | None = None,
     lm: LanguageModel | None = None,
@@ -51,6 +53,7 @@ def train_translator(
 
     Args:
         corpus, dev, mono, system, pretokenized, threads: As for `train`.
+        dictionaries: Each one's name and entries.
         aligner: A model of `smt.align` or, for a phrase-based system, a function that gives the
             `Links` of the tokenised corpus.
         lm: An n-gram model to use in place of training one.
@@ -76,15 +79,27 @@ def train_translator(
     if dev is not None:
         dev, dev_files = put_in_step(dev, _parts(dev_parts, "the dev set", dev), job)
     data = prepare(
-        corpus, dev, mono, lm, languages, pretokenized, phrase_based, job, files, dev_files
+        corpus,
+        dev,
+        mono,
+        lm,
+        languages,
+        pretokenized,
+        phrase_based,
+        job,
+        files,
+        dev_files,
+        dictionaries,
     )
     if rescore is not None and data.dev is None:
         raise SmtError("--rescore needs --dev, to learn how far to trust the model")
+    pairs = data.with_entries
     if phrase_based:
         align = aligner if callable(aligner) else partial(_links, model=model, job=job)
-        translator = build_phrase_based(data, _checked(align, data.corpus), job)
+        links = entries_linked(_checked(align, pairs), pairs, len(data.corpus))
+        translator = build_phrase_based(data, links, job)
     else:
-        channel = Aligner.train(data.corpus, model, agreement=True, threads=job.threads)
+        channel = Aligner.train(pairs, model, agreement=True, threads=job.threads)
         translator = build_word_based(data, channel, model, job)
     if rescore is not None:
         reranker = translator.reranker or Reranker(None, None, _RESCORED, {})
