@@ -21,7 +21,6 @@ from smt import Corpus, ParallelCorpus, Translator, train_translator
 from smt.formats.lines import read_lines
 from smt.runtime.blas import single_threaded_blas
 from smt.system.demo import sample
-from smt.system.options.entries import OutputWords
 from smt.system.training.confidence import Examples, fit_confidence
 from smt.system.trust.confidence import DEFAULT, Confidence, default_confidence
 from smt.system.trust.evidence import Clues, WordEvidence
@@ -41,7 +40,7 @@ def pairs(translator: Translator, name: str) -> list[list[str]]:
 
 def examples_of(translator: Translator, name: str) -> Examples:
     lines, references = pairs(translator, name)
-    source, output = translator.options.protector.read(lines, False), OutputWords(translator.target)
+    source, output = translator.options.protector.read(lines, False), translator.output_words()
     references = [*translator.splitter.split(Corpus.from_lines(references)).lines()]
     return Examples.of(
         translator, source, translator.options.problem(source, output), output, references

@@ -2,7 +2,8 @@
 
     python -m experiments.ingredients MODEL
 
-MODEL is trained on sv-en with its dev set. The p-values are sacreBLEU's paired bootstrap.
+MODEL is trained on sv-en, either way round, with its dev set.
+The p-values are sacreBLEU's paired bootstrap.
 """
 
 import argparse
@@ -22,9 +23,11 @@ from smt.runtime.job import Job
 from smt.system.oov.compounds import Compounds
 from smt.system.oov.inflections import Inflections
 from smt.system.oov.patterns import Patterns
+from smt.system.options.forms import ABSORBED, JOINED, OTHER_FORM
 from smt.system.training.tuning import retuned
 
 SETS = ("dev", "test-europarl", "test-tatoeba", "test-flores")
+OFF = dict.fromkeys([OTHER_FORM, ABSORBED, JOINED], -1000.0)  # An option is taken out by its cost.
 
 
 def variants(full: Translator):
@@ -36,6 +39,8 @@ def variants(full: Translator):
     yield "NNJM", replace(full, decoder=full.decoder.replacing(NnjmFeature())), NNJM
     yield "Class model", full, [CLASS_MODEL]
     yield "Lexicalised reordering", full, ORIENTATIONS
+    for name, feature in ("Other forms", OTHER_FORM), ("Absorbing", ABSORBED), ("Joining", JOINED):
+        yield name, full, [feature]
     yield "All guesses", replace(full, oov=None), []
     yield "Inflections", guessing(inflections=Inflections({})), []
     yield "Genitives and number patterns", guessing(patterns=Patterns({}, {})), []
@@ -46,9 +51,10 @@ def variants(full: Translator):
 def main(model: str) -> None:
     logging.getLogger("sacrebleu").setLevel(logging.ERROR)
     folder, full = data_folder() / "sv-en", Translator.load(model)
-    dev = ParallelCorpus.read(folder / "dev.sv", folder / "dev.en")
+    dev = ParallelCorpus.read(*(folder / f"dev.{side}" for side in full.reader.languages))
     sources, references = (
-        [list(read_lines(folder / f"{name}.{side}")) for name in SETS] for side in ("sv", "en")
+        [list(read_lines(folder / f"{name}.{side}")) for name in SETS]
+        for side in full.reader.languages
     )
     outputs = [full.translate(lines) for lines in sources]
 
@@ -65,7 +71,7 @@ def main(model: str) -> None:
         scores = (BLEU().corpus_score(ours, [truth]) for ours, truth in zip(outputs, references))
         yield ["Nothing", *(f"{each.score:.2f}" for each in scores)]
         for name, translator, zeros in variants(full):
-            weights = translator.decoder.weights | dict.fromkeys(zeros, 0.0)
+            weights = translator.decoder.weights | {name: OFF.get(name, 0.0) for name in zeros}
             translator = replace(translator, decoder=replace(translator.decoder, weights=weights))
             translator = retuned(translator, dev, Job.current(), zeros)
             yield compared(name, [translator.translate(lines) for lines in sources])

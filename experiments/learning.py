@@ -37,7 +37,6 @@ from smt.system.adapt.rewards import (
     Regime,
     Rewards,
 )
-from smt.system.options.entries import OutputWords
 from smt.text.corpus import Corpus
 
 Pairs = list[tuple[str, str]]
@@ -195,7 +194,7 @@ def fit(model: Translator, regime: Regime) -> Regime:
     names = [f"{LESSONS} {number}" for number in range(len(whole.mixing))]
     mixing = whole.weights[LESSONS] * np.eye(len(names), dtype=np.float32)
     apart = Rewards(regime, dict(zip(names, whole.mixing.ravel().tolist())), mixing)
-    output = OutputWords(model.target)
+    output = model.output_words()
     protector, knowledge = model.options.protector, model.options.protector.knowledge
     problems, wanted = [], []
     for learnt, pairs in tasks:

@@ -31,7 +31,7 @@ from smt.runtime.progress import track
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
-from smt.text.shapes import SHAPES, shapes_of
+from smt.text.shapes import SHAPES
 
 _PARTS = 3  # A target word is its own row, its class's and its shape's.
 _LEAST_COUNT, _MOST_WORDS = 3, 20_000
@@ -81,16 +81,16 @@ def train_nnjm(
     linked: LinkedSide,
     places: Int64s,
     classes: Sequence[Int32s],
-    words: Sequence[str],
+    tags: Int32s,
     job: Job,
 ) -> Nnjm:
-    """The source tokens are read at these `places`, and `words` are all the target words.
+    """The source tokens are read at these `places`, and `tags` are those of all the target words.
 
     `classes[side]` covers each word, and then each shape.
     """
     (source_classes, target_classes), random = classes, np.random.default_rng(0)
     source_rows = _rows(corpus.source, source_classes, END + 1 + AFFIX_ROWS)
-    target_features, parts, target_rows = _target_rows(corpus.target, target_classes, words)
+    target_features, parts, target_rows = _target_rows(corpus.target, target_classes, tags)
     rows = int(parts.max()) + 1
     affixes = enlarged(affix_rows(corpus.source.vocabulary.words), len(source_rows))
     source_rows = np.hstack([source_rows, affixes])
@@ -167,11 +167,9 @@ def _rows(corpus: Corpus, classes: Int32s, first: int) -> Int32s:
     return np.column_stack([first + own, first + classes]).astype(np.int32)
 
 
-def _target_rows(
-    corpus: Corpus, classes: Int32s, words: Sequence[str]
-) -> tuple[Int32s, Int32s, Int32s]:
+def _target_rows(corpus: Corpus, classes: Int32s, tags: Int32s) -> tuple[Int32s, Int32s, Int32s]:
     """Each word's parts; the distinct ones, after those of the marks; and which each word has."""
-    shapes = END + 1 + np.append(shapes_of(words), np.arange(SHAPES, dtype=np.int32))
+    shapes = END + 1 + np.append(tags, np.arange(SHAPES, dtype=np.int32))
     features = np.column_stack([_rows(corpus, classes, END + 1 + SHAPES), shapes])
     marks = np.repeat(np.array([[START], [END]], np.int32), _PARTS, axis=1)
     distinct, rows = np.unique(np.vstack([marks, features]), axis=0, return_inverse=True)

@@ -11,6 +11,7 @@ import numpy as np
 from smt.decode.buffers import Beam
 from smt.decode.decoder import Decoder, checked_weights
 from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
+from smt.phrases.score import SCORES
 from smt.runtime.arrays import offsets_of, split_work
 from smt.runtime.blas import single_threaded_blas
 from smt.runtime.cluster import Resident, parallel_map
@@ -34,6 +35,7 @@ from smt.system.migration import migrate
 from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, RANK, OutputWords
+from smt.system.options.forms import FORM_WEIGHTS, WordForms
 from smt.system.options.lattice import TranslationOptions
 from smt.system.options.renderer import Renderer
 from smt.system.printing import Printer
@@ -77,6 +79,7 @@ class Translator:
     confidence: Confidence = field(default_factory=default_confidence)
     origins: Origins | None = None  # Of the training text, if the decoder has an index of it.
     course: Course = field(default_factory=Course)  # What it has learnt since it was trained.
+    forms: WordForms | None = None
 
     def __repr__(self) -> str:
         source, target = (code or "?" for code in self.reader.languages)
@@ -200,7 +203,7 @@ class Translator:
         decoder = self._models(bool(learnt))[0]
         decoder, beam, source = self._prepared([sentence], settings, learnt, decoder)
         ((rewards, _),) = self._regimes([sentence], settings, learnt)
-        output, knowledge = OutputWords(self.target), self.options.protector.knowledge
+        output, knowledge = self.output_words(), self.options.protector.knowledge
         advice = Advice(learnt, rewards, source, output, knowledge) if learnt else None
         problem, decoder = self.options.problem(source, output, advice), rewards.shifted(decoder)
         return SearchGraph.of(decoder.run(problem, beam, 1)[1], problem.lattice, output)
@@ -213,7 +216,12 @@ class Translator:
         protector = Protector(
             Knowledge(self.reader, self.target, table, forward, self.decoder.index)
         )
-        return TranslationOptions(protector, Renderer(self.target_language), self.decoder, self.oov)
+        renderer = Renderer(self.target_language)
+        return TranslationOptions(protector, renderer, self.decoder, self.oov, self.forms)
+
+    def output_words(self) -> OutputWords:
+        """Ids for the words of one job's output."""
+        return OutputWords(self.target, self.forms.tagger if self.forms else None)
 
     @cached_property
     def examiner(self) -> Examiner:
@@ -306,7 +314,7 @@ class Translator:
         reranker, wanted = None if settings.direct else reranker, settings.nbest
         if reranker and settings.search == "beam":
             wanted = max(wanted, reranker.candidates)
-        output, knowledge = OutputWords(self.target), self.options.protector.knowledge
+        output, knowledge = self.output_words(), self.options.protector.knowledge
         advice = Advice(learnt, rewards, source, output, knowledge) if learnt else None
         provenance = self._provenance(settings.examples, advice) if settings.examples else None
         problem = self.options.problem(source, output, advice, repair)
@@ -387,6 +395,8 @@ class Translator:
             self.origins,
         )
         parts = {name: part.to_bundle() for name, part in zip(names, own) if part is not None}
+        if self.forms:
+            parts["forms"] = self.forms.to_bundle()
         parts["confidence"] = self.confidence.to_bundle()
         settings = {"beam": self.beam, "direct_weights": self.direct_weights}
         return Bundle(settings, parts=parts)
@@ -408,7 +418,9 @@ class Translator:
             reranker = Reranker.from_bundle(parts["reranker"], decoder)
         beam = operator.index(bundle.settings["beam"])
         direct = checked_weights(bundle.settings["direct_weights"].items())
-        needed = {COPIED, RANK, *direct, *(GUESS_WEIGHTS if oov else ())}
+        forms = WordForms.from_bundle(parts["forms"], len(target)) if "forms" in parts else None
+        needed = {COPIED, RANK, *direct, *(GUESS_WEIGHTS if oov or forms else ())}
+        needed |= {*FORM_WEIGHTS, *SCORES} if forms else set()
         if not 1 <= beam <= MAX_BEAM or not needed <= decoder.weights.keys():
             raise ValueError("the settings do not suit the decoder")
         splitter = Splitter.from_bundle(parts["splitter"])
@@ -429,6 +441,7 @@ class Translator:
             confidence,
             origins,
             course,
+            forms,
         )
 
 

@@ -27,11 +27,11 @@ def shapes_of(words: Sequence[str]) -> Int32s:
     return np.array([_shape(word) for word in words], np.int32)
 
 
-def classes_by_shape(words: Sequence[str], counts: Int64s, classes: Int32s) -> Int32s:
+def classes_by_shape(shapes: Int32s, counts: Int64s, classes: Int32s) -> Int32s:
     """For each shape, the commonest class among its rare words."""
     rare = np.flatnonzero(counts <= _RARE)
     votes = np.zeros((SHAPES, classes.max() + 1))
-    np.add.at(votes, (shapes_of([words[word] for word in rare.tolist()]), classes[rare]), 1)
+    np.add.at(votes, (shapes[rare], classes[rare]), 1)
     votes += votes.sum(axis=0) / (len(rare) + 1)
     by_shape: Int32s = votes.argmax(axis=1).astype(np.int32)
     return by_shape

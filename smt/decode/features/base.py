@@ -62,6 +62,7 @@ class Evidence(NamedTuple):
     target_words: Vocabulary  # The corpus's, then any others that the language model knows.
     source_classes: Int32s  # [word, then shape]
     target_classes: Int32s
+    target_tags: Int32s  # [word]: its shape, as `Tagger` refines it.
     language_model: "NgramModel"
     order: "OrderModel | None" = None
 

@@ -90,8 +90,8 @@ class NnjmFeature(Feature):
         text = corpus.source.sentences
         places = preordered(evidence.order.swap_odds(text, corpus.source), text)
         classes = evidence.source_classes, evidence.target_classes
-        linked, words = evidence.linked_target.take(pairs), evidence.target_words.words
-        return cls(train_nnjm(corpus, linked, places, classes, words, job))
+        linked, tags = evidence.linked_target.take(pairs), evidence.target_tags
+        return cls(train_nnjm(corpus, linked, places, classes, tags, job))
 
     def read(self, text: Input) -> _View:
         options, firsts = text.lattice.options, text.lattice.starts

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from smt.phrases.table import Matches, Options, Phrases
 from smt.runtime.arrays import Int32s, counts_in
+from smt.text.languages.tagger import Tagger
 from smt.text.sentences import Sentences
 from smt.text.shapes import SHAPES, shapes_of
 from smt.text.vocabulary import UNKNOWN, Vocabulary
@@ -39,8 +40,8 @@ class SpanOptions(NamedTuple):
 class OutputWords:
     """The model's target words, and after them those that one job adds. Threads may share it."""
 
-    def __init__(self, known: Vocabulary) -> None:
-        self.known = known
+    def __init__(self, known: Vocabulary, tagger: Tagger | None = None) -> None:
+        self.known, self._shapes_of = known, tagger.tags if tagger else shapes_of
         self._added = Vocabulary()
         self._lock = threading.Lock()
 
@@ -48,8 +49,9 @@ class OutputWords:
         ids = self.known.ids(words)
         new = np.flatnonzero(ids == UNKNOWN)
         added = [words[place] for place in new.tolist()]
+        shapes = self._shapes_of(added) if added else 0
         with self._lock:
-            ids[new] = len(self.known) + SHAPES * self._added.add(added) + shapes_of(added)
+            ids[new] = len(self.known) + SHAPES * self._added.add(added) + shapes
         return ids
 
     def encode(self, texts: Sequence[str]) -> Sentences:

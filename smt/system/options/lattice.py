@@ -23,6 +23,7 @@ from smt.system.options.entries import (
     OutputWords,
     SpanOptions,
 )
+from smt.system.options.forms import WordForms
 from smt.system.options.renderer import Renderer
 from smt.system.options.unknown import UnknownWords
 from smt.system.protect.admission import (
@@ -35,6 +36,7 @@ from smt.system.protect.admission import (
 )
 from smt.system.protect.knowledge import FORBIDDEN, NEVER
 from smt.system.source import Protector, Source
+from smt.text.languages.tagger import FIRST_TAG
 from smt.text.sentences import Sentences
 
 
@@ -44,6 +46,7 @@ class TranslationOptions:
     renderer: Renderer
     decoder: Decoder
     oov: OovModel | None
+    forms: WordForms | None
 
     def problem(
         self,
@@ -86,7 +89,11 @@ class TranslationOptions:
         columns = Columns(decoder.static_names, output)
         unknown = UnknownWords(source, self.protector.knowledge, self.oov, columns)
         guesses = unknown.options(~served | doubtful, guessable=~listed | doubtful)
-        extra = Options.join([columns.options(extras), *guesses])
+        made = [columns.options(extras), *guesses]
+        if self.forms:
+            free = (source.span_of < 0) & (source.negations <= NEVER)
+            made.append(self.forms.options(source.text, found, free, self._inflecting, columns))
+        extra = Options.join(made)
         problem = decoder.problem(source.text, source.corpus, found, extra, source.walls, learnt)
         if DROPPED in columns.names:
             dropped = dropped_words(found, self._content_words(source), self._word_kinds)
@@ -130,6 +137,16 @@ class TranslationOptions:
             offsets_of(np.array([*map(len, allowed)], np.int64)),
             Sentences(words, offsets_of(np.array([*map(len, phrases)], np.int64))),
         )
+
+    @cached_property
+    def _inflecting(self) -> Bools:
+        """By target word: whether it may take another form, or be part of a compound."""
+        assert self.forms
+        knowledge, kinds = self.protector.knowledge, self._word_kinds[:-1]
+        plain = kinds == (CONTENT_WORD if knowledge.target.function_words else FUNCTION_WORD)
+        plain[np.flatnonzero(knowledge.negators)] = False
+        inflecting: Bools = plain & (self.forms.tags >= FIRST_TAG)
+        return inflecting
 
     @cached_property
     def _word_kinds(self) -> Array:

@@ -26,11 +26,13 @@ from smt.runtime.job import Job
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, DROPPED, RANK_WEIGHT
+from smt.system.options.forms import FORM_WEIGHTS, WordForms
 from smt.system.training.data import TrainingData
+from smt.system.training.forms import learn_forms
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
-from smt.text.shapes import classes_by_shape, shapes_of
-from smt.text.vocabulary import Vocabulary
+from smt.text.languages.tagger import FIRST_TAG, Tagger
+from smt.text.shapes import SHAPES, classes_by_shape, shapes_of
 
 log = logging.getLogger(__name__)
 
@@ -52,41 +54,60 @@ WEIGHTS = {
 _DIRECT = {"phrase forward": 1.0, COPIED: -20.0, DISTORTION: 0.001}
 _DISTORTION_LIMIT = 9
 _BEAM = 8
-_CLASSES = 200
+_CLASSES, _RARE = 200, 20
 _LARGE_CORPUS = 10_000_000  # Tokens.
 
 
 def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator:
     corpus = data.corpus
     source, target = smoothed_sides(data.with_entries, links, job)
+    tagger = Tagger.learn(data.reader.languages[1], data.target)
+    tags = tagger.tags(data.target.words)
 
     def order_model() -> tuple[Int32s, OrderModel]:
-        classes = _classes(corpus.source, corpus.source.vocabulary, job)
+        classes = _classes(corpus.source, shapes_of(corpus.source.vocabulary.words), job, 0)
         return classes, train_order(corpus.source, source, classes, job)
 
     def phrases() -> tuple[Int32s, PhraseIndex, PhraseTable]:
         table = build_table(index := build_index(source, target, spare), spare)
         log.info(f"Phrase table: {table.entries.size:,} frequent pairs, and an index for the rest")
-        return _classes(corpus.target, data.target, spare), index, table
+        return _classes(corpus.target, tags, spare, _RARE if len(tagger.keys) else 0), index, table
 
     # The rest runs beside the two networks, which use one thread and in a small corpus take longer.
     spare = replace(job, threads=max(job.threads - (len(target.words) < _LARGE_CORPUS), 1))
     (source_classes, order), (target_classes, index, table) = job.alongside(order_model, phrases)
     evidence = Evidence(
-        corpus, target, data.target, source_classes, target_classes, data.language_model, order
+        corpus,
+        target,
+        data.target,
+        source_classes,
+        target_classes,
+        tags,
+        data.language_model,
+        order,
     )
 
-    def count() -> tuple[Decoder, OovModel]:
+    def count() -> tuple[Decoder, OovModel, WordForms | None]:
         features = [kind.learn(evidence, spare) for kind in _KINDS if kind is not NnjmFeature]
-        decoder = Decoder.of(table, features, WEIGHTS, _DISTORTION_LIMIT, index)
+        forms = learn_forms(corpus, (source, target), tagger, tags) if len(tagger.keys) else None
+        weights = WEIGHTS | (FORM_WEIGHTS if forms else {})
+        decoder = Decoder.of(table, features, weights, _DISTORTION_LIMIT, index)
         words = corpus.source.vocabulary
         learnt = _oov_bundle(Dictionary.of(table, words, corpus.target, data.target), spare)
-        return decoder, OovModel.from_bundle(learnt, data.reader, data.target, table)
+        return decoder, OovModel.from_bundle(learnt, data.reader, data.target, table), forms
 
     network, counted = job.alongside(lambda: NnjmFeature.learn(evidence, job), count)
     decoder, oov = counted[0].replacing(network), counted[1]
     return Translator(
-        data.reader, data.target, data.splitter, decoder, _BEAM, _DIRECT, oov, origins=data.origins
+        data.reader,
+        data.target,
+        data.splitter,
+        decoder,
+        _BEAM,
+        _DIRECT,
+        oov,
+        origins=data.origins,
+        forms=counted[2],
     )
 
 
@@ -97,10 +118,20 @@ def _oov_bundle(dictionary: Dictionary, job: Job) -> Bundle:
 
 
 @checkpointed
-def _classes(corpus: Corpus, vocabulary: Vocabulary, job: Job) -> Int32s:
-    """A class for each word of a vocabulary that starts with the corpus's, and for each shape."""
-    induced = induce_classes(corpus, _CLASSES, job.threads)
-    counts, words = corpus.word_counts(), vocabulary.words
+def _classes(corpus: Corpus, tags: Int32s, job: Job, least: int) -> Int32s:
+    """A class for each word of a vocabulary that starts with the corpus's, and for each shape.
+
+    A rare word's few contexts say less than its tag, so the words of one tag that occur less than
+    `least` times move as one.
+    """
+    counts = corpus.word_counts()
+    own, pooled = tags[: len(counts)], np.arange(len(counts), dtype=np.int32)
+    rare = (counts < least) & (own >= FIRST_TAG)
+    first = np.full(SHAPES, len(counts), np.int32)
+    np.minimum.at(first, own[rare], pooled[rare])
+    pooled[rare] = first[own[rare]]
+    text = Corpus(corpus.vocabulary, corpus.sentences.mapped(pooled))
+    induced = induce_classes(text, _CLASSES, job.threads)[pooled]
     seen = np.count_nonzero(counts)  # The words that only a dictionary has come last.
-    by_shape = classes_by_shape(words, counts[:seen], induced[:seen])
-    return np.concatenate([induced[:seen], by_shape[shapes_of(words[seen:])], by_shape])
+    by_shape = classes_by_shape(own, counts[:seen], induced[:seen])
+    return np.concatenate([induced[:seen], by_shape[tags[seen:]], by_shape])

@@ -31,7 +31,7 @@ def tuned(
     job: Job,
     fixed: Collection[str] = (),
 ) -> Translator:
-    output = OutputWords(translator.target)
+    output = translator.output_words()
     references = dev.references.sentences.mapped(output.ids(dev.references.vocabulary.words))
 
     def prepare(lines: Sequence[str]) -> tuple[Source, Problem]:
