@@ -1,6 +1,7 @@
 """Train and time the translators on Swedish-English, beside the peers that are on PATH.
 
-    python -m experiments.translation [word] [phrase] [pairs] [rescore=LM] [--keep FOLDER]
+    python -m experiments.translation [word] [phrase] [pairs] [dictionary] [rescore=LM]
+        [--keep FOLDER]
 
 `word` runs beside fast_align and atools; `phrase` beside moses2 and CreateProbingPT.
 """
@@ -168,6 +169,14 @@ def pairs(work: Path) -> None:
     print_table(["French to English, no `--dev`", "Training", "Memory", "Hansards"], rows)
 
 
+def dictionary(work: Path) -> None:
+    entries, rows = data_folder() / "sv-en/dictionary.tsv", []
+    for sides in ("sv", "en"), ("en", "sv"):
+        trained = train(model := work / "dictionary", "--dictionary", entries, sides=sides)
+        rows.append([*cost("-".join(sides), trained), *quality(model, sides=sides)])
+    print_table(["With the dictionary", "Training", "Memory", *TESTS], rows)
+
+
 def rescore(work: Path, language_model: str) -> None:
     trained = train(work / "rescored", "--rescore", language_model)
     print_table(
@@ -196,9 +205,8 @@ def main() -> None:
             run([*SMT, "train", *files, "--system", system, "-o", work / "warm"])
         for part in arguments.parts:
             name, *values = part.split("=")
-            {"word": word, "phrase": phrase, "pairs": pairs, "rescore": rescore}[name](
-                work, *values
-            )
+            parts = word, phrase, pairs, dictionary, rescore
+            {each.__name__: each for each in parts}[name](work, *values)
 
 
 if __name__ == "__main__":

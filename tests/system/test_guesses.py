@@ -36,6 +36,7 @@ OTHERS = {
     "socker": "sugar",
     "rökare": "smoker",
     "bok": "book",
+    "boken": "steel",  # Likewise.
     "fem": "five",
     "tre": "four",
     "tal": "speech",
@@ -93,6 +94,9 @@ def learnt(words, *languages):
         ("icke-rökare", "non-smoker"),
         ("femårsplan", "five year plan"),
         ("21-årsdagen", "21st anniversary"),
+        pytest.param("stadsdörrklocka", "town door bell", id="three parts"),
+        pytest.param("EU-dörrklocka", "EU door bell", id="a compound after a hyphen"),
+        pytest.param("katalitisk", "catalytic", id="a respelling that is one letter off"),
     ],
 )
 def test_a_guess_is_offered(oov, word, guess):
@@ -118,6 +122,10 @@ def test_a_negative_prefix_survives_a_wrong_entry(oov):
     assert offered(oov, "obegränsade") == ["unlimited"]
 
 
+def test_a_rare_word_asks_its_other_forms(oov):
+    assert {"the book", "steel"} <= set(offered(oov, "boken"))
+
+
 def test_a_capital_marks_a_name_except_at_the_start(oov):
     assert offered(oov, "Dörrklocka") == []
     assert "door bell" in offered(oov, "Dörrklocka", first=True)
@@ -135,7 +143,7 @@ def test_swedish_joins_a_compound_that_is_real():
 
 def test_the_table_may_not_lose_a_negative_prefix():
     pairs = [("obegränsat", "unlimited")] * 3 + [("obegränsat antal", "limited number")] * 2
-    pairs += [("antal", "number"), ("olycka", "accident")]
+    pairs += [("antal", "number"), ("olycka", "accident")] * 2
     corpus = ParallelCorpus.from_lines(*zip(*pairs))
     links = Links.of([[(n, n) for n in range(len(line.split()))] for line, _ in pairs])
     table = whole_table(corpus, links, SERIAL)

@@ -10,7 +10,7 @@ from smt.runtime.jit.reference import by_reference
 from smt.runtime.jit.unicode import LETTER, UPPER
 from smt.system.oov.compounds import LONGEST_WORD, find_splits
 from smt.system.oov.inflections import translations
-from smt.system.oov.lexicon import Lexicon
+from smt.system.oov.lexicon import Lexicon, senses_of
 from smt.system.oov.morphology import NEGATING, has_role, is_name, lemma_of
 from smt.system.oov.strings import (
     HYPHEN,
@@ -35,7 +35,7 @@ WORD = np.dtype(
 )
 _SURE_ODDS = math.log(0.1)
 LONG_PART = 4
-_SURE_COMPOUND = 9  # Letters. A shorter one with a capital may well be a name.
+SURE_COMPOUND = 9  # Letters. A shorter one with a capital may well be a name.
 
 
 @kernel
@@ -76,7 +76,7 @@ def _may_be_plain(lexicon: Lexicon, word: int, splits: Array) -> bool:
     opening = cut(strings, lower, leading(strings, lower, LETTER) + 1)[0]
     if lemma_of(strings, source, lower) or has_role(source, opening, NEGATING):
         return True
-    if length(strings, word) >= _SURE_COMPOUND and is_alpha(strings, word):
+    if length(strings, word) >= SURE_COMPOUND and is_alpha(strings, word):
         find_splits(lexicon, lower, splits)
     for split in splits:
         known = split.rating and len(translations(lexicon, split.modifier))
@@ -94,8 +94,8 @@ def _choose_respellings(lexicon: Lexicon, word: Record, splits: Array, to_respel
         for part in split.modifier, split.head:
             if split.rating:
                 settled = is_settled(lexicon, part)
-                to_respell[part] |= not settled
+                to_respell[part] |= not (settled or len(senses_of(lexicon, part)))
                 parts += 1
                 sure += settled and length(lexicon.strings, part) >= LONG_PART
-    word.respell = not 0 < sure == parts
+    word.respell = not (0 < sure == parts or len(senses_of(lexicon, word.string)))
     to_respell[word.string] |= word.respell

@@ -8,7 +8,7 @@ from smt.runtime.arrays import Array, Record
 from smt.runtime.jit.kernel import helper, kernel
 from smt.runtime.jit.reference import by_reference
 from smt.system.oov.analysis import LONG_PART, is_settled
-from smt.system.oov.compounds import LONGEST_WORD, is_word, modifier_of
+from smt.system.oov.compounds import LONGEST_WORD, halves, is_word, modifier_of
 from smt.system.oov.inflections import translations
 from smt.system.oov.lexicon import (
     BLANK,
@@ -20,7 +20,15 @@ from smt.system.oov.lexicon import (
     senses_of,
     text_of,
 )
-from smt.system.oov.morphology import NEGATIVE, find_affix, id_of, is_real, lemma_of
+from smt.system.oov.morphology import (
+    NEGATIVE,
+    corrected,
+    find_affix,
+    id_of,
+    is_real,
+    is_seen,
+    lemma_of,
+)
 from smt.system.oov.strings import (
     EMPTY,
     HYPHEN,
@@ -48,6 +56,8 @@ _MODIFIERS, _HEADS = 2, 3
 _SHORT_PART = 6  # Each letter that a part has fewer than these makes a split more doubtful.
 # How far a respelling may score below the best one, and how much of the lemma it must keep.
 _FURTHEST_BEHIND, _LEAST_LENGTH = 4.0, 0.6
+_SHORTEST_CORRECTED = 8  # A shorter spelling is often one letter from a word by chance.
+_CORRECTION, _THIRD_PART = 3.0, 3.0  # Their costs, as a spelling's score and as short parts.
 
 
 @kernel
@@ -125,12 +135,25 @@ def _respell(lexicon: Lexicon, word: int, spellings: Array, reach: float) -> Non
     for row in run_of(spellings["word"], word):
         spelling = spellings[row]
         is_close = -spelling.behind <= reach and length(strings, spelling.text) > shortest
-        real = _real(lexicon, spelling) if is_close else EMPTY
-        if real:
-            guess = copy_of(lexicon.guesses, BLANK)
-            guess.core, guess.respelt = real, 1
-            guess.respelling_odds, guess.cognate_rate = spelling.behind, spelling.rate
+        if is_close:
+            _add_spelling(lexicon, _real(lexicon, spelling), spelling, 0.0)
+    for row in run_of(spellings["word"], word):
+        spelling = spellings[row]
+        is_close = -spelling.behind <= reach and length(strings, spelling.text) > shortest
+        spare = length(strings, spelling.text) - _SHORTEST_CORRECTED
+        if is_close and reach > 0 and spare >= 0 and lexicon.guesses.size[0] == start:
+            text = corrected(strings, lexicon.target, spelling.text)
+            if spare or is_seen(strings, lexicon.target, text):
+                _add_spelling(lexicon, text, spelling, _CORRECTION)
     faithful(lexicon, word, start)
+
+
+@helper
+def _add_spelling(lexicon: Lexicon, text: int, spelling: Record, cost: float) -> None:
+    if text:
+        guess = copy_of(lexicon.guesses, BLANK)
+        guess.core, guess.respelt = text, 1
+        guess.respelling_odds, guess.cognate_rate = spelling.behind - cost, spelling.rate
 
 
 @helper
@@ -138,10 +161,7 @@ def _real(lexicon: Lexicon, spelling: Record) -> int:
     """The real word, or EMPTY. Unless training saw it or its lemma, it must be the best one."""
     strings, target, word = lexicon.strings, lexicon.target, int(spelling.text)
     name, real = recased(strings, word), is_real(strings, target, word)
-    seen = max(
-        id_of(strings, target, word), id_of(strings, target, lemma_of(strings, target, word))
-    )
-    if real and seen != UNKNOWN:
+    if real and is_seen(strings, target, word):
         return word
     if id_of(strings, target, name) != UNKNOWN and is_real(strings, target, name):
         return name
@@ -154,11 +174,25 @@ def _part(lexicon: Lexicon, part: int, spellings: Array) -> range:
     if is_settled(lexicon, part):
         return translations(lexicon, part)
     strings, target, found = lexicon.strings, lexicon.target, _whole(lexicon, part, spellings, 0.0)
-    is_seen = length(strings, part) >= LONG_PART and id_of(strings, target, part) != UNKNOWN
-    if is_seen and is_real(strings, target, part):
+    is_shared = length(strings, part) >= LONG_PART and id_of(strings, target, part) != UNKNOWN
+    if is_shared and is_real(strings, target, part):
         copy = copy_of(lexicon.guesses, BLANK)
         copy.core, copy.part_copied = part, 1
+    if lexicon.guesses.size[0] == found.start:
+        return _as_compound(lexicon, part)
     return range(found.start, lexicon.guesses.size[0])
+
+
+@helper
+def _as_compound(lexicon: Lexicon, part: int) -> range:
+    """Guesses at a part that has two parts itself. They take on the scores of its head."""
+    guesses, (modifier, head) = lexicon.guesses, halves(lexicon, part)
+    modifiers, heads = translations(lexicon, modifier), translations(lexicon, head)
+    start = guesses.size[0]
+    _pair(lexicon, modifiers, heads, _MODIFIERS, EMPTY)
+    for guess in guesses.all[start : guesses.size[0]]:
+        guess.row, guess.short_parts = guesses.all[guess.head].row, _THIRD_PART
+    return faithful(lexicon, part, start)
 
 
 @helper
@@ -168,6 +202,8 @@ def _before_hyphen(lexicon: Lexicon, part: int, spellings: Array) -> range:
     is_long = length(strings, part) >= SHORTEST_PART or is_upper(strings, cut(strings, part, 1)[1])
     if is_long and is_alpha(strings, part):
         found = _whole(lexicon, part, spellings, -1.0)
+        if not len(found):
+            found = _as_compound(lexicon, part)
     if len(found) and is_upper(strings, part):
         best = lexicon.senses.all[senses_of(lexicon, part).start]
         if (

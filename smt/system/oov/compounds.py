@@ -40,9 +40,11 @@ LONGEST_WORD = 48
 SPLIT = np.dtype([("modifier", np.int64), ("head", np.int64), ("share", float), ("rating", float)])
 MOST_SPLITS = 4
 
-_LEAST_SHARE = 0.01
+_LEAST_SHARE = 0.003
 _SHORTEST_COMPOUND = 7  # A shorter word often falls into words by chance: "mat-ris".
+_JOINTS_AFTER_COMPOUND = 2  # Only the commonest are tried.
 _CLOSE_RATING = 0.8
+_GUESSED = 0.5  # The trust in a part that is only another form of a known word.
 _SURE_PART, _LONG_WORD = 5, 12
 
 
@@ -128,9 +130,27 @@ def _try_cut(lexicon: Lexicon, word: int, lemma: int, at: int, splits: Array) ->
         return
     if not modifier:
         modifier, share = modifier_of(lexicon, left, False)
+    for joint in lexicon.source.joints[:_JOINTS_AFTER_COMPOUND]:
+        if not modifier and halves(lexicon, trimmed(strings, left, EMPTY, joint.inside))[0]:
+            modifier, share = trimmed(strings, left, EMPTY, joint.inside), joint.share
     if modifier:
         rating = at * rest * share**0.3 * _trust(lexicon, modifier) * _trust(lexicon, head)
         _insert(splits, modifier, head, share, rating)
+
+
+@helper
+def halves(lexicon: Lexicon, word: int) -> tuple[int, int]:
+    """The most even cut of a part into a known modifier and a head that has guesses; or EMPTY."""
+    strings, size, best, found = lexicon.strings, length(lexicon.strings, word), 0, (EMPTY, EMPTY)
+    if size <= _SHORTEST_COMPOUND or not is_lower(strings, word):
+        return found
+    for at in range(SHORTEST_PART, size - SHORTEST_PART + 1):
+        left, head = cut(strings, word, at)
+        if at * (size - at) > best and is_word(lexicon, head, False):
+            modifier = modifier_of(lexicon, left, True)[0]
+            if modifier and min(_trust(lexicon, modifier), _trust(lexicon, head)) >= _GUESSED:
+                best, found = at * (size - at), (modifier, head)
+    return found if best and source_polarity(lexicon, word) != NEGATIVE else (EMPTY, EMPTY)
 
 
 @helper
@@ -165,7 +185,7 @@ def _trust(lexicon: Lexicon, part: int) -> float:
     if is_known(lexicon, part):
         return 1.0
     if len(translations(lexicon, part)):
-        return 0.5
+        return _GUESSED
     return 0.1 if length(lexicon.strings, part) >= _SURE_PART else 0.0
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.phrases.table import PhraseTable
-from smt.runtime.arrays import Array, Bools, Int32s, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Array, Bools, Int32s, Int64s, counts_in, offsets_of, ranges
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.letters import Letters
 from smt.text.vocabulary import Vocabulary
 
 SENSES = 3
+RARE = 0.25  # Smoothing leaves less than this to the senses of a word that was seen once or twice.
 _FUNCTION_WORDS = 40
 _SENSE = np.dtype([("cuts", np.int32, 4), ("row", np.int32), ("probability", np.float32)])
 
@@ -51,13 +52,19 @@ class Dictionary:
     ) -> "Dictionary":
         single = np.flatnonzero(table.sources.lengths == 1)
         counts = np.diff(table.offsets)[single]
-        ranks = ranges(np.zeros_like(counts), np.minimum(counts, SENSES))
-        owners = np.repeat(single, np.minimum(counts, SENSES))
-        rows = np.full((len(source), SENSES), -1, np.int32)
-        rows[table.sources.words[table.sources.offsets[owners]], ranks] = (
-            table.offsets[owners] + ranks
-        )
+        listed = ranges(table.offsets[single], counts)
+        words = np.repeat(table.sources.words[table.sources.offsets[single]], counts)
         common = np.argsort(-corpus.word_counts(), kind="stable")[:_FUNCTION_WORDS]
+        entries = table.entries.take(listed)
+        # An unlinked word, as in "my nerve", belongs to one sentence and not to the word.
+        stray = counts_in(entries.offsets, (entries.links == 0) & ~np.isin(entries.words, common))
+        forward = entries.features[:, table.names.index("phrase forward")]
+        order = np.lexsort((-forward, stray > 0, words))
+        listed, words = listed[order], words[order]
+        ranks = np.arange(len(words)) - np.searchsorted(words, words)
+        kept = (ranks < SENSES) & ((stray[order] == 0) | (ranks == 0))
+        rows = np.full((len(source), SENSES), -1, np.int32)
+        rows[words[kept], ranks[kept]] = listed[kept]
         return cls(source, target, table, rows, common.astype(np.int32))
 
     @cached_property

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from smt.runtime.arrays import Array
 from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import helper
-from smt.system.oov.dictionary import Sense
+from smt.system.oov.dictionary import RARE, Sense
 from smt.system.oov.lexicon import BLANK, Guesses, Lexicon, copy_of, faithful, phrase_of, senses_of
 from smt.system.oov.morphology import has_list, id_of, lemma_of
 from smt.system.oov.strings import (
@@ -36,7 +36,7 @@ from smt.system.options.entries import checked_words
 from smt.text.vocabulary import UNKNOWN
 
 _LONGEST_ENDING = 5
-_SHORTEST_STEM = 3
+_SHORTEST_STEM, _LONG_STEM = 3, 5
 _LARGEST_FAMILY = 12
 _LEAST_EVIDENCE = 3
 _RELATIVES = 14
@@ -44,6 +44,7 @@ _EDITS = 4
 _VOTING_SENSES, _GUESSES = 2, 5
 _LEAST_CHANCE = 0.03
 _RELIABLE = 0.1
+_OWN_VOTE = 0.4  # The reliability of a rare word's own senses.
 
 
 class Edit(NamedTuple):
@@ -123,32 +124,51 @@ class Inflections:
 
 @helper
 def translations(lexicon: Lexicon, word: int) -> range:
-    """Guesses from a word's own senses if it has some, else from its other forms'. Best first."""
+    """Guesses from a word's senses. If it is rare or unseen, its other forms vote. Best first."""
     guesses, known = lexicon.guesses, lexicon.translated[word]
     if not known[0]:
         start, senses = guesses.size[0], senses_of(lexicon, word)
+        mass = 0.0
         for number in senses:
             guess, sense = copy_of(guesses, BLANK), lexicon.senses.all[number]
             guess.before = phrase_of(lexicon, sense.cuts[0], sense.cuts[1])
             guess.core = phrase_of(lexicon, sense.cuts[1], sense.cuts[2])
             guess.after = phrase_of(lexicon, sense.cuts[2], sense.cuts[3])
-            guess.row = sense.row
-        if not len(senses):
-            _ask_relatives(lexicon, word)
+            guess.row, mass = sense.row, mass + sense.probability
+            guess.probability = guess.strongest_vote = _OWN_VOTE * math.sqrt(sense.probability)
+        if mass < RARE and _ask_relatives(lexicon, word, start):
             start = _elect(guesses, start)
         known[0], known[1] = start, faithful(lexicon, word, start).stop
     return range(known[0], known[1])
 
 
 @helper
-def _ask_relatives(lexicon: Lexicon, word: int) -> None:
-    """They have the same lemma. Where that is unknown, they need only differ by a short ending."""
-    strings, source, start = lexicon.strings, lexicon.source, lexicon.guesses.size[0]
-    lemma, size, asked = lemma_of(strings, source, word), length(strings, word), False
+def _ask_relatives(lexicon: Lexicon, word: int, start: int) -> bool:
+    """Those with the same lemma; failing them, an unseen word asks any with the same long stem."""
+    lemma = lemma_of(lexicon.strings, lexicon.source, word)
+    if _ask_forms(lexicon, word, lemma, _SHORTEST_STEM, start):
+        return True
+    senses = senses_of(lexicon, lemma if lemma != word else EMPTY)
+    if len(senses) and len(lexicon.relatives):
+        _vote(lexicon, senses, range(1), start)
+        return True
+    is_unseen = lemma != EMPTY and not len(senses_of(lexicon, word))
+    return is_unseen and _ask_forms(lexicon, word, EMPTY, _LONG_STEM, start)
+
+
+@helper
+def _ask_forms(lexicon: Lexicon, word: int, lemma: int, least_stem: int, start: int) -> bool:
+    """With no `lemma`, they need only differ by a short ending. Says whether there were any."""
+    strings, source = lexicon.strings, lexicon.source
+    size, asked = length(strings, word), False
     shared = size if lemma else size - 1
     while lemma and not starts_with(strings, lemma, cut(strings, word, shared)[0]):
         shared -= 1
-    for at in range(size, max(size - _LONGEST_ENDING, _SHORTEST_STEM, shared - 2) - 1, -1):
+    for at in range(
+        size,
+        max(size - _LONGEST_ENDING, least_stem, shared - (2 if lemma else _LONGEST_ENDING)) - 1,
+        -1,
+    ):
         stem, ending = cut(strings, word, at)
         for row in run_of(lexicon.relatives["unseen"], ending):
             pair = lexicon.relatives[row]
@@ -157,8 +177,7 @@ def _ask_relatives(lexicon: Lexicon, word: int) -> None:
             if len(senses) and (not lemma or lemma in (form, lemma_of(strings, source, form))):
                 _vote(lexicon, senses, range(pair.start, pair.stop), start)
                 asked = True
-    if not asked and len(lexicon.relatives):
-        _vote(lexicon, senses_of(lexicon, lemma), range(1), start)
+    return asked
 
 
 @helper

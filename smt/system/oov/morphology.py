@@ -21,6 +21,7 @@ from smt.system.oov.strings import (
     read_line,
     run_of,
     spaced,
+    spliced,
     split_last,
     starts_with,
     trimmed,
@@ -34,6 +35,7 @@ from smt.text.vocabulary import UNKNOWN, WordIndex, find_word
 POSITIVE, UNCLEAR, NEGATIVE = range(3)
 NEGATOR, NEGATING, FUNCTION_WORD, HOMONYM = _ROLES = 1, 2, 4, 8
 NO_AFFIX = -1
+_A, _Z = b"az"
 # A shorter part is a suffix or a unit, which changes the value: "femtiotal", "5-mils".
 SHORTEST_AFTER_NUMBER = 5
 
@@ -112,6 +114,33 @@ def is_real(strings: Strings, language: Morphology, word: int) -> bool:
     if has_list(language):
         return lemma_of(strings, language, word) != EMPTY
     return id_of(strings, language, word) != UNKNOWN
+
+
+@helper
+def corrected(strings: Strings, language: Morphology, word: int) -> int:
+    """The listed word that differs by one letter, not the first: "molecyle" gives "molecule".
+
+    Of several, one that training saw. EMPTY if that leaves a choice.
+    """
+    (first, last), letters = bounds(strings, word), strings.letters
+    best, best_rank, is_alone = EMPTY, 0, False
+    for start in range(first + 1, last + 1):
+        for stop in range(start, min(start + 1, last) + 1):
+            for byte in range(_A - 1, _Z + 1):
+                draft, end = spliced(strings, word, start, stop, byte if byte >= _A else 0)
+                if find_lemma(language.listed, letters, draft, end) != UNLISTED:
+                    found = read_line(strings, letters, draft)
+                    rank = 1 + is_seen(strings, language, found)
+                    if rank >= best_rank and found != best:
+                        best, best_rank, is_alone = found, rank, rank > best_rank
+    return best if is_alone else EMPTY
+
+
+@helper
+def is_seen(strings: Strings, language: Morphology, word: int) -> bool:
+    """Whether training saw it or its lemma."""
+    lemma = lemma_of(strings, language, word)
+    return max(id_of(strings, language, word), id_of(strings, language, lemma)) != UNKNOWN
 
 
 @helper

@@ -176,6 +176,21 @@ def joined(strings: Strings, first: int, between: int, second: int) -> int:
 
 
 @helper
+def spliced(strings: Strings, word: int, start: int, stop: int, byte: int) -> tuple[int, int]:
+    """The bounds of a draft of the word, with a byte, unless it is 0, in place of `start:stop`.
+
+    A draft is not stored, and lasts until the next string is made.
+    """
+    (first, last), letters = bounds(strings, word), strings.letters
+    draft = _room(strings, last - first + 1)
+    place = _copy(letters, first, start, letters, draft)
+    letters[place] = byte
+    place = _copy(letters, stop, last, letters, place + (byte != 0))
+    letters[place] = LINE_FEED
+    return draft, place
+
+
+@helper
 def spaced(strings: Strings, first: int, second: int) -> int:
     """Two phrases as one."""
     return joined(strings, first, SPACE, second) if first and second else first or second

@@ -25,7 +25,7 @@ from smt.system.options.entries import (
 )
 from smt.system.options.forms import WordForms
 from smt.system.options.renderer import Renderer
-from smt.system.options.unknown import UnknownWords
+from smt.system.options.unknown import UnknownWords, rare_words
 from smt.system.protect.admission import (
     CONTENT_WORD,
     DAY_HALF,
@@ -69,6 +69,7 @@ class TranslationOptions:
         ):
             facts, knowledge = self._facts(source, extras, output), self.protector.knowledge
             keep, rare = keeping_affixes(found, source.corpus, knowledge)
+            rare |= rare_words(found, source.corpus, knowledge.forward)
             found = found.keeping(keep & admitted(found, knowledge.forward, facts))
             if advice:
                 # One lesson's wrong link is no evidence that a phrase calls for a negator.

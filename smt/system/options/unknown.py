@@ -8,12 +8,24 @@ import numpy as np
 
 from smt.phrases.table import Matches, Options, Phrases
 from smt.runtime.arrays import Array, Bools, Int64s
+from smt.system.oov.analysis import SURE_COMPOUND
+from smt.system.oov.dictionary import RARE
 from smt.system.oov.model import OovModel
 from smt.system.options.entries import COPIED, COPIED_FIRST, COPIED_PLAIN, Columns
 from smt.system.protect.knowledge import ALWAYS, Knowledge
 from smt.system.source import Source
+from smt.text.corpus import Corpus
 
 _BATCH = 1000  # Words that are guessed at together. It bounds the memory.
+
+
+def rare_words(found: Options, corpus: Corpus, forward: int) -> Bools:
+    """The tokens in small letters whose translations may all come from one bad link."""
+    starts, lengths, counts = found.matches
+    chances = np.exp(found.phrases.features[:, forward]) * np.repeat(lengths == 1, counts)
+    mass = np.bincount(np.repeat(starts, counts), chances, len(corpus.sentences.words))
+    rare: Bools = (mass > 0) & (mass < RARE) & corpus.letters.first(str.islower)
+    return rare
 
 
 @dataclass(frozen=True)
@@ -47,7 +59,11 @@ class UnknownWords:
             return
         found = self.oov.guess(words, source.first[tokens])
         small, lowered = found.words["ends_small"] & ordinary, found.words["lowered"] & ordinary
-        features = {COPIED: 1, COPIED_PLAIN: small, COPIED_FIRST: lowered & ~small}
+        # A word that the target language lacks is surely wrong there, so its copy counts twice.
+        foreign = ~self.knowledge.in_target([*map(str.lower, words)])
+        is_long = np.array([*map(len, words)]) >= SURE_COMPOUND
+        plain_copies = small * (1 + foreign) + (lowered & ~small & foreign & is_long)
+        features = {COPIED: 1, COPIED_PLAIN: plain_copies, COPIED_FIRST: lowered & ~small}
         yield every, self.columns.phrases(copies, features)
 
         kept = np.flatnonzero((guessable & ordinary)[found.owners])

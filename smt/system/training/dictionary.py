@@ -68,7 +68,7 @@ def _extended(sides: Sequence[Corpus]) -> Corpus:
 
 def _known_words(entries: ParallelCorpus, corpus: ParallelCorpus) -> int:
     sides = (entries.source, corpus.source), (entries.target, corpus.target)
-    return sum(np.count_nonzero(b.vocabulary.ids_of(a.vocabulary) != UNKNOWN) for a, b in sides)
+    return sum(int((b.vocabulary.ids_of(a.vocabulary) != UNKNOWN).sum()) for a, b in sides)
 
 
 def entries_linked(links: Links, pairs: ParallelCorpus, first: int) -> Links:
