@@ -88,8 +88,10 @@ class TranslationOptions:
         if repair:
             learnt, decoder = repair.added(source, output, found, learnt, decoder)
         columns = Columns(decoder.static_names, output)
-        unknown = UnknownWords(source, self.protector.knowledge, self.oov, columns)
-        guesses = unknown.options(~served | doubtful, guessable=~listed | doubtful)
+        unknown = UnknownWords(
+            source, self.protector.knowledge, self.oov, columns, found, ~listed | doubtful
+        )
+        guesses = unknown.options(~served | doubtful)
         made = [columns.options(extras), *guesses]
         if self.forms:
             free = (source.span_of < 0) & (source.negations <= NEVER)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
-from smt.phrases.table import Matches, Options, Phrases
-from smt.runtime.arrays import Array, Bools, Int64s
+from smt.phrases.table import Matches, Options, Phrases, phrase_keys
+from smt.runtime.arrays import Array, Bools, Int64s, UInt64s
 from smt.system.oov.analysis import SURE_COMPOUND
 from smt.system.oov.dictionary import RARE
 from smt.system.oov.model import OovModel
@@ -34,13 +35,15 @@ class UnknownWords:
     knowledge: Knowledge
     oov: OovModel | None
     columns: Columns
+    listed: Options  # The table's.
+    guessable: Bools  # By token.
 
-    def options(self, wanted: Bools, guessable: Bools) -> Iterator[Options]:
+    def options(self, wanted: Bools) -> Iterator[Options]:
         """For each `wanted` token a copy and, if it is `guessable`, the guesses."""
         tokens = np.flatnonzero(wanted)
         for start in range(0, len(tokens), _BATCH):
             batch = tokens[start : start + _BATCH]
-            owners, phrases = zip(*self._kinds(batch, guessable[batch]))
+            owners, phrases = zip(*self._kinds(batch, self.guessable[batch]))
             owned = np.concatenate(owners)
             matches = Matches(batch, np.ones_like(batch), np.bincount(owned))
             yield Options(matches, Phrases.join(phrases).take(np.argsort(owned, kind="stable")))
@@ -66,8 +69,14 @@ class UnknownWords:
         features = {COPIED: 1, COPIED_PLAIN: plain_copies, COPIED_FIRST: lowered & ~small}
         yield every, self.columns.phrases(copies, features)
 
-        kept = np.flatnonzero((guessable & ordinary)[found.owners])
-        yield found.owners[kept], self.columns.phrases(found.texts, found.features).take(kept)
+        guesses = self.columns.phrases(found.texts, found.features)
+        keys = phrase_keys(guesses.targets) + tokens[found.owners].astype(np.uint64)
+        repeats, voted = np.isin(keys, self._listed_keys), found.features["inflected"] > 0
+        # Where a rare word's other forms bear the table out, there is nothing to guess.
+        needed = guessable & ordinary
+        needed[found.owners[repeats & voted & (np.diff(found.owners, prepend=-1) > 0)]] = False
+        kept = np.flatnonzero(needed[found.owners] & (voted | ~repeats))
+        yield found.owners[kept], guesses.take(kept)
 
         patterns, target = self.oov.patterns, self.oov.languages[1]
         others = compress(enumerate(words), (guessable & ordinary & ~lowered).tolist())
@@ -75,6 +84,15 @@ class UnknownWords:
         if fitting:
             owners, options = zip(*fitting)
             yield np.array(owners), self.columns.listed(options)
+
+    @cached_property
+    def _listed_keys(self) -> UInt64s:
+        """A hash of each token with each of its translations, for those that may be guessed at."""
+        (starts, lengths, counts), phrases = self.listed
+        rows = np.flatnonzero(np.repeat((lengths == 1) & self.guessable[starts], counts))
+        tokens = np.repeat(starts, counts)[rows].astype(np.uint64)
+        keys: UInt64s = phrase_keys(phrases.targets.take(rows)) + tokens
+        return keys
 
     def _copies(self, words: list[str]) -> list[str]:
         """Only a negating word is translated: "icke-linjär" is copied as "non-linjär"."""
