@@ -18,7 +18,8 @@ from smt import ParallelCorpus, Translator
 from smt.decode.features.language_model import CLASS_MODEL
 from smt.decode.features.nnjm import NNJM, NnjmFeature
 from smt.formats.lines import read_lines
-from smt.phrases.table import ORIENTATIONS
+from smt.decode.features.word_order import WORD_ORDER
+from smt.system.options.entries import DROPPED
 from smt.runtime.job import Job
 from smt.system.oov.compounds import Compounds
 from smt.system.oov.inflections import Inflections
@@ -38,7 +39,8 @@ def variants(full: Translator):
 
     yield "NNJM", replace(full, decoder=full.decoder.replacing(NnjmFeature())), NNJM
     yield "Class model", full, [CLASS_MODEL]
-    yield "Lexicalised reordering", full, ORIENTATIONS
+    yield "The order model's score", full, [WORD_ORDER]
+    yield "Dropped words", full, [DROPPED]
     for name, feature in ("Other forms", OTHER_FORM), ("Absorbing", ABSORBED), ("Joining", JOINED):
         yield name, full, [feature]
     yield "All guesses", replace(full, oov=None), []

@@ -16,8 +16,7 @@ from smt.decode.features.registry import FEATURES, Scorers
 from smt.decode.features.word_order import WordOrder
 from smt.decode.lattice import Lattice, build_lattice, ranked_options
 from smt.decode.nbest import NBest, Queue, translate_lattice
-from smt.order.network import FURTHEST
-from smt.order.preordering import plausible_reach, preordered
+from smt.order.preordering import Ordering
 from smt.phrases.index import PhraseIndex, options_for
 from smt.phrases.score import SCORES
 from smt.phrases.table import ORIENTATIONS, Options, PhraseTable
@@ -96,19 +95,22 @@ class Decoder:
     def match(self, text: Sentences) -> Options:
         return options_for(text, self.table, self.index)
 
+    def ordering(self, text: Sentences, spelt: Corpus, walls: Bools | None = None) -> Ordering:
+        return Ordering.of(self.feature(WordOrder).model, text, spelt, walls)
+
     def problem(
         self,
         text: Sentences,
         spelt: Corpus,
         found: Options,
         extra: Options | None = None,
-        walls: Bools | None = None,
+        ordering: Ordering | None = None,
         learnt: Options | None = None,
     ) -> Problem:
         """The options `found` by `match`, and `extra` ones with a column for each static name.
 
-        Together they must be able to cover the text. No word moves across the `walls`. Phrase pairs
-        that were `learnt` later come between the two, and count as found.
+        Together they must be able to cover the text. Phrase pairs that were `learnt` later come
+        between the two, and count as found.
         """
         names, (matches, listed) = self.static_names, found
         # Checking all of a stored model's links would slow every start.
@@ -119,12 +121,8 @@ class Decoder:
         pairs = listed.size + (learnt.phrases.size if learnt else 0)
         options.phrases.features[:, names.index(WORDS)] = options.phrases.targets.lengths
         options.phrases.features[:, names.index(PHRASES)] = 1
-        lattice = build_lattice(text, options, walls)
-        odds, places = np.zeros((0, FURTHEST), np.float32), np.arange(len(text.words))
-        if order := self.feature(WordOrder).model:
-            odds = order.swap_odds(text, spelt)
-            places = preordered(odds, text, lattice.walls)
-            np.minimum(lattice.walls, plausible_reach(odds), out=lattice.walls)
+        odds, places, reach = ordering or self.ordering(text, spelt)
+        lattice = build_lattice(text, options, reach)
         given = Input(lattice, text, spelt, pairs, odds, places)
         views = [each.read(given) for each in self.features]
         estimated, columns = [], []

@@ -50,7 +50,7 @@ def queue_edges(
     """
     old, length = work.hypotheses[number], sentence.length
     spans = lattice.spans[sentence.first * lattice.longest :]
-    reach = min(work.distortion_limit, lattice.walls[sentence.first + old.gap])
+    reach = min(work.distortion_limit, lattice.reach[sentence.first + old.gap])
     run_start = run_end = old.gap  # The run of uncovered words that `start` is in.
     for start in range(old.gap, min(old.gap + max(reach, 1), length)):
         if old.window >> (start - old.gap) & 1:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.phrases.table import Options, Phrases
-from smt.runtime.arrays import Array, Bools, Float32s, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Array, Float32s, Int64s, offsets_of, ranges
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.jit.vectors import dot
 from smt.text.sentences import Sentences
@@ -26,18 +26,16 @@ class Lattice(NamedTuple):
     members: Int64s
     options: Phrases
     starts: Int64s  # Each option's first source token.
-    walls: Int64s  # For each token, how many tokens from it on may be taken out of order.
+    reach: Int64s  # For each token, how many tokens from it on may be taken out of order.
 
 
-def build_lattice(text: Sentences, found: Options, walls: Bools | None) -> Lattice:
+def build_lattice(text: Sentences, found: Options, reach: Int64s) -> Lattice:
     (starts, lengths, counts), options = found
-    longest, tokens = int(lengths.max(initial=1)), np.arange(len(text.words))
+    longest = int(lengths.max(initial=1))
     numbers = starts * longest + lengths - 1
     order = np.argsort(numbers, kind="stable")
     members = ranges(offsets_of(counts)[order], counts[order])
-    spans = offsets_of(np.bincount(numbers, counts, len(tokens) * longest).astype(np.int64))
-    places = np.where(False if walls is None else walls, tokens, len(tokens))
-    reach = np.minimum.accumulate(places[::-1])[::-1] - tokens
+    spans = offsets_of(np.bincount(numbers, counts, len(reach) * longest).astype(np.int64))
     return Lattice(text.offsets, longest, spans, members, options, np.repeat(starts, counts), reach)
 
 

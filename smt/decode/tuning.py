@@ -23,7 +23,7 @@ Weights = dict[str, float]
 ORDER = 4  # BLEU's. It is counted here, on word ids, as tuning has a million candidates.
 _STEPS = 40
 _STEP_SIZE = 0.02
-_PULL_IN_WORDS = 30.0  # L2 regularisation toward the first weights, divided by the dev set's words.
+_PULL_IN_WORDS = 60.0  # L2 regularisation toward the first weights, divided by the dev set's words.
 
 
 class Pool(NamedTuple):

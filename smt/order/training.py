@@ -12,6 +12,7 @@ import numpy as np
 from smt.lm.contexts import WordVectors
 from smt.nnjm.layers import ROW_RATE, Embeddings, adam, update_row
 from smt.nnjm.quantized import Quantized
+from smt.order.examples import Examples
 from smt.order.model import OrderModel
 from smt.order.network import (
     PAIR,
@@ -23,8 +24,8 @@ from smt.order.network import (
     add_product,
     forward,
 )
-from smt.phrases.side import COST_STEPS, LinkedSide
-from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, counts_in, offsets_of, ranges
+from smt.phrases.side import LinkedSide
+from smt.runtime.arrays import Array, Float32s, Int32s, Int64s
 from smt.runtime.blas import single_threaded_blas
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.jit.kernel import kernel
@@ -32,9 +33,6 @@ from smt.runtime.job import Job
 from smt.text.corpus import Corpus
 
 _TUNED_WORDS = 400  # A rarer word keeps its vector, or the network would learn its pairs by heart.
-# A free translation says little about order. In a close one, this share of the words have links
-# of at least this lexical weight, and no word overtakes another by more than so many places.
-_LEAST_LINKED, _LEAST_WEIGHT, _FURTHEST_OVERTAKING = 0.6, -3, 12
 _TOKENS_READ, _MOST_EPOCHS = 2_000_000, 6
 _BATCH, _WARM_UP, _LAPS = 40, 50, 10
 _RATE, _DROPOUT, _SCALE = 0.003, 0.1, 0.5
@@ -48,8 +46,8 @@ class _Learner(NamedTuple):
     random: "np.random.Generator"
 
 
-class _Examples(NamedTuple):
-    source: LinkedSide
+class _Course(NamedTuple):
+    examples: Examples
     rows: Int32s
     tuned: tuple[int, int]  # The rows that may change.
     order: Int64s  # Sentences, for one epoch after another.
@@ -59,31 +57,20 @@ class _Examples(NamedTuple):
 def train_order(corpus: Corpus, source: LinkedSide, classes: Int32s, job: Job) -> OrderModel:
     random = np.random.default_rng(0)
     sampled = len(corpus) * 2 * _TOKENS_READ // len(source.words)
-    source = _close_translations(source.take(np.sort(random.permutation(len(corpus))[:sampled])))
-    lengths = np.diff(source.offsets)
+    close = Examples.of(source.take(np.sort(random.permutation(len(corpus))[:sampled])))
+    examples = close.augmented(random)
+    lengths = examples.text.lengths
     with single_threaded_blas():
         endings, rows, values = WordVectors.learn(corpus, classes, WIDTH)
     vectors = Embeddings(_SCALE * values, np.full(len(values), 0.01, np.float32))
     learner = _Learner(_first_weights(random), np.zeros((2, SIZE), np.float32), vectors, random)
-    epochs = min(1 + _TOKENS_READ // (len(source.words) + 1), _MOST_EPOCHS)
+    epochs = min(1 + _TOKENS_READ // (len(examples.places) + 1), _MOST_EPOCHS)
     order = np.concatenate([random.permutation(len(lengths)) for _ in range(epochs)])
     order = order[np.cumsum(lengths[order]) <= _TOKENS_READ]
-    examples = _Examples(source, rows, (len(endings), len(endings) + _TUNED_WORDS), order)
+    course = _Course(examples, rows, (len(endings), len(endings) + _TUNED_WORDS), order)
     for starts in np.array_split(np.arange(0, len(order), _BATCH), _LAPS):
-        learner = _trained(learner, examples, starts, job)
+        learner = _trained(learner, course, starts, job)
     return OrderModel(endings, rows, Quantized.of(learner.vectors.values), learner.weights)
-
-
-def _close_translations(source: LinkedSide) -> LinkedSide:
-    """With -1 as the `high` of each weak link."""
-    high = np.where(source.costs > -_LEAST_WEIGHT * COST_STEPS, np.int8(-1), source.high)
-    lengths, linked = np.diff(source.offsets), counts_in(source.offsets, high >= 0)
-    owners = np.repeat(np.arange(len(lengths)), lengths)
-    close = (linked > 1) & (linked >= _LEAST_LINKED * lengths)
-    for gap in range(1, _FURTHEST_OVERTAKING):
-        pairs = (owners[gap:] == owners[:-gap]) & (high[gap:] >= 0)
-        close[owners[gap:][pairs & (high[:-gap] - high[gap:] > _FURTHEST_OVERTAKING - gap)]] = False
-    return source._replace(high=high).take(np.flatnonzero(close))
 
 
 def _first_weights(random: "np.random.Generator") -> Float32s:
@@ -97,20 +84,18 @@ def _first_weights(random: "np.random.Generator") -> Float32s:
 
 
 @checkpointed
-def _trained(learner: _Learner, examples: _Examples, starts: Int64s, job: Job) -> _Learner:
+def _trained(learner: _Learner, course: _Course, starts: Int64s, job: Job) -> _Learner:
     """A copy that has also learnt from the batches that start at these places in `order`."""
     values, moments, vectors, random = learner = copy.deepcopy(learner)
-    source, rows, tuned, order = examples
+    examples, rows, tuned, order = course
     with single_threaded_blas():
         for start in starts.tolist():
-            batch = order[start : start + _BATCH]
-            lengths = source.offsets[batch + 1] - source.offsets[batch]
-            tokens = ranges(source.offsets[batch], lengths)
-            own = rows[source.words[tokens]]
+            (words, offsets), places = examples.take(order[start : start + _BATCH])
+            own = rows[words]
             kept = random.random((len(own), WIDTH), np.float32) > _DROPOUT
             mask = kept * np.float32(1 / (1 - _DROPOUT))
             inputs = vectors.values[own] * mask
-            by_value, by_input = gradients(values, inputs, offsets_of(lengths), source.high[tokens])
+            by_value, by_input = gradients(values, inputs, offsets, places)
             rate = min(1 - start / len(order), (start / _BATCH + 1) / _WARM_UP)
             adam(values, by_value, moments, rate * _RATE)
             _tune_rows(vectors, own, tuned, by_input * mask, rate * ROW_RATE)

@@ -25,16 +25,18 @@ _LITERAL = re.compile(r".*(://|@\w)|www\.|[\ue000-\uf8ff\"()\[\]]")
 
 def smoothed_sides(corpus: ParallelCorpus, links: Links, job: Job) -> tuple[LinkedSide, LinkedSide]:
     """`linked_sides`, with each log lexical weight averaged with its stem's, for smoothing."""
-    stems = ParallelCorpus(*map(_stems, (corpus.source, corpus.target)))
     weights = lexical_weights(corpus, links, job)
-    for side, by_stem in zip(weights, lexical_weights(stems, links, job)):
+    for side, by_stem in zip(weights, lexical_weights(stems_of(corpus), links, job)):
         for own, other in zip(blocks(side), blocks(by_stem)):
             own[:] = (own + other) / 2
     return linked_sides(corpus, links, job, weights)
 
 
-def _stems(corpus: Corpus) -> Corpus:
-    return corpus.respelt(word.lower()[:_STEM] for word in corpus.vocabulary.words)
+def stems_of(corpus: ParallelCorpus) -> ParallelCorpus:
+    sides = corpus.source, corpus.target
+    return ParallelCorpus(
+        *(s.respelt(w.lower()[:_STEM] for w in s.vocabulary.words) for s in sides)
+    )
 
 
 def lexical_weights(corpus: ParallelCorpus, links: Links, job: Job) -> list[Float32s]:
@@ -56,8 +58,8 @@ def lexical_weights(corpus: ParallelCorpus, links: Links, job: Job) -> list[Floa
             means = np.bincount(tokens, w)[1:] / np.bincount(tokens)[1:]
             out[side.offsets[span[0]] : side.offsets[span[1]]] = np.log(means)
 
-    table = LinkTable.of(map(links_in, _spans(corpus)))
-    list(job.map(weigh, _spans(corpus)))
+    table = LinkTable.of(map(links_in, spans_of(corpus)))
+    list(job.map(weigh, spans_of(corpus)))
     return weights
 
 
@@ -67,11 +69,11 @@ def linked_sides(
     weights = weights or lexical_weights(corpus, links, job)
     source, target = map(_blank_side, (corpus.source, corpus.target), weights)
     for side, own in (source, links), (target, links.inverted()):
-        list(job.map(partial(_note_links, side, own), _spans(corpus)))
+        list(job.map(partial(_note_links, side, own), spans_of(corpus)))
     return source, target
 
 
-def _spans(corpus: ParallelCorpus) -> list[tuple[int, int]]:
+def spans_of(corpus: ParallelCorpus) -> list[tuple[int, int]]:
     tokens = corpus.source.sentences.offsets + corpus.target.sentences.offsets
     return split_work(tokens, CHUNK_TOKENS)
 

@@ -22,6 +22,7 @@ from smt.runtime.jit.kernel import helper, inlined, kernel
 
 SCORES = "phrase reverse", "lexical reverse", "phrase forward", "lexical forward"
 TRANSLATIONS_KEPT = 12
+MARGIN = 6.5  # The search hardly ever takes a translation whose promise is further behind the best.
 MOST_OCCURRENCES = 2000  # A commoner phrase is judged by an even sample.
 DISCOUNT = 0.9
 
@@ -155,6 +156,9 @@ def _rank(corpus: LinkedCorpus, work: _Work, distinct: int, total: int, scale: f
             place -= 1
         work.best[place] = number
         kept = min(kept + 1, len(work.best) - 1)
+    least = work.pairs[work.best[0]].promise - MARGIN if kept else 0.0
+    while kept and work.pairs[work.best[kept - 1]].promise < least:
+        kept -= 1
     return kept
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,6 +14,7 @@ from smt.decode.features.distortion import DISTORTION
 from smt.decode.features.language_model import LanguageModels
 from smt.decode.features.nnjm import NNJM, NnjmFeature
 from smt.decode.features.registry import FEATURES
+from smt.decode.features.word_order import WORD_ORDER, WordOrder
 from smt.nnjm import network as joint
 from smt.phrases.table import ORIENTATIONS
 from smt.system.options.entries import OutputWords
@@ -47,7 +49,8 @@ def derivations(lattice, limit, covered=frozenset(), last_end=0):
         for end in range(start + 1, min(length, start + lattice.longest) + 1):
             if end - 1 in covered:
                 break
-            if abs(start - last_end) > limit or (start != free[0] and end - free[0] > limit):
+            reach = min(limit, lattice.reach[free[0]])
+            if abs(start - last_end) > limit or (start != free[0] and end - free[0] > reach):
                 continue
             span = start * lattice.longest + end - start - 1
             for option in lattice.members[lattice.spans[span] : lattice.spans[span + 1]]:
@@ -84,13 +87,15 @@ def evaluate(decoder, problem, steps):
     lattice = problem.lattice
     options, values = lattice.options, defaultdict(float)
     words, links, last = [], [], (-1, 0, None)
+    odds = problem.views[FEATURES.index(WordOrder)].odds
     for start, end, option in steps:
         for name, value in zip(decoder.static_names, options.features[option]):
             values[name] += float(value)
         values[DISTORTION] -= abs(start - last[1])
         kind = 0 if start == last[1] else 1 if end == last[0] else 2
-        values[ORIENTATIONS[kind]] += options.reordering[option, kind]
-        if last[2] is not None:
+        if options.reordering.size:
+            values[ORIENTATIONS[kind]] += options.reordering[option, kind]
+        if options.reordering.size and last[2] is not None:
             values[ORIENTATIONS[3 + kind]] += options.reordering[last[2], 3 + kind]
         for place in range(options.offsets[option], options.offsets[option + 1]):
             words.append(int(options.words[place]))
@@ -98,15 +103,23 @@ def evaluate(decoder, problem, steps):
                 {start + k + 1 for k in range(end - start) if options.links[place] >> k & 1}
             )
         last = start, end, option
+    for word, other in combinations(range(lattice.sentences[1] if len(odds) else 0), 2):
+        (phrase, *_), (other_phrase, *_) = (
+            [n for n, step in enumerate(steps) if step[0] <= each < step[1]] for each in (word, other)
+        )
+        ends = [[n for n, own in enumerate(links) if each + 1 in own][-1:] for each in (word, other)]
+        if other_phrase < phrase or (phrase == other_phrase and all(ends) and ends[1] < ends[0]):
+            values[WORD_ORDER] += float(odds[word, other - word - 1])
     language, network = decoder.feature(LanguageModels), decoder.feature(NnjmFeature).network
     tokens = language.tokens
     for column, (name, model) in enumerate(language.models.items()):
         ids = [tokens[row_of(word, len(tokens)), column] for word in words]
         values[name] = float(model.token_log_probabilities(Sentences.of([ids])).sum())
     if network:
-        links.append({int(lattice.sentences[1]) + 1})
-        _, encoded = problem.views[FEATURES.index(NnjmFeature)]
-        values |= zip(NNJM, joint_scores(network.tables, encoded, words, links))
+        view = problem.views[FEATURES.index(NnjmFeature)]
+        moved = [{int(view.rows[each - 1]) for each in own} for own in links]
+        moved.append({int(lattice.sentences[1]) + 1})
+        values |= zip(NNJM, joint_scores(network.tables, view.encoded, words, moved))
     return tuple(words), np.array([values[name] for name in decoder.weights])
 
 

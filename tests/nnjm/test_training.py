@@ -25,17 +25,16 @@ class Batch:
     """Some sentences' events, with fixed noise and dropout."""
 
     def __init__(self, lap, size):
-        network, (self.corpus, self.sample, self.events, _), *_ = lap
+        network, (self.sides, self.features, self.events, _), *_ = lap
         self.network = copy.deepcopy(network)
         self.numbers = np.arange(size)
 
     def encode(self):
         left, right, _, random = self.network
         random.bit_generator.state = np.random.default_rng(1).bit_generator.state
-        sides = self.corpus.source.sentences, self.corpus.target.sentences
         (source, left_offsets), (history, right_offsets) = (
-            encoder.forward(side.take(self.sample[self.numbers]))
-            for encoder, side in zip((left, right), sides)
+            encoder.forward(side.take(self.numbers), features)
+            for encoder, side, features in zip((left, right), self.sides, self.features)
         )
         records = training._batch_of(self.events, self.numbers, left_offsets, right_offsets)
         return records, random.random(len(records)), (source, history)
@@ -69,7 +68,7 @@ class Batch:
         by_encoding = tuple(map(np.zeros_like, encoded))
         training._learn(records, self.events.noise, draws, head, encoded, by_encoding, 0.0)
         found = []
-        monkeypatch.setattr(layers, "_adam", lambda _, gradient, *__: found.append(gradient))
+        monkeypatch.setattr(layers, "adam", lambda _, gradient, *__: found.append(gradient))
         for encoder, gradient in zip((left, right), by_encoding):
             encoder.embeddings.values[:], encoder.embeddings.squares[:] = 0, 1e12
             encoder.backward(gradient, 1e6 / layers.ROW_RATE)

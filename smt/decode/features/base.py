@@ -64,7 +64,7 @@ class Evidence(NamedTuple):
     target_classes: Int32s
     target_tags: Int32s  # [word]: its shape, as `Tagger` refines it.
     language_model: "NgramModel"
-    order: "OrderModel | None" = None
+    order: "OrderModel"
 
 
 class Feature:

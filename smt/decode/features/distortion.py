@@ -10,7 +10,7 @@ DISTORTION = "distortion"
 
 
 class Distortion(Feature):
-    WEIGHTS: ClassVar = {DISTORTION: 0.5}
+    WEIGHTS: ClassVar = {DISTORTION: 0.8}
 
     class Scorer(NamedTuple):
         weight: float

@@ -12,7 +12,7 @@ from smt.nnjm import network
 from smt.nnjm.model import Nnjm
 from smt.nnjm.network import MOVES, NO_TABLES, SITUATION_FIELDS, NnjmTables, move_of, move_score
 from smt.nnjm.rearranged import move_links
-from smt.order.preordering import preordered
+from smt.order.preordering import Ordering
 from smt.phrases.table import Phrases, extend_key
 from smt.runtime.arrays import Float32s, Int64s, Record
 from smt.runtime.files.store import Bundle
@@ -35,7 +35,7 @@ class NnjmFeature(Feature):
     network: Nnjm | None = None
 
     STATE = SITUATION_FIELDS
-    WEIGHTS: ClassVar = dict(zip(NNJM, [1.2, 1.8]))
+    WEIGHTS: ClassVar = dict(zip(NNJM, [1.3, 1.9]))
     PART = "joint"
 
     class Scorer(NamedTuple):
@@ -85,10 +85,8 @@ class NnjmFeature(Feature):
     def learn(cls, evidence: Evidence, job: Job) -> "NnjmFeature":
         from smt.nnjm.training import sample_of, train_nnjm
 
-        assert evidence.order
         corpus = evidence.corpus.take(pairs := sample_of(evidence.corpus))
-        text = corpus.source.sentences
-        places = preordered(evidence.order.swap_odds(text, corpus.source), text)
+        places = Ordering.of(evidence.order, corpus.source.sentences, corpus.source).places
         classes = evidence.source_classes, evidence.target_classes
         linked, tags = evidence.linked_target.take(pairs), evidence.target_tags
         return cls(train_nnjm(corpus, linked, places, classes, tags, job))

@@ -10,29 +10,29 @@ from smt.decode.features.base import Evidence, Feature, Input, Sentence, Sizes
 from smt.decode.lattice import Lattice
 from smt.order.model import OrderModel
 from smt.order.network import FURTHEST
-from smt.order.preordering import BOLDNESS
 from smt.runtime.arrays import Float32s, Int64s, Record
 from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.job import Job
 
-SWAPS = "swap odds", "swap chances", "swaps"
+WORD_ORDER = "word order"
 
 
 class _View(NamedTuple):
-    pairs: Float32s  # [token, distance - 1, value]
-    inner: Float32s  # [option, value]: the sum for the pairs that swap within it.
-    starts: Int64s  # Of the options.
+    odds: Float32s
+    inner: Float32s  # [option]: the sum for the pairs that change places within it.
+    starts: Int64s  # [option]
 
 
 @inlined
-def _passed_over(pairs: Float32s, first: int, old: Record, start: int, end: int, value: int) -> Any:
+def _overtaking(seen: _View, old: Record, start: int, end: int, option: int) -> Any:
     """The sum for `start:end` with each word before it that is still untranslated."""
     total = np.float32(0)
     for word in range(old.gap, start):
         if not old.window >> (word - old.gap) & 1:
+            odds = seen.odds[np.uint64(seen.starts[option] - start + word)]
             for gap in range(start - word - 1, min(end - word - 1, FURTHEST)):
-                total += pairs[np.uint64(first + word), np.uint64(gap), value]
+                total += odds[np.uint64(gap)]
     return total
 
 
@@ -40,52 +40,38 @@ def _passed_over(pairs: Float32s, first: int, old: Record, start: int, end: int,
 class WordOrder(Feature):
     model: OrderModel | None = None
 
-    WEIGHTS: ClassVar = dict(zip(SWAPS, [1.0, 4.0, 1.5]))
+    WEIGHTS: ClassVar = {WORD_ORDER: 1.0}
     PART = "order"
 
     class Scorer(NamedTuple):
         seen: _View
-        weighted: Float32s
+        weight: float
 
         def extend(self, sentence: Sentence, old: Record, new: Record, values: Float32s) -> None:
-            for value in range(len(values)):
-                passed = _passed_over(
-                    self.seen.pairs, sentence.first, old, new.start, new.end, value
-                )
-                values[value] = passed + self.seen.inner[new.option, value]
+            outer = _overtaking(self.seen, old, new.start, new.end, new.option)
+            values[0] = outer + self.seen.inner[new.option]
 
         def preview(self, old: Record, start: int, end: int, option: int) -> Any:
-            if start == old.gap:
-                return np.float32(0)
-            return _passed_over(self.weighted, self.seen.starts[option] - start, old, start, end, 0)
+            return self.weight * _overtaking(self.seen, old, start, end, option)
 
     @property
     def names(self) -> list[str]:
-        return list(SWAPS) if self.model else []
+        return [WORD_ORDER] if self.model else []
 
     @classmethod
     def learn(cls, evidence: Evidence, job: Job) -> "WordOrder":
         return cls(evidence.order)
 
     def read(self, text: Input) -> _View:
-        lattice = text.lattice
-        if self.model is None:
-            return _View(
-                np.zeros((0, 0, 0), np.float32), np.zeros((0, 0), np.float32), lattice.starts
-            )
-        odds = text.swap_odds
-        likely = np.clip((odds + BOLDNESS) / 2.5, 0, 1)
-        pairs = np.stack([odds, likely, np.ones_like(odds)], axis=-1)
-        inner = np.zeros((lattice.options.size, len(SWAPS)), np.float32)
-        _sum_inner(lattice, pairs, inner)
-        return _View(pairs, inner, lattice.starts)
+        inner = np.zeros(text.lattice.options.size if self.model else 0, np.float32)
+        _sum_inner(text.lattice, text.swap_odds, inner)
+        return _View(text.swap_odds, inner, text.lattice.starts)
 
     def estimate(self, view: _View) -> Float32s:
-        return view.inner
+        return view.inner[:, None]
 
     def scorer(self, view: _View, weights: Mapping[str, float]) -> Scorer:
-        own = np.array([weights[name] for name in self.names], np.float32)
-        return self.Scorer(view, view.pairs @ own[:, None])
+        return self.Scorer(view, weights[WORD_ORDER])
 
     def store(self, decoder: Bundle) -> None:
         if self.model:
@@ -97,25 +83,24 @@ class WordOrder(Feature):
 
 
 @kernel
-def _sum_inner(lattice: Lattice, pairs: Float32s, inner: Float32s) -> None:
+def _sum_inner(lattice: Lattice, odds: Float32s, inner: Float32s) -> None:
     """As in training, a source word's place is that of its last link."""
     options = lattice.options
     for option in range(len(inner)):
-        later = 0  # The source words whose last links come after this word.
+        later = 0  # A bit for each source word whose last link comes after this target word.
         for place in range(options.offsets[option + 1] - 1, options.offsets[option] - 1, -1):
             own = int(options.links[place]) & ~later
             if later and own > later & -later:
-                _add_swaps(pairs[lattice.starts[option] :], later, own, inner[option])
+                inner[option] += _swapped(odds[lattice.starts[option] :], later, own)
             later |= own
 
 
 @inlined
-def _add_swaps(pairs: Float32s, later: int, earlier: int, total: Float32s) -> None:
-    """Both are sets of source words, as bits."""
-    word = 0
+def _swapped(odds: Float32s, later: int, earlier: int) -> np.float32:
+    word, total = 0, np.float32(0)
     while later >> word:
         for gap in range(FURTHEST if later >> word & 1 else 0):
             if earlier >> (word + gap + 1) & 1:
-                for value in range(len(total)):
-                    total[value] += pairs[word, gap, value]
+                total += odds[word, gap]
         word += 1
+    return total

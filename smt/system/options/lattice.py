@@ -13,6 +13,7 @@ from smt.system.adapt.advice import Advice
 from smt.system.fuzzy.repair import Repair
 from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
+from smt.system.options.do_support import DoSupport
 from smt.system.options.dropped import dropped_words
 from smt.system.options.entries import (
     COPIED,
@@ -58,6 +59,8 @@ class TranslationOptions:
         decoder, size, learnt = self.decoder, len(source.text.words), None
         extras = self._for_spans(source)
         found = decoder.match(source.text)
+        ordering = decoder.ordering(source.text, source.corpus, source.walls)
+        sites = None if repair else self._do_support.sites(source, ordering.places)
         listed, served = np.zeros(size, np.bool_), source.span_of >= 0
         listed[found.matches.starts[found.matches.lengths == 1]] = True
         doubtful = np.zeros(size, np.bool_)
@@ -71,6 +74,7 @@ class TranslationOptions:
             keep, rare = keeping_affixes(found, source.corpus, knowledge)
             rare |= rare_words(found, source.corpus, knowledge.forward)
             found = found.keeping(keep & admitted(found, knowledge.forward, facts))
+            found = self._do_support.applied(found, sites) if sites else found
             if advice:
                 # One lesson's wrong link is no evidence that a phrase calls for a negator.
                 negations = source.negations.copy()
@@ -97,11 +101,16 @@ class TranslationOptions:
             free = (source.span_of < 0) & (source.negations <= NEVER)
             made.append(self.forms.options(source.text, found, free, self._inflecting, columns))
         extra = Options.join(made)
-        problem = decoder.problem(source.text, source.corpus, found, extra, source.walls, learnt)
+        extra = self._do_support.applied(extra, sites) if sites else extra
+        problem = decoder.problem(source.text, source.corpus, found, extra, ordering, learnt)
         if DROPPED in columns.names:
             dropped = dropped_words(found, self._content_words(source), self._word_kinds)
             problem.lattice.options.features[: len(dropped), columns.names.index(DROPPED)] = dropped
         return problem
+
+    @cached_property
+    def _do_support(self) -> DoSupport:
+        return DoSupport(self.protector.knowledge)
 
     def _content_words(self, source: Source) -> Bools:
         """By token. There are none unless both languages' function words are known."""

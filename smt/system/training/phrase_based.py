@@ -17,6 +17,7 @@ from smt.order.model import OrderModel
 from smt.order.training import train_order
 from smt.phrases.index import PhraseIndex, build_index, build_table
 from smt.phrases.linked import smoothed_sides
+from smt.phrases.relinking import relinked
 from smt.phrases.score import SCORES
 from smt.phrases.table import PhraseTable
 from smt.runtime.arrays import Int32s
@@ -41,11 +42,11 @@ _KINDS = [kind for kind in FEATURES if kind is not Reordering]
 
 # Where tuning starts, and what a corpus too small to tune on keeps.
 WEIGHTS = {
-    **dict(zip(SCORES, [1.8, -0.5, 1.7, 1.4])),
-    WORDS: 3.8,
-    PHRASES: 0.0,
+    **dict(zip(SCORES, [1.6, -0.2, 2.0, 1.4])),
+    WORDS: 4.2,
+    PHRASES: -0.3,
     COPIED: -6.0,
-    DROPPED: -3.0,
+    DROPPED: -2.5,
     **RANK_WEIGHT,
     **GUESS_WEIGHTS,
     **{name: weight for kind in _KINDS for name, weight in kind.WEIGHTS.items()},
@@ -53,13 +54,14 @@ WEIGHTS = {
 
 _DIRECT = {"phrase forward": 1.0, COPIED: -20.0, DISTORTION: 0.001}
 _DISTORTION_LIMIT = 9
-_BEAM = 8
+_BEAM = 4
 _CLASSES, _RARE = 200, 20
 _LARGE_CORPUS = 10_000_000  # Tokens.
 
 
 def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator:
     corpus = data.corpus
+    links = relinked(data.with_entries, links, job)
     source, target = smoothed_sides(data.with_entries, links, job)
     tagger = Tagger.learn(data.reader.languages[1], data.target)
     tags = tagger.tags(data.target.words)

@@ -84,6 +84,7 @@ _GRAMMAR = Grammar(
         "imperative": "^ please",
     },
     modifiers="very",
+    supports={"present": "do does", "past": "did"},
 )
 
 LANGUAGE = Language(

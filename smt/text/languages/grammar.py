@@ -26,4 +26,6 @@ class Grammar(NamedTuple):
     cues: Mapping[str, str] = {}
     """For a feature, the words that announce it. ^ is a clause's start, and # a number but 1."""
     modifiers: str = ""  # The function words that may stand between a determiner and its noun.
+    supports: Mapping[str, str] = {}
+    """By tense, the one or two auxiliaries that a verb needs in a question, or to be negated."""
     pronouns: str = ""  # Determiners that can also stand alone.
