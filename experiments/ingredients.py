@@ -17,13 +17,13 @@ from experiments.harness import data_folder, print_table
 from smt import ParallelCorpus, Translator
 from smt.decode.features.language_model import CLASS_MODEL
 from smt.decode.features.nnjm import NNJM, NnjmFeature
-from smt.formats.lines import read_lines
 from smt.decode.features.word_order import WORD_ORDER
-from smt.system.options.entries import DROPPED
+from smt.formats.lines import read_lines
 from smt.runtime.job import Job
 from smt.system.oov.compounds import Compounds
 from smt.system.oov.inflections import Inflections
 from smt.system.oov.patterns import Patterns
+from smt.system.options.entries import DROPPED
 from smt.system.options.forms import ABSORBED, JOINED, OTHER_FORM
 from smt.system.training.tuning import retuned
 

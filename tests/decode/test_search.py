@@ -105,9 +105,12 @@ def evaluate(decoder, problem, steps):
         last = start, end, option
     for word, other in combinations(range(lattice.sentences[1] if len(odds) else 0), 2):
         (phrase, *_), (other_phrase, *_) = (
-            [n for n, step in enumerate(steps) if step[0] <= each < step[1]] for each in (word, other)
+            [n for n, step in enumerate(steps) if step[0] <= each < step[1]]
+            for each in (word, other)
         )
-        ends = [[n for n, own in enumerate(links) if each + 1 in own][-1:] for each in (word, other)]
+        ends = [
+            [n for n, own in enumerate(links) if each + 1 in own][-1:] for each in (word, other)
+        ]
         if other_phrase < phrase or (phrase == other_phrase and all(ends) and ends[1] < ends[0]):
             values[WORD_ORDER] += float(odds[word, other - word - 1])
     language, network = decoder.feature(LanguageModels), decoder.feature(NnjmFeature).network

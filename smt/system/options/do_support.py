@@ -75,7 +75,9 @@ class DoSupport:
         senses = knowledge.senses(zip(words))
         for verb, host, word in zip(verbs.tolist(), hosts.tolist(), words):
             best = senses[word,].best_first[:1]
-            is_full = best and best[0][0] not in knowledge.target.function_words  # Not "is" or "can".
+            is_full = (
+                best and best[0][0] not in knowledge.target.function_words
+            )  # Not "is" or "can".
             if is_full and self._auxiliaries(word)[0] != UNKNOWN:
                 yield verb, host, self._auxiliaries(word)
 
