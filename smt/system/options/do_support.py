@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.phrases.table import Options, Phrases
+from smt.phrases.table import Matches, Options, Phrases
 from smt.runtime.arrays import Int32s, Int64s, offsets_of
 from smt.system.protect.knowledge import Knowledge
 from smt.system.source import Source
@@ -22,7 +22,8 @@ _REMEMBERED = 1 << 14
 
 
 class Sites(NamedTuple):
-    verbs: Int64s
+    verbs: Int64s  # In order.
+    ends: Int64s  # The last token that each moves past.
     auxiliaries: Int32s  # [token]: two target words that may stand before it, or UNKNOWN.
 
 
@@ -42,19 +43,23 @@ class DoSupport:
         verbs, hosts, words = map(np.array, zip(*found))
         auxiliaries = np.full((len(places), 2), UNKNOWN, np.int32)
         auxiliaries[hosts] = words
-        return Sites(verbs, auxiliaries)
+        return Sites(verbs, places[verbs], auxiliaries)
 
     def applied(self, options: Options, sites: Sites) -> Options:
         (starts, lengths, counts), phrases = options
-        kinds = (sites.auxiliaries[starts] != UNKNOWN).sum(axis=1)
-        copies = np.maximum(kinds, 1)
+        copies = np.maximum((sites.auxiliaries[starts] != UNKNOWN).sum(axis=1), 1)
+        # A phrase that holds the verb and only part of what it passes would keep the rest behind.
+        stops = starts + lengths - 1
+        site = np.searchsorted(sites.verbs, stops) - 1
+        copies[(site >= 0) & (starts <= sites.verbs[site]) & (stops < sites.ends[site])] = 0
         rows = np.arange(phrases.size).repeat(copies.repeat(counts))
-        firsts, lasts = (each.repeat(counts)[rows] for each in (starts, starts + lengths - 1))
+        firsts, lasts = (each.repeat(counts)[rows] for each in (starts, stops))
         phrases = phrases.take(rows)
         self._make_infinitive(phrases, np.flatnonzero(np.isin(lasts, sites.verbs)), lasts - firsts)
         is_second = np.diff(rows, prepend=-1) == 0
         phrases = self._prefixed(phrases, sites.auxiliaries[firsts, is_second.astype(np.intp)])
-        return Options(options.matches._replace(counts=counts * copies), phrases)
+        matches = Matches(*(each[copies > 0] for each in (starts, lengths, counts * copies)))
+        return Options(matches, phrases)
 
     def _moved_verbs(self, source: Source, places: Int64s) -> Iterator[tuple[int, int, Int32s]]:
         """Each with the token that its auxiliary goes before, and that word's two forms."""

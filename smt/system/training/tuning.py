@@ -22,7 +22,6 @@ from smt.text.parallel import ParallelCorpus
 
 _ROUNDS = 10
 _CANDIDATES = 50
-_LEAST_BEAM = 8  # A narrower one gives lists that are too much alike.
 
 
 def tuned(
@@ -41,7 +40,7 @@ def tuned(
 
     with single_threaded_blas():
         prepared = list(job.map(prepare, in_chunks(dev.sources)))
-    beam = translator.beam_of(max(translator.beam, _LEAST_BEAM))
+    beam = translator.beam_of(translator.beam)
 
     def decode(weights: Weights) -> Candidates:
         decoder = replace(translator.decoder, weights=weights)
