@@ -185,6 +185,6 @@ def test_the_search_graph_ends_in_the_best_hypothesis(systems, system):
     while best:
         words, best = best.words.split() + words, best.previous
     assert " ".join(words) == expected.text
-    assert "<b>" in [each.text for each in ElementTree.fromstring(graph.svg()).iter()]
+    assert "<b>" in "".join(ElementTree.fromstring(graph.svg()).itertext())
     assert str(graph).count("covered") == 5
     ElementTree.fromstring(translator.search_graph("").svg())

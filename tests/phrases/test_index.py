@@ -41,7 +41,6 @@ def listed(options):
     return {
         (run, tuple(phrases.targets.sentence(row))): [
             *phrases.features[row],
-            *phrases.reordering[row],
             *phrases.links[phrases.offsets[row] : phrases.offsets[row + 1]],
         ]
         for row, run in enumerate(runs)

@@ -54,7 +54,7 @@ WEIGHTS = {
 
 _DIRECT = {"phrase forward": 1.0, COPIED: -20.0, DISTORTION: 0.001}
 _DISTORTION_LIMIT = 9
-_BEAM = 8
+_BEAM = 6
 _CLASSES, _RARE = 200, 20
 _LARGE_CORPUS = 10_000_000  # Tokens.
 
