@@ -1,6 +1,6 @@
 """Train and time the translators on Swedish-English, beside the peers that are on PATH.
 
-    python -m experiments.translation [word] [phrase] [pairs] [dictionary] [rescore=LM]
+    python -m experiments.translation [word] [phrase] [pairs] [dictionary] [corpora] [rescore=LM]
         [--keep FOLDER]
 
 `word` runs beside fast_align and atools; `phrase` beside moses2 and CreateProbingPT.
@@ -177,6 +177,30 @@ def dictionary(work: Path) -> None:
     print_table(["With the dictionary", "Training", "Memory", *TESTS], rows)
 
 
+def corpora(work: Path) -> None:
+    """More text beside `train`: a client's memory, and distant text."""
+    folder, model = data_folder() / "sv-en", work / "corpora"
+
+    def files(name: str, ending: str = "") -> list[Path]:
+        return [folder / f"{name}.{side}{ending}" for side in ("sv", "en")]
+
+    memory, job = files("client/memory"), files("client/job")
+    for_client, both = ["--dev", *files("client/dev")], [*files("train")]
+    both += [f"--corpus={path}" for path in memory]
+    software = [f"--corpus={path}" for path in files("software", ".xz")]
+    rows = []
+    for name, options in {
+        "The memory alone": [*memory, *for_client],
+        "`train` and the memory": [*both, *for_client],
+        "The same, with `--in-domain` for `--dev`": [*both, "--in-domain", memory[0]],
+        "`train` and `software`": [*files("train"), *software, "--dev", *files("dev")],
+    }.items():
+        trained = run([*SMT, "train", *options, "-o", model])
+        run([*SMT, "translate", model, job[0], "-o", work / "out.txt"])
+        rows.append([*cost(name, trained), bleu(work / "out.txt", job[1]), *quality(model)])
+    print_table(["Corpora", "Training", "Memory", "client's job", *TESTS], rows)
+
+
 def rescore(work: Path, language_model: str) -> None:
     trained = train(work / "rescored", "--rescore", language_model)
     print_table(
@@ -205,7 +229,7 @@ def main() -> None:
             run([*SMT, "train", *files, "--system", system, "-o", work / "warm"])
         for part in arguments.parts:
             name, *values = part.split("=")
-            parts = word, phrase, pairs, dictionary, rescore
+            parts = word, phrase, pairs, dictionary, corpora, rescore
             {each.__name__: each for each in parts}[name](work, *values)
 
 

@@ -22,6 +22,7 @@ def train(
     *files: Bitext,
     corpora: PathLike | Sequence[PathLike] = (),
     dev: Bitext | None = None,
+    in_domain: PathLike | None = None,
     mono: PathLike | Sequence[Text] = (),
     dictionary: PathLike | Sequence[PathLike] = (),
     system: System = "phrase",
@@ -39,7 +40,8 @@ def train(
     Args:
         files: A parallel corpus, in any form, or two documents or folders as for `pair`.
         corpora: The files of further corpora, or further documents, each before its translation.
-        dev: A parallel corpus to tune on. Without it, some pairs are held out.
+        dev: A parallel corpus to tune on. Without it, some pairs are held out meanwhile.
+        in_domain: In place of `dev`, a file of the corpus that resembles the job.
         mono: A list of texts in the target language, for the language model.
         dictionary: Bilingual files of words and their translations, taken as evidence.
         system, aligner, pretokenized, threads: Those of `train_translator`.
@@ -65,6 +67,7 @@ def train(
     return train_translator(
         corpus,
         dev=dev_corpus,
+        in_domain=None if in_domain is None else name_of(in_domain),
         mono=[read_monolingual(each, target, encoding, raw) for each in _listed(mono)],
         dictionaries=entries.read_each() if entries.more else (),
         system=system,

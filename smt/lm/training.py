@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from smt.formats.lines import is_regular
 from smt.formats.word_lists import read_tags, read_words
@@ -128,13 +128,22 @@ def train(
     return CompactModel.of(trained, threads) if compact else trained
 
 
+class Mixed(NamedTuple):
+    model: NgramModel
+    weights: list[float]
+
+
 @checkpointed
 def train_mixed(
-    corpora: Sequence[Corpus], dev: Corpus | None, order: int, pruning: Pruning, job: Job
-) -> NgramModel:
+    corpora: Sequence[Corpus],
+    dev: Corpus | list[float] | None,
+    order: int,
+    pruning: Pruning,
+    job: Job,
+) -> Mixed:
     """One Kneser-Ney model from corpora of different domains, weighted to suit `dev`.
 
-    Without `dev`, the weights suit held-out sentences of the first corpus.
+    It may be the weights themselves. Without it, they suit held-out sentences of the first corpus.
     """
 
     def train(corpus: Corpus) -> NgramModel:
@@ -143,15 +152,17 @@ def train_mixed(
 
     models = [train(corpus) for corpus in corpora]
     if len(models) == 1:
-        return models[0]
-    if dev is not None:
-        return merged(Mixture(models).fit(dev, job), job)
-    first = corpora[0].sentences.where(corpora[0].sentences.lengths > 0)
-    if first.size < 2:
-        return merged(Mixture(models), job)
-    rest, dev = map(corpora[0].with_sentences, held_out_split(first))
-    trial = Mixture([train(rest), *models[1:]])
-    return merged(Mixture(models, trial.fit(dev, job).weights.tolist()), job)
+        return Mixed(models[0], [1.0])
+    if isinstance(dev, Corpus):
+        weights = Mixture(models).fit(dev, job).weights.tolist()
+    elif dev is not None:
+        weights = dev
+    elif (first := corpora[0].sentences.where(corpora[0].sentences.lengths > 0)).size < 2:
+        weights = [1.0] * len(models)
+    else:
+        rest, held_out = map(corpora[0].with_sentences, held_out_split(first))
+        weights = Mixture([train(rest), *models[1:]]).fit(held_out, job).weights.tolist()
+    return Mixed(merged(Mixture(models, weights), job), weights)
 
 
 def _given(**options: Any) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from smt.nnjm.network import AVERAGE, END, MOVES, SITUATIONS, START
 from smt.nnjm.quantized import Quantized
 from smt.nnjm.rearranged import with_links_moved
 from smt.phrases.side import LinkedSide
-from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, enlarged, ranges
+from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, enlarged, ranges
 from smt.runtime.blas import single_threaded_blas
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.jit.kernel import inlined, kernel
@@ -69,10 +69,24 @@ class _Examples(NamedTuple):
     order: Int64s  # Pairs, for one epoch after another.
 
 
-def sample_of(corpus: ParallelCorpus) -> Int64s:
-    """The pairs to train on."""
+def sample_of(corpus: ParallelCorpus, weights: Float64s) -> Int64s:
+    """The pairs to train on. A heavier one is likelier to be taken."""
     size = len(corpus) * _LARGEST_SAMPLE // len(corpus.target.sentences.words)
-    return np.sort(np.random.default_rng(0).permutation(len(corpus))[:size])
+    shuffled = np.random.default_rng(0).permutation(len(corpus))
+    turns = np.arange(1, len(shuffled) + 1) / weights[shuffled]
+    return np.sort(shuffled[np.argsort(turns, kind="stable")[:size]])
+
+
+def epochs_of(
+    weights: Float64s, lengths: Int64s, count: int, random: "np.random.Generator"
+) -> Int64s:
+    """Pairs, in epochs of equal length. The first has each once, and the last by its weight."""
+    epochs, draws = [], np.random.default_rng(1)
+    for power in np.linspace(0, 1, count):
+        rates = weights**power / np.average(weights**power, weights=lengths)
+        copies = (rates + draws.random(len(rates))).astype(np.int64)
+        epochs.append(random.permutation(np.arange(len(rates)).repeat(copies)))
+    return np.concatenate(epochs)
 
 
 @checkpointed
@@ -82,6 +96,7 @@ def train_nnjm(
     places: Int64s,
     classes: Sequence[Int32s],
     tags: Int32s,
+    weights: Float64s,
     job: Job,
 ) -> Nnjm:
     """The source tokens are read at these `places`, and `tags` are those of all the target words.
@@ -110,7 +125,7 @@ def train_nnjm(
     rearranged = Sentences(source.words[np.argsort(places)], source.offsets)
     events = list_events(rearranged, linked, target_rows, len(parts))
     epochs = max(2, min(round(_TOKENS_READ / len(linked.words)), _MOST_EPOCHS))
-    order = np.concatenate([random.permutation(len(corpus)) for _ in range(epochs)])
+    order = epochs_of(weights, np.diff(linked.offsets), epochs, random)
     tokens = Sentences(np.arange(len(places), dtype=np.int32), source.offsets)
     examples = _Examples(
         (tokens, corpus.target.sentences), (features, target_features), events, order

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from smt.phrases.side import LinkedSide
 from smt.phrases.suffixes import Part, Suffixes
 from smt.phrases.table import phrase_keys
+from smt.phrases.weighting import Weighting
 from smt.runtime.arrays import UInt64s, offsets_of, owners_of, ranges
 from smt.runtime.disk import joined, zeros
 from smt.runtime.jit.kernel import inlined, kernel
@@ -24,7 +25,9 @@ _LOAD = 0.7
 _LOW_BYTE = np.uint64(0xFF)
 
 
-def count_phrases(side: LinkedSide, job: Job) -> Counts:
+def count_phrases(side: LinkedSide, weighting: Weighting, job: Job) -> Counts:
+    """An occurrence in the lightest corpus counts 1."""
+    corpora, weights = side.offsets[weighting.offsets], weighting.multiples()
     suffixes = Suffixes.of(side.words, len(side.literals), job)
 
     def counted(part: Part) -> UInt64s:
@@ -36,7 +39,9 @@ def count_phrases(side: LinkedSide, job: Job) -> Counts:
         kept = (highs - lows > 1) & inside
         words = side.words[ranges(starts[kept], lengths[kept])]
         keys = phrase_keys(Sentences(words, offsets_of(lengths[kept])))
-        steps = np.rint(_STEPS * np.log((highs - lows)[kept])).clip(max=255).astype(np.uint64)
+        sums = np.append(0, weights[owners_of(corpora, suffixes.positions[slice(*part)])].cumsum())
+        counts = sums[highs[kept] - part[0]] - sums[lows[kept] - part[0]]
+        steps = np.rint(_STEPS * np.log(counts)).clip(max=255).astype(np.uint64)
         return np.asarray(keys & ~_LOW_BYTE | steps)
 
     entries = joined(job.map(counted, suffixes.parts()), np.uint64)

@@ -26,6 +26,7 @@ from smt.phrases.table import (
     PhraseTable,
     phrase_keys,
 )
+from smt.phrases.weighting import Weighting
 from smt.runtime.arrays import Int32s, Int64s, offsets_of, owners_of, ranges
 from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.disk import GrowingArray
@@ -46,10 +47,14 @@ class PhraseIndex:
     suffixes: Suffixes  # Of the source.
     target_counts: Counts
     rare: int  # It serves the phrases of several words that occur at most so many times.
+    weighting: Weighting
 
     @property
     def corpus(self) -> LinkedCorpus:
-        return LinkedCorpus(self.source, self.target, self.suffixes.positions, self.target_counts)
+        weights = self.source.offsets[self.weighting.offsets], self.weighting.multiples()
+        return LinkedCorpus(
+            self.source, self.target, self.suffixes.positions, self.target_counts, *weights
+        )
 
     def match(self, text: Sentences) -> Options:
         """The text's rare phrases, with their translations."""
@@ -74,6 +79,8 @@ class PhraseIndex:
 
     def to_bundle(self) -> Bundle:
         parts = {"source": self.source.to_bundle(), "target": self.target.to_bundle()}
+        if not self.weighting.is_even:
+            parts["weighting"] = self.weighting.to_bundle()
         arrays = self.suffixes._asdict() | {"target_counts": self.target_counts}
         return Bundle({"rare": self.rare}, arrays, parts)
 
@@ -87,7 +94,11 @@ class PhraseIndex:
         if len(source.offsets) != len(target.offsets) or counts.all():
             raise ValueError("the index does not match its corpus")
         suffixes = Suffixes(positions, checked_offsets(bundle, size, name="buckets"))
-        return cls(source, target, suffixes, counts, operator.index(bundle.settings["rare"]))
+        pairs, stored = len(source.offsets) - 1, bundle.parts.get("weighting")
+        weighting = Weighting.from_bundle(stored, pairs) if stored else Weighting.even(pairs)
+        return cls(
+            source, target, suffixes, counts, operator.index(bundle.settings["rare"]), weighting
+        )
 
 
 def options_for(text: Sentences, table: PhraseTable, index: PhraseIndex | None) -> Options:
@@ -102,9 +113,14 @@ def check_index_fits(sides: Iterable[Sentences], job: Job) -> None:
 
 
 @checkpointed
-def build_index(source: LinkedSide, target: LinkedSide, job: Job) -> PhraseIndex:
+def build_index(
+    source: LinkedSide, target: LinkedSide, job: Job, weighting: Weighting | None = None
+) -> PhraseIndex:
+    weighting = weighting or Weighting.even(len(source.offsets) - 1)
     suffixes = Suffixes.of(source.words, len(source.literals), job)
-    return PhraseIndex(source, target, suffixes, count_phrases(target, job), RARE)
+    return PhraseIndex(
+        source, target, suffixes, count_phrases(target, weighting, job), RARE, weighting
+    )
 
 
 @checkpointed

@@ -9,6 +9,7 @@ import numpy as np
 from smt.align.tables.links import LinkTable, WordLinks
 from smt.formats.links.links import Links
 from smt.phrases.side import COST_STEPS, UNLINKED, LinkedSide
+from smt.phrases.weighting import Weighting
 from smt.runtime.arrays import Float32s, split_work
 from smt.runtime.counting import places_in
 from smt.runtime.disk import blocks, zeros
@@ -23,10 +24,12 @@ _DIGITS = re.compile(r"[0-9]+")
 _LITERAL = re.compile(r".*(://|@\w)|www\.|[\ue000-\uf8ff\"()\[\]]")
 
 
-def smoothed_sides(corpus: ParallelCorpus, links: Links, job: Job) -> tuple[LinkedSide, LinkedSide]:
+def smoothed_sides(
+    corpus: ParallelCorpus, links: Links, job: Job, weighting: Weighting | None = None
+) -> tuple[LinkedSide, LinkedSide]:
     """`linked_sides`, with each log lexical weight averaged with its stem's, for smoothing."""
-    weights = lexical_weights(corpus, links, job)
-    for side, by_stem in zip(weights, lexical_weights(stems_of(corpus), links, job)):
+    weights = lexical_weights(corpus, links, job, weighting)
+    for side, by_stem in zip(weights, lexical_weights(stems_of(corpus), links, job, weighting)):
         for own, other in zip(blocks(side), blocks(by_stem)):
             own[:] = (own + other) / 2
     return linked_sides(corpus, links, job, weights)
@@ -39,7 +42,9 @@ def stems_of(corpus: ParallelCorpus) -> ParallelCorpus:
     )
 
 
-def lexical_weights(corpus: ParallelCorpus, links: Links, job: Job) -> list[Float32s]:
+def lexical_weights(
+    corpus: ParallelCorpus, links: Links, job: Job, weighting: Weighting | None = None
+) -> list[Float32s]:
     """For each token of each side, ln of the mean of w(its word | a word that it is linked to).
 
     An unlinked token is linked to NULL (Koehn, Och and Marcu 2003).

@@ -4,6 +4,9 @@ Counts are discounted, as in Kneser-Ney smoothing (Foster, Kuhn and Johnson 2006
 
     P(e | f) = (c(f, e) - D) / Σ_e' c(f, e')        P(f | e) = (c(f, e) - D) / c(e)
 
+Where corpora have weights, each occurrence counts as its corpus's weight, and the discount stays
+the same share of c(f, e).
+
 Training does this for the frequent phrases, and translating for the rare ones that it meets.
 """
 
@@ -16,8 +19,8 @@ from smt.phrases.counts import Counts, log_count
 from smt.phrases.extract import LONGEST_PHRASE, MOST_WIDENINGS, OCCURRENCE, extract_at
 from smt.phrases.side import LinkedSide
 from smt.phrases.suffixes import Ranges
-from smt.phrases.table import AFTER, ORIENTATIONS, Phrases
-from smt.runtime.arrays import Array, Int32s, Int64s, Record
+from smt.phrases.table import AFTER, ORIENTATIONS, Phrases, last_at_most
+from smt.runtime.arrays import Array, Float64s, Int32s, Int64s, Record
 from smt.runtime.jit.kernel import helper, inlined, kernel
 
 SCORES = "phrase reverse", "lexical reverse", "phrase forward", "lexical forward"
@@ -35,6 +38,7 @@ _PAIR = np.dtype(
         ("key", np.uint64),
         ("slot", np.int32),
         ("count", np.int32),
+        ("weight", np.float64),
         ("orientations", np.int32, len(ORIENTATIONS)),
         ("target_at", np.int64),
         ("target_length", np.int32),
@@ -53,6 +57,8 @@ class LinkedCorpus(NamedTuple):
     target: LinkedSide
     positions: Int32s  # Those of the source's suffix array.
     target_counts: Counts
+    starts: Int64s  # [corpus]: its first source token.
+    weights: Float64s  # [corpus]: the least is 1.
 
 
 class _Work(NamedTuple):
@@ -97,14 +103,16 @@ def _translate(
     size = 0
     for phrase, length in enumerate(phrases.lengths):
         low, occurrences = phrases.lows[phrase], phrases.highs[phrase] - phrases.lows[phrase]
-        sampled, distinct, total = min(occurrences, MOST_OCCURRENCES), 0, 0
+        sampled, distinct, total = min(occurrences, MOST_OCCURRENCES), 0, 0.0
         for draw in range(sampled):
             position = corpus.positions[low + draw * occurrences // sampled]
             found = extract_at(corpus.source, corpus.target, position, length, work.found)
+            weight = corpus.weights[last_at_most(corpus.starts, position)]
             for number in range(found):
-                distinct = _count(work.found[number], work, distinct)
-            total += found
-        counts[phrase] = _rank(corpus, work, distinct, total, occurrences / max(sampled, 1))
+                distinct = _count(work.found[number], weight, work, distinct)
+            total += found * weight
+        scale = occurrences / max(sampled, 1)
+        counts[phrase] = _rank(corpus, work, distinct, total, scale)
         for number in work.best[: counts[phrase]]:
             _write(corpus.target, work.pairs[number], out, size)
             size += 1
@@ -112,7 +120,7 @@ def _translate(
 
 
 @inlined
-def _count(found: Record, work: _Work, distinct: int) -> int:
+def _count(found: Record, weight: float, work: _Work, distinct: int) -> int:
     """Add an occurrence to its pair, and return how many pairs there now are."""
     mask = len(work.slots) - 1
     slot = np.int64(found.target_key >> np.uint64(40)) & mask
@@ -123,10 +131,11 @@ def _count(found: Record, work: _Work, distinct: int) -> int:
         work.slots[slot] = distinct + 1
     pair = work.pairs[work.slots[slot] - 1]
     if is_new:
-        pair.key, pair.slot, pair.count = found.target_key, slot, 0
+        pair.key, pair.slot, pair.count, pair.weight = found.target_key, slot, 0, 0
         for kind in range(len(_ORIENTATION_PRIOR)):
             pair.orientations[kind] = 0
     pair.count += 1
+    pair.weight += weight
     pair.orientations[found.before] += 1
     pair.orientations[AFTER + found.after] += 1
     lexical = found.source_lexical + found.target_lexical
@@ -138,16 +147,19 @@ def _count(found: Record, work: _Work, distinct: int) -> int:
 
 
 @helper
-def _rank(corpus: LinkedCorpus, work: _Work, distinct: int, total: int, scale: float) -> int:
+def _rank(corpus: LinkedCorpus, work: _Work, distinct: int, total: float, scale: float) -> int:
     """Score the pairs, list the most promising in `work.best`, and return how many those are."""
     kept = 0
     for number in range(distinct):
         pair = work.pairs[number]
         work.slots[pair.slot] = 0
-        discounted = math.log(pair.count - DISCOUNT)
+        mean = pair.weight / pair.count
+        discounted = math.log((pair.count - DISCOUNT) * mean)
         pair.forward = discounted - math.log(total)
         in_corpus = discounted + (math.log(scale) if scale > 1 else 0.0)
-        pair.reverse = min(in_corpus - log_count(corpus.target_counts, pair.key), 0.0)
+        # A target phrase that is not listed occurs once, and so has this pair's weight.
+        log_target = log_count(corpus.target_counts, pair.key) or math.log(mean)
+        pair.reverse = min(in_corpus - log_target, 0.0)
         pair.promise = pair.forward + pair.reverse / 2
         pair.promise += (pair.source_lexical + pair.target_lexical) / 4
         place = kept

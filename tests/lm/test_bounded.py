@@ -40,9 +40,9 @@ def test_blocks_on_disk_give_the_same_model(monkeypatch, smoothing, prune):
 
 def test_blocks_on_disk_give_the_same_mixture(monkeypatch):
     corpora = [TEXT, Corpus.from_lines(zipf_lines(300, seed=1))]
-    whole = train_mixed(corpora, None, 3, pruning.Pruning(()), SERIAL)
+    whole = train_mixed(corpora, None, 3, pruning.Pruning(()), SERIAL).model
     spill_in_small_blocks(monkeypatch)
-    assert cells(train_mixed(corpora, None, 3, pruning.Pruning(()), SERIAL)) == cells(whole)
+    assert cells(train_mixed(corpora, None, 3, pruning.Pruning(()), SERIAL).model) == cells(whole)
 
 
 @pytest.mark.parametrize("prune", [(), (0, 0, 1), (0, 2)])
@@ -65,5 +65,5 @@ def test_a_model_that_cannot_fit_is_refused_with_a_pruning_that_does(monkeypatch
 @pytest.mark.parametrize(("spare", "prune"), [(-1, [0, 0, 1]), (0, [])])
 def test_a_translator_prunes_only_the_model_of_a_large_text(spare, prune):
     rule = pruning.Pruning((0, 0, 1, 2), len(TEXT.sentences.words) + spare)
-    model = train_mixed([TEXT], None, 3, rule, SERIAL)
+    model = train_mixed([TEXT], None, 3, rule, SERIAL).model
     assert cells(model) == cells(train_ngram(TEXT, 3, prune=prune))

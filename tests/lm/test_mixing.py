@@ -46,6 +46,6 @@ def test_weights_follow_the_dev_text():
 def test_text_of_another_domain_does_less_harm_mixed_than_joined(has_dev):
     own, dev, test = (Corpus.from_lines(zipf_lines(300, seed=seed)) for seed in range(3))
     other = Corpus.from_lines(line.replace("w", "w1") for line in zipf_lines(5000, seed=3))
-    mixed = train_mixed([own, other], dev if has_dev else None, 3, Pruning(()), SERIAL)
+    mixed = train_mixed([own, other], dev if has_dev else None, 3, Pruning(()), SERIAL).model
     joined = train_ngram(Corpus.join([own, other]), 3)
     assert mixed.log_probabilities(test).sum() > 0.97 * joined.log_probabilities(test).sum()

@@ -10,8 +10,9 @@ from smt.phrases import index as indexing
 from smt.phrases import score
 from smt.phrases.extract import LONGEST_PHRASE
 from smt.phrases.index import PhraseIndex, build_index, build_table, options_for
-from smt.phrases.linked import linked_sides
+from smt.phrases.linked import linked_sides, smoothed_sides
 from smt.phrases.suffixes import Suffixes
+from smt.phrases.weighting import Weighting
 from smt.runtime.job import SERIAL
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
@@ -84,3 +85,25 @@ def test_stored_links_cannot_lead_a_kernel_out_of_bounds(side, name):
     sizes = len(corpus.source.vocabulary), len(corpus.target.vocabulary)
     options = PhraseIndex.from_bundle(bundle, *sizes).match(corpus.source.sentences)
     assert options.phrases.size == options.matches.counts.sum()
+
+
+def test_an_occurrence_counts_as_its_corpus_weighs():
+    """The first corpus has a-x four times and b-y once; the second a-y twice and b-z once."""
+    corpus = ParallelCorpus.from_lines([*"aaaabaab"], [*"xxxxyyyz"])
+    weighting = Weighting(np.array([0, 5, 8]), np.array([0.25, 1]))
+    sides = smoothed_sides(corpus, Links.of([[(0, 0)]] * 8), SERIAL, weighting)
+    stored = build_index(*sides, SERIAL, weighting).to_bundle()
+    table = build_table(PhraseIndex.from_bundle(stored, 2, 3), SERIAL, True)
+    pairs = zip(table.sources.words.repeat(np.diff(table.offsets)), table.entries.words)
+    found = {
+        "ab"[f] + "xyz"[e]: np.exp(row[:4]) for (f, e), row in zip(pairs, table.entries.features)
+    }
+    for pair, count, weight, source, target in [
+        ("ax", 4, 1, 3, 1),
+        ("ay", 2, 2, 3, 2.25),
+        ("by", 1, 0.25, 1.25, 2.25),
+        ("bz", 1, 1, 1.25, 1),
+    ]:
+        kept = 1 - score.DISCOUNT / count
+        expected = weight * np.array([kept / target, 1 / target, kept / source, 1 / source])
+        assert found[pair] == pytest.approx(expected, rel=0.05)

@@ -1,10 +1,7 @@
 """Which pairs training learns from, and what it says of the others."""
 
 import smt as api
-from smt.runtime.job import SERIAL
 from smt.system.demo import sample
-from smt.system.training import data as training_data
-from smt.text.corpora.left_out import Part
 
 
 def write_lines(path, lines):
@@ -35,20 +32,6 @@ def test_sides_of_unequal_length_point_to_pairing(smt, tmp_path):
     )
     outcome = smt("train", *files, "-o", tmp_path / "model")
     assert outcome.status == 2 and "`smt pair`" in outcome.err
-
-
-def test_a_small_corpus_is_never_held_out(sample_corpus, monkeypatch):
-    monkeypatch.setattr(training_data, "_LEAST_TO_HOLD_OUT", 1000)
-    corrections = api.ParallelCorpus.from_lines(
-        *([f"{words} {n}." for n in range(60)] for words in ("Ett fel nr", "A fault no"))
-    )
-    corpus = corrections.join([corrections, sample_corpus, corrections.reversed()])
-    parts = [Part("first", 60), Part("large", len(sample_corpus)), Part("last", 60)]
-    data = training_data.prepare(
-        corpus, None, [], None, ("sv", "en"), False, True, SERIAL, parts, ()
-    )
-    assert data.keep[:60].all() and data.keep[-60:].all()
-    assert len(data.dev.sources) >= 30
 
 
 def test_what_is_left_out_is_named_by_file_and_line(smt, tmp_path, monkeypatch):

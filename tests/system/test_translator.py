@@ -9,11 +9,8 @@ from hypothesis import strategies as st
 from smt import Corpus, Glossary, ParallelCorpus, Settings, SmtError, Translator, train_translator
 from smt.evaluate import score_translations
 from smt.lm import train_ngram
-from smt.runtime.job import SERIAL
 from smt.system import translator
 from smt.system.demo import UNSEEN, sample
-from smt.system.training import data as training_data
-from smt.text.corpora.left_out import Part
 
 both = pytest.mark.parametrize("system", ["word", "phrase"])
 TEST = sample("test.sv")
@@ -200,20 +197,3 @@ def test_monolingual_text_teaches_the_language_model(sample_corpus, systems):
     assert (
         taught.log_probabilities(*pair).language > systems["word"].log_probabilities(*pair).language
     )
-
-
-def test_a_large_corpus_is_tuned_on_a_held_out_slice(sample_corpus, systems, monkeypatch):
-    monkeypatch.setattr(training_data, "_LEAST_TO_HOLD_OUT", 1000)
-    assert train_translator(sample_corpus).weights != systems["phrase"].weights
-
-
-def test_holding_out_leaves_repeated_sentences_to_train_on(sample_corpus, monkeypatch):
-    monkeypatch.setattr(training_data, "_LEAST_TO_HOLD_OUT", 1000)
-    stock = type(sample_corpus).from_lines(["Applåder."] * 300, ["Applause."] * 300)
-    corpus = stock.join([stock, sample_corpus])
-    parts = [Part("all", len(corpus))]
-    prepared = training_data.prepare(
-        corpus, None, [], None, ("sv", "en"), False, True, SERIAL, parts, ()
-    )
-    assert prepared.keep[:300].all()
-    assert np.count_nonzero(~prepared.keep) == len(prepared.dev.sources)

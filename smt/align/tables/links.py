@@ -8,7 +8,7 @@ import numpy as np
 from smt.align.tables.batches import alignable
 from smt.formats.links.links import Links
 from smt.formats.models.dictionaries import Entry
-from smt.runtime.arrays import Float64s, Int64s
+from smt.runtime.arrays import Array, Float64s, Int64s
 from smt.runtime.counting import KeyCounts
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
@@ -47,7 +47,10 @@ class LinkTable(NamedTuple):
 
     @classmethod
     def of(cls, parts: Iterable[WordLinks]) -> "LinkTable":
-        keys, counts = KeyCounts.sum(KeyCounts.of(part.keys) for part in parts)
+        return cls.counted(*KeyCounts.sum(KeyCounts.of(part.keys) for part in parts))
+
+    @classmethod
+    def counted(cls, keys: Int64s, counts: Array) -> "LinkTable":
         shares = (counts / np.bincount(ids, counts)[ids] for ids in np.divmod(keys, 1 << 32))
         return cls(keys, counts, *shares)
 

@@ -43,6 +43,7 @@ def train(
     corpora: list[Path] | None = shared.MORE_CORPORA,
     dev: tuple[Path, Path] | None = shared.DEV,
     dev_corpus: Path | None = option("FILE", "The same, as one bilingual file."),
+    in_domain: Path | None = option("FILE", "Without --dev: the corpus that resembles the job."),
     mono: list[Path] | None = option("FILE", "More target-language text, for the language model."),
     dictionary: list[Path] | None = option("FILE", "A bilingual dictionary; repeatable."),
     system: Literal["phrase", "word"] = option(

@@ -21,7 +21,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from smt.decode.lattice import Lattice
-from smt.runtime.arrays import Float32s, Int32s, Int64s
+from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
 from smt.text.corpus import Corpus
@@ -64,6 +64,7 @@ class Evidence(NamedTuple):
     target_classes: Int32s
     target_tags: Int32s  # [word]: its shape, as `Tagger` refines it.
     language_model: "NgramModel"
+    weights: Float64s  # [pair]: how much it counts.
     order: "OrderModel"
 
 

@@ -90,9 +90,14 @@ class LanguageModels(Feature):
         classes = evidence.target_classes
         names = Vocabulary(map(str, range(int(classes.max()) + 1)))
         text = Corpus(names, evidence.corpus.target.sentences.mapped(classes))
-        model = train_mixed([text], None, _CLASS_ORDER, Pruning(_CLASS_PRUNING), job)
+        model = train_mixed([text], None, _CLASS_ORDER, Pruning(_CLASS_PRUNING), job).model
         models = words.models | {CLASS_MODEL: model}
         return cls(models, np.column_stack([words.tokens, classes]))
+
+    def with_word_model(self, model: NgramModel, target: Vocabulary) -> "LanguageModels":
+        words = self.of(LANGUAGE_MODEL, model, target)
+        tokens = np.hstack([words.tokens, self.tokens[:, 1:]])
+        return LanguageModels(self.models | words.models, tokens)
 
     def word_scores(self, sentences: Sentences) -> tuple[Float32s, Float32s]:
         """The first model's ln P of each word: alone, and after the words before it."""

@@ -85,11 +85,11 @@ class NnjmFeature(Feature):
     def learn(cls, evidence: Evidence, job: Job) -> "NnjmFeature":
         from smt.nnjm.training import sample_of, train_nnjm
 
-        corpus = evidence.corpus.take(pairs := sample_of(evidence.corpus))
+        corpus = evidence.corpus.take(pairs := sample_of(evidence.corpus, evidence.weights))
         places = Ordering.of(evidence.order, corpus.source.sentences, corpus.source).places
         classes = evidence.source_classes, evidence.target_classes
         linked, tags = evidence.linked_target.take(pairs), evidence.target_tags
-        return cls(train_nnjm(corpus, linked, places, classes, tags, job))
+        return cls(train_nnjm(corpus, linked, places, classes, tags, evidence.weights[pairs], job))
 
     def read(self, text: Input) -> _View:
         options, firsts = text.lattice.options, text.lattice.starts

@@ -8,6 +8,7 @@ import numpy as np
 from smt.decode.decoder import PHRASES, WORDS, Decoder
 from smt.decode.features.base import Evidence
 from smt.decode.features.distortion import DISTORTION
+from smt.decode.features.language_model import LanguageModels
 from smt.decode.features.nnjm import NnjmFeature
 from smt.decode.features.registry import FEATURES
 from smt.decode.features.reordering import Reordering
@@ -17,10 +18,9 @@ from smt.order.model import OrderModel
 from smt.order.training import train_order
 from smt.phrases.index import PhraseIndex, build_index, build_table
 from smt.phrases.linked import smoothed_sides
-from smt.phrases.relinking import relinked
 from smt.phrases.score import SCORES
 from smt.phrases.table import PhraseTable
-from smt.runtime.arrays import Int32s
+from smt.runtime.arrays import Bools, Int32s, enlarged
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
@@ -28,12 +28,13 @@ from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, DROPPED, RANK_WEIGHT
 from smt.system.options.forms import FORM_WEIGHTS, WordForms
-from smt.system.training.data import TrainingData
+from smt.system.training.data import Final, TrainingData
 from smt.system.training.forms import learn_forms
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
 from smt.text.languages.tagger import FIRST_TAG, Tagger
 from smt.text.shapes import SHAPES, classes_by_shape, shapes_of
+from smt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -60,9 +61,8 @@ _LARGE_CORPUS = 10_000_000  # Tokens.
 
 
 def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator:
-    corpus = data.corpus
-    links = relinked(data.with_entries, links, job)
-    source, target = smoothed_sides(data.with_entries, links, job)
+    corpus, weighting = data.corpus, data.domains.weighting(data.origins)
+    source, target = smoothed_sides(data.with_entries, links, job, weighting)
     tagger = Tagger.learn(data.reader.languages[1], data.target)
     tags = tagger.tags(data.target.words)
 
@@ -71,7 +71,7 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
         return classes, train_order(corpus.source, source, classes, job)
 
     def phrases() -> tuple[Int32s, PhraseIndex, PhraseTable]:
-        table = build_table(index := build_index(source, target, spare), spare)
+        table = build_table(index := build_index(source, target, spare, weighting), spare)
         log.info(f"Phrase table: {table.entries.size:,} frequent pairs, and an index for the rest")
         return _classes(corpus.target, tags, spare, _RARE if len(tagger.keys) else 0), index, table
 
@@ -86,6 +86,7 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
         target_classes,
         tags,
         data.language_model,
+        weighting.by_pair()[: len(corpus)],
         order,
     )
 
@@ -94,9 +95,7 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
         forms = learn_forms(corpus, (source, target), tagger, tags) if len(tagger.keys) else None
         weights = WEIGHTS | (FORM_WEIGHTS if forms else {})
         decoder = Decoder.of(table, features, weights, _DISTORTION_LIMIT, index)
-        words = corpus.source.vocabulary
-        learnt = _oov_bundle(Dictionary.of(table, words, corpus.target, data.target), spare)
-        return decoder, OovModel.from_bundle(learnt, data.reader, data.target, table), forms
+        return decoder, _oov_model(data, table, spare), forms
 
     network, counted = job.alongside(lambda: NnjmFeature.learn(evidence, job), count)
     decoder, oov = counted[0].replacing(network), counted[1]
@@ -111,6 +110,51 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
         origins=data.origins,
         forms=counted[2],
     )
+
+
+def without_held_out_words(translator: Translator, data: TrainingData) -> Translator:
+    """For tuning, in which a word that only the held-out pairs have must be as new as any."""
+    pairs, model = data.with_entries, data.language_model
+    source = _hiding(translator.reader.vocabulary, pairs.source.word_counts() == 0)
+    known = enlarged(pairs.target.word_counts(), len(data.target)) > 0
+    target = _hiding(data.target, ~known & (model.ids_of(data.target) == model.unknown))
+    reader, table = replace(translator.reader, vocabulary=source), translator.decoder.table
+    oov = translator.oov and OovModel.from_bundle(translator.oov.to_bundle(), reader, target, table)
+    return replace(translator, reader=reader, target=target, oov=oov)
+
+
+def _hiding(vocabulary: Vocabulary, hidden: Bools) -> Vocabulary:
+    """The hidden words keep their ids, under spellings that no text has."""
+    words = enumerate(zip(vocabulary.words, hidden.tolist()))
+    return Vocabulary(f"\uffff{number}" if hide else word for number, (word, hide) in words)
+
+
+def with_held_out(
+    translator: Translator, data: TrainingData, final: Final, links: Links, job: Job
+) -> Translator:
+    """Count the phrases and the word n-grams again. The networks and the weights stay."""
+    weighting, decoder = data.domains.weighting(final.origins), translator.decoder
+
+    def phrases() -> tuple[PhraseIndex, PhraseTable, OovModel]:
+        index = build_index(*smoothed_sides(final.pairs, links, job, weighting), job, weighting)
+        return index, (table := build_table(index, job)), _oov_model(data, table, job)
+
+    counted, model = job.alongside(phrases, final.language_model)
+    index, table, oov = counted
+    language = decoder.feature(LanguageModels).with_word_model(model, data.target)
+    return replace(
+        translator,
+        reader=data.reader,
+        target=data.target,
+        decoder=replace(decoder, table=table, index=index).replacing(language),
+        oov=oov,
+        origins=final.origins,
+    )
+
+
+def _oov_model(data: TrainingData, table: PhraseTable, job: Job) -> OovModel:
+    dictionary = Dictionary.of(table, data.reader.vocabulary, data.corpus.target, data.target)
+    return OovModel.from_bundle(_oov_bundle(dictionary, job), data.reader, data.target, table)
 
 
 @checkpointed
@@ -134,6 +178,8 @@ def _classes(corpus: Corpus, tags: Int32s, job: Job, least: int) -> Int32s:
     pooled[rare] = first[own[rare]]
     text = Corpus(corpus.vocabulary, corpus.sentences.mapped(pooled))
     induced = induce_classes(text, _CLASSES, job.threads)[pooled]
-    seen = np.count_nonzero(counts)  # The words that only a dictionary has come last.
-    by_shape = classes_by_shape(own, counts[:seen], induced[:seen])
-    return np.concatenate([induced[:seen], by_shape[tags[seen:]], by_shape])
+    seen = np.flatnonzero(counts)  # Not those that only a dictionary or held-out pairs have.
+    by_shape = classes_by_shape(own[seen], counts[seen], induced[seen])
+    classes = by_shape[tags]
+    classes[seen] = induced[seen]
+    return np.concatenate([classes, by_shape])

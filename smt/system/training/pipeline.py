@@ -13,13 +13,18 @@ from smt.align.sentences.drift import put_in_step
 from smt.formats.links.links import Links
 from smt.lm.model import LanguageModel
 from smt.lm.ngram.model import NgramModel
+from smt.phrases.relinking import relinked
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.errors import SmtError
 from smt.runtime.job import Job
 from smt.system.reranker import Reranker
 from smt.system.training.data import prepare
 from smt.system.training.dictionary import Dictionaries, entries_linked
-from smt.system.training.phrase_based import build_phrase_based
+from smt.system.training.phrase_based import (
+    build_phrase_based,
+    with_held_out,
+    without_held_out_words,
+)
 from smt.system.training.tuning import tuned
 from smt.system.training.word_based import CHANNELS, build_word_based
 from smt.system.translator import Translator
@@ -37,6 +42,7 @@ def train_translator(
     corpus: ParallelCorpus,
     *,
     dev: ParallelCorpus | None = None,
+    in_domain: str | None = None,
     mono: Sequence[Corpus] = (),
     dictionaries: Dictionaries = (),
     system: System = "phrase",
@@ -54,16 +60,19 @@ def train_translator(
     Args:
         corpus, dev, mono, system, pretokenized, threads: As for `train`.
         dictionaries: Each one's name and entries.
+        in_domain: The name of one of the `parts`, as for `train`.
         aligner: A model of `smt.align` or, for a phrase-based system, a function that gives the
             `Links` of the tokenised corpus.
         lm: An n-gram model to use in place of training one.
         rescore: A model that rescores finished translations.
         languages: The source's and the target's codes.
         parts, dev_parts: The name and length of each file that the corpus and `dev` were joined
-            from. Messages name them, and no pair of a small one is held out.
+            from. Each of the `parts` gets a weight, and messages name them.
     """
     job = Job.current(threads)
     check_choices(system, aligner)
+    if in_domain is not None and (dev is not None or system != "phrase"):
+        raise SmtError("--in-domain stands in for --dev, in a phrase-based system; leave it out")
     if lm is not None and mono:
         raise SmtError("--lm replaces the model that --mono would add to; give only one of them")
     if isinstance(lm, LanguageModel):
@@ -90,20 +99,28 @@ def train_translator(
         files,
         dev_files,
         dictionaries,
+        in_domain,
     )
     if rescore is not None and data.dev is None:
         raise SmtError("--rescore needs --dev, to learn how far to trust the model")
-    pairs = data.with_entries
+    final = data.final
+    pairs = final.pairs if final else data.with_entries
     if phrase_based:
         align = aligner if callable(aligner) else partial(_links, model=model, job=job)
-        links = entries_linked(_checked(align, pairs), pairs, len(data.corpus))
-        translator = build_phrase_based(data, links, job)
+        entries = len(data.with_entries) - len(data.corpus)
+        links = entries_linked(_checked(align, pairs), pairs, len(pairs) - entries)
+        links = relinked(pairs, links, job)
+        used = links.take(np.flatnonzero(final.used)) if final else links
+        translator = build_phrase_based(data, used, job)
     else:
         channel = Aligner.train(pairs, model, agreement=True, threads=job.threads)
         translator = build_word_based(data, channel, model, job)
     if rescore is not None:
         reranker = translator.reranker or Reranker(None, None, _RESCORED, {})
         translator = replace(translator, reranker=replace(reranker, model=rescore))
+    if data.dev and final:
+        translator = tuned(without_held_out_words(translator, data), data.dev, pretokenized, job)
+        return with_held_out(translator, data, final, links, job)
     return tuned(translator, data.dev, pretokenized, job) if data.dev else translator
 
 
