@@ -56,7 +56,7 @@ _MODIFIERS, _HEADS = 2, 3
 _SHORT_PART = 6  # Each letter that a part has fewer than these makes a split more doubtful.
 # How far a respelling may score below the best one, and how much of the lemma it must keep.
 _FURTHEST_BEHIND, _LEAST_LENGTH = 4.0, 0.6
-_SHORTEST_CORRECTED = 8  # A shorter spelling is often one letter from a word by chance.
+_SHORTEST_CORRECTED = 9  # A shorter spelling is often one letter from a word by chance.
 _CORRECTION, _THIRD_PART = 3.0, 3.0  # Their costs, as a spelling's score and as short parts.
 
 
@@ -129,22 +129,22 @@ def _negate(lexicon: Lexicon, number: int, kind: int) -> None:
 
 @helper
 def _respell(lexicon: Lexicon, word: int, spellings: Array, reach: float) -> None:
-    """Add the spellings, sorted by word, that are within `reach` of the best and are real."""
+    """Add the spellings, sorted by word, that are within `reach` of the best and are real.
+
+    Failing those, a whole word's best spelling may be corrected.
+    """
     strings, start = lexicon.strings, lexicon.guesses.size[0]
     shortest = _LEAST_LENGTH * length(strings, lemma_of(strings, lexicon.source, word) or word)
-    for row in run_of(spellings["word"], word):
+    rows = run_of(spellings["word"], word)
+    for row in rows:
         spelling = spellings[row]
-        is_close = -spelling.behind <= reach and length(strings, spelling.text) > shortest
-        if is_close:
+        if -spelling.behind <= reach and length(strings, spelling.text) > shortest:
             _add_spelling(lexicon, _real(lexicon, spelling), spelling, 0.0)
-    for row in run_of(spellings["word"], word):
-        spelling = spellings[row]
-        is_close = -spelling.behind <= reach and length(strings, spelling.text) > shortest
-        spare = length(strings, spelling.text) - _SHORTEST_CORRECTED
-        if is_close and reach > 0 and spare >= 0 and lexicon.guesses.size[0] == start:
-            text = corrected(strings, lexicon.target, spelling.text)
-            if spare or is_seen(strings, lexicon.target, text):
-                _add_spelling(lexicon, text, spelling, _CORRECTION)
+    if len(rows) and reach > 0 and lexicon.guesses.size[0] == start:
+        best = spellings[rows.start]
+        if length(strings, best.text) >= max(_SHORTEST_CORRECTED, shortest):
+            text = corrected(strings, lexicon.target, best.text)
+            _add_spelling(lexicon, text, best, _CORRECTION)
     faithful(lexicon, word, start)
 
 
