@@ -15,6 +15,7 @@ from sacrebleu.significance import PairedTest
 
 from experiments.harness import data_folder, print_table
 from smt import ParallelCorpus, Translator
+from smt.decode.features.agreement import Agreement
 from smt.decode.features.language_model import CLASS_MODEL
 from smt.decode.features.nnjm import NNJM, NnjmFeature
 from smt.decode.features.word_order import WORD_ORDER
@@ -38,6 +39,7 @@ def variants(full: Translator):
         return replace(full, oov=replace(full.oov, **changes))
 
     yield "NNJM", replace(full, decoder=full.decoder.replacing(NnjmFeature())), NNJM
+    yield "Agreement", replace(full, decoder=full.decoder.replacing(Agreement())), Agreement.WEIGHTS
     yield "Class model", full, [CLASS_MODEL]
     yield "The order model's score", full, [WORD_ORDER]
     yield "Dropped words", full, [DROPPED]

@@ -39,7 +39,7 @@ INTERNAL = {
     "Perplexity": "of",
     "Recipe": "is_dense",
     "Splitter": "for_raw_text for_known_words split join",
-    "Translator": "options examiner beam_of drafts repair",
+    "Translator": "options examiner beam_of drafts repair output_words",
 }
 
 INTRODUCTION = """\

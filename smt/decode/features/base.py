@@ -66,6 +66,7 @@ class Evidence(NamedTuple):
     language_model: "NgramModel"
     weights: Float64s  # [pair]: how much it counts.
     order: "OrderModel"
+    target_language: str | None
 
 
 class Feature:

@@ -17,6 +17,7 @@ _LISTED = [
     "smt.decode.features.word_order:WordOrder",
     "smt.decode.features.nnjm:NnjmFeature",
     "smt.decode.features.language_model:LanguageModels",
+    "smt.decode.features.agreement:Agreement",
     "smt.decode.features.wording:Wording",
 ]
 FEATURES: list[type[Feature]] = [*map(resolve_name, _LISTED)]

@@ -88,12 +88,15 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
         data.language_model,
         weighting.by_pair()[: len(corpus)],
         order,
+        tagger.language,
     )
 
     def count() -> tuple[Decoder, OovModel, WordForms | None]:
         features = [kind.learn(evidence, spare) for kind in _KINDS if kind is not NnjmFeature]
         forms = learn_forms(corpus, (source, target), tagger, tags) if len(tagger.keys) else None
-        weights = WEIGHTS | (FORM_WEIGHTS if forms else {})
+        idle = {name for each in features if not each.names for name in each.WEIGHTS}
+        weights = {name: weight for name, weight in WEIGHTS.items() if name not in idle}
+        weights |= FORM_WEIGHTS if forms else {}
         decoder = Decoder.of(table, features, weights, _DISTORTION_LIMIT, index)
         return decoder, _oov_model(data, table, spare), forms
 

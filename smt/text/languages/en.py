@@ -1,6 +1,6 @@
 """English."""
 
-from smt.text.languages.grammar import Grammar, WordClass
+from smt.text.languages.grammar import Concord, Grammar, WordClass
 from smt.text.languages.language import Language, words
 from smt.text.languages.wording import Wording, phrases
 
@@ -72,6 +72,36 @@ _VERBS = WordClass(
 )
 # An adjective does not inflect, but its adverb shows that it is one.
 _ADJECTIVES = WordClass("adjective", "- ly, y ily, le ly, - ally", {"positive": "{0}"})
+_CONCORD = Concord(
+    {
+        "determiner": "the my your his her its our their ' some any no all such this other more",
+        "determiner singular": "a an each every another",
+        "determiner plural": "two three four five six seven eight nine ten several many these "
+        "those few various numerous dozen hundred thousand million billion",
+        "noun plural": "people children men women feet teeth police",
+        "noun": "I he she we they you one number majority lot couple half rest percent part most "
+        "staff fish sheep data media aircraft means series species",
+        "verb singular": "is was has does isn't wasn't hasn't doesn't",
+        "verb plural": "are were have do aren't weren't haven't don't",
+        "verb": "am 'm 're 've 'll 'd had did will would shall should can could may might must "
+        "cannot can't won't "
+        "didn't couldn't wouldn't shouldn't be been put set cut hit",
+        "other": "it 's ago so before after there here or nor than as what how why "
+        "me him us them let please",
+        "preposition": "of to in on at by for from with about into over under between through "
+        "within against among without during behind below above across around towards per",
+        "and": "and",
+        "relative": "that which who",
+        "opener": ", : ; but because if when while although though since where whether unless",
+        "adverb": 'not also often never always still already now just only then therefore very "',
+        "stop": ".",
+    },
+    ending="s",
+    adverb_ending="ly",
+    participle_ending="ing",
+    before_verbs="I he she it we they who which will would can could must should not",
+    before_nouns="the a an my your his its our their of in for with",
+)
 _GRAMMAR = Grammar(
     (_NOUNS, _VERBS, _ADJECTIVES),
     cues={
@@ -85,6 +115,7 @@ _GRAMMAR = Grammar(
     },
     modifiers="very",
     supports={"present": "do does", "past": "did"},
+    concord=_CONCORD,
 )
 
 LANGUAGE = Language(

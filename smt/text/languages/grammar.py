@@ -21,6 +21,17 @@ class WordClass(NamedTuple):
     agreement: Mapping[str, int] = {}  # By a noun's feature, the principal part of its adjectives.
 
 
+class Concord(NamedTuple):
+    """What it takes to check that verbs agree with subjects, and nouns with determiners."""
+
+    words: Mapping[str, str]  # By a name of `agreement.Role`, and any number.
+    ending: str  # That of a plural noun, and of a singular verb.
+    adverb_ending: str
+    participle_ending: str  # That of a form which is never a clause's verb.
+    before_verbs: str  # Words that show what the next one is.
+    before_nouns: str
+
+
 class Grammar(NamedTuple):
     classes: tuple[WordClass, ...] = ()
     cues: Mapping[str, str] = {}
@@ -29,3 +40,4 @@ class Grammar(NamedTuple):
     supports: Mapping[str, str] = {}
     """By tense, the one or two auxiliaries that a verb needs in a question, or to be negated."""
     pronouns: str = ""  # Determiners that can also stand alone.
+    concord: Concord | None = None
