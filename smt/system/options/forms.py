@@ -26,13 +26,13 @@ OTHER_FORM, FORM_ODDS = "other form", "form odds"
 JOINED, JOINED_ODDS, JOINED_LISTED = "joined", "joining odds", "joined and listed"
 ABSORBED, ABSORBED_ODDS = "absorbed", "absorbing odds"
 FORM_WEIGHTS = {
-    OTHER_FORM: -1.0,
-    FORM_ODDS: 2.0,
-    JOINED: 0.0,
-    JOINED_ODDS: 2.0,
+    OTHER_FORM: -2.0,
+    FORM_ODDS: 4.0,
+    JOINED: -2.0,
+    JOINED_ODDS: 4.0,
     JOINED_LISTED: 6.0,
     ABSORBED: -2.0,
-    ABSORBED_ODDS: 2.0,
+    ABSORBED_ODDS: 3.0,
 }
 
 ENDING = 3  # Letters that tell the joint of a modifier that was never seen as one.
