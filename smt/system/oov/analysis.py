@@ -35,7 +35,7 @@ WORD = np.dtype(
 )
 _SURE_ODDS = math.log(0.1)
 LONG_PART = 4
-SURE_COMPOUND = 9  # Letters. A shorter one with a capital may well be a name.
+_SURE_COMPOUND = 9  # Letters. A shorter one with a capital may well be a name.
 
 
 @kernel
@@ -76,7 +76,7 @@ def _may_be_plain(lexicon: Lexicon, word: int, splits: Array) -> bool:
     opening = cut(strings, lower, leading(strings, lower, LETTER) + 1)[0]
     if lemma_of(strings, source, lower) or has_role(source, opening, NEGATING):
         return True
-    if length(strings, word) >= SURE_COMPOUND and is_alpha(strings, word):
+    if length(strings, word) >= _SURE_COMPOUND and is_alpha(strings, word):
         find_splits(lexicon, lower, splits)
     for split in splits:
         known = split.rating and len(translations(lexicon, split.modifier))

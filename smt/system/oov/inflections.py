@@ -17,8 +17,17 @@ from smt.runtime.arrays import Array
 from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import helper
 from smt.system.oov.dictionary import RARE, Sense
-from smt.system.oov.lexicon import BLANK, Guesses, Lexicon, copy_of, faithful, phrase_of, senses_of
-from smt.system.oov.morphology import has_list, id_of, lemma_of
+from smt.system.oov.lexicon import (
+    BLANK,
+    Guesses,
+    Lexicon,
+    copy_of,
+    faithful,
+    phrase_of,
+    senses_of,
+    source_polarity,
+)
+from smt.system.oov.morphology import NEGATIVE, has_list, id_of, lemma_of
 from smt.system.oov.strings import (
     EMPTY,
     SPACE,
@@ -136,7 +145,9 @@ def translations(lexicon: Lexicon, word: int) -> range:
             guess.after = phrase_of(lexicon, sense.cuts[2], sense.cuts[3])
             guess.row, mass = sense.row, mass + sense.probability
             guess.probability = guess.strongest_vote = _OWN_VOTE * math.sqrt(sense.probability)
-        if mass < RARE and _ask_relatives(lexicon, word, start):
+        # A negative word's own senses are already held to its affix.
+        is_open = not len(senses) or (mass < RARE and source_polarity(lexicon, word) != NEGATIVE)
+        if is_open and _ask_relatives(lexicon, word, start):
             start = _elect(guesses, start)
         known[0], known[1] = start, faithful(lexicon, word, start).stop
     return range(known[0], known[1])

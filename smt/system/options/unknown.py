@@ -9,15 +9,15 @@ import numpy as np
 
 from smt.phrases.table import Matches, Options, Phrases, phrase_keys
 from smt.runtime.arrays import Array, Bools, Int64s, UInt64s
-from smt.system.oov.analysis import SURE_COMPOUND
 from smt.system.oov.dictionary import RARE
 from smt.system.oov.model import OovModel
-from smt.system.options.entries import COPIED, COPIED_FIRST, COPIED_PLAIN, Columns
+from smt.system.options.entries import COPIED, COPIED_FIRST, COPIED_PLAIN, NEW_WORDS, Columns
 from smt.system.protect.knowledge import ALWAYS, Knowledge
 from smt.system.source import Source
 from smt.text.corpus import Corpus
 
 _BATCH = 1000  # Words that are guessed at together. It bounds the memory.
+_SHAKY_ODDS = -2.8
 
 
 def rare_words(found: Options, corpus: Corpus, forward: int) -> Bools:
@@ -63,13 +63,17 @@ class UnknownWords:
         found = self.oov.guess(words, source.first[tokens])
         small, lowered = found.words["ends_small"] & ordinary, found.words["lowered"] & ordinary
         # A word that the target language lacks is surely wrong there, so its copy counts twice.
-        foreign = ~self.knowledge.in_target([*map(str.lower, words)])
-        is_long = np.array([*map(len, words)]) >= SURE_COMPOUND
-        plain_copies = small * (1 + foreign) + (lowered & ~small & foreign & is_long)
+        foreign = ~self.knowledge.in_target(words)
+        plain_copies = small * (1 + foreign)
         features = {COPIED: 1, COPIED_PLAIN: plain_copies, COPIED_FIRST: lowered & ~small}
         yield every, self.columns.phrases(copies, features)
 
         guesses = self.columns.phrases(found.texts, found.features)
+        # A shaky guess at a word that training never saw may be invented, so it costs as a copy.
+        names, odds = self.columns.names, found.features["inflection odds"]
+        shaky = (found.features["respelt"] > 0) | (odds < _SHAKY_ODDS)
+        is_new = guesses.features[:, names.index(NEW_WORDS)] > 0
+        guesses.features[:, names.index(COPIED_PLAIN)] = shaky & is_new
         keys = phrase_keys(guesses.targets) + tokens[found.owners].astype(np.uint64)
         repeats, voted = np.isin(keys, self._listed_keys), found.features["inflected"] > 0
         # Where a rare word's other forms bear the table out, there is nothing to guess.
