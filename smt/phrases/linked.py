@@ -3,6 +3,7 @@
 import re
 import zlib
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -63,7 +64,18 @@ def lexical_weights(
             means = np.bincount(tokens, w)[1:] / np.bincount(tokens)[1:]
             out[side.offsets[span[0]] : side.offsets[span[1]]] = np.log(means)
 
-    table = LinkTable.of(map(links_in, spans_of(corpus)))
+    def table_of(start: int, stop: int) -> LinkTable:
+        spans = np.clip(spans_of(corpus), start, stop).tolist()
+        return LinkTable.of(links_in((first, last)) for first, last in spans if first < last)
+
+    table = table_of(0, len(corpus))
+    if weighting and not weighting.is_even:
+        counts = np.zeros(len(table.keys))
+        for (start, stop), weight in zip(pairwise(weighting.offsets), weighting.weights):
+            if start < stop:
+                own = table_of(start, stop)
+                counts[places_in(table.keys, own.keys)] += weight * own.counts
+        table = LinkTable.counted(table.keys, counts)
     list(job.map(weigh, spans_of(corpus)))
     return weights
 
