@@ -76,7 +76,7 @@ class Translator:
     reranker: "Reranker | None" = None
     confidence: Confidence = field(default_factory=default_confidence)
     origins: Origins | None = None  # Of the training text, if the decoder has an index of it.
-    course: Course = field(default_factory=Course)  # What it has learnt since it was trained.
+    course: Course = field(default_factory=Course, compare=False)  # What it has learnt since.
 
     def __repr__(self) -> str:
         source, target = (code or "?" for code in self.reader.languages)

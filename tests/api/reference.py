@@ -25,7 +25,8 @@ INTERNAL = {
     "Alignment": "join",
     "CompactModel": "token_log_probabilities next_log_probabilities expanded",
     "Comparison": "most_disputed sentences tokens lengths",
-    "Corpus": "from_blocks join take in_ids_of spellings word_counts with_sentences respelt replaced letters",
+    "Corpus": "from_blocks join take in_ids_of spellings word_counts with_sentences respelt "
+    "replaced letters",
     "Glossary": "terms_in",
     "LanguageModel": "token_log_probabilities next_log_probabilities ids_of log_probabilities "
     "expect_raw_text encode encode_block",

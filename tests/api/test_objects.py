@@ -1,5 +1,6 @@
 """Every public object prints usefully and pickles, also after it has been used."""
 
+import dataclasses
 import inspect
 import pickle
 import re
@@ -8,6 +9,7 @@ import pytest
 
 import smt
 from smt import align, documents, evaluate, lm
+from smt.system.adapt.course import Course
 from smt.system.demo import sample
 from tests.api.reference import exported
 
@@ -65,6 +67,10 @@ def cases(translator, folder):
         "Doubt": (lambda: translator.explain(["En blorkzt."])[0][0].warnings[0], repr),
         "Glossary": (lambda: glossary, lambda each: with_glossary(smt.Settings(glossary=each))),
         "LinkScore": (lambda: evaluate.score_links(LINKS, LINKS), tuple),
+        "Lesson": (
+            lambda: dataclasses.replace(translator, course=Course()).learn("Hej", "Hi")[0],
+            str,
+        ),
         "Links": (lambda: LINKS, list),
         "MarkedLinks": (lambda: smt.MarkedLinks.all_sure(LINKS), lambda each: each.sure.tolist()),
         "Memory": (

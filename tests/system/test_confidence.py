@@ -46,7 +46,7 @@ def test_words_are_scored_as_the_language_model_scores_them(systems):
     models = translator.decoder.feature(LanguageModels)
     ids = translator.target.ids(["I", "am", "here", "here"])
     alone, in_context = models.word_scores(Sentences(ids, np.array([0, 3, 3, 4])))
-    singly = models.out_of_context(Sentences(ids, np.arange(5)), SERIAL)
+    singly = models.out_of_context(Sentences(ids, np.arange(5)))
     assert alone == pytest.approx(singly[:, 0])
     model = models.models[LANGUAGE_MODEL]
     tokens = models.tokens[ids, 0]

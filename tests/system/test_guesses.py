@@ -135,7 +135,7 @@ def test_swedish_joins_a_compound_that_is_real():
 
 def test_the_table_may_not_lose_a_negative_prefix():
     pairs = [("obegränsat", "unlimited")] * 3 + [("obegränsat antal", "limited number")] * 2
-    pairs += [("antal", "number"), ("olycka", "accident")]
+    pairs += [("antal", "number"), ("olycka", "accident")] * 2
     corpus = ParallelCorpus.from_lines(*zip(*pairs))
     links = Links.of([[(n, n) for n in range(len(line.split()))] for line, _ in pairs])
     table = whole_table(corpus, links, SERIAL)
