@@ -6,3 +6,4 @@ from .dictionary import WordTable as WordTable
 from .links import Alignment as Alignment
 from .models.recipes import MODELS as MODELS
 from .models.recipes import Recipe as Recipe
+from .offsets import AlignedText as AlignedText

@@ -2,8 +2,9 @@
 
 import logging
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from numbers import Integral
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 from unicodedata import normalize
@@ -18,6 +19,7 @@ from smt.align.models.inference import Chunk, Model, Parameters
 from smt.align.models.recipes import DEFAULT_MODEL, MODELS, Recipe, recipe_for
 from smt.align.models.words import Words
 from smt.align.models.zero_order import log_length_probability
+from smt.align.offsets import AlignedText, aligned_texts
 from smt.align.symmetrize import MERGES
 from smt.align.tables.batches import LONGEST_SENTENCE, Pairs, alignable, cut_chunks
 from smt.align.tables.counts import DIRECTIONS, SIDES
@@ -131,11 +133,14 @@ class Aligner:
         corpora = Corpora(files_or_corpus(given), labels=languages, raw=tokenize)
         tokenized_as = corpora.languages() if tokenize else None
         corpus = tokens_of(corpora.read(), tokenized_as)
-        entries = tokens_of(ParallelCorpus.from_lines(*sides_of(dictionary)), tokenized_as)
+        known = corpus.source.vocabulary, corpus.target.vocabulary
+        entries = ParallelCorpus.from_lines(*sides_of(dictionary))
+        if len(entries) and tokenized_as:
+            entries = tokens_of(entries, tokenized_as, segmented_sides(*known))
         sides = _trainable(corpus)
         stretch = sides[1].lengths / sides[0].lengths
         ratios = float(stretch.mean()), float((1 / stretch).mean())
-        vocabularies = corpus.source.vocabulary.copy(), corpus.target.vocabulary.copy()
+        vocabularies = known[0].copy(), known[1].copy()
         prior = prior_counts(entries, *vocabularies)
         left, right = (
             Words.of(Corpus(words, side), recipe) for words, side in zip(vocabularies, sides)
@@ -154,6 +159,10 @@ class Aligner:
     def target(self) -> Vocabulary:
         return self.languages[1].vocabulary
 
+    @cached_property
+    def _segmented(self) -> tuple[bool, ...]:
+        return segmented_sides(self.source, self.target) if self.tokenized_as else ()
+
     def tokenize(self, *corpus: Bitext) -> ParallelCorpus:
         """The tokens that this aligner's links count. Lists of tokens are never split further.
 
@@ -163,7 +172,7 @@ class Aligner:
         from smt.text.corpora.sources import read_parallel  # A translator starts without it.
 
         raw = self.tokenized_as is not None
-        return tokens_of(read_parallel(*corpus, raw=raw), self.tokenized_as)
+        return tokens_of(read_parallel(*corpus, raw=raw), self.tokenized_as, self._segmented)
 
     def align(
         self,
@@ -200,6 +209,27 @@ class Aligner:
         given, method = _text_and_choice(source, target, method, METHODS)
         job = Job.current(threads)
         return Alignment.join(self.stream(self.tokenize(*given), method, threshold, job))
+
+    def align_text(
+        self,
+        source: Iterable[str],
+        target: Iterable[str],
+        method: str = "posterior",
+        *,
+        threads: int | None = None,
+    ) -> list[AlignedText]:
+        """Each pair's links, with the character offsets of the tokens that they count.
+
+        Args:
+            source, target: The two sides, as lists of strings.
+            method, threads: Those of `explain`.
+        """
+        source, target = (listed(side, "a list of strings") for side in (source, target))
+        for line in *source, *target:
+            expect(line, str, "a sentence as a string")
+        tokens = self.tokenize(ParallelCorpus.from_lines(source, target))
+        found = self.explain(tokens, method=method, threads=threads)
+        return list(aligned_texts(zip(source, target), tokens, found))
 
     def stream(
         self, corpus: ParallelCorpus, method: str, threshold: float | None, job: Job
@@ -318,7 +348,7 @@ class Aligner:
         """None if the pair cannot be aligned."""
         if isinstance(source, str) or isinstance(target, str):
             pair = ParallelCorpus.from_lines([source], [target])
-            source, target = tokens_of(pair, self.tokenized_as)[0]
+            source, target = tokens_of(pair, self.tokenized_as, self._segmented)[0]
         else:  # Far quicker than making a corpus.
             lines = (normalize("NFC", line_of(side)) for side in (source, target))
             source, target = (line.split(" ") if line else [] for line in lines)
@@ -349,17 +379,36 @@ def log_lifts(aligner: Aligner, text: Pairs, given: int, job: Job) -> Float64s:
     return totals
 
 
-def tokens_of(text: ParallelCorpus, languages: Languages | None) -> ParallelCorpus:
-    """Raw text tokenised for these languages or, given None, left as it is."""
+def tokens_of(
+    text: ParallelCorpus, languages: Languages | None, segmented: Sequence[bool] = ()
+) -> ParallelCorpus:
+    """Raw text tokenised for these languages or, given None, left as it is.
+
+    Scripts without spaces are split into characters, but on a side that is `segmented` into words.
+    By default the text shows whether it is.
+    """
     if languages is None:
         return text
-    from smt.text.tokenizer import tokenizer_for  # Its regular expressions are slow to import.
+    # Their regular expressions are slow to import.
+    from smt.text.characters import is_segmented, split_characters
+    from smt.text.tokenizer import tokenizer_for
 
-    sides = (
-        side if side.tokenized else replace(tokenizer_for(code).tokenize(side), tokenized=True)
-        for side, code in zip((text.source, text.target), languages)
-    )
+    sides = [text.source, text.target]
+    for number, side in enumerate(sides):
+        if not side.tokenized:
+            tokens = tokenizer_for(languages[number]).tokenize(side)
+            in_words = segmented[number] if segmented else is_segmented(side)
+            sides[number] = replace(
+                tokens if in_words else split_characters(tokens), tokenized=True
+            )
     return ParallelCorpus(*sides)
+
+
+def segmented_sides(*vocabularies: Vocabulary) -> tuple[bool, ...]:
+    """For each side of a model, whether it knows a script without spaces by words."""
+    from smt.text.characters import has_runs
+
+    return tuple(map(has_runs, vocabularies))
 
 
 def _text_and_choice(

@@ -13,12 +13,13 @@ import regex
 from smt.runtime.errors import expect
 from smt.text.corpus import Corpus
 from smt.text.languages.lookup import language_named
+from smt.text.offsets import INVISIBLE
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN
 
 # Different spellings of one mark, and marks that are not seen. Lengths may change.
 _CANONICAL = str.maketrans(
-    dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’´", "'") | dict.fromkeys("\u00ad\u200b\ufeff")
+    dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’´", "'") | dict.fromkeys(INVISIBLE)
 )
 _LETTER = r"[\p{L}\p{N}\p{M}_\u00ad\u200c\u200d]"
 _ADDRESS = r"""

@@ -17,7 +17,7 @@ MODULES = [smt, smt.align, smt.align.merge, smt.lm, smt.evaluate, smt.documents]
 RESULTS = {
     "Aligner", "Alignment", "Comparison", "Corpus", "LanguageModel", "LinkScore", "Links",
     "NgramModel", "ParallelCorpus", "Perplexity", "Scores", "SmtError", "Step", "Translation",
-    "Translator", "WordTable", "CompactModel",
+    "Translator", "WordTable", "CompactModel", "AlignedText",
 }  # fmt: skip
 # Members that only the package itself uses. Any other is public, and must be documented.
 INTERNAL = {
