@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, cast
 
+from smt.align.encoder.model import Encoder
 from smt.documents.pairing.arguments import documents_apart
 from smt.formats.lines import name_of
 from smt.lm.loading import load_language_model
@@ -27,6 +28,7 @@ def train(
     dictionary: PathLike | Sequence[PathLike] = (),
     system: System = "phrase",
     aligner: str | Align | None = None,
+    encoder: Encoder | PathLike | None = None,
     lm: PathLike | LanguageModel | None = None,
     rescore: PathLike | LanguageModel | None = None,
     source: str | None = None,
@@ -44,7 +46,7 @@ def train(
         in_domain: In place of `dev`, a file of the corpus that resembles the job.
         mono: A list of texts in the target language, for the language model.
         dictionary: Bilingual files of words and their translations, taken as evidence.
-        system, aligner, pretokenized, threads: Those of `train_translator`.
+        system, aligner, encoder, pretokenized, threads: Those of `train_translator`.
         lm, rescore: Those of `train_translator`, or the paths of stored models.
         source, target: The language codes, or the columns to take from bilingual files.
         encoding: That of the files, if not Unicode.
@@ -72,6 +74,7 @@ def train(
         dictionaries=entries.read_each() if entries.more else (),
         system=system,
         aligner=aligner,
+        encoder=encoder,
         lm=lm,
         rescore=rescore,
         languages=languages,

@@ -3,6 +3,7 @@ from .aligner import METHODS as METHODS
 from .aligner import Aligner as Aligner
 from .aligner import Step as Step
 from .dictionary import WordTable as WordTable
+from .encoder.model import Encoder as Encoder
 from .links import Alignment as Alignment
 from .models.recipes import MODELS as MODELS
 from .models.recipes import Recipe as Recipe

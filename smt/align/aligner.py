@@ -14,6 +14,8 @@ import numpy as np
 from smt.align import storage
 from smt.align.dictionary import LinkCounts, WordTable, prior_counts, table_arrays
 from smt.align.em import run_em
+from smt.align.encoder.model import Encoder
+from smt.align.encoder.prior import THRESHOLD, Guide, realigned
 from smt.align.links import Alignment, decode, decode_chunk
 from smt.align.models.inference import Chunk, Model, Parameters
 from smt.align.models.recipes import DEFAULT_MODEL, MODELS, Recipe, recipe_for
@@ -180,14 +182,18 @@ class Aligner:
         target: Text | None = None,
         method: str = "posterior",
         *,
+        encoder: Encoder | PathLike | None = None,
+        encode: int | None = None,
         threads: int | None = None,
     ) -> Links:
         """Each pair's links.
 
         Args:
-            source, target, method, threads: Those of `explain`.
+            source, target, method, encoder, encode, threads: Those of `explain`.
         """
-        return self.explain(source, target, method, threads=threads).links
+        return self.explain(
+            source, target, method, encoder=encoder, encode=encode, threads=threads
+        ).links
 
     def explain(
         self,
@@ -196,6 +202,8 @@ class Aligner:
         method: str = "posterior",
         *,
         threshold: float | None = None,
+        encoder: Encoder | PathLike | None = None,
+        encode: int | None = None,
         threads: int | None = None,
     ) -> Alignment:
         """Each pair's links, with their confidences and the pair's score.
@@ -204,11 +212,13 @@ class Aligner:
             source, target: A parallel corpus, as its two sides or all in `source`.
             method: One of `METHODS`. It may come straight after a whole corpus.
             threshold: The posterior that a link must pass. A lower one gives more, weaker links.
+            encoder: An `Encoder` or its name, as a prior on the links.
+            encode: How many pairs it reads, the most doubtful first; by default 10,000.
             threads: How many to use.
         """
         given, method = _text_and_choice(source, target, method, METHODS)
-        job = Job.current(threads)
-        return Alignment.join(self.stream(self.tokenize(*given), method, threshold, job))
+        job, guide = Job.current(threads), Guide.of(encoder, encode)
+        return Alignment.join(self.stream(self.tokenize(*given), method, threshold, job, guide))
 
     def align_text(
         self,
@@ -216,23 +226,30 @@ class Aligner:
         target: Iterable[str],
         method: str = "posterior",
         *,
+        encoder: Encoder | PathLike | None = None,
+        encode: int | None = None,
         threads: int | None = None,
     ) -> list[AlignedText]:
         """Each pair's links, with the character offsets of the tokens that they count.
 
         Args:
             source, target: The two sides, as lists of strings.
-            method, threads: Those of `explain`.
+            method, encoder, encode, threads: Those of `explain`.
         """
         source, target = (listed(side, "a list of strings") for side in (source, target))
         for line in *source, *target:
             expect(line, str, "a sentence as a string")
         tokens = self.tokenize(ParallelCorpus.from_lines(source, target))
-        found = self.explain(tokens, method=method, threads=threads)
+        found = self.explain(tokens, method=method, encoder=encoder, encode=encode, threads=threads)
         return list(aligned_texts(zip(source, target), tokens, found))
 
     def stream(
-        self, corpus: ParallelCorpus, method: str, threshold: float | None, job: Job
+        self,
+        corpus: ParallelCorpus,
+        method: str,
+        threshold: float | None,
+        job: Job,
+        guide: Guide | None = None,
     ) -> Iterator[Alignment]:
         """`explain`, for one block of pairs after another."""
         check_method(method)
@@ -240,10 +257,14 @@ class Aligner:
             language.describe(side.vocabulary.words, language.vocabulary.ids_of(side.vocabulary))
             for language, side in zip(self.languages, (corpus.source, corpus.target))
         )
-        threshold = self.recipe.threshold if threshold is None else float(threshold)
+        usual = THRESHOLD if guide else self.recipe.threshold
+        choice = method, usual if threshold is None else float(threshold)
         model = Model(self.parameters, self.recipe, (left, right))
         sentences = corpus.source.sentences, corpus.target.sentences
-        return decode(model, sentences, method, threshold, job)
+        plain = decode(model, sentences, *choice, job)
+        if guide is None:
+            return plain
+        return iter([realigned(Alignment.join(plain), corpus, model, guide, choice, job)])
 
     def align_pair(self, source: Sentence, target: Sentence) -> list[tuple[int, int]]:
         """The (source, target) positions that are linked in one pair.

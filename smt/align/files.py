@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from smt.align.aligner import Aligner, check_method, tokens_of
 from smt.align.dictionary import renderings
+from smt.align.encoder.prior import Guide
 from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
 from smt.align.outputs import AlignedPairs, Outputs, write_bytes
 from smt.formats.lines import name_of
@@ -47,6 +48,8 @@ def align_files(
     dictionary: PathLike | None = None,
     load: PathLike | None = None,
     method: str = "posterior",
+    encoder: PathLike | None = None,
+    encode: int | None = None,
     tokenize: bool = False,
     source: str | None = None,
     target: str | None = None,
@@ -67,6 +70,7 @@ def align_files(
     recipe = replace(recipe_for(model or DEFAULT_MODEL, None, iterations), least_count=prune or 0.0)
     check_method(method)
     outputs.check([*files, *more, *filter(None, [dictionary, load])])
+    guide = Guide.of(encoder, encode)
     corpora = Corpora(files, more, (source, target), encoding, raw=tokenize)
     named = corpora.languages() if tokenize or dictionary or outputs.keep else (None, None)
     tokenized_as = named if tokenize else None
@@ -78,7 +82,8 @@ def align_files(
             aligner, text = Aligner.load(load), None
             tokenized_as = aligner.tokenized_as or tokenized_as
             corpora = corpora._replace(raw=tokenized_as is not None)
-            blocks: Blocks = ((each, tokens_of(each, tokenized_as)) for each in corpora.stream())
+            texts = [corpora.read()] if guide else corpora.stream()
+            blocks: Blocks = ((each, tokens_of(each, tokenized_as)) for each in texts)
             # A stream does not say where a corpus ends, so its lines count through them all.
             parts: Parts = [Part(" and ".join(map(name_of, [*files, *more])), 0)]
         else:
@@ -96,7 +101,7 @@ def align_files(
             if outputs.model:
                 aligner.save(outputs.model)
         judge = _judge(aligner, text, named) if outputs.keep else None
-        outputs.write(_aligned(aligner, blocks, method, judge, job), LeftOut(parts))
+        outputs.write(_aligned(aligner, blocks, method, guide, judge, job), LeftOut(parts))
     if outputs.fast_align_table:
         write_bytes(outputs.fast_align_table, format_fast_align(renderings(aligner.table())))
     return aligner
@@ -117,11 +122,16 @@ def _judge(aligner: Aligner, text: ParallelCorpus | None, named: Languages) -> J
 
 
 def _aligned(
-    aligner: Aligner, blocks: Blocks, method: str, judge: Judge | None, job: Job
+    aligner: Aligner,
+    blocks: Blocks,
+    method: str,
+    guide: Guide | None,
+    judge: Judge | None,
+    job: Job,
 ) -> Iterator[AlignedPairs]:
     for text, tokens in blocks:
         stop = 0
-        for found in aligner.stream(tokens, method, None, job):
+        for found in aligner.stream(tokens, method, None, job, guide):
             start, stop = stop, stop + len(found.links)
             pairs = _between(text, start, stop)
             junk = judge(pairs) if judge else {}

@@ -52,6 +52,9 @@ ENCODING = option(
     "[FILE=]NAME",
     "The encoding of input that is not UTF-8: latin-1 for all files, or '*.sv=latin-1'.",
 )
+ENCODER = option(
+    "NAME", "Link words with a pretrained encoder too: a folder, or a model on Hugging Face."
+)
 THREADS = option("N", "Threads to use.  [default: all cores]", min=1)
 MEMORY = option("SIZE", "Memory to use, such as 4G.  [default: 75% of what there is]")
 SCHEDULER = option("ADDRESS", "Work on the Dask cluster at this address.")

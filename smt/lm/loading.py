@@ -62,9 +62,9 @@ def model_from_bundle(bundle: Bundle) -> LanguageModel:
 
     if kind == CompactModel.kind:
         return CompactModel.from_bundle(bundle)
-    from smt.lm.neural.architecture import require_torch
+    from smt.lm.neural.architecture import require_neural
 
-    require_torch()
+    require_neural()
     from smt.lm.neural.model import NeuralModel
 
     return NeuralModel.from_bundle(bundle)

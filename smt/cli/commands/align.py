@@ -24,6 +24,10 @@ def align(
         "grow-diag-final or grow-diag-final-and.",
         "posterior",
     ),
+    encoder: str | None = shared.ENCODER,
+    encode: int | None = option(
+        "N", "How many pairs the encoder reads, the most doubtful first.  [default: 10000]", min=1
+    ),
     iterations: int | None = option("N", "EM passes in the model's last stage."),
     seed: int | None = option("N", "Start from random word tables.", min=0),
     prune: float | None = option("X", "Forget word pairs with under X expected links.", min=0),

@@ -26,6 +26,7 @@ def compare(
     text: tuple[Path, Path] | None = _TEXT,
     html: Path | None = option("FILE", "Write a report with a sentence browser."),
     models: str | None = option("NAME,...", "Train these models of smt align, or all."),
+    encoder: str | None = option("NAME", "Compare the default model with this encoder too."),
     train: tuple[Path, Path] | None = option(
         "SRC TGT", "A corpus to train on. --text is joined to it."
     ),

@@ -50,6 +50,7 @@ def train(
         "", "Phrase-based, or the word-based noisy channel.", "phrase"
     ),
     aligner: str | None = option("NAME", "A model of smt align; for --system word, ibm1 or hmm."),
+    encoder: str | None = shared.ENCODER,
     lm: Path | None = option("--lm LM", "Use this n-gram model, a folder or ARPA file."),
     rescore: Path | None = option("LM", "Rescore translations with this model, such as an LSTM."),
     source: str | None = shared.SOURCE,

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from smt.align.models.recipes import MODELS, recipe_for
+from smt.align.encoder.model import Encoder
+from smt.align.models.recipes import DEFAULT_MODEL, MODELS, recipe_for
 from smt.evaluate.alignment.aer import WANTED, grade
 from smt.evaluate.alignment.comparison import ComparedSystem, Comparison
 from smt.evaluate.alignment.linked_text import LinkedText, TextInput
@@ -30,6 +31,8 @@ from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)
 
+ENCODER = "encoder"
+
 LinksInput = PathLike | Links | MarkedLinks
 _Mends = Sequence[Collection[PathLike]]  # The files that count from 1, and the reversed ones.
 
@@ -41,6 +44,7 @@ def compare_links(
     text: TextInput | None = None,
     corpus: ParallelCorpus | None = None,
     models: Sequence[str] = (),
+    encoder: Encoder | PathLike | None = None,
     start: int | None = None,
     one_based: Collection[PathLike] = (),
     reversed: Collection[PathLike] = (),
@@ -56,6 +60,7 @@ def compare_links(
         text: The tokenised sentences: a source and a target file, or a `ParallelCorpus`.
         corpus: More text, to train `models` on and to count word frequencies in.
         models: Models of `smt align`, or "all", to train on `text` and `corpus` and compare too.
+        encoder: Adds the model "encoder": the default one, with this as its prior.
         start: The line, from 1, at which the gold's pairs begin in longer files.
         one_based, reversed: The files that count from 1, and those that have the target first.
         nulls: Score links to NULL like any other.
@@ -69,7 +74,10 @@ def compare_links(
     job = Job.current(threads)
     named = systems if isinstance(systems, Mapping) else by_name(systems)
     models = [name for model in models for name in (MODELS if model == "all" else [model])]
-    for model in models:
+    if ENCODER in models and encoder is None:
+        raise SmtError("the model encoder needs --encoder NAME")
+    models += [ENCODER] * (encoder is not None and ENCODER not in models)
+    for model in set(models) - {ENCODER}:
         recipe_for(model)  # An unknown name is refused before any work.
     names = [*named, *models]
     if not names:
@@ -100,7 +108,10 @@ def compare_links(
 
         marked = matched.gold.marked if matched.gold else None
         for model in models:
-            trial = run_trial(model, corpus, matched.text, marked, job)
+            guide = Encoder.of(encoder) if encoder and model == ENCODER else None
+            trial = run_trial(
+                DEFAULT_MODEL if guide else model, guide, corpus, matched.text, marked, job
+            )
             compared.append(ComparedSystem(model, trial.links, trial=trial))
     return Comparison(
         compared, matched.numbers, matched.gold, matched.text, corpus, nulls, Job(job.threads)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.aligner import Aligner
+from smt.align.encoder.model import Encoder
 from smt.evaluate.alignment.aer import score_links
 from smt.evaluate.alignment.scores import Iteration
 from smt.formats.links.links import Links, MarkedLinks
@@ -24,16 +25,22 @@ class Trial(NamedTuple):
     links: Links
     seconds: float
     iterations: list[Iteration]
+    encoder: Encoder | None = None
 
     def posteriors(self, text: ParallelCorpus, pairs: Int64s) -> tuple[Links, Float32s]:
         """These pairs' links whose posterior is above `LEAST_POSTERIOR`, and their posteriors."""
         chosen = text.where(np.isin(np.arange(len(text)), pairs))
-        explained = self.aligner.explain(chosen, threshold=LEAST_POSTERIOR)
+        explained = self.aligner.explain(chosen, threshold=LEAST_POSTERIOR, encoder=self.encoder)
         return explained.links, explained.confidences
 
 
 def run_trial(
-    model: str, corpus: ParallelCorpus, text: ParallelCorpus, gold: MarkedLinks | None, job: Job
+    model: str,
+    encoder: Encoder | None,
+    corpus: ParallelCorpus,
+    text: ParallelCorpus,
+    gold: MarkedLinks | None,
+    job: Job,
 ) -> Trial:
     """Train on `corpus` and align `text`. The time leaves out loading kernels, and scoring."""
     log.info(f"Training {model} on {len(corpus):,} pairs")
@@ -46,8 +53,8 @@ def run_trial(
         aer = score_links(step.aligner.align(text, threads=job.threads), gold).aer if gold else None
         iterations.append(Iteration(step.stage, float(np.mean(step.log_likelihoods)), aer))
         resumed = time.perf_counter()
-    links = step.aligner.align(text, threads=job.threads).ordered()
-    return Trial(step.aligner, links, seconds + time.perf_counter() - resumed, iterations)
+    links = step.aligner.align(text, encoder=encoder, threads=job.threads).ordered()
+    return Trial(step.aligner, links, seconds + time.perf_counter() - resumed, iterations, encoder)
 
 
 def _load_kernels(model: str) -> None:

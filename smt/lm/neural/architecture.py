@@ -1,11 +1,10 @@
 """The shapes of the models that need PyTorch, which this module does not import."""
 
-import importlib.util
-import os
 from dataclasses import dataclass
 
 from smt.lm.ngram.levels import MAX_ORDER
-from smt.runtime.errors import SmtError, expect_choice, expect_integer
+from smt.runtime.errors import expect_choice, expect_integer
+from smt.runtime.pytorch import require_torch
 
 DEFAULT_EPOCHS = {"log-linear": 3, "feed-forward": 5, "rnn": 6, "lstm": 12}
 _WORD_FEATURES = "word1", "word2", "word1+word2", "word1+word2+word3"
@@ -28,12 +27,5 @@ class Architecture:
         expect_integer(self.order, "a network's order", 2, MAX_ORDER)
 
 
-def require_torch() -> None:
-    if not all(importlib.util.find_spec(name) for name in ("torch", "safetensors")):
-        raise SmtError(
-            "learnt language models need PyTorch: pip install '.[neural]' in smt's folder"
-        )
-    # Without huge pages, a fifth of a training step goes to page faults.
-    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-    # Threads that spin for long while they wait make training crawl on a busy machine.
-    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+def require_neural() -> None:
+    require_torch("learnt language models need", "neural", "safetensors")

@@ -13,11 +13,12 @@ from torch import Tensor
 from smt.lm.model import token_offsets, with_stops
 from smt.lm.neural.architecture import Architecture
 from smt.lm.neural.log_linear import LogLinear
-from smt.lm.neural.model import best_device, network_ids, new_network
+from smt.lm.neural.model import network_ids, new_network
 from smt.lm.neural.networks import STOP, UNKNOWN, Network
 from smt.lm.training_text import TrainingText
 from smt.runtime.arrays import Bytes, Int64s
 from smt.runtime.progress import track
+from smt.runtime.pytorch import best_device, has_bfloat16
 
 BATCH_TOKENS = 2048
 MIN_STEPS = 100  # In an epoch. A small corpus gets smaller batches.
@@ -161,9 +162,4 @@ def _examples(network: Network, words: Tensor) -> Iterator[tuple[Tensor, Tensor]
 
 
 def _half_precision(network: Network) -> torch.autocast:
-    """bfloat16 where the hardware has it: matrix products then run several times as fast."""
-    if network.device.type == "cuda":
-        supported = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        supported = torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(network.device.type, torch.bfloat16, enabled=supported)
+    return torch.autocast(network.device.type, torch.bfloat16, enabled=has_bfloat16(network.device))

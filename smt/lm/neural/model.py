@@ -15,6 +15,7 @@ from smt.lm.neural.networks import FIRST_WORD, STOP, FeedForward, Lstm, Network,
 from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import SERIAL, Job
+from smt.runtime.pytorch import best_device, use_threads
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter
 from smt.text.vocabulary import Vocabulary
@@ -23,16 +24,6 @@ AT_ONCE = 4096  # Words that are scored in one step.
 WEIGHTS = "weights.safetensors"
 
 _default_generator_lock = threading.Lock()
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def use_threads(threads: int) -> None:
-    """For the calling thread. Ask first, or its first operation takes the number any set last."""
-    torch.get_num_threads()
-    torch.set_num_threads(threads)
 
 
 def new_network(

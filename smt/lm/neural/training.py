@@ -6,11 +6,12 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from smt.lm.neural.architecture import DEFAULT_EPOCHS, Architecture, require_torch
+from smt.lm.neural.architecture import DEFAULT_EPOCHS, Architecture, require_neural
 from smt.lm.training_text import TrainingText
 from smt.runtime.checkpoint import LoopCheckpoint, checkpointed
 from smt.runtime.errors import expect_integer
 from smt.runtime.job import Job
+from smt.runtime.pytorch import use_threads
 from smt.text.given import Text
 from smt.text.splitter import WORDS, Splitter
 
@@ -43,7 +44,7 @@ def train_neural(
         epochs, seed: Those of `train`.
         tags: Each word's part of speech, for a log-linear model. Without them, classes are induced.
     """
-    require_torch()
+    require_neural()
     if isinstance(architecture, str):
         architecture = Architecture(architecture)
     if epochs is None:
@@ -67,7 +68,7 @@ def _descend(
     job: Job,
 ) -> "NeuralModel":
     from smt.lm.neural.descent import Descent
-    from smt.lm.neural.model import NeuralModel, use_threads
+    from smt.lm.neural.model import NeuralModel
 
     use_threads(job.threads)
     descent, checkpoint = Descent(text, architecture, epochs, tags, seed), LoopCheckpoint(job)

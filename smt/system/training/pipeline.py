@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from smt.align.aligner import Aligner
+from smt.align.encoder.model import Encoder
 from smt.align.models.recipes import DEFAULT_MODEL, MODELS
 from smt.align.sentences.drift import put_in_step
 from smt.formats.links.links import Links
@@ -16,6 +17,7 @@ from smt.lm.ngram.model import NgramModel
 from smt.phrases.relinking import relinked
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.errors import SmtError
+from smt.runtime.files.output import PathLike
 from smt.runtime.job import Job
 from smt.system.reranker import Reranker
 from smt.system.training.data import prepare
@@ -47,6 +49,7 @@ def train_translator(
     dictionaries: Dictionaries = (),
     system: System = "phrase",
     aligner: str | Align | None = None,
+    encoder: Encoder | PathLike | None = None,
     lm: LanguageModel | None = None,
     rescore: LanguageModel | None = None,
     languages: tuple[str | None, str | None] = (None, None),
@@ -63,6 +66,7 @@ def train_translator(
         in_domain: The name of one of the `parts`, as for `train`.
         aligner: A model of `smt.align` or, for a phrase-based system, a function that gives the
             `Links` of the tokenised corpus.
+        encoder: A pretrained encoder or its name, as a prior on a phrase-based system's links.
         lm: An n-gram model to use in place of training one.
         rescore: A model that rescores finished translations.
         languages: The source's and the target's codes.
@@ -73,6 +77,9 @@ def train_translator(
     check_choices(system, aligner)
     if in_domain is not None and (dev is not None or system != "phrase"):
         raise SmtError("--in-domain stands in for --dev, in a phrase-based system; leave it out")
+    if encoder is not None and (system != "phrase" or callable(aligner)):
+        raise SmtError("--encoder guides smt's own aligner, in a phrase-based system")
+    guide = None if encoder is None else Encoder.of(encoder)
     if lm is not None and mono:
         raise SmtError("--lm replaces the model that --mono would add to; give only one of them")
     if isinstance(lm, LanguageModel):
@@ -106,7 +113,9 @@ def train_translator(
     final = data.final
     pairs = final.pairs if final else data.with_entries
     if phrase_based:
-        align = aligner if callable(aligner) else partial(_links, model=model, job=job)
+        align = (
+            aligner if callable(aligner) else partial(_links, model=model, encoder=guide, job=job)
+        )
         entries = len(data.with_entries) - len(data.corpus)
         links = entries_linked(_checked(align, pairs), pairs, len(pairs) - entries)
         links = relinked(pairs, links, job)
@@ -137,8 +146,9 @@ def check_choices(system: str, aligner: str | Align | None) -> None:
 
 
 @checkpointed
-def _links(corpus: ParallelCorpus, model: str, job: Job) -> Links:
-    return Aligner.train(corpus, model, threads=job.threads).align(corpus, threads=job.threads)
+def _links(corpus: ParallelCorpus, model: str, encoder: Encoder | None, job: Job) -> Links:
+    aligner = Aligner.train(corpus, model, threads=job.threads)
+    return aligner.align(corpus, encoder=encoder, threads=job.threads)
 
 
 def _checked(align: Align, corpus: ParallelCorpus) -> Links:

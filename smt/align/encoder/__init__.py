@@ -1,0 +1,1 @@
+"""A pretrained multilingual encoder, as a prior on word links."""
