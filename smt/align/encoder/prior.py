@@ -30,7 +30,6 @@ MOST_ENCODED = 10_000  # Pairs, unless the user says otherwise.
 THRESHOLD = 0.5
 _TABLE_POWER, _SHARPNESS, _ENCODERS_SHARE = 0.4, 25, 0.3
 _BLOCK = 30_000  # Words whose vectors are held at once.
-RANK = [0.5]
 
 
 class _GuidedChunk(Chunk):
@@ -88,7 +87,7 @@ def realigned(
 
 
 def _most_doubtful(plain: Alignment, corpus: ParallelCorpus, most: int) -> Int64s:
-    """Doubt is the share of the words that no sure link accounts for."""
+    """Doubt is the number of words that no sure link accounts for."""
     sides, links = (corpus.source.sentences, corpus.target.sentences), plain.links
     usable = np.flatnonzero(alignable(sides[0].lengths, sides[1].lengths))
     if len(usable) <= most:
@@ -101,8 +100,7 @@ def _most_doubtful(plain: Alignment, corpus: ParallelCorpus, most: int) -> Int64
         surest = np.zeros(len(side.words), np.float32)
         np.maximum.at(surest, side.offsets[links.owners] + positions, plain.confidences)
         doubts += np.bincount(side.owners, 1 - surest, side.size)
-    shares = doubts[usable] / (sides[0].lengths + sides[1].lengths)[usable] ** RANK[0]
-    return np.sort(usable[np.argsort(-shares, kind="stable")[:most]])
+    return np.sort(usable[np.argsort(-doubts[usable], kind="stable")[:most]])
 
 
 def _aligned(
