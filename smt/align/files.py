@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from smt.align.aligner import Aligner, check_method, tokens_of
 from smt.align.dictionary import renderings
+from smt.align.direction import Direction
 from smt.align.encoder.prior import Guide
 from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
 from smt.align.outputs import AlignedPairs, Outputs, write_bytes
@@ -34,6 +36,7 @@ Blocks = Iterable[tuple[ParallelCorpus, ParallelCorpus]]  # Text as it was read,
 Judge = Callable[[ParallelCorpus], dict[str, Bools]]  # Marks the pairs of each kind of junk.
 
 _JOINED_MARK = re.compile(r"\w\w[.,?!](?: |$)")
+_FEW_PAIRS = 100
 
 
 def align_files(
@@ -74,16 +77,19 @@ def align_files(
     corpora = Corpora(files, more, (source, target), encoding, raw=tokenize)
     named = corpora.languages() if tokenize or dictionary or outputs.keep else (None, None)
     tokenized_as = named if tokenize else None
+    direction = Direction()
     output = None if load else outputs.model or outputs.links or "-"
     with workspace(
         output, inputs=[*files, *more], threads=threads, memory=memory, scheduler=scheduler
     ) as job:
         if load:
             aligner, text = Aligner.load(load), None
-            tokenized_as = aligner.tokenized_as or tokenized_as
-            corpora = corpora._replace(raw=tokenized_as is not None)
+            corpora = corpora._replace(raw=tokenize or aligner.tokenized_as is not None)
+        if corpora.raw and outputs.json:
+            corpora = corpora._replace(originals=deque())
+        if load:
             texts = [corpora.read()] if guide else corpora.stream()
-            blocks: Blocks = ((each, tokens_of(each, tokenized_as)) for each in texts)
+            blocks: Blocks = direction.tokenized(aligner, texts, tokenized_as)
             # A stream does not say where a corpus ends, so its lines count through them all.
             parts: Parts = [Part(" and ".join(map(name_of, [*files, *more])), 0)]
         else:
@@ -93,6 +99,14 @@ def align_files(
             text, parts = joined(corpora.read_each())
             if not tokenize and _looks_raw(text):
                 log.info("This looks like raw text: --tokenize would split punctuation from words")
+            elif not tokenize and _looks_unspaced(text):
+                log.warning("This text lacks spaces: --tokenize would split it into characters")
+            if 0 < len(text) < _FEW_PAIRS and not guide:
+                log.warning(
+                    f"Too few pairs ({len(text)}) to learn translations from, so the links are "
+                    "guesses, whatever their confidence. Use --encoder "
+                    "sentence-transformers/LaBSE, add text with --corpus, or --load a model"
+                )
             tokens = tokens_of(text, tokenized_as)
             aligner = Aligner.train(
                 tokens, recipe, tokenize=tokenize, languages=named, seed=seed, dictionary=entries
@@ -101,9 +115,11 @@ def align_files(
             if outputs.model:
                 aligner.save(outputs.model)
         judge = _judge(aligner, text, named) if outputs.keep else None
-        outputs.write(_aligned(aligner, blocks, method, guide, judge, job), LeftOut(parts))
+        aligned = _aligned(aligner, blocks, method, guide, judge, direction, job)
+        outputs.write(_with_lines(aligned, corpora.originals), LeftOut(parts))
     if outputs.fast_align_table:
-        write_bytes(outputs.fast_align_table, format_fast_align(renderings(aligner.table())))
+        table = aligner.table("reverse" if direction.backwards else "forward")
+        write_bytes(outputs.fast_align_table, format_fast_align(renderings(table)))
     return aligner
 
 
@@ -111,6 +127,12 @@ def _looks_raw(text: ParallelCorpus) -> bool:
     start = text[:1000]
     sides = start.source.lines(), start.target.lines()
     return all(sum(map(bool, map(_JOINED_MARK.search, side))) > len(start) / 4 for side in sides)
+
+
+def _looks_unspaced(text: ParallelCorpus) -> bool:
+    from smt.text.characters import is_unspaced  # Its regular expressions are slow to import.
+
+    return is_unspaced(text.source) or is_unspaced(text.target)
 
 
 def _judge(aligner: Aligner, text: ParallelCorpus | None, named: Languages) -> Judge:
@@ -127,15 +149,24 @@ def _aligned(
     method: str,
     guide: Guide | None,
     judge: Judge | None,
+    direction: Direction,
     job: Job,
 ) -> Iterator[AlignedPairs]:
     for text, tokens in blocks:
         stop = 0
-        for found in aligner.stream(tokens, method, None, job, guide):
+        for found in direction.stream(aligner, tokens, method, job, guide):
             start, stop = stop, stop + len(found.links)
             pairs = _between(text, start, stop)
-            junk = judge(pairs) if judge else {}
+            junk = judge(pairs.reversed() if direction.backwards else pairs) if judge else {}
             yield AlignedPairs(pairs, _between(tokens, start, stop), found, junk)
+
+
+def _with_lines(
+    blocks: Iterable[AlignedPairs], originals: deque[tuple[str, str]] | None
+) -> Iterator[AlignedPairs]:
+    for block in blocks:
+        lines = None if originals is None else [originals.popleft() for _ in range(len(block.text))]
+        yield block._replace(lines=lines)
 
 
 def _between(corpus: ParallelCorpus, start: int, stop: int) -> ParallelCorpus:

@@ -13,6 +13,7 @@ import numpy as np
 
 from smt.align.aligner import KIND
 from smt.align.links import PASSING_SCORE, Alignment
+from smt.align.offsets import AlignedText, aligned_texts, by_pair
 from smt.align.tables.batches import LONGEST_SENTENCE
 from smt.align.tables.links import LinkedText, dictionary_entries
 from smt.formats.escape import escape
@@ -42,6 +43,7 @@ class AlignedPairs(NamedTuple):
     tokens: ParallelCorpus
     found: Alignment
     junk: dict[str, Bools]  # For `keep`: the pairs of each kind that fail whatever their score.
+    lines: list[tuple[str, str]] | None = None  # For `json`: raw text, as it was written.
 
 
 @dataclass(frozen=True)
@@ -91,8 +93,8 @@ class Outputs:
             links = stack.enter_context(open_output(self.links))
             scores = stack.enter_context(open_output(self.scores)) if self.scores else None
             keep = stack.enter_context(open_output(self.keep)) if self.keep else None
-            for text, tokens, found, junk in blocks:
-                links.write(_json(tokens, found) if self.json else format_links(found.links))
+            for text, tokens, found, junk, lines in blocks:
+                links.write(_json(tokens, found, lines) if self.json else format_links(found.links))
                 if is_standard_stream(self.links):
                     links.flush()
                 if scores:
@@ -131,19 +133,7 @@ def bilingual_lines(corpus: ParallelCorpus) -> Iterator[str]:
     return map(" ||| ".join, zip(*sides))
 
 
-def _json(tokens: ParallelCorpus, found: Alignment) -> bytes:
-    sources, targets = found.links.source.tolist(), found.links.target.tolist()
-    confidences = found.confidences.astype(float).round(4).tolist()
-    spans = map(slice, found.links.offsets.tolist(), found.links.offsets[1:].tolist())
-    columns = tokens.source.lines(), tokens.target.lines(), spans, found.scores.tolist()
-    records = (
-        {
-            "source": source.split(" ") if source else [],
-            "target": target.split(" ") if target else [],
-            "links": [*zip(sources[span], targets[span])],
-            "confidences": confidences[span],
-            "score": round(score, 4),
-        }
-        for source, target, span, score in zip(*columns)
-    )
+def _json(tokens: ParallelCorpus, found: Alignment, lines: list[tuple[str, str]] | None) -> bytes:
+    rows = by_pair(tokens, found) if lines is None else aligned_texts(lines, tokens, found)
+    records = (dict(zip(AlignedText._fields, row)) for row in rows)
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode()

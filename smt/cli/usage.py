@@ -14,6 +14,8 @@ class Command(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Typer would keep only the last value of an option that takes one."""
+        if any(each.name == "text" and each.nargs == 2 for each in self.params):
+            args = _with_two_texts(args)
         collecting = copy(self)
         collecting.params = [copy(each) for each in self.params]
         options = collecting._parameters(ctx, "option")
@@ -48,6 +50,20 @@ def use_own_commands(app: typer.Typer) -> None:
     for group in app.registered_groups:
         assert group.typer_instance
         use_own_commands(group.typer_instance)
+
+
+def _with_two_texts(args: list[str]) -> list[str]:
+    """Typer's options take a fixed number of values, so a bilingual `--text` is named twice."""
+    if "--text" not in args[:-1]:
+        return args
+    from smt.formats.lines import is_regular
+    from smt.text.corpora.bilingual import is_bilingual
+
+    at = args.index("--text") + 1
+    first, following = [*args, "--"][at : at + 2]
+    is_last = following.startswith("-") and following != "-"
+    is_alone = is_bilingual(first) if is_regular(first) else is_last
+    return [*args[:at], first, *args[at:]] if is_alone and following != first else args
 
 
 def _in_usage(argument: Any) -> str:

@@ -7,12 +7,13 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import partial
 from io import BufferedReader, FileIO
 from itertools import chain
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TypeVar, cast
 
 from xopen import xopen
 
@@ -24,6 +25,10 @@ BLOCK_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 1 << 26
 MAX_WHOLE_BYTES = 1 << 29
 HEAD_BYTES = 1 << 16
+
+Item = TypeVar("Item")
+
+_composing = ContextVar("composing", default=True)
 
 
 @dataclass
@@ -161,7 +166,15 @@ def _clean(block: str, normalize: bool = True) -> str:
         block = block.replace("\r\n", "\n")
     if "\ufeff" in block:  # Files joined by cat keep their byte-order marks.
         block = block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
-    return unicodedata.normalize("NFC", block) if normalize else block
+    return unicodedata.normalize("NFC", block) if normalize and _composing.get() else block
+
+
+def as_written(reader: Iterator[Item]) -> Iterator[Item]:
+    """What a generator reads, in any format, without NFC: character offsets need the original."""
+    context = copy_context()
+    context.run(_composing.set, False)
+    while (item := context.run(next, reader, None)) is not None:
+        yield item
 
 
 def read_blocks(

@@ -19,9 +19,13 @@ _MOST_SPACES = 0.15
 
 def is_segmented(text: Corpus) -> bool:
     """Whether such a script has been split into words already."""
-    sample = text.take(np.arange(0, len(text), 1 + len(text) // _LINES_SAMPLED))
-    gaps = _NEXT.findall("\n".join(sample.lines()))
+    gaps = _gaps(text)
     return gaps.count(" ") > _MOST_SPACES * len(gaps)
+
+
+def is_unspaced(text: Corpus) -> bool:
+    """Whether such a script is more than a stray name, and has not been split into words."""
+    return len(_gaps(text)) > min(len(text), _LINES_SAMPLED) and not is_segmented(text)
 
 
 def has_runs(words: Vocabulary) -> bool:
@@ -34,3 +38,9 @@ def split_characters(tokens: Corpus) -> Corpus:
     words = tokens.vocabulary.block().decode()
     spaced = _ONE.sub(r" \1 ", words)
     return tokens if spaced == words else tokens.respelt(spaced.split("\n")[:-1])
+
+
+def _gaps(text: Corpus) -> list[str]:
+    """What lies between two such characters in a sample of lines: a space, or nothing."""
+    sample = text.take(np.arange(0, len(text), 1 + len(text) // _LINES_SAMPLED))
+    return _NEXT.findall("\n".join(sample.lines()))

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
+from smt.formats.bitext.snum import check_numbers
 from smt.formats.in_step import check_same_length
 from smt.formats.lines import name_of
 from smt.formats.listlike import ListLike
@@ -51,9 +51,17 @@ class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):
         """
         if is_standard_stream(source) and is_standard_stream(target):
             raise SmtError("only one side of a corpus can come from standard input")
-        read = partial(Corpus.read, encoding=encoding, raw=raw)
-        left, right = Job.current().map(read, [source, target])
+        from smt.text.corpora.bilingual import read_language  # A translator starts without it.
+
+        numbers: tuple[list[int], list[int]] = [], []
+
+        def read(side: int) -> Corpus:
+            path = (source, target)[side]
+            return Corpus.from_blocks(read_language(path, None, encoding, raw, numbers[side]))
+
+        left, right = Job.current().map(read, [0, 1])
         check_same_length(name_of(source), len(left), name_of(target), len(right))
+        check_numbers(name_of(source), numbers[0], name_of(target), numbers[1])
         return cls(left, right)
 
     @classmethod

@@ -34,7 +34,7 @@ def align(
     dictionary: Path | None = option("FILE", "Read known translations, in any bilingual format."),
     save: Path | None = option("MODEL", "Save the trained model in this folder."),
     load: Path | None = option("MODEL", "Align with a saved model; do not train."),
-    json: bool = flag("--json", "Write tokens, links, confidences and score as JSON."),
+    json: bool = flag("--json", "Write tokens, links, confidences, score and offsets as JSON."),
     scores: Path | None = option("FILE", "Write each pair's score."),
     keep: Path | None = option(
         "FILE", "Write the pairs that are translations, as source ||| target."

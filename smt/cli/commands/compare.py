@@ -10,13 +10,14 @@ from smt.runtime.errors import SmtError
 
 app = typer.Typer()
 
-_FORMATS = "i-j links, NAACL, GIZA++ A3.final or TSV"
+_FORMATS = "i-j links, NAACL, RWTH, GIZA++ A3.final, TSV or JSON Lines"
 _LINKS = argument("LINKS", f"{_FORMATS}.")
 _GOLD = option("FILE", "The right links; i?j or ipj marks a possible one.")
-_TEXT = option("SRC TGT", "The tokenised sentences. Links are checked against them.")
+_TEXT = option("SRC TGT", "The sentences, or one bilingual file. Links are checked against them.")
 _START = option("LINE", "Where the gold's pairs begin in longer files.", min=1)
 _ONE_BASED = option("FILE", "This input counts positions from 1.")
 _REVERSED = option("FILE", "This input has the target first.")
+_SKIP_MISFITS = flag("--skip-misfits", "Leave out pairs whose gold links are out of range.")
 
 
 @app.command()
@@ -37,6 +38,7 @@ def compare(
     one_based: list[Path] | None = _ONE_BASED,
     reversed: list[Path] | None = _REVERSED,
     nulls: bool = flag("--nulls", "Score NAACL and GIZA++ links to NULL like any other."),
+    skip_misfits: bool = _SKIP_MISFITS,
     as_json: bool = shared.JSON,
     as_csv: bool = flag("--csv", "Print CSV."),
     by_pair: Path | None = option("FILE", "Write CSV with a row for each pair."),
@@ -63,7 +65,9 @@ def compare(
         raise SmtError("give --gold, or a second file of links to compare this one with")
     inputs = [*links, *filter(None, [gold]), *(text or ()), *(train or ()), *(corpus or [])]
     check_outputs([output, *filter(None, [html, by_pair])], inputs)
-    if gold and not any([text, html, by_pair, names, start, one_based, reversed, nulls]):
+    if gold and not any(
+        [text, html, by_pair, names, start, one_based, reversed, nulls, skip_misfits]
+    ):
         write_summary(score_files(links, gold, encoding=encoding, threads=threads), output, form)
         return
     training = None
@@ -92,6 +96,7 @@ def show(
     start: int | None = _START,
     one_based: list[Path] | None = _ONE_BASED,
     reversed: list[Path] | None = _REVERSED,
+    skip_misfits: bool = _SKIP_MISFITS,
     output: Path | None = option("--output -o FILE", "Write here; as SVG if it ends .svg."),
     encoding: str | None = shared.ENCODING,
 ) -> None:

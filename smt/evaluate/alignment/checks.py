@@ -1,7 +1,8 @@
 """Refuse links that would give a plausible but wrong score: shifted, reversed or misplaced."""
 
+import logging
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,10 @@ from smt.evaluate.alignment.aer import WRONG, grade
 from smt.evaluate.alignment.linked_text import LinkedText, PairFile
 from smt.formats.lines import name_of
 from smt.formats.links.alignments import Alignments
-from smt.runtime.arrays import Array, Int64s
+from smt.runtime.arrays import Array, Bools, Int64s
 from smt.runtime.errors import SmtError
+
+log = logging.getLogger(__name__)
 
 _FileRows = tuple[Alignments, Int64s]  # A file, and where each pair lies in it.
 
@@ -42,7 +45,29 @@ def _possible_mistakes(file: Alignments) -> list[_Mistake]:
     return [_Mistake(True, False), _Mistake(False, True), _Mistake(True, True)]
 
 
-def check_fit(placed: _FileRows, lengths: Int64s, *, only_file: bool = False) -> None:
+def outside(placed: _FileRows, lengths: Int64s) -> Bools:
+    """The pairs that have a link beyond these lengths."""
+    file, rows = placed
+    return np.asarray((file.take(rows).extents() > lengths).any(axis=1))
+
+
+def as_aligned(text: LinkedText, rows: Int64s, placed: Sequence[_FileRows]) -> LinkedText:
+    """The text or, if it is raw and every file counts the tokens of `--tokenize`, those."""
+    lengths = text.extents()[rows]
+    if not (text.files and placed and all(outside(each, lengths).any() for each in placed)):
+        return text
+    tokens = text.tokenized()
+    longer = tokens.extents()[rows]
+    is_raw = 2 * np.count_nonzero((longer != lengths).any(axis=1)) >= len(rows)
+    if not is_raw or any(outside(each, longer).any() for each in placed):
+        return text
+    log.info(f"{text.name} is raw text, so it is split as by smt align --tokenize")
+    return tokens
+
+
+def check_fit(
+    placed: _FileRows, lengths: Int64s, *, only_file: bool = False, hint: str = ""
+) -> None:
     """Refuse a file whose links or sentences do not fit these lengths, a row for each pair."""
     file, rows = placed
     links = file.take(rows).links
@@ -71,6 +96,7 @@ def check_fit(placed: _FileRows, lengths: Int64s, *, only_file: bool = False) ->
         advice = (
             f"{len(misfits):,} of {len(rows):,} pairs do not fit, so the links probably belong to "
             "other sentences, or to other tokens: give --text the very files that were aligned"
+            + hint
         )
     raise SmtError(f"{file.place(rows[misfits[0]])}: {fault}; {advice}")
 

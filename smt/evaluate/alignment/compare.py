@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from smt.align.aligner import tokens_of
 from smt.align.encoder.model import Encoder
 from smt.align.models.recipes import DEFAULT_MODEL, MODELS, recipe_for
 from smt.evaluate.alignment.aer import WANTED, grade
@@ -49,6 +50,7 @@ def compare_links(
     one_based: Collection[PathLike] = (),
     reversed: Collection[PathLike] = (),
     nulls: bool = False,
+    skip_misfits: bool = False,
     encoding: str | None = None,
     threads: int | None = None,
 ) -> Comparison:
@@ -57,13 +59,14 @@ def compare_links(
     Args:
         systems: A list of files, or a mapping from names to files or `Links`.
         gold: The right links: a file, `Links` or `MarkedLinks`.
-        text: The tokenised sentences: a source and a target file, or a `ParallelCorpus`.
+        text: The sentences: a source and a target file, a bilingual one, or a `ParallelCorpus`.
         corpus: More text, to train `models` on and to count word frequencies in.
         models: Models of `smt align`, or "all", to train on `text` and `corpus` and compare too.
         encoder: Adds the model "encoder": the default one, with this as its prior.
         start: The line, from 1, at which the gold's pairs begin in longer files.
         one_based, reversed: The files that count from 1, and those that have the target first.
         nulls: Score links to NULL like any other.
+        skip_misfits: Leave out the pairs whose gold links lie outside their sentences.
         encoding: That of input that is not UTF-8, as for `--encoding`.
         threads: The number of threads; all cores by default.
     """
@@ -93,7 +96,9 @@ def compare_links(
     if models and sentences is None:
         raise SmtError("--models needs the sentences that are to be aligned: give --text SRC TGT")
 
-    matched = match(files.pop(0) if gold is not None else None, files, sentences, start)
+    matched = match(
+        files.pop(0) if gold is not None else None, files, sentences, start, skip_misfits
+    )
     if matched.gold and not matched.gold.marked.sure.any():
         raise SmtError(f"{matched.gold.name} has no sure links to score against")
     if matched.gold and matched.gold.nulls and not nulls:
@@ -101,8 +106,10 @@ def compare_links(
     compared = [
         ComparedSystem(name, file.links, file.nulls) for name, file in zip(named, matched.systems)
     ]
-    if sentences:
-        corpus = ParallelCorpus.join([sentences.corpus, *([corpus] if corpus else [])])
+    if matched.whole:
+        if corpus and matched.whole is not sentences:
+            corpus = tokens_of(corpus, matched.whole.languages())
+        corpus = ParallelCorpus.join([matched.whole.corpus, *([corpus] if corpus else [])])
     if models and corpus and matched.text:
         from smt.evaluate.alignment.trials import run_trial
 

@@ -1,12 +1,13 @@
 """Rewrite word alignments in another format: what `smt convert` calls."""
 
 import logging
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
 import numpy as np
 
-from smt.evaluate.alignment.checks import check_fit
+from smt.evaluate.alignment.checks import as_aligned, check_fit
 from smt.evaluate.alignment.linked_text import LinkedText, TextInput
 from smt.evaluate.alignment.matching import rows_of, shared_numbers
 from smt.formats.lines import extension_of
@@ -40,10 +41,10 @@ def convert_links(
     """Rewrite a file of links in another format.
 
     Args:
-        path: The file: `i-j` links, NAACL, GIZA++ A3.final or TSV.
+        path: The file: `i-j` links, NAACL, RWTH, GIZA++ A3.final, TSV or JSON Lines.
         output: The file to write, or None for standard output.
         to: "links", "naacl" or "tsv". By default the output's extension decides.
-        text: The tokenised sentences: a source and a target file, or a `ParallelCorpus`.
+        text: The sentences: a source and a target file, a bilingual one, or a `ParallelCorpus`.
         write_text: Two files to write the sentences to.
         one_based, reversed: Whether the input counts from 1, and whether it has the target first.
         encoding: That of input that is not UTF-8, as for `--encoding`.
@@ -52,15 +53,17 @@ def convert_links(
     to = to or _BY_EXTENSION.get(extension_of(output or ""), "links")
     expect_choice(to, "format", FORMATS)
     outputs = [output, *(write_text or ())]
-    check_outputs(outputs, [path, *(text if isinstance(text, Sequence) else ())])
+    texts = [text] if isinstance(text, str | os.PathLike) else text
+    check_outputs(outputs, [path, *(texts if isinstance(texts, Sequence) else ())])
     file = read_alignments(path, encoding, job=Job.current()).mended(one_based, reversed)
     sentences = LinkedText.read(text, encoding) if text is not None else LinkedText.inside(file)
     if sentences is None and (to == "tsv" or write_text):
         raise SmtError(f"{file.name} holds no sentences; give them with --text SRC TGT")
     if sentences:
         numbers = shared_numbers([file, sentences])
-        lengths = sentences.extents()[: len(numbers)]
-        check_fit((file, rows_of(file, numbers)), lengths, only_file=True)
+        placed = file, rows_of(file, numbers)
+        sentences = as_aligned(sentences, np.arange(len(numbers)), [placed])
+        check_fit(placed, sentences.extents()[: len(numbers)], only_file=True)
     elif to == "naacl" and file.numbers is not None:
         numbers = file.numbers
     else:

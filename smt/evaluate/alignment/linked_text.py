@@ -1,23 +1,25 @@
 """The sentences that links refer to."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from smt.align.aligner import tokens_of
+from smt.formats.bitext.snum import check_numbers
 from smt.formats.in_step import check_same_length
-from smt.formats.lines import name_of, read_blocks
-from smt.formats.links import naacl
+from smt.formats.lines import is_regular, name_of
 from smt.formats.links.alignments import Alignments
-from smt.formats.links.files import first_lines, lines_of
 from smt.runtime.arrays import Array, Int64s
-from smt.runtime.errors import SmtError
-from smt.runtime.files.output import PathLike, is_standard_stream
+from smt.runtime.files.output import PathLike
 from smt.runtime.job import Job
+from smt.text.corpora.bilingual import is_bilingual, read_language
+from smt.text.corpora.sources import Corpora
 from smt.text.corpus import Corpus
-from smt.text.parallel import ParallelCorpus
+from smt.text.parallel import Languages, ParallelCorpus
 
-TextInput = ParallelCorpus | tuple[PathLike, PathLike]
+TextInput = ParallelCorpus | PathLike | tuple[PathLike, PathLike]
 
 
 @dataclass(frozen=True)
@@ -25,23 +27,29 @@ class LinkedText:
     name: str
     corpus: ParallelCorpus
     numbers: Int64s | None = None  # Each pair's number, where its file names them.
+    files: tuple[PathLike, ...] = ()
+    encoding: str | None = None
 
     @classmethod
     def read(cls, text: TextInput, encoding: str | None = None) -> "LinkedText":
-        """Two files of tokens, with a sentence a line, bare or in `<s snum=N> ... </s>`."""
+        """Two sides, or one bilingual file, which may be named twice."""
         if isinstance(text, ParallelCorpus):
             return cls("the text", text)
+        if isinstance(text, str | os.PathLike):
+            return cls(
+                name_of(text), Corpora([text], encoding=encoding).read(), None, (text,), encoding
+            )
         if not isinstance(text, tuple | list) or len(text) != 2:
             raise TypeError("expected text as two files, source and target, or a ParallelCorpus")
-        if all(map(is_standard_stream, text)):
-            raise SmtError("only one file can come from standard input")
+        if text[0] == text[1] and (not is_regular(text[0]) or is_bilingual(text[0])):
+            return cls.read(text[0], encoding)
         read = partial(_read_side, encoding=encoding)
         (numbers, source), (others, target) = Job.current().map(read, text)
         first, second = map(name_of, text)
         check_same_length(first, len(source), second, len(target))
-        if numbers is not None and others is not None and (numbers != others).any():
-            raise SmtError(f"{first} and {second} must have the same snum numbers, in one order")
-        return cls(first, ParallelCorpus(source, target), others if numbers is None else numbers)
+        check_numbers(first, numbers, second, others)
+        named = np.array(numbers or others, np.int64) if numbers or others else None
+        return cls(first, ParallelCorpus(source, target), named, tuple(text), encoding)
 
     @classmethod
     def inside(cls, alignments: Alignments) -> "LinkedText | None":
@@ -54,6 +62,15 @@ class LinkedText:
     @property
     def size(self) -> int:
         return len(self.corpus)
+
+    def languages(self) -> Languages:
+        """Those that `smt align --tokenize` takes these files to be in."""
+        return (
+            Corpora(self.files, encoding=self.encoding).languages() if self.files else (None, None)
+        )
+
+    def tokenized(self) -> "LinkedText":
+        return replace(self, corpus=tokens_of(self.corpus, self.languages()))
 
     def extents(self) -> Int64s:
         """A row for each pair: its numbers of source and target words."""
@@ -72,9 +89,6 @@ def lengths_of(corpus: ParallelCorpus) -> Int64s:
     return np.stack([corpus.source.sentences.lengths, corpus.target.sentences.lengths], axis=1)
 
 
-def _read_side(path: PathLike, encoding: str | None) -> tuple[Int64s | None, Corpus]:
-    head, blocks = first_lines(read_blocks(path, encoding))
-    if head and naacl.SENTENCE_START.match(head[0]):
-        numbers, block = naacl.parse_naacl_text(lines_of(blocks), name_of(path))
-        return numbers, Corpus.from_blocks([block])
-    return None, Corpus.from_blocks(blocks)
+def _read_side(path: PathLike, encoding: str | None) -> tuple[list[int], Corpus]:
+    numbers: list[int] = []
+    return numbers, Corpus.from_blocks(read_language(path, None, encoding, False, numbers))

@@ -6,14 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.evaluate.alignment.checks import check_conventions, check_fit, check_place, number_of
+from smt.evaluate.alignment.checks import (
+    as_aligned,
+    check_conventions,
+    check_fit,
+    check_place,
+    number_of,
+    outside,
+)
 from smt.evaluate.alignment.linked_text import LinkedText, PairFile, lengths_of
 from smt.formats.links.alignments import Alignments
-from smt.runtime.arrays import Int64s
+from smt.formats.skipped import PLACES_NAMED, counted
+from smt.runtime.arrays import Bools, Int64s
 from smt.runtime.errors import SmtError
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)
+
+_MOST_SLIPS = 0.1
 
 
 class Matched(NamedTuple):
@@ -23,14 +33,21 @@ class Matched(NamedTuple):
     gold: Alignments | None
     systems: list[Alignments]
     text: ParallelCorpus | None
+    whole: LinkedText | None  # All the text, in the tokens that the links count.
 
 
 def match(
-    gold: Alignments | None, systems: list[Alignments], text: LinkedText | None, start: int | None
+    gold: Alignments | None,
+    systems: list[Alignments],
+    text: LinkedText | None,
+    start: int | None,
+    skip_misfits: bool = False,
 ) -> Matched:
     """Find the gold's pairs in every file. In longer files they begin at line `start`."""
     if start is not None and (start < 1 or gold is None):
         raise SmtError("--start is the line, from 1, at which the pairs of --gold begin")
+    if skip_misfits and not (gold and text):
+        raise SmtError("--skip-misfits needs --gold, and the sentences: give --text")
     files: list[PairFile] = [*systems, text] if text else [*systems]
     numbers = _gold_numbers(gold, files) if gold else shared_numbers(files)
     if not len(numbers):
@@ -53,13 +70,32 @@ def match(
         text_rows = locate(text)
         if (text_rows < 0).any():
             raise SmtError(f"there is no sentence {numbers[text_rows.argmin()]} in {text.name}")
+        text = as_aligned(text, text_rows, placed)
+        if gold and skip_misfits:
+            keep = _fitting(placed[0], text.extents()[text_rows], numbers)
+            numbers, text_rows = numbers[keep], text_rows[keep]
+            placed = [(file, rows[keep]) for file, rows in placed]
         corpus = text.take(text_rows)
         for each in placed:
-            check_fit(each, lengths_of(corpus))
+            hint = "; --skip-misfits leaves out a few faulty pairs" * (
+                each[0] is gold and not skip_misfits
+            )
+            check_fit(each, lengths_of(corpus), hint=hint)
     for other in placed[1:]:
         check_conventions(other, placed[0], doubt_both=text is None)
     taken = [file.take(rows) for file, rows in placed]
-    return Matched(numbers, taken.pop(0) if gold else None, taken, corpus)
+    return Matched(numbers, taken.pop(0) if gold else None, taken, corpus, text)
+
+
+def _fitting(gold: tuple[Alignments, Int64s], lengths: Int64s, numbers: Int64s) -> Bools:
+    """The pairs to keep. Many misfits are no slips, so they stay, for `check_fit` to explain."""
+    misfits = outside(gold, lengths)
+    count = int(np.count_nonzero(misfits))
+    if count > max(1, _MOST_SLIPS * len(numbers)) or count in (0, len(numbers)):
+        return np.ones(len(numbers), np.bool_)
+    places = [f"pair {number}" for number in numbers[misfits][:PLACES_NAMED]]
+    log.warning(f"{gold[0].name}: left out, with links out of range: {counted(count, places)}")
+    return ~misfits
 
 
 def _gold_numbers(file: Alignments, others: Sequence[PairFile]) -> Int64s:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from smt.formats.lines import name_of, read_blocks
-from smt.formats.links import giza, naacl
+from smt.formats.links import giza, naacl, records, rwth
 from smt.formats.links.alignments import Alignments
 from smt.formats.links.links import MarkedLinks
 from smt.formats.links.pharaoh import map_parsed, parse_links
@@ -27,7 +27,7 @@ _SPREADSHEET_QUOTES = re.compile(rb'"(?! )((?:[^"]|"")*+)"')
 def read_alignments(
     path: PathLike, encoding: str | None = None, *, job: Job = SERIAL
 ) -> Alignments:
-    """Read `i-j` links, a NAACL file, GIZA++'s A3.final, or columns of source, target and links.
+    """Read `i-j` links, NAACL, RWTH, GIZA++, JSON, or columns of source, target and links.
 
     Columns are set off by tabs, or by `|||` as in the output of fast_align's `-s` and `-f`.
     """
@@ -35,6 +35,10 @@ def read_alignments(
     head, blocks = first_lines(read_blocks(path, encoding))
     if head and giza.HEADER.match(head[0]):
         return giza.parse_giza(lines_of(blocks), name)
+    if head and rwth.HEADER.match(head[0]):
+        return rwth.parse_rwth(lines_of(blocks), name)
+    if head and records.START.match(head[0]):
+        return records.parse_records(lines_of(blocks), name)
     uncommented = [line for line in head if not line.startswith(b"#")]
     if 2 * sum(bool(naacl.LINK.fullmatch(line)) for line in uncommented) > len(uncommented):
         return naacl.parse_naacl(b"".join(blocks), name)
@@ -52,7 +56,7 @@ def read_alignments(
     except SmtError as error:
         if others != head:
             raise
-        known = "NAACL, GIZA++ A3.final, and source, target and links set off by tabs"
+        known = "NAACL, RWTH, GIZA++ A3.final, JSON, and source, target and links set off by tabs"
         raise SmtError(f"{error}. The other formats are {known}") from None
 
 

@@ -15,7 +15,6 @@ from smt.runtime.errors import SmtError
 from smt.runtime.jit.kernel import kernel
 
 LINK = re.compile(rb"\s*\d+\s+\d+\s+\d+(?:\s+[SP])?(?:\s+[\d.][\d.e+-]*)?\s*", re.I)
-SENTENCE_START = re.compile(rb"""\s*<s\s+snum\s*=\s*["']?(\d{1,15})["']?\s*>""", re.I)
 
 _MAX_NUMBER = 10**15
 _LINKS_AT_ONCE = 50_000
@@ -66,21 +65,6 @@ def _parse(text: Bytes, sentences: Int64s, out: LinkArrays) -> tuple[int, int]:
             count += 1
         place += 1
     return count, len(sentences)
-
-
-def parse_naacl_text(lines: Iterable[bytes], name: str) -> tuple[Int64s, bytes]:
-    """The sentences' numbers, and their text with a line for each."""
-    sentences: dict[int, bytes] = {}
-    for line_number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        start = SENTENCE_START.match(line)
-        if not (start and line.rstrip().lower().endswith(b"</s>")):
-            raise SmtError(f"{name}, line {line_number}: expected `<s snum=N> words </s>`")
-        if (number := int(start[1])) in sentences:
-            raise SmtError(f"{name}, line {line_number}: a second sentence {number}")
-        sentences[number] = line.rstrip()[start.end() : -len("</s>")] + b"\n"
-    return np.array(list(sentences), np.int64), b"".join(sentences.values())
 
 
 def format_naacl(alignments: Alignments, numbers: Int64s) -> Iterator[bytes]:

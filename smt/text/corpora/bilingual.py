@@ -12,11 +12,20 @@ from typing import TypeVar
 from smt.formats.archive import open_archive, read_member
 from smt.formats.bitext.bars import first_pairs, split_at_bars
 from smt.formats.bitext.omegat import has_some_notes, is_omegat, omegat_units
+from smt.formats.bitext.snum import check_numbers, untagged
 from smt.formats.bitext.units import SOURCE, Units
 from smt.formats.folder import is_folder
 from smt.formats.in_step import in_step
 from smt.formats.kinds import KINDS, File, kind_named, recognise
-from smt.formats.lines import extension_of, is_regular, name_of, read_blocks, read_text, whole_lines
+from smt.formats.lines import (
+    extension_of,
+    head_of,
+    is_regular,
+    name_of,
+    read_blocks,
+    read_text,
+    whole_lines,
+)
 from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
@@ -90,21 +99,34 @@ def open_bilingual(
 def open_sides(left: PathLike, right: PathLike, encoding: str | None, raw: bool) -> Sides:
     """Neither file is opened until a line is wanted."""
 
-    def lines(path: PathLike) -> Iterator[bytes]:
-        yield from read_language(path, language_of(path), encoding, raw)
+    numbers: tuple[list[int], list[int]] = [], []
 
-    blocks = in_step([lines(left), lines(right)], [name_of(left), name_of(right)])
+    def lines(path: PathLike, own: list[int]) -> Iterator[bytes]:
+        for block in read_language(path, language_of(path), encoding, raw, own):
+            check_numbers(name_of(left), numbers[0], name_of(right), numbers[1])
+            checked = min(map(len, numbers))
+            del numbers[0][:checked], numbers[1][:checked]
+            yield block
+
+    blocks = in_step([*map(lines, (left, right), numbers)], [name_of(left), name_of(right)])
     return Sides.of_lines(language_of(left), language_of(right), blocks)
 
 
 def read_language(
-    path: PathLike, language: str | None, encoding: str | None, raw: bool
+    path: PathLike,
+    language: str | None,
+    encoding: str | None,
+    raw: bool,
+    numbers: list[int] | None = None,
 ) -> Iterator[bytes]:
-    """A plain file's lines, or those of one language of any other corpus."""
+    """A plain file's lines, or those of one language of any other corpus.
+
+    `numbers` gains those that the file gives its sentences.
+    """
     path, kind, _ = _corpus_file(path)
     name = name_of(path)
     if kind == "text":
-        return read_blocks(path, encoding)
+        return untagged(read_blocks(path, encoding), name, numbers)
     if kind == "zip":
         members = _members(path)
         return read_member(path, members[only_language(list(members), language, name)], encoding)
@@ -130,6 +152,14 @@ def holds_pairs(path: PathLike, encoding: str | None) -> bool:
         if kind in _RECORDS:
             return not has_one_language(first_labels(_parse(path, kind, encoding)))
     return is_folder(path) or kind in _CORPORA - {"text", "conllu"}
+
+
+def is_bilingual(file: PathLike) -> bool:
+    """`holds_pairs`, or has lines of `source ||| target`. Its encoding need not be known."""
+    head = head_of(file)[1].replace(b"\0", b"").decode(errors="replace")
+    with probing():
+        return bool(first_pairs(head)) or holds_pairs(file, None)
+    return False
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """The corpora that a command was given, in whatever form they come."""
 
+import unicodedata
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
 from smt.formats.folder import is_folder
-from smt.formats.lines import is_regular, name_of
+from smt.formats.lines import as_written, is_regular, name_of
 from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, is_standard_stream
@@ -19,7 +21,7 @@ from smt.text.corpora.bilingual import (
 )
 from smt.text.corpora.folders import languages_in
 from smt.text.corpora.pairs import pairs_in
-from smt.text.corpora.sides import Sides, only_language
+from smt.text.corpora.sides import BlockPair, Sides, only_language
 from smt.text.corpus import Corpus
 from smt.text.given import Bitext, Sentence, Text, files_or_sides, is_file
 from smt.text.languages.labels import NoSides, code_of
@@ -42,6 +44,7 @@ class Corpora(NamedTuple):
     labels: Languages = (None, None)  # The languages or columns to take as source and target.
     encoding: str | None = None
     raw: bool = False  # Take the text, not the tokens, of a file that has both, as CoNLL-U does.
+    originals: deque[tuple[str, str]] | None = None  # Gains each pair that is read, as written.
 
     def read(self) -> ParallelCorpus:
         """All the corpora, end to end."""
@@ -58,7 +61,7 @@ class Corpora(NamedTuple):
     def stream(self) -> Iterator[ParallelCorpus]:
         """The files, a block of lines at a time. A pipe yields what has come."""
         groups, labels = self._plan()
-        blocks = chain.from_iterable(self._open(group, labels).blocks for group in groups)
+        blocks = chain.from_iterable(self._blocks(group, labels) for group in groups)
         return (ParallelCorpus.from_blocks([both]) for both in blocks)
 
     def pairs(self) -> Iterator[tuple[str, str]]:
@@ -74,7 +77,7 @@ class Corpora(NamedTuple):
 
     def _plan(self, always: bool = False) -> tuple[list[Group], Languages]:
         """Group the files, and settle one direction for all: the first that any of them gives."""
-        files, more, (source, target), encoding, _ = self
+        files, more, (source, target), encoding, *_ = self
         if not all(isinstance(label, str | None) for label in self.labels):
             raise TypeError(
                 "`source` and `target` name languages; give the text before them, unnamed"
@@ -100,10 +103,22 @@ class Corpora(NamedTuple):
         return open_sides(left, right, self.encoding, self.raw)
 
     def _read(self, group: Group, languages: Languages) -> ParallelCorpus:
-        if len(group) == 2:
+        if len(group) == 2 and self.originals is None:
             left, right = _in_order(group, languages)
             return ParallelCorpus.read(left, right, self.encoding, self.raw)
-        return ParallelCorpus.from_blocks(self._open(group, languages).blocks)
+        return ParallelCorpus.from_blocks(self._blocks(group, languages))
+
+    def _blocks(self, group: Group, languages: Languages) -> Iterator[BlockPair]:
+        def opened() -> Iterator[BlockPair]:
+            yield from self._open(group, languages).blocks
+
+        if self.originals is None:
+            yield from opened()
+            return
+        for both in as_written(opened()):
+            left, right = (block.decode() for block in both)
+            self.originals.extend(zip(left.split("\n")[:-1], right.split("\n")[:-1]))
+            yield tuple(unicodedata.normalize("NFC", side).encode() for side in (left, right))
 
 
 def read_parallel(
