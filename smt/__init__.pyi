@@ -1,6 +1,7 @@
 from . import align as align
 from . import documents as documents
 from . import evaluate as evaluate
+from . import labels as labels
 from . import lm as lm
 from .compat.moses_export import export_moses as export_moses
 from .compat.moses_import import import_moses as import_moses

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 import typer
 
-from smt.cli.commands import align, compare, fast_align, lm, translation
+from smt.cli.commands import align, compare, fast_align, lm, project, translation
 from smt.cli.main import app
 
 
@@ -18,6 +18,7 @@ class Reached(Exception):
     ("command", "api", "off"),
     [
         (align.align, "smt.align.files.align_files", ""),
+        (project.project, "smt.labels.files.project_files", ""),
         (translation.train, "smt.training.train", "memory scheduler"),
         (lm.train, "smt.lm.training.train", "memory scheduler"),
         (compare.compare, "smt.evaluate.alignment.compare.compare_links", "as_csv train corpus"),

@@ -26,6 +26,7 @@ from smt.cli.commands import (
     lm,
     moses,
     pair,
+    project,
     score,
     translation,
 )
@@ -41,7 +42,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in translation, learning, pair, score, align, compare, lm, corpora, moses, fast_align:
+for module in (
+    translation,
+    learning,
+    pair,
+    score,
+    align,
+    project,
+    compare,
+    lm,
+    corpora,
+    moses,
+    fast_align,
+):
     app.add_typer(module.app)
 use_own_commands(app)
 

@@ -1,8 +1,7 @@
 """Tag projection: carry inline markup from a source to its translation, through the word links.
 
-The translation is cut into cells: its tokens, and the text that was copied. A cell votes for a mark
-by the share of its links that lead into the mark's source span, or -1 if all lead elsewhere. The
-mark takes the run of cells with the highest sum. It stays in one piece, inside its parent and apart
+The translation is cut into cells: its tokens, and the text that was copied. A mark takes the run of
+cells that votes for it (see `smt.align.spans`). It stays in one piece, inside its parent and apart
 from its siblings, so the markup is always well formed and no link or id is doubled.
 """
 
@@ -13,11 +12,11 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
+from smt.align.spans import best_run, vote
 from smt.documents.layout import Aside, Placed, edges_of
 from smt.system.translation import Span, Translation
 
 _SPACE = 0.001  # The vote of white space.
-_ADDED_WORD = -0.01  # The vote of an unlinked word, so a mark takes it only between its own words.
 _DIGIT = re.compile(r"\d")
 _SEPARATOR = re.compile(r"(?<=\d)\W(?=\d)")
 
@@ -171,24 +170,9 @@ class _Projection:
         return sorted(placed, key=lambda each: (each.start, each.end))
 
     def _best_run(self, mark: Placed, room: range, taken: set[int]) -> range:
-        """The free run with the highest sum of votes (Kadane's algorithm)."""
         first, last = bisect_right(self._ends, mark.start), bisect_left(self._starts, mark.end)
         own = [cell for cell in self._linked[first:last] if cell in room]
-        if not own:
-            return range(0)
-        low, high = min(own), max(own)
-        while low - 1 in room and self._vote(low - 1, mark) > 0:
-            low -= 1
-        while high + 1 in room and self._vote(high + 1, mark) > 0:
-            high += 1
-        best, best_sum, total, start = range(0), 0.0, 0.0, low
-        for cell in range(low, high + 1):
-            total = -1.0 if cell in taken else total + self._vote(cell, mark)
-            if total < 0:
-                total, start = 0.0, cell + 1
-            elif total >= best_sum:
-                best, best_sum = range(start, cell + 1), total
-        return best
+        return best_run(own, room, taken, lambda cell: self._vote(cell, mark))
 
     def _vote(self, number: int, mark: Placed) -> float:
         first, last, sources, piece = self.cells[number]
@@ -198,7 +182,7 @@ class _Projection:
         inside = 0
         for start, end in sources:
             inside += start < mark.end and mark.start < end
-        return weight * inside / len(sources) if inside else -1.0 if sources else _ADDED_WORD
+        return vote(inside, len(sources)) * (weight if inside else 1.0)
 
     def _nearest_cell(self, mark: Placed, room: range, taken: set[int]) -> range:
         """A mark whose words were dropped takes a neighbour: a link with no text would be lost."""

@@ -11,7 +11,7 @@ import smt
 from tests.docs.pages import ROOT
 
 PAGE = ROOT / "docs/reference.md"
-MODULES = [smt, smt.align, smt.align.merge, smt.lm, smt.evaluate, smt.documents]
+MODULES = [smt, smt.align, smt.align.merge, smt.labels, smt.lm, smt.evaluate, smt.documents]
 
 # Classes that users are given and do not construct.
 RESULTS = {

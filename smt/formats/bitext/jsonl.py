@@ -23,10 +23,10 @@ def json_values(path: PathLike, encoding: str | None) -> tuple[Iterator[Any], bo
     first, *others = [*filter(str.strip, top)] or ["{}"]
     if others or extension_of(path) in ("jsonl", "ndjson"):
         with suppress(SmtError):
-            _parsed(first, name, 1)
+            parse_json(first, name, 1)
             numbered = enumerate(chain(top, lines), 1)
-            return (_parsed(line, name, number) for number, line in numbered), True
-    return iter([_parsed(_whole(chain(top, lines), name), name, 1)]), False
+            return (parse_json(line, name, number) for number, line in numbered), True
+    return iter([parse_json(_whole(chain(top, lines), name), name, 1)]), False
 
 
 def _whole(lines: Iterable[str], name: str) -> str:
@@ -38,7 +38,7 @@ def _whole(lines: Iterable[str], name: str) -> str:
     return "\n".join(held)
 
 
-def _parsed(text: str, name: str, line: int) -> Any:
+def parse_json(text: str, name: str, line: int) -> Any:
     try:
         return json.loads(text, strict=False) if text.strip() else None
     except (ValueError, RecursionError) as error:

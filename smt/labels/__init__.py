@@ -1,0 +1,5 @@
+"""Annotation projection: labels carried through word links."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,114 @@
+"""Carry the labels of one file to another: all of `smt project`."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from smt.align.aligner import Aligner
+from smt.align.encoder.model import Encoder
+from smt.formats.lines import name_of, read_text, whole_lines
+from smt.formats.links.files import read_alignments
+from smt.labels.columns import Columns
+from smt.labels.projection import Projector
+from smt.labels.records import Records
+from smt.runtime.errors import SmtError, expect_list
+from smt.runtime.files.output import PathLike, check_output, is_standard_stream, open_output
+from smt.text.corpora.sources import Corpora
+
+_OBJECT = re.compile(r'\s*\{\s*"[^\t]*:')
+
+
+def project_files(
+    labelled: PathLike,
+    translated: PathLike,
+    output: PathLike | None = None,
+    *,
+    columns: Sequence[str] = (),
+    links: PathLike | None = None,
+    load: PathLike | None = None,
+    more: Sequence[PathLike] = (),
+    encoder: Encoder | PathLike | None = None,
+    source: str | None = None,
+    target: str | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> None:
+    """Write the translated file with the labels of the other.
+
+    Args:
+        labelled, translated: CoNLL-U, BIO columns or JSON Lines, sentence for sentence.
+        output: The file to write, or None for standard output.
+        columns: What to carry: CoNLL-U's names, numbers from 1, or JSON keys.
+        links: A file of links, in place of aligning.
+        load: A saved aligner, in place of training one.
+        more: The files of further parallel text to train on.
+        encoder: A pretrained encoder to guide the aligner, or its name.
+        source, target: The languages, for the tokeniser and for bilingual files in `more`.
+        encoding: That of the files, if not Unicode.
+        threads: How many to use.
+    """
+    expect_list(columns, "a list of columns")
+    expect_list(more, "a list of files")
+    inputs = [labelled, translated, *more, *filter(None, [links, load])]
+    if sum(map(is_standard_stream, inputs)) > 1:
+        raise SmtError("only one file can come from standard input")
+    check_output(output, inputs)
+    given, wanted = _lines(labelled, encoding), _lines(translated, encoding)
+    link = partial(
+        Projector,
+        links=read_alignments(links, encoding).links if links else None,
+        aligner=Aligner.load(load) if load else None,
+        corpus=Corpora([], more, (source, target), encoding).read() if more else None,
+        encoder=encoder,
+        languages=(source, target),
+        threads=threads,
+    )
+    names = name_of(labelled), name_of(translated)
+    if _is_json(given):
+        records = Records(wanted, names[1], plain=not _is_json(wanted))
+        lines = _project_records(Records(given, names[0]), records, columns, link)
+    elif _is_json(wanted):
+        raise SmtError(f"{names[1]} is JSON Lines, so {names[0]} must be too")
+    else:
+        lines = _project_columns(Columns(given, names[0]), Columns(wanted, names[1]), columns, link)
+    with open_output(output, inputs) as stream:
+        # JSON can hold half of a surrogate pair, which goes back as the escape that it came as.
+        stream.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)
+
+
+def _lines(path: PathLike, encoding: str | None) -> list[str]:
+    """Not normalised, since spans count the characters as they are written."""
+    text = "".join(whole_lines(read_text(path, encoding), name_of(path), normalize=False))
+    if not text.strip():
+        raise SmtError(f"{name_of(path)} is empty")
+    return text[:-1].split("\n")
+
+
+def _is_json(lines: list[str]) -> bool:
+    return bool(_OBJECT.match(next(filter(str.strip, lines))))
+
+
+def _project_columns(
+    source: Columns, target: Columns, names: Sequence[str], link: Callable[..., Projector]
+) -> list[str]:
+    columns = sorted({*map(source.find, names)}) or [source.find(None)]
+    labels = [source.labels(column) for column in columns]
+    projector = link(source.text, target.text)
+    for column, own in zip(columns, labels):
+        target.put(source, column, projector.tags(own))
+    return target.lines()
+
+
+def _project_records(
+    source: Records, target: Records, names: Sequence[str], link: Callable[..., Projector]
+) -> list[str]:
+    keys = [*map(source.find, names)] or [source.find(None)]
+    if spans := {key: source.spans(key) for key in keys if source.holds_spans(key)}:
+        projector = link(source.texts(), target.texts())
+        for key, own in spans.items():
+            target.put_spans(source, key, projector.spans(own))
+    if tags := {key: source.strings(key) for key in keys if key not in spans}:
+        projector = link(source.strings("tokens"), target.strings("tokens"))
+        for key, labels in tags.items():
+            target.put(key, projector.tags(labels))
+    return target.lines()
