@@ -25,6 +25,8 @@ SETS = {
     "da": ("da-en", None),
     "es": ("es-en", None),
     "hu": ("hu-en", None),
+    "de": ("de-en", None),
+    "ja": ("ja-en", None),
     "sv": ("sv-en", None),
     "fr100k": ("fr-en", 100_000),
     "fr": ("fr-en", None),
@@ -35,19 +37,18 @@ PEER_MERGES = "intersect", "grow-diag", "grow-diag-final-and"
 def lines_of(name: str, side: str) -> Iterator[str]:
     """One side of a set: test, dev and train, in that order."""
     pair, limit = SETS[name]
+    folder = data_folder() / "align" / pair
     test, dev, train = (
-        read_lines(next((data_folder() / "align" / pair).glob(f"{part}.{side}*")))
+        chain.from_iterable(map(read_lines, folder.glob(f"{part}.{side}*")))
         for part in ("test", "dev", "train")
     )
     return chain(test, dev, islice(train, limit))
 
 
 def error_rate(name: str, links: Links, part: str = "test") -> float:
-    test, dev = (
-        read_alignments(data_folder() / "align" / SETS[name][0] / f"{each}.links").marked
-        for each in ("test", "dev")
-    )
-    start, gold = (0, test) if part == "test" else (test.size, dev)
+    folder = data_folder() / "align" / SETS[name][0]
+    test, gold = (read_alignments(folder / f"{each}.links").marked for each in ("test", part))
+    start = 0 if part == "test" else test.size
     return score_links(links.between(start, start + gold.size), gold).aer
 
 

@@ -17,7 +17,7 @@ MODULES = [smt, smt.align, smt.align.merge, smt.labels, smt.lm, smt.evaluate, sm
 RESULTS = {
     "Aligner", "Alignment", "Comparison", "Corpus", "LanguageModel", "LinkScore", "Links",
     "NgramModel", "ParallelCorpus", "Perplexity", "Scores", "SmtError", "Step", "Translation",
-    "Translator", "WordTable", "CompactModel", "AlignedText",
+    "Translator", "WordTable", "CompactModel", "AlignedText", "Encoder",
 }  # fmt: skip
 # Members that only the package itself uses. Any other is public, and must be documented.
 INTERNAL = {
@@ -27,6 +27,7 @@ INTERNAL = {
     "Comparison": "most_disputed sentences tokens lengths",
     "Corpus": "from_blocks join take in_ids_of spellings word_counts with_sentences respelt "
     "replaced letters",
+    "Encoder": "of encode",
     "Glossary": "terms_in",
     "LanguageModel": "token_log_probabilities next_log_probabilities ids_of log_probabilities "
     "expect_raw_text encode encode_block",

@@ -100,7 +100,7 @@ def cases(translator, folder):
 CLASSES = {name for _, name, value in exported() if inspect.isclass(value)} | {"NeuralModel"}
 
 
-@pytest.mark.parametrize("name", sorted(CLASSES - ABSTRACT))
+@pytest.mark.parametrize("name", sorted(CLASSES - ABSTRACT - {"Encoder"}))  # It has its own test.
 def test_it_prints_and_pickles(name, systems, tmp_path):
     make, use = cases(systems["phrase"], tmp_path)[name]
     expected = use(value := make())
