@@ -17,7 +17,7 @@ from smt.system.source import Source
 from smt.text.corpus import Corpus
 
 _BATCH = 1000  # Words that are guessed at together. It bounds the memory.
-_SHAKY_ODDS = -2.8
+_SHAKY_ODDS, _SHAKY_RATE = -2.8, 0.25
 
 
 def rare_words(found: Options, corpus: Corpus, forward: int) -> Bools:
@@ -69,17 +69,19 @@ class UnknownWords:
         yield every, self.columns.phrases(copies, features)
 
         guesses = self.columns.phrases(found.texts, found.features)
-        # A shaky guess at a word that training never saw may be invented, so it costs as a copy.
-        names, odds = self.columns.names, found.features["inflection odds"]
-        shaky = (found.features["respelt"] > 0) | (odds < _SHAKY_ODDS)
+        # A word that training never saw may be invented. A respelling of that kind costs as a
+        # copy, and a shaky guess, which is wrong more often than right, is not offered.
+        names, own = self.columns.names, found.features
         is_new = guesses.features[:, names.index(NEW_WORDS)] > 0
-        guesses.features[:, names.index(COPIED_PLAIN)] = shaky & is_new
+        guesses.features[:, names.index(COPIED_PLAIN)] = is_new & (own["respelt"] > 0)
+        shaky = (own["respelling odds"] < 0) & (own["cognate rate"] < _SHAKY_RATE)
+        shaky |= own["inflection odds"] < _SHAKY_ODDS
         keys = phrase_keys(guesses.targets) + tokens[found.owners].astype(np.uint64)
-        repeats, voted = np.isin(keys, self._listed_keys), found.features["inflected"] > 0
+        repeats, voted = np.isin(keys, self._listed_keys), own["inflected"] > 0
         # Where a rare word's other forms bear the table out, there is nothing to guess.
         needed = guessable & ordinary
         needed[found.owners[repeats & voted & (np.diff(found.owners, prepend=-1) > 0)]] = False
-        kept = np.flatnonzero(needed[found.owners] & (voted | ~repeats))
+        kept = np.flatnonzero(needed[found.owners] & (voted | ~repeats) & ~(shaky & is_new))
         yield found.owners[kept], guesses.take(kept)
 
         patterns, target = self.oov.patterns, self.oov.languages[1]
