@@ -35,7 +35,7 @@ from smt.system.migration import migrate
 from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, RANK, OutputWords
-from smt.system.options.forms import FORM_WEIGHTS, WordForms
+from smt.system.options.forms import WordForms
 from smt.system.options.lattice import TranslationOptions
 from smt.system.options.renderer import Renderer
 from smt.system.printing import Printer
@@ -420,7 +420,7 @@ class Translator:
         direct = checked_weights(bundle.settings["direct_weights"].items())
         forms = WordForms.from_bundle(parts["forms"], len(target)) if "forms" in parts else None
         needed = {COPIED, RANK, *direct, *(GUESS_WEIGHTS if oov or forms else ())}
-        needed |= {*FORM_WEIGHTS, *SCORES} if forms else set()
+        needed |= {*forms.weights, *SCORES} if forms else set()
         if not 1 <= beam <= MAX_BEAM or not needed <= decoder.weights.keys():
             raise ValueError("the settings do not suit the decoder")
         splitter = Splitter.from_bundle(parts["splitter"])

@@ -25,7 +25,7 @@ from smt.text.shapes import SHAPES
 OTHER_FORM, FORM_ODDS = "other form", "form odds"
 JOINED, JOINED_ODDS, JOINED_LISTED = "joined", "joining odds", "joined and listed"
 ABSORBED, ABSORBED_ODDS = "absorbed", "absorbing odds"
-FORM_WEIGHTS = {
+_WEIGHTS = {
     OTHER_FORM: -2.0,
     FORM_ODDS: 4.0,
     JOINED: -2.0,
@@ -38,10 +38,8 @@ FORM_WEIGHTS = {
 ENDING = 3  # Letters that tell the joint of a modifier that was never seen as one.
 _SENSES, _MODIFIERS = 3, 2  # A token's best words that are used.
 _WELL_KNOWN = -0.5  # ln of the mass of a word's entries. Above it, the table has its forms.
-_LEAST_LISTED, _LEAST_UNLISTED = (
-    -4.0,
-    -1.2,
-)  # The odds that a compound needs, in the word list or not.
+# The odds that a compound needs, in the word list or not.
+_LEAST_LISTED, _LEAST_UNLISTED = -4.0, -1.2
 
 
 class _Words(NamedTuple):
@@ -71,6 +69,19 @@ class WordForms:
     joints: dict[str, Edit]  # By a modifier, or by "-" and its ENDING.
     small_words: Int32s  # Of the source, sorted.
     absorbing_odds: Float32s  # [small word, tag]: ln P(a word of this tag stands for it too)
+
+    @classmethod
+    def none(cls, tagger: Tagger, tags: Array) -> "WordForms":
+        """It offers nothing, and only tags new words."""
+        changes, odds = np.zeros((SHAPES, 0), np.int32), np.zeros((SHAPES, 0), np.float32)
+        joining = np.zeros(len(tags), np.float32), np.zeros(SHAPES, np.float32)
+        absorbing = np.zeros(0, np.int32), np.zeros((0, SHAPES), np.float32)
+        return cls(tagger, tags, [], changes, odds, *joining, {}, *absorbing)
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Where tuning starts. There are none if it offers nothing."""
+        return _WEIGHTS if len(self.small_words) else {}
 
     def options(
         self, text: Sentences, found: Options, free: Bools, usable: Bools, columns: Columns

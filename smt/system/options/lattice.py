@@ -97,7 +97,7 @@ class TranslationOptions:
         )
         guesses = unknown.options(~served | doubtful)
         made = [columns.options(extras), *guesses]
-        if self.forms:
+        if self.forms and self.forms.weights:
             free = (source.span_of < 0) & (source.negations <= NEVER)
             made.append(self.forms.options(source.text, found, free, self._inflecting, columns))
         extra = Options.join(made)

@@ -38,6 +38,8 @@ def learn_forms(
     tagger: Tagger,
     tags: Int32s,
 ) -> WordForms:
+    if language_named(tagger.language).few_forms:
+        return WordForms.none(tagger, tags.astype(np.int16))
     sample = np.arange(0, len(corpus), 1 + len(corpus.target.sentences.words) // _MOST_TOKENS)
     source, target = (side.take(sample) for side in sides)
     tokens = np.flatnonzero((target.high > 0) & (tags[target.words] >= FIRST_TAG))

@@ -27,7 +27,7 @@ from smt.runtime.job import Job
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, DROPPED, RANK_WEIGHT
-from smt.system.options.forms import FORM_WEIGHTS, WordForms
+from smt.system.options.forms import WordForms
 from smt.system.training.data import Final, TrainingData
 from smt.system.training.forms import learn_forms
 from smt.system.translator import Translator
@@ -96,7 +96,7 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
         forms = learn_forms(corpus, (source, target), tagger, tags) if len(tagger.keys) else None
         idle = {name for each in features if not each.names for name in each.WEIGHTS}
         weights = {name: weight for name, weight in WEIGHTS.items() if name not in idle}
-        weights |= FORM_WEIGHTS if forms else {}
+        weights |= forms.weights if forms else {}
         decoder = Decoder.of(table, features, weights, _DISTORTION_LIMIT, index)
         return decoder, _oov_model(data, table, spare), forms
 

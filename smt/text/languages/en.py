@@ -119,6 +119,7 @@ _GRAMMAR = Grammar(
 )
 
 LANGUAGE = Language(
+    few_forms=True,
     grammar=_GRAMMAR,
     abbreviations=words(
         "Mr Mrs Ms Dr Prof St Jr Sr Mt Gen Gov Sen Rep Lt Col Sgt Capt Rev Inc Ltd Corp Co "

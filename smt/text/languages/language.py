@@ -24,6 +24,8 @@ class Language:
     # Where a compound is one word: how its first part may end inside it, and how alone.
     joints: tuple[tuple[str, str], ...] = ()
 
+    few_forms: bool = False  # A word has so few that the phrase table needs no others.
+
     function_words: frozenset[str] = frozenset()
     minor_words: frozenset[str] = frozenset()  # Those that Title Case leaves in small letters.
 
