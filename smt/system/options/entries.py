@@ -15,7 +15,8 @@ from smt.text.shapes import SHAPES, shapes_of
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 COPIED = "copied"
-DROPPED = "dropped words"
+# Older models have no weights for these two.
+DROPPED, FOREIGN = "dropped words", "foreign words"
 COPIED_PLAIN = "copied in small letters"
 COPIED_FIRST = "copied first"
 NEW_WORDS = "new words"

@@ -11,7 +11,14 @@ from smt.phrases.table import Matches, Options, Phrases, phrase_keys
 from smt.runtime.arrays import Array, Bools, Int64s, UInt64s
 from smt.system.oov.dictionary import RARE
 from smt.system.oov.model import OovModel
-from smt.system.options.entries import COPIED, COPIED_FIRST, COPIED_PLAIN, NEW_WORDS, Columns
+from smt.system.options.entries import (
+    COPIED,
+    COPIED_FIRST,
+    COPIED_PLAIN,
+    FOREIGN,
+    NEW_WORDS,
+    Columns,
+)
 from smt.system.protect.knowledge import ALWAYS, Knowledge
 from smt.system.source import Source
 from smt.text.corpus import Corpus
@@ -62,18 +69,18 @@ class UnknownWords:
             return
         found = self.oov.guess(words, source.first[tokens])
         small, lowered = found.words["ends_small"] & ordinary, found.words["lowered"] & ordinary
-        # A word that the target language lacks is surely wrong there, so its copy counts twice.
-        foreign = ~self.knowledge.in_target(words)
-        plain_copies = small * (1 + foreign)
-        features = {COPIED: 1, COPIED_PLAIN: plain_copies, COPIED_FIRST: lowered & ~small}
+        features = {COPIED: 1, COPIED_PLAIN: small, COPIED_FIRST: lowered & ~small}
+        if FOREIGN in self.columns.names:
+            features[FOREIGN] = small & ~self.knowledge.in_target(words)
         yield every, self.columns.phrases(copies, features)
 
         guesses = self.columns.phrases(found.texts, found.features)
-        # A word that training never saw may be invented. A respelling of that kind costs as a
-        # copy, and a shaky guess, which is wrong more often than right, is not offered.
+        # A word that training never saw may be invented. A respelling of that kind counts as
+        # foreign, and a shaky guess, which is wrong more often than right, is not offered.
         names, own = self.columns.names, found.features
         is_new = guesses.features[:, names.index(NEW_WORDS)] > 0
-        guesses.features[:, names.index(COPIED_PLAIN)] = is_new & (own["respelt"] > 0)
+        if FOREIGN in names:
+            guesses.features[:, names.index(FOREIGN)] = is_new & (own["respelt"] > 0)
         shaky = (own["respelling odds"] < 0) & (own["cognate rate"] < _SHAKY_RATE)
         shaky |= own["inflection odds"] < _SHAKY_ODDS
         keys = phrase_keys(guesses.targets) + tokens[found.owners].astype(np.uint64)

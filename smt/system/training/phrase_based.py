@@ -26,7 +26,7 @@ from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
-from smt.system.options.entries import COPIED, DROPPED, RANK_WEIGHT
+from smt.system.options.entries import COPIED, DROPPED, FOREIGN, RANK_WEIGHT
 from smt.system.options.forms import WordForms
 from smt.system.training.data import Final, TrainingData
 from smt.system.training.forms import learn_forms
@@ -48,6 +48,7 @@ WEIGHTS = {
     PHRASES: -0.3,
     COPIED: -6.0,
     DROPPED: -2.5,
+    FOREIGN: -24.0,
     **RANK_WEIGHT,
     **GUESS_WEIGHTS,
     **{name: weight for kind in _KINDS for name, weight in kind.WEIGHTS.items()},
