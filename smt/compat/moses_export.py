@@ -107,7 +107,7 @@ def for_moses(translator: Translator, dev: ParallelCorpus | None, job: Job) -> T
         words = {LANGUAGE_MODEL: language.models[LANGUAGE_MODEL]}
         features = Distortion(), Reordering(), LanguageModels(words, language.tokens[:, :1].copy())
         decoder = Decoder.of(decoder.table, features, _WEIGHTS, _DISTORTION_LIMIT)
-    plain = replace(translator, decoder=decoder, oov=None, reranker=None, origins=None)
+    plain = replace(translator, decoder=decoder, oov=None, reranker=None, origins=None, forms=None)
     return plain if dev is None else retuned(plain, dev, job, fixed=[COPIED])
 
 
