@@ -7,7 +7,8 @@ With s an entry's similarity, a stretch of n source words earns
 
 and the search earns NGRAM s^(2 + 4 f) for each n-gram that the closest entry has, which keeps that
 entry's order. f is the share of the stretches that the model knows: one that was trained on the
-memory has counted all of it, and so needs less telling. experiments/fuzzy.py measures the result.
+memory has counted all of it, and so needs less telling. It is 0 for a stretch of the closest entry
+with a word that the model never saw. experiments/fuzzy.py measures the result.
 """
 
 import math
@@ -60,11 +61,11 @@ class Repair:
         rows = enlarged(rows, sum(part.phrases.size for part in (listed, *parts)))
 
         known = set(zip(listed.matches.starts.tolist(), listed.matches.lengths.tolist()))
-        firsts = source.text.offsets.tolist()
+        firsts, unseen = source.text.offsets.tolist(), source.unknown.tolist()
         scores: dict[Stretch, float] = {}
         trusts = []
         for sentence, examples, first in zip(self.reader.tokens(source), self.examples, firsts):
-            own, trust = _scored(sentence, examples, first, known)
+            own, trust = _scored(sentence, examples, first, known, unseen)
             scores |= own
             trusts.append(trust)
 
@@ -101,7 +102,11 @@ def _ids(lines: Sequence[Sequence[str]], output: OutputWords) -> Sentences:
 
 
 def _scored(
-    sentence: list[Token], examples: list[Example], first: int, known: set[tuple[int, int]]
+    sentence: list[Token],
+    examples: list[Example],
+    first: int,
+    known: set[tuple[int, int]],
+    unseen: list[bool],
 ) -> tuple[dict[Stretch, float], float]:
     """What each stretch earns, and NGRAM's factor. The sentence starts at the token `first`."""
     closest, *others = examples
@@ -131,4 +136,6 @@ def _scored(
         for each, _ in voters
     }
     scores |= {each: _CLOSEST * each.length * trust - cut for each in own}
+    new = (each for each in own if any(unseen[each.start : each.start + each.length]))
+    scores |= {each: _CLOSEST * each.length * closest.similarity**2 - _CUT for each in new}
     return scores, trust if own and may_follow(sentence, closest) else 0.0
