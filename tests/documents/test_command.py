@@ -41,7 +41,7 @@ def test_each_line_gives_one_result(translate, options):
 
 
 def test_nbest_lists_agree_with_json(translate):
-    text = "Jag har en hund.\n"
+    text = "Jag vet inte var han bor.\n"  # With no article, since "a" and "an" print alike.
     listed = [line.split(" ||| ") for line in translate("--nbest", "3", text=text).out.splitlines()]
     record = json.loads(translate("--nbest", "3", "--json", text=text).out)
     assert [fields[1] for fields in listed] == [each["text"] for each in record["translations"]]
