@@ -4,6 +4,7 @@ A `.fr` file holds Swedish too, and the gold links are the aligner's own.
 """
 
 import shutil
+from itertools import pairwise
 
 from smt import ParallelCorpus, export_moses, train
 from smt.align import Aligner
@@ -71,6 +72,9 @@ def furnish(folder):
         (folder / name).write_text(text, "utf-8")
     with (folder / "memory.tmx").open("wb") as file:
         write_tmx(file, map(Unit, *TRAIN), "sv", "en")
+    with (folder / "client.tmx").open("wb") as file:  # Pairs that no other corpus has.
+        joined = (map(" ".join, pairwise(lines[:200])) for lines in TRAIN)
+        write_tmx(file, map(Unit, *joined), "sv", "en")
     (folder / "report.docx").write_bytes(docx_of(f"<w:p><w:r><w:t>{TEST[0][0]}</w:t></w:r></w:p>"))
     _add_links(folder)
     _add_models(folder)
