@@ -1,6 +1,7 @@
 """The sentence aligner: its accuracy, speed and growth, and the translators that it makes.
 
-    python -m experiments.pairing accuracy | book | scale | damaged | help SV_FOLDER EN_FOLDER
+    python -m experiments.pairing accuracy [ENCODER] | book | scale | damaged
+    python -m experiments.pairing help SV_FOLDER EN_FOLDER
 
 `book` times hunalign too, if it is on PATH. `help` takes the two folders of LibreOffice's help.
 """
@@ -41,11 +42,12 @@ def write(path: Path, lines: list[str]) -> Path:
     return path
 
 
-def accuracy(folder: Path) -> None:
+def accuracy(folder: Path, encoder: Path | None = None) -> None:
     articles = data_folder() / "sentences/de-fr"
     for file in [*articles.glob("*.de"), *articles.glob("*.fr")]:
         write(folder / file.suffix[1:] / file.name, list(read_lines(file)))
-    done = run([*SMT, "pair", folder / "de", folder / "fr", "--lines", "--json"], 2)
+    options = ["--lines", "--json", *(["--encoder", encoder] if encoder else [])]
+    done = run([*SMT, "pair", folder / "de", folder / "fr", *options], 1 if encoder else 2)
     objects = [json.loads(line) for line in done.out.splitlines()]
 
     def gold(name: str) -> set[Group]:

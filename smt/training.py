@@ -46,15 +46,17 @@ def train(
         in_domain: In place of `dev`, a file of the corpus that resembles the job.
         mono: A list of texts in the target language, for the language model.
         dictionary: Bilingual files of words and their translations, taken as evidence.
-        system, aligner, encoder, pretokenized, threads: Those of `train_translator`.
+        system, aligner, pretokenized, threads: Those of `train_translator`.
+        encoder: That of `train_translator`, and of `pair` for documents.
         lm, rescore: Those of `train_translator`, or the paths of stored models.
         source, target: The language codes, or the columns to take from bilingual files.
         encoding: That of the files, if not Unicode.
     """
     check_choices(system, aligner)
+    encoder = None if encoder is None else Encoder.of(encoder)
     raw, first = not pretokenized, files_or_corpus(files, encoding)
     given = Corpora(first, _listed(corpora), (source, target), encoding, raw)
-    corpus, parts, languages = _read(given, threads)
+    corpus, parts, languages = _read(given, encoder, threads)
     source, target = source or languages[0], target or languages[1]
     lm, rescore = (
         load_language_model(model, encoding, threads)
@@ -64,7 +66,7 @@ def train(
     )
     dev_files = files_or_corpus([dev], encoding) if dev else ()
     for_dev = Corpora(dev_files, (), (source, target), encoding, raw)
-    dev_corpus, dev_parts, _ = _read(for_dev, threads) if dev else (None, (), None)
+    dev_corpus, dev_parts, _ = _read(for_dev, encoder, threads) if dev else (None, (), None)
     entries = Corpora((), _listed(dictionary), (source, target), encoding, raw)
     return train_translator(
         corpus,
@@ -85,7 +87,9 @@ def train(
     )
 
 
-def _read(given: Corpora, threads: int | None) -> tuple[ParallelCorpus, Parts, Languages]:
+def _read(
+    given: Corpora, encoder: Encoder | None, threads: int | None
+) -> tuple[ParallelCorpus, Parts, Languages]:
     """The corpora and then the documents, all in the direction of the first that gives one."""
     more, documents = documents_apart(given.more, given.encoding)
     if not isinstance(given.first, ParallelCorpus):
@@ -99,7 +103,14 @@ def _read(given: Corpora, threads: int | None) -> tuple[ParallelCorpus, Parts, L
     for paths in documents:
         from smt.documents.pairing.pairing import pair
 
-        found = pair(*paths, source=source, target=target, encoding=given.encoding, threads=threads)
+        found = pair(
+            *paths,
+            encoder=encoder,
+            source=source,
+            target=target,
+            encoding=given.encoding,
+            threads=threads,
+        )
         source, target = source or found.languages[0], target or found.languages[1]
         named.append((" and ".join(map(name_of, paths)), read_parallel(found.pairs())))
     corpus, parts = joined(named)

@@ -35,7 +35,7 @@ class Metric(NamedTuple):
     def learn(cls, sides: Sides) -> "Metric":
         nearest = []
         for (left, _), (right, _) in _centred(sides):
-            cosines = _unit(left) @ _unit(right).T
+            cosines = unit(left) @ unit(right).T
             partners = cosines.argmax(axis=1)
             mutual = cosines.argmax(axis=0)[partners] == np.arange(len(left))
             nearest.append((left[mutual], right[partners[mutual]]))
@@ -51,7 +51,7 @@ class Metric(NamedTuple):
         shifts = [mean @ self.whitening for mean in self.means]
         source, target = (side._replace(vectors=side.vectors @ self.whitening) for side in sides)
         for (left, rows), (right, columns) in _centred((source, target)):
-            cosines = _unit(left - shifts[0]) @ _unit(right - shifts[1]).T
+            cosines = unit(left - shifts[0]) @ unit(right - shifts[1]).T
             both = softmax(_SHARPNESS * cosines, 0) * softmax(_SHARPNESS * cosines, 1)
             yield Similarity(*(_by_word(each, rows, columns) for each in (cosines, np.sqrt(both))))
 
@@ -67,7 +67,7 @@ def _centred(sides: Sides) -> Iterator[list[tuple[Float32s, Int64s]]]:
         yield [(own - own.sum(axis=0) / (len(own) + _CENTRING_PRIOR), at) for own, at in pair]
 
 
-def _unit(vectors: Float32s) -> Float32s:
+def unit(vectors: Float32s) -> Float32s:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9))
 
 

@@ -12,11 +12,13 @@ from smt.align.aligner import Aligner
 from smt.align.sentences.groups import Groups, Model, evidence_of
 from smt.align.sentences.guide import guide_path, stem_weights
 from smt.align.sentences.lexicon import StemPairs, equal_stems, lexicon_of, linked_stems
+from smt.align.sentences.meaning import Encodable, Meaning
+from smt.align.sentences.rescoring import Opinions
 from smt.align.sentences.search import search, sections_of
 from smt.align.sentences.text import Sides
 from smt.align.tables.batches import Pairs
 from smt.runtime.arrays import GOLDEN, Bools, Float64s, Int64s
-from smt.runtime.job import Job
+from smt.runtime.job import SERIAL, Job
 from smt.runtime.progress import muted, track
 from smt.text.corpora.cleaning import MAX_TOKENS
 from smt.text.corpus import Corpus
@@ -26,6 +28,7 @@ from smt.text.vocabulary import Vocabulary
 SURE = 0.5  # The least confidence of a group that is learnt from.
 _FEW, _MANY = 1500, 40_000  # Sentences of each side, that the first lesson and the largest read.
 _LEAST_FOR_HMM = 200  # Sure groups. Beside lent words, which it lacks, it needs `_FEW`.
+_FOR_ENCODER = 200  # Groups that show how its vectors differ between the two languages.
 _MOST_LESSONS = 6  # Each aligns a sample, and learns from its sure groups.
 _PROGRESS = 1.1  # Lessons go on while the share of sure groups grows by this factor.
 _GAP = 4.0  # What a verdict holds against a path for each place where it skips sentences.
@@ -52,8 +55,7 @@ class Found(NamedTuple):
 
 class Lesson(NamedTuple):
     model: Model
-    # For second opinions. It helps only if it has read all of the text, and knows enough.
-    hmm: Aligner | None = None
+    opinions: Opinions = Opinions()
     share: float = 0.0  # Of the groups in its sample, those that were sure pairs.
 
 
@@ -63,6 +65,7 @@ class SentenceAligner:
     stems: Vocabulary
     job: Job
     lent: Sequence[StemPairs] = ()  # Translations that are known from elsewhere.
+    encodable: Encodable | None = None
 
     @cached_property
     def counts(self) -> list[Int64s]:
@@ -93,7 +96,12 @@ class SentenceAligner:
             if turn > 1 and share <= max(_PROGRESS * taught, hopeless):
                 break
             taught = share
-        return Lesson(model, self._hmm_of(sure) if sample >= size else None, share)
+        hmm, meaning = self._hmm_of(sure) if sample >= size else None, None
+        if self.encodable:
+            meaning = Meaning.learn(
+                self.encodable, sample_of(found.sure(0), _FOR_ENCODER), self.job
+            )
+        return Lesson(model, Opinions(hmm, meaning), share)
 
     def _hmm_of(self, sure: Groups) -> Aligner | None:
         text = self._text_of(sure)
@@ -105,7 +113,7 @@ class SentenceAligner:
 
     def align(self, spans: Int64s, lesson: Lesson, share: float = 1.0) -> list[Found]:
         """The groups of each document pair, or of an evenly spread share of the sections."""
-        model, hmm, _ = lesson
+        model, opinions, _ = lesson
         weights = stem_weights(model.lexicon, self.counts[1])
 
         def sections(span: Int64s) -> list[Int64s]:
@@ -114,7 +122,8 @@ class SentenceAligner:
 
         every = [(n, one) for n, own in enumerate(self.job.map(sections, spans)) for one in own]
         chosen = [every[n] for n in spread_sample(len(every), share)]
-        searches = self.job.map(lambda each: search(model, self.sides, each[1], hmm), chosen)
+        job = SERIAL if opinions.meaning else self.job  # The encoder has the threads then.
+        searches = job.map(lambda each: search(model, self.sides, each[1], opinions), chosen)
         parts: list[list[Found]] = [[] for _ in spans]
         for path, (n, _) in zip(track(searches, "Aligning sentences", len(chosen)), chosen):
             parts[n].append(Found(Groups(path.points[:-1], path.points[1:]), path.confidences))
@@ -170,9 +179,9 @@ def _half_of(groups: Groups) -> Int64s:
     return groups.starts[:, 0] % 2
 
 
-def sample_of(groups: Groups) -> Groups:
-    """Enough groups to learn the commoner words from."""
-    return groups.where(spread_sample(len(groups.starts), _FEW / max(len(groups.starts), 1)))
+def sample_of(groups: Groups, size: int = _FEW) -> Groups:
+    """By default, enough groups to learn the commoner words from."""
+    return groups.where(spread_sample(len(groups.starts), size / max(len(groups.starts), 1)))
 
 
 def spread_sample(count: int, share: float) -> Int64s:

@@ -19,7 +19,7 @@ from smt.align.aligner import Aligner
 from smt.align.models.recipes import DEFAULT_MODEL, MODELS, WHOLE_WORD
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, offsets_of
 from smt.runtime.counting import KeyCounts
-from smt.runtime.jit.kernel import helper
+from smt.runtime.jit.kernel import helper, inlined
 from smt.runtime.job import Job
 from smt.runtime.progress import muted
 from smt.text.corpus import Corpus
@@ -43,7 +43,7 @@ _RECIPE = replace(
 _DISCOUNT = 1  # Taken off each count of links, so that a group cannot vouch for itself.
 _SMOOTHING = 0.2  # Added to the denominator of t(y | x).
 _PARTNERS = 6  # The most translations kept for a stem.
-_EXPLAINED = 0.65  # λ of a stem whose translations are all known.
+EXPLAINED = 0.65  # λ of a stem whose translations are all known.
 _TENSION = 3.0  # Of the preference for the diagonal, in a pair of short sentences.
 _TIGHTENING = 60  # Words of both sides, in which the square of the tension doubles.
 _OFF_DIAGONAL = 0.2  # The share of translations that may stand anywhere.
@@ -124,13 +124,18 @@ def _translations(y: Int64s, x: Int64s, links: Array, p_y: Float64s, p_x: Float6
     # The share of y's occurrences that its partners account for. Dividing by it makes the mean
     # likelihood ratio 1 in unrelated sentences.
     known = np.bincount(y, lifts * p_x[x], len(p_y))
-    explained = _EXPLAINED * np.minimum(known, 1)
+    explained = EXPLAINED * np.minimum(known, 1)
     return Translations(
         offsets_of(np.bincount(y, minlength=len(p_y))),
         x.astype(np.int32),
         (lifts * explained[y] / known[y]).astype(np.float32),
         (1 - explained).astype(np.float32),
     )
+
+
+@inlined
+def tension_of(words: int) -> float:
+    return _TENSION * math.sqrt(1 + words / _TIGHTENING)
 
 
 @helper
@@ -140,7 +145,7 @@ def word_evidence(table: Translations, own: Int32s, other: Int32s, places: Place
     for i in range(1, n + 1):
         places.earlier[i] = places.last[other[i - 1]]
         places.last[other[i - 1]] = i
-    tension = _TENSION * math.sqrt(1 + (n + m) / _TIGHTENING)
+    tension = tension_of(n + m)
     total, ratio = 0.0, 1.0
     for j in range(min(m, MOST_WORDS)):
         stem, place = own[j], (j + 0.5) / m

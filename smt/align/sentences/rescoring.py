@@ -1,27 +1,52 @@
-"""A second opinion on doubtful groups, from the word aligner's HMM.
+"""A second opinion on doubtful groups, from the word aligner's HMM and from an encoder.
 
-The HMM knows word order and spelling, which place a boundary better, but it is too slow for all the
-groups that a search tries.
+The HMM knows word order and spelling, which place a boundary better. An encoder knows words that
+the text is too short to teach. Both are too slow for all the groups that a search tries.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from smt.align.aligner import Aligner, log_lifts
 from smt.align.sentences.groups import Groups, Model, evidence_of
 from smt.align.sentences.lattice import IMPOSSIBLE, Lattice, Path, Posteriors, best_path
+from smt.align.sentences.meaning import Meaning
 from smt.align.sentences.text import Sides
-from smt.runtime.arrays import owners_of
+from smt.runtime.arrays import Float64s, owners_of
 from smt.runtime.job import SERIAL
 
 _SETTLED = 0.99  # A group that is this sure, between two others that are, is left alone.
+_SETTLED_FOR_ENCODER = 0.999
 _CONTENDING = -12.0  # The least log posterior of a group that is scored again.
 _HMM_WEIGHT = 0.42  # Of each direction's log likelihood ratio.
+_BESIDE_ENCODER = 0.8  # The weight on the stems' evidence, which the encoder partly repeats.
+
+
+class Opinions(NamedTuple):
+    hmm: Aligner | None = None  # It helps only if it has read all of the text, and knows enough.
+    meaning: Meaning | None = None
+
+    def scores(self, model: Model, sides: Sides, groups: Groups) -> Float64s:
+        """The HMM's evidence takes the place of the lexicon's."""
+        form, words = evidence_of(model, sides, groups).T
+        if self.hmm:
+            text = groups.joined(0, sides[0].stems), groups.joined(1, sides[1].stems)
+            words = _HMM_WEIGHT * sum(log_lifts(self.hmm, text, side, SERIAL) for side in (0, 1))
+        if self.meaning:
+            words = _BESIDE_ENCODER * words + self.meaning.evidence(groups)
+        return np.asarray(form + words)
 
 
 def rescored(
-    hmm: Aligner, model: Model, sides: Sides, lattice: Lattice, posteriors: Posteriors, path: Path
+    opinions: Opinions,
+    model: Model,
+    sides: Sides,
+    lattice: Lattice,
+    posteriors: Posteriors,
+    path: Path,
 ) -> Path:
-    """The best path, with the HMM's evidence in place of the lexicon's wherever there is doubt."""
+    """The best path, with new scores wherever there is doubt."""
     band, shapes, scores = lattice
     origin, points = path.points[0], path.points - path.points[0]
     nodes, kinds = np.nonzero(scores > IMPOSSIBLE / 2)
@@ -32,7 +57,8 @@ def rescored(
     chances = posteriors.forward[before, 0] + scores[nodes, kinds] + posteriors.backward[nodes, 0]
 
     # A contender lies wholly within one run of unsettled groups.
-    is_open = np.convolve(path.confidences < _SETTLED, [1, 1, 1])[1:-1] > 0
+    settled = _SETTLED_FOR_ENCODER if opinions.meaning else _SETTLED
+    is_open = np.convolve(path.confidences < settled, [1, 1, 1])[1:-1] > 0
     settled_before = np.append(0, np.cumsum(~is_open))
     progress = points.sum(axis=1)
     first, last = owners_of(progress, starts.sum(axis=1)), progress.searchsorted(stops.sum(axis=1))
@@ -41,13 +67,10 @@ def rescored(
         return path
 
     groups = Groups(starts[contends] + origin, stops[contends] + origin)
-    text = groups.joined(0, sides[0].stems), groups.joined(1, sides[1].stems)
-    words = log_lifts(hmm, text, 0, SERIAL) + log_lifts(hmm, text, 1, SERIAL)
     new = np.full_like(scores, IMPOSSIBLE)
-    stays = chances > np.log(_SETTLED)
+    stays = chances > np.log(settled)
     new[nodes[stays], kinds[stays]] = scores[nodes[stays], kinds[stays]]
-    form, _ = evidence_of(model, sides, groups).T
-    new[nodes[contends], kinds[contends]] = form + _HMM_WEIGHT * words
+    new[nodes[contends], kinds[contends]] = opinions.scores(model, sides, groups)
     lattice = lattice._replace(scores=new)
     points, confidences = best_path(lattice, Posteriors.of(lattice))
     return Path(points + origin, confidences)

@@ -4,10 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from smt.align.aligner import Aligner
 from smt.align.sentences.groups import Model, lattice_of
 from smt.align.sentences.lattice import Band, Path, Posteriors, best_path
-from smt.align.sentences.rescoring import rescored
+from smt.align.sentences.rescoring import Opinions, rescored
 from smt.align.sentences.text import Sides
 from smt.runtime.arrays import Int64s
 
@@ -18,6 +17,7 @@ _SECTION = 2000  # Sentences of both sides together, in one search.
 _MARGIN = 8  # Points of the guide on each side of a cut, that are searched to place it.
 _PROMISING = -3.5  # The least score of a small group's form.
 _POSSIBLE = -12.0  # The same for any group, in the second search.
+_LENIENCY = 2  # The factor on both, if an encoder can vouch for a group of unlikely form.
 _PLAUSIBLE = -12.0  # The least log posterior of a node that the second search may use.
 
 
@@ -27,7 +27,8 @@ def sections_of(model: Model, sides: Sides, guide: Int64s) -> list[Int64s]:
     cuts = np.searchsorted(progress, np.arange(_SECTION, progress[-1] - _SECTION // 2, _SECTION))
     corners = [guide[0]]
     for cut in cuts:
-        around = search(model, sides, guide[max(cut - _MARGIN, 0) : cut + _MARGIN + 1]).points
+        nearby = guide[max(cut - _MARGIN, 0) : cut + _MARGIN + 1]
+        around = search(model, sides, nearby, Opinions()).points
         corners.append(np.maximum(around[len(around) // 2], corners[-1]))
     bounds = pairwise([0, *cuts, len(guide)])
     return [
@@ -36,14 +37,14 @@ def sections_of(model: Model, sides: Sides, guide: Int64s) -> list[Int64s]:
     ]
 
 
-def search(model: Model, sides: Sides, guide: Int64s, hmm: Aligner | None = None) -> Path:
+def search(model: Model, sides: Sides, guide: Int64s, opinions: Opinions) -> Path:
     """Small groups show where the path can run. Groups of any shape then join those nodes."""
-    origin = guide[0]
+    origin, leniency = guide[0], _LENIENCY if opinions.meaning else 1
     band = Band.around(guide - origin, _REACH)
     anywhere = np.ones(band.size, np.bool_)
-    rough = lattice_of(model, sides, origin, band, _SMALL_SHAPES, anywhere, _PROMISING)
+    rough = lattice_of(model, sides, origin, band, _SMALL_SHAPES, anywhere, leniency * _PROMISING)
     plausible = Posteriors.of(rough).in_step > _PLAUSIBLE
-    lattice = lattice_of(model, sides, origin, band, _SHAPES, plausible, _POSSIBLE)
+    lattice = lattice_of(model, sides, origin, band, _SHAPES, plausible, leniency * _POSSIBLE)
     points, confidences = best_path(lattice, posteriors := Posteriors.of(lattice))
     path = Path(points + origin, confidences)
-    return rescored(hmm, model, sides, lattice, posteriors, path) if hmm else path
+    return rescored(opinions, model, sides, lattice, posteriors, path) if any(opinions) else path

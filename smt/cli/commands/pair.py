@@ -22,6 +22,9 @@ def pair(
     lines: bool = flag("--lines", "Each line of a text file is one sentence."),
     json: bool = flag("--json", "Write an object for every group, one-sided ones too."),
     model: Path | None = option("MODEL", "A trained translator or aligner that lends its words."),
+    encoder: str | None = option(
+        "NAME", "Ask a pretrained encoder too: a folder, or a model on Hugging Face."
+    ),
     source: str | None = shared.SOURCE,
     target: str | None = shared.TARGET,
     encoding: str | None = shared.ENCODING,

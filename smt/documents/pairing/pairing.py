@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from smt.align.encoder.model import Encoder
 from smt.align.sentences.aligner import Found, SentenceAligner
 from smt.align.sentences.collection import align_collection
+from smt.align.sentences.meaning import Encodable
 from smt.documents.pairing.names import documents_of, languages_marked, partners_by_name
 from smt.documents.pairing.result import Group, Pairing
-from smt.documents.pairing.texts import Text, read_texts, sides_of
+from smt.documents.pairing.texts import Text, corpus_of, read_texts, sides_of
 from smt.formats.folder import is_folder
 from smt.formats.lines import name_of
 from smt.runtime.arrays import offsets_of
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.files.output import PathLike
 from smt.runtime.job import Job
+from smt.text.characters import split_characters
 from smt.text.corpora.direction import identified, reads_backwards
 from smt.text.languages.labels import code_of
 from smt.text.parallel import Languages
@@ -38,6 +41,7 @@ def pair(
     *,
     lines: bool = False,
     model: "Lender | None" = None,
+    encoder: Encoder | PathLike | None = None,
     source: str | None = None,
     target: str | None = None,
     encoding: str | None = None,
@@ -49,6 +53,7 @@ def pair(
         original, translation: Two documents, or two folders of them.
         lines: Take each line of a plain text file for one sentence.
         model: A translator or a word aligner, or the folder of one, that lends its words.
+        encoder: An `Encoder` or its name, for a second opinion on doubtful groups.
         source, target: The language codes. By default the names or the text give them.
         encoding: That of the files, if not Unicode.
         threads: How many to use.
@@ -66,11 +71,15 @@ def pair(
         from smt.documents.pairing.lending import lent_stems
 
         lent = [lent_stems(model, sides, stems)]
+    encodable = None
+    if encoder is not None:
+        written = [split_characters(corpus_of(texts)) for texts in both]
+        encodable = Encodable(Encoder.of(encoder), written)
     bounds = [offsets_of(np.array([len(text.sentences) for text in texts])) for texts in both]
     named = [(0, 0)]
     if any(map(is_folder, paths)):
         named = partners_by_name([[text.name for text in texts] for texts in both], languages)
-    aligned = align_collection(SentenceAligner(sides, stems, job, lent), bounds, named)
+    aligned = align_collection(SentenceAligner(sides, stems, job, lent, encodable), bounds, named)
     if not aligned:
         raise SmtError(f"{name} do not seem to be translations of each other")
     groups = [

@@ -120,13 +120,17 @@ def _sentences(
             opens = None
 
 
+def corpus_of(texts: Sequence[Text]) -> Corpus:
+    return Corpus.from_lines([*chain(*(text.sentences for text in texts))])
+
+
 def sides_of(both: Sequence[Sequence[Text]], stems: Vocabulary) -> tuple[Side, Side]:
     """The source's documents end to end, and the target's."""
     roles = Counter(role for text in chain(*both) for role in text.roles if role is not None)
     kinds = {None: 0} | {role: n for n, (role, _) in enumerate(roles.most_common(_MOST_ROLES), 1)}
 
     def side_of(texts: Sequence[Text]) -> Side:
-        side = Side.of(Corpus.from_lines([*chain(*(text.sentences for text in texts))]), stems)
+        side = Side.of(corpus_of(texts), stems)
         first = 0
         for text in texts:
             if text.roles:
