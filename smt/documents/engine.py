@@ -76,8 +76,10 @@ class Tally:
 
 
 class Engine:
-    def __init__(self, model: Translator, settings: Settings, memory: Memory | None) -> None:
-        self.model, self.settings = model, settings
+    def __init__(
+        self, model: Translator, settings: Settings, memory: Memory | None, editable: bool = False
+    ) -> None:
+        self.model, self.settings, self._editable = model, settings, editable
         self.tally = Tally((model.source_language, model.target_language))
         self._memory = memory
         self._splitter = SentenceSplitter(model.source_language)
@@ -261,7 +263,9 @@ class Engine:
                 continue
             passage.target = nodes_of(target)
             if assessed:
-                passage.assessment = assess(layout, target, done, pieces, passage.context)
+                passage.assessment = assess(
+                    layout, target, done, pieces, passage.context, self._editable
+                )
             self.tally.add(text, [(at, Draft.of(text[slice(*at)], each)) for at, each in done])
         return failed
 

@@ -161,9 +161,9 @@ def recognise(path: PathLike) -> File:
     return File(path, _zip_kind(path, path))
 
 
-def kind_of(data: bytes) -> str:
-    """The kind of a file that has no name."""
-    return recognise(Replayed("", data[:HEAD_BYTES], iter([data]))).kind
+def kind_of(data: bytes, name: str = "") -> str:
+    """The kind of a file that is in memory."""
+    return recognise(Replayed(name, data[:HEAD_BYTES], iter([data]))).kind
 
 
 def kind_named(path: PathLike) -> str:

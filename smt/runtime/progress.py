@@ -27,15 +27,17 @@ def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterat
 
 
 @contextmanager
-def muted(logger: logging.Logger) -> Iterator[None]:
-    """Hide what this thread tells a logger, during a step that is a detail of larger work."""
-    thread = threading.get_ident()
+def muted(logger: logging.Logger) -> Iterator[list[str]]:
+    """Hold back what this thread tells a logger, during a step that is a detail of larger work."""
+    thread, messages = threading.get_ident(), list[str]()
 
     def is_elsewhere(record: logging.LogRecord) -> bool:
+        if record.thread == thread:
+            messages.append(record.getMessage())
         return record.thread != thread
 
     logger.addFilter(is_elsewhere)
     try:
-        yield
+        yield messages
     finally:
         logger.removeFilter(is_elsewhere)

@@ -17,13 +17,13 @@ _UP_TO_BLANK_LINE = re.compile(r".*^[ \t\r]*\n", re.DOTALL | re.MULTILINE)
 
 def read_plain(data: bytes, reading: ReadOptions) -> Document:
     blocks = _blocks([reading.text(data)], reading.name)
-    return _document("".join(blocks), reading.paragraphs)
+    return plain_document("".join(blocks), reading.paragraphs)
 
 
 def stream_plain(pieces: Iterable[str], name: str, paragraphs: bool) -> Iterator[Document]:
     blocks = _blocks(pieces, name)
     for block in _whole_paragraphs(blocks) if paragraphs else blocks:
-        yield _document(block, paragraphs)
+        yield plain_document(block, paragraphs)
 
 
 def _blocks(pieces: Iterable[str], name: str) -> Iterator[str]:
@@ -43,7 +43,8 @@ def _whole_paragraphs(blocks: Iterable[str]) -> Iterator[str]:
         yield rest
 
 
-def _document(block: str, paragraphs: bool) -> Document:
+def plain_document(block: str, paragraphs: bool) -> Document:
+    """A block of whole lines, each with its ending."""
     parts = (_PARAGRAPH_END if paragraphs else _LINE_END).split(block)
     texts, endings = parts[:-1:2], parts[1::2]
     passages = [Passage(_wrapped(text) if paragraphs else [text]) for text in texts]

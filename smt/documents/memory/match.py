@@ -34,7 +34,9 @@ def fitted(
     for placeholder, text in sorted(literals.items(), key=lambda item: -len(item[1])):
         if text not in target:
             return None
-        target = target.replace(text, placeholder, 1)
+        word = re.search(rf"(?<!\w){re.escape(text)}(?!\w)", target) if text else None
+        start = word.start() if word else 0  # A key such as "a" may stand inside an earlier word.
+        target = target[:start] + target[start:].replace(text, placeholder, 1)
     texts = sentence, str(target)
     left: Mapping[Span, Token]
     right: Mapping[Span, Token]

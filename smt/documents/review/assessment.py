@@ -2,10 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from smt.documents.layout import Layout
+from smt.documents import nodes
+from smt.documents.layout import Layout, Leaf
 from smt.documents.projection import Stretch
 from smt.documents.prose import plain_text
 from smt.system.translation import Doubt, Match, Span, Translation
@@ -23,6 +25,7 @@ class Assessment(NamedTuple):
     warnings: Sequence[Doubt] = ()
     context: str = ""
     matches: Sequence[Match] = ()  # Those that its sentences were repaired from.
+    sentences: Sequence[Translation] = ()  # If it is editable. Their tokens' spans point here too.
 
     @classmethod
     def of_line(cls, line: str, best: Translation) -> "Assessment":
@@ -66,10 +69,11 @@ def assess(
     sentences: Sequence[tuple[Span, Translation]],
     pieces: Sequence[Stretch],
     context: str,
+    editable: bool = False,
 ) -> Assessment:
     """A segment is as sure as its least sure sentence. `pieces` say where each of them went."""
-    given, made = _Spelt(source), _Spelt(target)
-    warnings = []
+    given, made = _Spelt(source, editable), _Spelt(target, editable)
+    warnings, placed = [], []
     for (start, _), translation in sentences:
         piece = pieces[bisect_right(pieces, start, key=lambda piece: piece.start) - 1]
         target_start = piece.target_start + start - piece.start
@@ -79,18 +83,33 @@ def assess(
             )
             for each in translation.warnings
         ]
+        if editable:
+            left = given.spans(translation.source_spans, start)
+            right = made.spans(translation.target_spans, target_start)
+            placed.append(replace(translation, source_spans=left, target_spans=right))
     translations = [translation for _, translation in sentences]
     confidence = min((each.confidence for each in translations), default=1.0)
     origin, matches = origin_of(translations), [each.match for each in translations if each.match]
-    return Assessment(given.text, made.text, origin, confidence, warnings, context, matches)
+    return Assessment(
+        given.text, made.text, origin, confidence, warnings, context, matches, (*placed,)
+    )
+
+
+def spelling_of(leaf: Leaf, editable: bool) -> str:
+    """Whoever edits a segment must see its breaks and images, to say where they go."""
+    if editable and isinstance(leaf, nodes.Break):
+        return "\n"
+    if editable and isinstance(leaf, nodes.Literal):
+        return leaf.text if leaf.text.strip() else "\N{OBJECT REPLACEMENT CHARACTER}"
+    return plain_text([leaf])
 
 
 class _Spelt:
     """A layout's plain text: its literals are spelt out, and the spaces around it are gone."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, editable: bool) -> None:
         self._places = sorted(layout.leaves)
-        spellings = [plain_text([layout.leaves[place]]) for place in self._places]
+        spellings = [spelling_of(layout.leaves[place], editable) for place in self._places]
         self._growth = [0, *accumulate(len(spelling) - 1 for spelling in spellings)]
         text = layout.text
         if spellings:
@@ -102,6 +121,9 @@ class _Spelt:
     def span(self, span: Span | None, offset: int) -> Span | None:
         """Where a span of the sentence that starts at `offset` of the layout lies in `text`."""
         return span and (self._place(offset + span[0]), self._place(offset + span[1]))
+
+    def spans(self, spans: Sequence[Span], offset: int) -> list[Span]:
+        return [(self._place(offset + start), self._place(offset + end)) for start, end in spans]
 
     def _place(self, place: int) -> int:
         place += self._growth[bisect_left(self._places, place)] - self._indent

@@ -1,28 +1,12 @@
 "use strict";
 const PAGE = 200; // Only one page is drawn, so a long document opens as quickly as a short one.
-const ORIGINS = { memory: "memory", machine: "machine", both: "memory and machine", aligned: "aligned" };
-const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/gu;
 
-const $ = (id) => document.getElementById(id);
-const count = (number) => number.toLocaleString("en");
 const review = JSON.parse($("review").textContent);
 const segments = review.segments.map(([file, source, target, origin, confidence, warnings, matches], n) => ({
   number: n + 1, file: review.files[file], source, target, origin, confidence, matches,
   warnings: warnings.map(([kind, source, target, message]) => ({ kind, source, target, message })),
 }));
 let chosen = [];
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  for (const child of children) made.append(child);
-  return made;
-}
-
-// Most of the letters decide, since the first word may be a name in another script.
-function direction(text) {
-  const many = (pattern) => text.match(pattern)?.length ?? 0;
-  return 2 * many(RIGHT_TO_LEFT) > many(/\p{L}/gu) ? "rtl" : "ltr";
-}
 
 // The text is cut wherever a warning starts or ends, since warnings may overlap.
 function side(segment, name, language) {
@@ -54,17 +38,11 @@ function reasons(warnings) {
     element("li", {}, element("b", {}, `${numbers.join(", ")} ${kind}`), `: ${message}`));
 }
 
-function entry([percent, ...sides]) {
-  const [source, target] = sides.map((text) => element("bdi", {}, text));
-  return element("p", { className: "match" }, element("b", {}, `${percent}% match`), ": ", source, " → ", target);
-}
-
 function row(segment) {
   const { number, file, origin, confidence, warnings } = segment;
-  const meter = element("meter", { value: confidence, low: 0.4, high: 0.6, optimum: 1, ariaHidden: true });
   const about = element("p", { className: "about" },
     element("b", {}, `#${number}`),
-    element("span", {}, `confidence ${confidence.toFixed(2)}`, meter),
+    gauge(confidence),
     element("span", {}, ORIGINS[origin]),
     element("bdi", {}, file));
   const made = element("li", { className: warnings.length ? "segment flagged" : "segment" },
