@@ -28,6 +28,7 @@ from smt.cli.commands import (
     pair,
     project,
     score,
+    serve,
     translation,
 )
 from smt.cli.options import show
@@ -45,6 +46,7 @@ app = typer.Typer(
 for module in (
     translation,
     learning,
+    serve,
     pair,
     score,
     align,

@@ -58,6 +58,8 @@ ENCODER = option(
 THREADS = option("N", "Threads to use.  [default: all cores]", min=1)
 MEMORY = option("SIZE", "Memory to use, such as 4G.  [default: 75% of what there is]")
 SCHEDULER = option("ADDRESS", "Work on the Dask cluster at this address.")
+GLOSSARY = option("FILE", "A bilingual file of terms to use; repeatable.")
+TM = option("FILE", "A translation memory; or a document, and then its translation.")
 JSON = flag("--json", "Print JSON, for programs to read.")
 TOKENIZE = flag("--tokenize", "The input is raw text: split punctuation from words.")
 SOURCE = option("LANG", "The source language, such as sv.")

@@ -20,8 +20,10 @@ import pytest
 from tests.docs.pages import MANUAL, commands, examples, for_each
 from tests.docs.workbench import TRAIN, furnish
 
-# Installing, benchmarks and starting a cluster. The tests start one of their own.
-NOT_RUN = re.compile(r"(\w+=\S+ )?(make|pip|git|dask|python -m experiments|python tasks.py)\b")
+# Installing, benchmarks and starting a cluster or a server. The tests start their own.
+NOT_RUN = re.compile(
+    r"(\w+=\S+ )?(make|pip|git|dask|smt serve|curl|python -m experiments|python tasks.py)\b"
+)
 # A line that calls one of these runs only where it is installed.
 PEERS = {"fast_align", "atools", "eflomal-align", "lmplz", "build_binary", "query", "moses2"}
 NEEDS_SHELL = re.compile(r"[|<>$*;&]")

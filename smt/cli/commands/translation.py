@@ -87,10 +87,8 @@ def translate(
     format: str | None = option("NAME", f"{_FORMAT_NAMES}.  [default: by content and name]"),
     columns: list[str] | None = option("A,B", "A table's columns to translate, by name or number."),
     paragraphs: bool = flag("--paragraphs", "Translate hard-wrapped paragraphs as wholes."),
-    glossary: list[Path] | None = option("FILE", "A bilingual file of terms to use; repeatable."),
-    tm: list[Path] | None = option(
-        "FILE", "A translation memory; or a document, and then its translation."
-    ),
+    glossary: list[Path] | None = shared.GLOSSARY,
+    tm: list[Path] | None = shared.TM,
     fuzzy: int = option("PERCENT", "Repair --tm's matches this close; 100 for exact only.", 50),
     bilingual: Path | None = option(
         "FILE", "Also write both sides, with confidence and warnings, to a .tsv, .tmx or .html."
