@@ -51,7 +51,7 @@ class Clues(NamedTuple):
 
 
 class Regime(NamedTuple):
-    """experiments/learning.py fits the rewards. Some for emphasis were then raised by hand."""
+    """experiments/learning.py fits them. Those for emphasis and length were then set by hand."""
 
     examples: int  # For each sentence, besides the latest that has each word.
     sample: int  # Occurrences of each n-gram that vote for them.
@@ -99,7 +99,7 @@ FAMILIAR = Regime(
     keyness=0,
     guesses=True,
     shifts={
-        "words": -2.05,
+        "words": -4.2,
         "distortion": 1.49,
         "joint words": -0.67,
         "language model": -0.75,
