@@ -1,10 +1,17 @@
 """Apertium APy's protocol, which OmegaT and Weblate have built in."""
 
+import re
+
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from smt.documents.formats.catalogues.messages import Message
 from smt.runtime.errors import SmtError
 from smt.server.query import Query
+
+# APy keeps tags by default, and OmegaT sends its own, such as <g0>, amid unescaped text.
+_TAG = re.compile(r"</?[a-z]+\d*/?>")
 
 
 async def list_pairs(request: Request) -> Response:
@@ -16,10 +23,12 @@ async def translate(query: Query) -> Response:
     source, _, target = query.text("langpair").partition("|")
     if not (source and target):
         raise SmtError("langpair must be two languages, as in swe|eng")
-    format = query.text("format", "txt")
-    (text,) = await query.service(source, target).translate_texts(
-        [query.text("q")], "text" if format == "txt" else format
-    )
+    service, text, format = query.service(source, target), query.text("q"), query.text("format", "")
+    if not format and _TAG.search(text):
+        message = await run_in_threadpool(Message, text)
+        await service.translate([message.passage])
+        return _answer({"translatedText": message.translated()})
+    (text,) = await service.translate_texts([text], "text" if format in ("", "txt") else format)
     return _answer({"translatedText": text})
 
 

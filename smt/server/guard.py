@@ -60,7 +60,9 @@ class Guard:
         headers, received = Headers(scope=scope), 0
         most = limits.UPLOAD_BYTES if scope["path"] in _UPLOADS else limits.TEXT_BYTES
         limits.check_size(declared := int(headers.get("content-length", 0)), most, "bytes")
-        is_large = declared > limits.LARGE_BYTES or "transfer-encoding" in headers
+        # A small file may unpack to a large one.
+        has_file = scope["path"] in _UPLOADS and "multipart" in headers.get("content-type", "")
+        is_large = has_file or declared > limits.LARGE_BYTES or "transfer-encoding" in headers
         room = limits.LARGE_REQUESTS if is_large else limits.REQUESTS
         limits.check_room(self._open[is_large], room, "large requests" if is_large else "requests")
 

@@ -7,7 +7,7 @@ UPLOAD_BYTES = 20_000_000
 UNPACKED_BYTES = 200_000_000
 STRINGS = 10_000  # In a list.
 SENTENCE_WORDS = 2_000  # The search's memory grows with a sentence's length.
-EXPLAINED_CHARACTERS = 10_000  # Of text that alternatives or reasons are wanted for.
+EXPLAINED_CHARACTERS = 5_000  # Of text that alternatives or reasons are wanted for.
 ALTERNATIVES = 10
 
 REQUESTS = 256  # At once, with small bodies.

@@ -20,6 +20,7 @@ from smt.server import limits
 from smt.server.libretranslate import attachment
 from smt.server.query import Query, Upload, checked_text, json_object
 from smt.server.service import Service
+from smt.system.reranker import LONGEST
 from smt.system.translation import Example, Span, Translation
 
 _FILES = {
@@ -29,7 +30,8 @@ _FILES = {
 }
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _PAGE = 50  # Segments that are sent whole, unless others are asked for.
-_NBEST, _OPTIONS, _EXAMPLES = 20, 8, 2
+_NBEST, _OPTIONS = 20, 8
+_EXAMPLES, _SHOWN = 6, 2  # The shortest are shown.
 
 
 async def file(request: Request) -> Response:
@@ -92,7 +94,7 @@ async def scores(request: Request) -> Response:
     query = await Query.of(request)
     model, pair = query.service().model, (_sentence(query, "q"), _sentence(query, "s"))
     bayes = None
-    if model.reranker and model.reranker.aligner:
+    if model.reranker and model.reranker.aligner and max(len(x.split()) for x in pair) <= LONGEST:
         terms = await run_in_threadpool(model.log_probabilities, *pair)
         bayes = [f"{term:.2f}" for term in (terms.language, terms.channel, terms.score)]
     return JSONResponse({"weights": model.weights, "bayes": bayes})
@@ -143,7 +145,8 @@ def _renderings(translations: list[Translation], span: Span) -> Iterator[tuple[s
             own = each.target_spans[min(words)][0], each.target_spans[max(words)][1]
             phrases = (phrase for phrase in each.phrases if _overlap(phrase.target, own))
             examples = dict.fromkeys(x for phrase in phrases for x in phrase.examples)
-            yield each.text[slice(*own)], [*examples][:_EXAMPLES]
+            ranked = sorted(examples, key=lambda x: (x.file != "lessons", len(x.source)))
+            yield each.text[slice(*own)], ranked[:_SHOWN]
 
 
 def _overlap(first: Span, second: Span) -> bool:

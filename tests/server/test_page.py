@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.server.conftest import KEY
 
 DOG = "Jag har en hund."
-expect.set_options(timeout=60_000)  # A first request may compile kernels.
+expect.set_options(timeout=40_000)  # A first request may compile kernels.
 
 
 @pytest.fixture
@@ -53,8 +53,8 @@ def test_words_show_their_sources_doubts_and_other_translations_by_keyboard(visi
     expect(page.locator(".panel h2")).to_have_text("Translations of “har”")
     expect(page.locator(".option").first.locator("bdi").first).to_contain_text("har")
     before, other = target.inner_text(), page.locator(".option button").nth(1).inner_text()
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
+    for key in "Tab", "Tab", "Enter":
+        page.keyboard.press(key)
     expect(target).to_have_text(after := before.replace("have", other))
     page.keyboard.press("Control+Enter")
     expect(page.locator("#progress")).to_have_text("1 of 2 confirmed")
@@ -133,6 +133,12 @@ def test_text_stays_text(visit, client, model):
     drop(page, "<img src=z>.pdf", "%PDF-1.4")
     expect(page.locator("#fault")).to_contain_text("<img src=z>.pdf is ")
     assert page.locator("img").count() == 0
+
+
+def test_a_second_tab_follows_the_first(visit, client):
+    first, second = visit(client), visit(client)
+    first.fill("#text", DOG)
+    expect(second.locator(".source")).to_have_text([DOG])
 
 
 def test_it_asks_for_the_key_and_says_when_the_server_is_gone(visit, serve):

@@ -56,6 +56,12 @@ def test_weblate_and_omegat_as_clients_of_apy(serve, model):
     assert refused["responseStatus"] == 400 and "sv to en" in refused["responseDetails"]
 
 
+def test_omegat_tags_follow_their_words(client):
+    text = "Jag har en <g1>hund</g1> <x2/> & en katt."
+    answer = client.get("/translate", params={"q": text, "langpair": "sv|en"}).json()
+    assert answer["responseData"]["translatedText"].startswith("I have a <g1>dog</g1> <x2/> & ")
+
+
 @pytest.mark.parametrize(
     ("format", "text"),
     [

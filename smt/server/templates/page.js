@@ -56,15 +56,12 @@ async function refresh(isWhole = false) {
   wanted = { isWhole: isWhole || wanted?.isWhole };
   if (isLoading) return;
   isLoading = true;
-  try {
-    while (wanted) {
-      const { isWhole } = wanted;
-      wanted = null;
-      await load(isWhole || !order.length);
-    }
-  } finally {
-    isLoading = false;
+  while (wanted) {
+    const { isWhole } = wanted;
+    wanted = null;
+    await load(isWhole || !order.length).catch(complain);
   }
+  isLoading = false;
 }
 
 async function load(isWhole) {
@@ -151,7 +148,7 @@ function startOver(changes = {}) {
   $("copy").hidden = Boolean(file) || !navigator.clipboard;
   $("document").hidden = !file;
   $("name").textContent = file?.name ?? "";
-  $("table").hidden = !/\.(csv|tsv|tab|xl[st]x|txt)$/i.test(file?.name);
+  $("table").hidden = !/\.(csv|tsv|tab|xl[st]x)$/i.test(file?.name);
   for (const name of ["pair", "text", "encoding", "columns"]) $(name).value = state[name];
   $("worst").checked = state.worst;
   return refresh(true);
@@ -187,8 +184,8 @@ async function start() {
   const known = await (await request("languages")).json();
   const nameOf = (code) => known.find((each) => each.code === code).name;
   const pairs = known.flatMap(({ code, name, targets }) => targets.map((to) => new Option(`${name} → ${nameOf(to)}`, `${code}|${to}`)));
-  $("pair").replaceChildren(...pairs);
   file = (await storedFile()) ?? null;
+  $("pair").replaceChildren(...pairs);
   await startOver(pairs.some((each) => each.value === state.pair) ? {} : { pair: pairs[0].value });
 }
 
@@ -202,8 +199,10 @@ addEventListener("unhandledrejection", (event) => complain(event.reason));
 addEventListener("error", complain); // Such as a full store, which must not lose an edit unseen.
 $("retry").onclick = $("secret").onchange = () => ($("pair").length ? refresh(true) : start());
 $("text").oninput = () => {
+  // With the text go the edits that the model has learnt. The others may be wanted back.
+  for (const [key, edit] of $("text").value ? [] : Object.entries(state.edits)) if (edit.confirmed) delete state.edits[key];
   save({ text: $("text").value });
-  refresh(true);
+  if ($("pair").length) refresh(true);
 };
 for (const name of ["pair", "encoding", "columns"]) {
   $(name).onchange = () => {

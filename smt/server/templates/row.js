@@ -134,8 +134,9 @@ class Row {
 
   showPanel(...content) {
     if (this.panel.contains(document.activeElement)) this.target.focus();
-    this.panel.replaceChildren(...content);
-    this.chosen = null;
+    const closing = element("button", { className: "closing", ariaLabel: "Close the panel", onclick: () => this.showPanel() }, "×");
+    this.panel.replaceChildren(...(content.length ? [closing, ...content] : []));
+    this.point(this.chosen = null);
     this.explaining.ariaExpanded = this.isExplained = false;
   }
 
@@ -161,11 +162,13 @@ class Row {
     const example = ({ file, line, source, target }) => element("p", {}, isolated(source), isolated(target), element("small", {}, `${file}, ${line}`));
     this.showPanel(
       element("h2", {}, "Translations of “", isolated(cut(segment.source, start, end)), "”"),
-      ...options.map(({ text, examples }) => element("div", { className: "option" },
+      ...options.map(({ text, examples }, n) => element("div", { className: "option" },
         button(text, () => this.replace(cut(segment.target, 0, from) + text + cut(segment.target, to))),
-        element("div", {}, ...(examples.length ? examples.map(example) : [element("small", {}, "The model has no training sentence to show for it.")])))));
+        examples.length
+          ? element("details", { open: n === 0 }, element("summary", {}, element("span", {}, examples[0].target)), ...examples.map(example))
+          : element("small", {}, "No training sentence to show"))));
     this.point(this.chosen = word);
-    (this.panel.querySelector("button") ?? this.panel).focus();
+    (this.panel.querySelector(".option button") ?? this.panel).focus();
   }
 
   async explain() {

@@ -31,4 +31,8 @@ const storedFile = () => withFiles((files) => files.get("open"));
 const storeFile = (file) => withFiles((files) => files.put(file, "open"));
 
 // Two tabs would write over each other's edits, so the idle one follows.
-addEventListener("storage", (event) => event.key === "smt" && location.reload());
+addEventListener("storage", (event) => {
+  if (event.key !== "smt") return;
+  if (document.hidden) document.onvisibilitychange = () => location.reload();
+  else location.reload();
+});
