@@ -27,7 +27,7 @@ import psutil
 from experiments.harness import SMT, print_table, run
 from experiments.throughput import inputs
 
-CLIENTS, BATCH = 16, 1000
+CLIENTS, BATCHES = 16, (1000, 5000)
 
 
 @contextmanager
@@ -98,9 +98,13 @@ def batches(model: Path, lines: list[str], file: Path) -> Iterator[tuple[str, st
         seconds.append(run([*SMT, "translate", model, file, "--format", "text"], 2).seconds)
     net = seconds[1] - seconds[0]
     yield f"{len(lines):,} lines by the command", f"{seconds[1]:.2f} s; {net:.2f} s after starting"
-    with serving(model) as (port, _):
-        lists = [lines[start : start + BATCH] for start in range(0, len(lines), BATCH)]
-        yield f"The same in lists of {BATCH:,}", f"{asyncio.run(timed(port, lists))[1]:.2f} s"
+    for size in BATCHES:
+        lists = [lines[start : start + size] for start in range(0, len(lines), size)]
+        seconds = []
+        for _ in range(2):  # As for the command, the quicker counts.
+            with serving(model) as (port, _):
+                seconds.append(asyncio.run(timed(port, lists))[1])
+        yield f"The same in lists of {size:,}", f"{min(seconds):.2f} s"
 
 
 async def beside_a_document(model: Path, lines: list[str]) -> tuple[str, str]:
