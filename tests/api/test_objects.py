@@ -8,7 +8,7 @@ import re
 import pytest
 
 import smt
-from smt import align, documents, evaluate, lm
+from smt import align, documents, evaluate, labels, lm
 from smt.system.adapt.course import Course
 from smt.system.demo import sample
 from tests.api.reference import exported
@@ -53,6 +53,7 @@ def cases(translator, folder):
         return translator.translate(["En hund."], settings)
 
     return {
+        "AlignedText": (lambda: aligner().align_text(SV[:1], EN[:1])[0], lambda each: each.links),
         "Aligner": (aligner, lambda each: each.align(SV, EN)),
         "Alignment": (lambda: aligner().explain(SV, EN), lambda each: each.links),
         "AlignmentGrid": (lambda: comparison().grid(1), lambda each: each.svg()),
@@ -71,6 +72,11 @@ def cases(translator, folder):
             lambda: dataclasses.replace(translator, course=Course()).learn("Hej", "Hi")[0],
             str,
         ),
+        "Projector": (
+            lambda: labels.Projector(["en hund"], ["a dog"], links=[[(0, 0), (1, 1)]]),
+            lambda each: each.spans([[(3, 7, "PET")]]),
+        ),
+        "Span": (lambda: labels.Span(3, 7, "PET"), tuple),
         "Links": (lambda: LINKS, list),
         "MarkedLinks": (lambda: smt.MarkedLinks.all_sure(LINKS), lambda each: each.sure.tolist()),
         "Memory": (

@@ -41,7 +41,7 @@ def test_an_unknown_system_is_refused_with_the_choices(comparison):
         (lambda: evaluate.compare_links(Path("a"), gold="b"), "a list of files"),
         (lambda: evaluate.compare_links([LINKS], gold=LINKS), "mapping from names"),
         (lambda: evaluate.compare_links(["a"], gold=[[(0, 0)]]), "a file of links, or Links"),
-        (lambda: evaluate.compare_links({"a": LINKS}, text="ab"), "two files"),
+        (lambda: evaluate.compare_links({"a": LINKS}, text=["a", "b", "c"]), "two files"),
         (lambda: evaluate.compare_links(models="hmm"), "a list of models"),
         (lambda: evaluate.compare_links(["a"], one_based=True), "a list of files"),
         (lambda: evaluate.score_files("a", "b"), "a list of files"),

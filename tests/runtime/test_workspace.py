@@ -6,6 +6,7 @@ import sys
 import threading
 
 import numpy as np
+import psutil
 import pytest
 
 from smt import SmtError, workspace
@@ -14,7 +15,7 @@ from smt.runtime.cluster import parallel_map
 from smt.runtime.files.output import open_output
 from smt.runtime.files.store import Bundle, load_model, save_model
 from smt.runtime.job import Job
-from smt.runtime.memory import format_size, installed_memory, parse_size, resident_memory
+from smt.runtime.memory import format_size, installed_memory, parse_size
 from smt.text.vocabulary import Vocabulary
 
 
@@ -109,10 +110,12 @@ def test_released_pages_leave_the_resident_size(monkeypatch):
     monkeypatch.setattr(disk, "_LARGE", 0)
     array = disk.zeros(64 << 20, np.uint8)
     array.fill(1)
-    before = resident_memory()
     disk.release_pages()
     if sys.platform == "linux":  # macOS takes it as a hint, and Wine ignores it.
-        assert resident_memory() < before - (48 << 20)
+        # Only its own mapping counts, since other threads may be allocating.
+        mappings = psutil.Process().memory_maps(grouped=False)
+        (own,) = (each for each in mappings if each.addr.startswith(f"{array.ctypes.data:x}-"))
+        assert own.rss < 16 << 20
     assert array.all()
 
 
