@@ -24,6 +24,7 @@ from smt.order.network import (
     add_product,
     forward,
 )
+from smt.order.preordering import Ordering
 from smt.phrases.side import LinkedSide
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s
 from smt.runtime.blas import single_threaded_blas
@@ -71,6 +72,12 @@ def train_order(corpus: Corpus, source: LinkedSide, classes: Int32s, job: Job) -
     for starts in np.array_split(np.arange(0, len(order), _BATCH), _LAPS):
         learner = _trained(learner, course, starts, job)
     return OrderModel(endings, rows, Quantized.of(learner.vectors.values), learner.weights)
+
+
+@checkpointed
+def likeliest_places(model: OrderModel, corpus: Corpus, job: Job) -> Int64s:
+    """Those of `Ordering`, for a training text."""
+    return Ordering.of(model, corpus.sentences, corpus).places
 
 
 def _first_weights(random: "np.random.Generator") -> Float32s:

@@ -54,8 +54,8 @@ def _mended(
         source.offsets[links.owners] + links.source,
         target.offsets[links.owners] + links.target,
     )
-    lonely = np.setdiff1d(np.flatnonzero(~loose), right)
-    free = np.setdiff1d(np.arange(len(source.words)), left[~loose[right]])
+    lonely = np.flatnonzero(~loose & (np.bincount(right, minlength=len(loose)) == 0))
+    free = np.flatnonzero(np.bincount(left[~loose[right]], minlength=len(source.words)) == 0)
     bounds, pairs = np.searchsorted(free, source.offsets), target.owners[lonely]
     sizes = np.diff(bounds)[pairs]
     new_left, new_right = free[ranges(bounds[pairs], sizes)], lonely.repeat(sizes)

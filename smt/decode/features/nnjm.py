@@ -12,7 +12,6 @@ from smt.nnjm import network
 from smt.nnjm.model import Nnjm
 from smt.nnjm.network import MOVES, NO_TABLES, SITUATION_FIELDS, NnjmTables, move_of, move_score
 from smt.nnjm.rearranged import move_links
-from smt.order.preordering import Ordering
 from smt.phrases.table import Phrases, extend_key
 from smt.runtime.arrays import Float32s, Int64s, Record
 from smt.runtime.files.store import Bundle
@@ -84,9 +83,10 @@ class NnjmFeature(Feature):
     @classmethod
     def learn(cls, evidence: Evidence, job: Job) -> "NnjmFeature":
         from smt.nnjm.training import sample_of, train_nnjm
+        from smt.order.training import likeliest_places
 
         corpus = evidence.corpus.take(pairs := sample_of(evidence.corpus, evidence.weights))
-        places = Ordering.of(evidence.order, corpus.source.sentences, corpus.source).places
+        places = likeliest_places(evidence.order, corpus.source, job)
         classes = evidence.source_classes, evidence.target_classes
         linked, tags = evidence.linked_target.take(pairs), evidence.target_tags
         return cls(train_nnjm(corpus, linked, places, classes, tags, evidence.weights[pairs], job))

@@ -155,7 +155,7 @@ class Wording(Feature):
         examples, lattice = self.examples, text.lattice
         words = np.diff(examples.targets.offsets[examples.offsets] + 2 * examples.offsets)
         masks = (1 << np.frexp(1.5 * ORDERS * words)[1].astype(np.int64)) - 1
-        slots = np.empty(masks.max(initial=0) + 1, _SLOT)
+        slots = np.zeros(masks.max(initial=0) + 1, _SLOT)  # They are part of a checkpoint's key.
         return lattice, _Cache(examples, lattice.options.targets, masks, slots)
 
     def estimate(self, view: tuple[Lattice, _Cache]) -> Float32s:

@@ -39,7 +39,8 @@ def tuned(
         return source, translator.options.problem(source, output)
 
     with single_threaded_blas():
-        prepared = list(job.map(prepare, in_chunks(dev.sources)))
+        # In turn, or new words' ids would differ in a resumed run, and with them its checkpoints.
+        prepared = list(map(prepare, in_chunks(dev.sources)))
     beam = translator.beam_of(translator.beam)
 
     def decode(weights: Weights) -> Candidates:
