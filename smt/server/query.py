@@ -5,6 +5,7 @@ import json
 import secrets
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+from urllib.parse import parse_qsl
 
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
@@ -110,9 +111,20 @@ def json_object(text: str | bytes) -> dict[str, Any]:
     raise SmtError("expected a JSON object")
 
 
+def form_fields(body: bytes) -> dict[str, str]:
+    """Starlette would take unescaped letters, such as curl sends, for Latin-1."""
+    try:
+        return dict(parse_qsl(body.decode(), keep_blank_values=True, errors="strict"))
+    except UnicodeDecodeError:
+        raise SmtError("the form is not UTF-8") from None
+
+
 async def _body(request: Request) -> dict[str, Any]:
-    if request.headers.get("content-type", "").lower().startswith("application/json"):
+    kind = request.headers.get("content-type", "").lower()
+    if kind.startswith("application/json"):
         return json_object(await request.body() or "{}")
+    if kind.startswith("application/x-www-form-urlencoded"):
+        return form_fields(await request.body())
     # Leaving the form deletes the temporary file of a large upload.
     async with request.form(max_files=1, max_part_size=limits.UPLOAD_BYTES) as form:
         return {
