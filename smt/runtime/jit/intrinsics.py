@@ -10,6 +10,7 @@ from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, overload
 
 from smt.runtime.arrays import Array, Int32s
+from smt.runtime.jit.kernel import INLINED
 
 AHEAD = 32  # How many steps of a loop it takes for a line of memory to arrive.
 WINDOW = 16  # Words compared in one instruction.
@@ -33,7 +34,7 @@ def _emit(typing_context: Any, array: Any, index: Any) -> Any:
 
 
 _instruction = intrinsic(_emit)
-overload(prefetch, jit_options={"forceinline": True, "_nrt": False}, strict=False)(
+overload(prefetch, jit_options=INLINED, strict=False)(
     lambda array, index: lambda array, index: _instruction(array, index)
 )
 

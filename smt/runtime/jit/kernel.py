@@ -20,30 +20,39 @@ from numba.core import serialize
 from numba.core.caching import CompileResultCacheImpl, NullCache
 from numba.extending import register_jitable
 
+from smt.runtime.jit.linking import HelperCompiler, KernelCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 log = logging.getLogger(__name__)
 
 _ROOT = Path(__file__).parents[3]  # The folder that holds the package.
 _IMPORT = re.compile(rb'(?:^from |")(smt[\w.]+)(?: import|:\w+")', re.MULTILINE)
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "fastmath": {"contract"},
+    "no_cfunc_wrapper": True,
+}
+_HELPER = _OPTIONS | {"pipeline_class": HelperCompiler, "forceinline": False}
+INLINED = _HELPER | {"forceinline": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     dispatcher._cache = _KernelCache(function)
     return cast(Function, dispatcher)
 
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call. From Python it runs as plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(**_HELPER)(function))
 
 
 def inlined(function: Function) -> Function:
     """A `helper` that is always inlined: for small functions in inner loops."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(**INLINED)(function))
 
 
 def summing(function: Function) -> Function:
@@ -51,8 +60,8 @@ def summing(function: Function) -> Function:
 
     Elsewhere order is kept, so that a result does not depend on how long the loop around it is.
     """
-    options = _OPTIONS | {"fastmath": {"contract", "reassoc", "nsz"}}
-    return cast(Function, register_jitable(forceinline=True, **options)(function))
+    options = INLINED | {"fastmath": {"contract", "reassoc", "nsz"}}
+    return cast(Function, register_jitable(**options)(function))
 
 
 class _KernelCache(NullCache):  # type: ignore[misc]

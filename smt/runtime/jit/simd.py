@@ -19,6 +19,7 @@ from numba.extending import intrinsic, models, overload, register_model
 
 from smt.runtime.arrays import Float32s
 from smt.runtime.disk import zeros
+from smt.runtime.jit.kernel import INLINED
 
 LANES = 16
 Lanes = Any  # A value of this kind exists only in compiled code.
@@ -164,11 +165,13 @@ def _define(name: str, *operators: Any) -> None:
     def apply(code: _Code, left: _Operand, right: _Operand) -> Lanes:
         return getattr(code.builder, name)(code.vector(left), code.vector(right))
 
-    def choose(left, right):  # type: ignore[no-untyped-def]
-        return (lambda left, right: apply(left, right)) if _LANES in (left, right) else None
+    def write(left, right):  # type: ignore[no-untyped-def]
+        return apply(left, right)
 
     for each in operators:
-        overload(each, jit_options={"forceinline": True})(choose)
+        overload(each, jit_options=INLINED, strict=False)(
+            lambda left, right: write if _LANES in (left, right) else None
+        )
 
 
 _define("fadd", operator.add, operator.iadd)
