@@ -1,10 +1,9 @@
 """Commands pass their options on by name, which the type checker cannot follow."""
 
-import inspect
 from unittest.mock import patch
 
+import click
 import pytest
-import typer
 
 from smt.cli.commands import align, compare, fast_align, lm, project, translation
 from smt.cli.main import app
@@ -21,18 +20,19 @@ class Reached(Exception):
         (project.project, "smt.labels.files.project_files", ""),
         (translation.train, "smt.training.train", "memory scheduler"),
         (lm.train, "smt.lm.training.train", "memory scheduler"),
-        (compare.compare, "smt.evaluate.alignment.compare.compare_links", "as_csv train corpus"),
+        (compare.compare, "smt.evaluate.alignment.compare.compare_links", "as_csv train"),
         (compare.show, "smt.evaluate.alignment.compare.compare_links", ""),
         (compare.convert, "smt.evaluate.alignment.convert.convert_links", ""),
         (fast_align.fast_align, "smt.compat.fast_align.fast_align", ""),
     ],
 )
 def test_the_api_takes_every_option_passed_to_it(command, api, off, tmp_path):
-    values = dict.fromkeys(inspect.signature(command).parameters, "1")
+    values = {each.name: "1" for each in command.params if each.expose_value}
     values |= {name: tmp_path / name for name in ("output", "html", "by_pair") if name in values}
     values |= {"threads": 1} if "threads" in values else {}
+    values |= {"more": ()} if "more" in values else {}
     with patch(api, autospec=True, side_effect=Reached), pytest.raises(Reached):
-        command(**values | dict.fromkeys(off.split()))
+        command.callback(**values | dict.fromkeys(off.split()))
 
 
 def commands(command, path=()):
@@ -42,14 +42,15 @@ def commands(command, path=()):
         yield from commands(each, (*path, name))
 
 
-@pytest.mark.parametrize(("path", "command"), list(commands(typer.main.get_command(app))))
+@pytest.mark.parametrize(("path", "command"), list(commands(app)))
 def test_no_repeated_option_drops_a_value(smt, path, command):
     for option in command.params:
         assert not option.secondary_opts  # Of --x and --no-x, the last would win.
         if option.param_type_name != "option" or option.is_flag:
             continue
-        twice = [option.opts[0], *["1"] * option.nargs, option.opts[-1], *["2"] * option.nargs]
-        if option.multiple:
+        one, two = option.type.choices[:2] if isinstance(option.type, click.Choice) else "12"
+        twice = [option.opts[0], *[one] * option.nargs, option.opts[-1], *[two] * option.nargs]
+        if not option.callback:
             context = command.make_context(path[-1], twice, resilient_parsing=True)
             assert list(map(str, context.params[option.name])) == ["1", "2"]
         else:

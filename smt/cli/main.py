@@ -12,9 +12,9 @@ import sys
 from contextlib import suppress
 from io import TextIOWrapper
 from threading import Event
-from typing import Annotated, cast
+from typing import cast
 
-import typer
+import click
 
 from smt import __version__
 from smt.cli.commands import (
@@ -31,48 +31,29 @@ from smt.cli.commands import (
     serve,
     translation,
 )
-from smt.cli.options import show
-from smt.cli.usage import use_own_commands
+from smt.cli.options import Group
 from smt.runtime.errors import SmtError
 
-app = typer.Typer(
+
+@click.group(
+    cls=Group,
     epilog="Start with smt demo. Each command explains itself: smt train --help.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for module in (
-    translation,
-    learning,
-    serve,
-    pair,
-    score,
-    align,
-    project,
-    compare,
-    lm,
-    corpora,
-    moses,
-    fast_align,
-):
-    app.add_typer(module.app)
-use_own_commands(app)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        show(f"smt {__version__}")
-        raise typer.Exit
-
-
-_VERSION = typer.Option("--version", callback=_show_version, help="Print the version and exit.")
-
-
-@app.callback()
-def _before_any_command(version: Annotated[bool, _VERSION] = False) -> None:
+@click.version_option(__version__, message="smt %(version)s")
+def app() -> None:
     """Statistical machine translation: align words, model language, translate."""
+
+
+for command in (
+    *(translation.demo, translation.train, translation.translate),
+    *(learning.learn, learning.lessons, learning.forget),
+    *(serve.serve, pair.pair, score.score, align.align, project.project),
+    *(compare.compare, compare.show, compare.convert),
+    *(lm.lm, corpora.corpora),
+    *(moses.import_, moses.export, fast_align.fast_align, fast_align.atools),
+):
+    app.add_command(command)
 
 
 def run(arguments: list[str] | None = None) -> None:
@@ -110,8 +91,6 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # OpenBLAS would start spinning threads that compete with ours.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Typer's Pydantic would read the metadata of every installed package.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # Importing Numba makes many objects and no garbage; collecting them costs a tenth of a second.
     gc.set_threshold(1_000_000)
     succeeded = Event()

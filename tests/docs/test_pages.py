@@ -3,8 +3,6 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-import typer.main
-
 from smt.cli.main import app
 from tests.docs.pages import ALL_PAGES, MANUAL, ROOT, anchors, for_each, inline
 
@@ -46,7 +44,7 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
 @for_each(MANUAL)
 def test_commands_and_options_exist(page):
     """An option after `smt align` must be that command's; one on its own may be any command's."""
-    root, unknown = typer.main.get_command(app), []
+    root, unknown = app, []
     for span in inline(page, "code_inline"):
         first, *words = span.content.split()
         command = root

@@ -1,21 +1,21 @@
 """`smt corpora`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-import typer
-
 from smt.cli import options as shared
-from smt.cli.options import argument, option, show, show_json
+from smt.cli.options import Group, argument, option, show, show_json
 
-app = typer.Typer(name="corpora", help="List and download public corpora.", no_args_is_help=True)
+corpora = Group("corpora", help="List and download public corpora.")
 
 
-@app.command("list")
-def list_(json: bool = shared.JSON) -> None:
+@corpora.command("list")
+@shared.JSON
+def list_(as_json: bool) -> None:
     """Show the catalogue, with each corpus's licence and credit."""
     from smt.text.corpora.catalogue import list_corpora
 
-    if json:
+    if as_json:
         show_json([corpus._asdict() for corpus in list_corpora()])
         return
     for corpus in list_corpora():
@@ -23,13 +23,14 @@ def list_(json: bool = shared.JSON) -> None:
         show(f"{'':15}Licence: {corpus.licence}\n{'':15}Credit: {corpus.credit}")
 
 
-@app.command()
+@corpora.command()
+@argument("names", "NAME...", str, "From the list, or from OPUS, such as Books:v1.", nargs=-1)
+@option("--source LANG", str, "One language.", default="sv")
+@option("--target LANG", str, "The other.", default="en")
+@option("--output -o DIR", Path, "Keep them here, not in the cache.")
+@option("--mirror URL", str, "A server to use in place of OPUS's.")
 def fetch(
-    names: list[str] = argument("NAME...", "From the list, or from OPUS, such as Books:v1."),
-    source: str = option("LANG", "One language.", "sv"),
-    target: str = option("LANG", "The other.", "en"),
-    output: Path | None = option("--output -o DIR", "Keep them here, not in the cache."),
-    mirror: str | None = option("URL", "A server to use in place of OPUS's."),
+    names: Sequence[str], source: str, target: str, output: Path | None, mirror: str | None
 ) -> None:
     """Download corpora, and print their paths, which `smt train` takes."""
     from smt.text.corpora.catalogue import fetch_corpus, find_corpus

@@ -1,67 +1,61 @@
 """`smt fast-align` and `smt atools`."""
 
 from pathlib import Path
+from typing import Any
 
-import typer
+import click
 
 from smt.cli import options as shared
 from smt.cli.options import flag, given, option
 
-app = typer.Typer()
 
-
-@app.command("fast-align")
-def fast_align(
-    corpus: Path = option("-i --input FILE", "Lines of source ||| target.", ...),
-    reverse: bool = flag("-r --reverse", "Generate the left side."),
-    favor_diagonal: bool = flag("-d --favor_diagonal", "Favour links near the diagonal."),
-    optimize_tension: bool = flag("-o --optimize_tension", "Learn how much to favour it."),
-    variational_bayes: bool = flag("-v --variational_bayes", "Use a Dirichlet prior."),
-    no_null_word: bool = flag("-N --no_null_word", "Link every word."),
-    print_scores: bool = flag("-s", "Print each pair's log probability."),
-    iterations: int = option("-I --iterations N", "Passes over the corpus.", 5),
-    p0: float = option("-q --p0 X", "The probability of NULL.", 0.08),
-    diagonal_tension: float | None = option(
-        "-T --diagonal_tension X", "The diagonal's pull.  [default: 4]"
-    ),
-    alpha: float = option("-a --alpha X", "The Dirichlet prior.", 0.01),
-    save_table: Path | None = option(
-        "-p --conditional_probabilities FILE", "Write the word table."
-    ),
-    beam_threshold: float = option(
-        "-t --beam_threshold X", "Write entries down to best ** -t.", -4.0
-    ),
-    load_table: Path | None = option(
-        "-f --force_align FILE", "Align with this table; do not train."
-    ),
-    mean_srclen_multiplier: float = option(
-        "-m --mean_srclen_multiplier X", "The length ratio, for -f.", 1.0
-    ),
-    _batch: int = option("-b --thread_buffer_size N", "Has no effect.", 10000),
-    encoding: str | None = shared.ENCODING,
-    threads: int | None = shared.THREADS,
-) -> None:
+@click.command("fast-align")
+@option("-i --input FILE", Path, "Lines of source ||| target.", required=True, name="corpus")
+@flag("-r --reverse", "Generate the left side.")
+@flag("-d --favor_diagonal", "Favour links near the diagonal.")
+@flag("-o --optimize_tension", "Learn how much to favour it.")
+@flag("-v --variational_bayes", "Use a Dirichlet prior.")
+@flag("-N --no_null_word", "Link every word.")
+@flag("-s", "Print each pair's log probability.", name="print_scores")
+@option("-I --iterations N", int, "Passes over the corpus.", default=5)
+@option("-q --p0 X", float, "The probability of NULL.", default=0.08)
+@option("-T --diagonal_tension X", float, "The diagonal's pull.  [default: 4]")
+@option("-a --alpha X", float, "The Dirichlet prior.", default=0.01)
+@option("-p --conditional_probabilities FILE", Path, "Write the word table.", name="save_table")
+@option("-t --beam_threshold X", float, "Write entries down to best ** -t.", default=-4.0)
+@option("-f --force_align FILE", Path, "Align with this table; do not train.", name="load_table")
+@option("-m --mean_srclen_multiplier X", float, "The length ratio, for -f.", default=1.0)
+@option("-b --thread_buffer_size N", int, "Has no effect.", default=10000, expose_value=False)
+@shared.ENCODING
+@shared.THREADS
+def fast_align(corpus: Path, encoding: str | None, threads: int | None, **options: Any) -> None:
     """Align one direction, with the flags, model and output of fast_align."""
-    options = given(locals(), but="corpus _batch encoding threads")
     from smt.compat.fast_align import Options, fast_align
     from smt.runtime.job import Job
 
-    fast_align(corpus, Options(**options), encoding, Job.current(threads))
+    fast_align(corpus, Options(**given(options)), encoding, Job.current(threads))
 
 
-@app.command()
+@click.command()
+@option(
+    "-c --command NAME",
+    str,
+    "For one file: convert, invert, display. For two: intersect, union, grow-diag, "
+    "grow-diag-final, grow-diag-final-and, fmeasure.",
+    required=True,
+)
+@option("-i --input_1 FILE", Path, "The forward links.", required=True, name="first")
+@option("-j --input_2 FILE", Path, "The reverse links, or the gold.", name="second")
+@shared.OUTPUT
+@shared.ENCODING
+@shared.THREADS
 def atools(
-    command: str = option(
-        "-c --command NAME",
-        "For one file: convert, invert, display. For two: intersect, union, grow-diag, "
-        "grow-diag-final, grow-diag-final-and, fmeasure.",
-        ...,
-    ),
-    first: Path = option("-i --input_1 FILE", "The forward links.", ...),
-    second: Path | None = option("-j --input_2 FILE", "The reverse links, or the gold."),
-    output: Path | None = shared.OUTPUT,
-    encoding: str | None = shared.ENCODING,
-    threads: int | None = shared.THREADS,
+    command: str,
+    first: Path,
+    second: Path | None,
+    output: Path | None,
+    encoding: str | None,
+    threads: int | None,
 ) -> None:
     """Merge, invert or score links, with the flags and output of fast_align's atools."""
     from smt.compat.atools import atools

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from smt.cli import options as shared
 from smt.cli.commands.translation import load_translator, remembered
@@ -15,24 +15,27 @@ from smt.cli.options import argument, flag, show, show_json
 if TYPE_CHECKING:
     from smt.system.adapt.batch import Lesson
 
-app = typer.Typer()
 log = logging.getLogger(__name__)
 
-_MODEL = argument("MODEL", "A translator's folder.")
+_MODEL = argument("model", "MODEL", Path, "A translator's folder.")
 _LONGEST_RANGE = 10_000_000
 
 
-@app.command()
+@click.command()
+@_MODEL
+@argument(
+    "files",
+    "SRC TGT | FILE...",
+    Path,
+    "The two sides of a corpus; bilingual files, such as a corrected review table or a TMX; "
+    "or a document, and then its translation.",
+    nargs=-1,
+)
+@flag("--approved", "Learn a review's unchanged machine translations too.")
+@flag("--pretokenized", "The text is tokens: split at spaces only.")
+@shared.ENCODING
 def learn(
-    model: Path = _MODEL,
-    files: list[Path] = argument(
-        "SRC TGT | FILE...",
-        "The two sides of a corpus; bilingual files, such as a corrected review table or a TMX; "
-        "or a document, and then its translation.",
-    ),
-    approved: bool = flag("--approved", "Learn a review's unchanged machine translations too."),
-    pretokenized: bool = flag("--pretokenized", "The text is tokens: split at spaces only."),
-    encoding: str | None = shared.ENCODING,
+    model: Path, files: Sequence[Path], approved: bool, pretokenized: bool, encoding: str | None
 ) -> None:
     """Teach a translator some translations, at once."""
     translator = load_translator(model, None)
@@ -54,23 +57,24 @@ def learn(
     log.info("; ".join(report))
 
 
-@app.command()
-def lessons(model: Path = _MODEL, json: bool = shared.JSON) -> None:
+@click.command()
+@_MODEL
+@shared.JSON
+def lessons(model: Path, as_json: bool) -> None:
     """List what a translator has learnt: each lesson's number, source and target."""
     from smt.formats.table import as_text
 
     for lesson in load_translator(model, None).lessons():
-        if json:
+        if as_json:
             show_json(lesson._asdict())
         else:
             show("\t".join(as_text(" ".join(str(cell).split())) for cell in lesson))
 
 
-@app.command()
-def forget(
-    model: Path = _MODEL,
-    numbers: list[str] = argument("NUMBER...", "Lessons, such as 7, or 12-40."),
-) -> None:
+@click.command()
+@_MODEL
+@argument("numbers", "NUMBER...", str, "Lessons, such as 7, or 12-40.", nargs=-1)
+def forget(model: Path, numbers: Sequence[str]) -> None:
     """Take lessons back, as if they had never been learnt."""
     wanted = [*chain.from_iterable(map(_numbers, numbers))]
     log.info(f"Forgot {_counted(load_translator(model, None).forget(*wanted))}")
@@ -79,7 +83,7 @@ def forget(
 def _numbers(given: str) -> Iterator[int]:
     ends = [int(end) if end.isdecimal() and len(end) < 10 else 0 for end in given.split("-", 1)]
     if not 0 < ends[0] <= ends[-1] < ends[0] + _LONGEST_RANGE:
-        raise typer.BadParameter(f"{given!r} is not a lesson's number, or a range such as 12-40")
+        raise click.BadParameter(f"{given!r} is not a lesson's number, or a range such as 12-40")
     yield from range(ends[0], ends[-1] + 1)
 
 

@@ -3,23 +3,28 @@
 import logging
 from pathlib import Path
 
-import typer
+import click
 
 from smt.cli import options as shared
 from smt.cli.options import argument, option
 
-app = typer.Typer()
 log = logging.getLogger(__name__)
 
 
-@app.command("import")
+@click.command("import")
+@argument("ini", "INI", Path, "A moses.ini, or its folder.")
+@shared.MODEL_OUTPUT
+@shared.SOURCE
+@shared.TARGET
+@shared.ENCODING
+@shared.THREADS
 def import_(
-    ini: Path = argument("INI", "A moses.ini, or its folder."),
-    output: Path = shared.MODEL_OUTPUT,
-    source: str | None = shared.SOURCE,
-    target: str | None = shared.TARGET,
-    encoding: str | None = shared.ENCODING,
-    threads: int | None = shared.THREADS,
+    ini: Path,
+    output: Path,
+    source: str | None,
+    target: str | None,
+    encoding: str | None,
+    threads: int | None,
 ) -> None:
     """Turn a phrase-based Moses system into a translator."""
     from smt.compat.moses_import import import_moses
@@ -31,14 +36,20 @@ def import_(
     log.info(f"Saved {output}")
 
 
-@app.command()
+@click.command()
+@argument("model", "MODEL", Path, "A phrase-based translator.")
+@option("--output -o DIR", Path, "A new folder.", required=True)
+@shared.DEV
+@option("--text FILE", Path, "Raw text to tokenise for Moses, as DIR/input.txt.")
+@shared.ENCODING
+@shared.THREADS
 def export(
-    model: Path = argument("MODEL", "A phrase-based translator."),
-    output: Path = option("--output -o DIR", "A new folder.", ...),
-    dev: tuple[Path, Path] | None = shared.DEV,
-    text: Path | None = option("FILE", "Raw text to tokenise for Moses, as DIR/input.txt."),
-    encoding: str | None = shared.ENCODING,
-    threads: int | None = shared.THREADS,
+    model: Path,
+    output: Path,
+    dev: tuple[Path, Path] | None,
+    text: Path | None,
+    encoding: str | None,
+    threads: int | None,
 ) -> None:
     """Write a translator as a Moses system: tables, ARPA and moses.ini."""
     from smt.compat.moses_export import export_moses

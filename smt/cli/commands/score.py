@@ -1,31 +1,40 @@
 """`smt score`."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
-import typer
+import click
 
 from smt.cli import options as shared
 from smt.cli.options import argument, option, show, show_json
 from smt.runtime.errors import SmtError
 
-app = typer.Typer()
 log = logging.getLogger(__name__)
 
 
-@app.command()
+@click.command()
+@argument(
+    "files",
+    "HYP REF... | HYP...",
+    Path,
+    "Translations, one a line, and then their references. With --ref, a file for each system.",
+    nargs=-1,
+)
+@option(
+    "--ref FILE", Path, "Compare the systems against this reference; repeatable.", multiple=True
+)
+@option("--metric NAME", str, "Only bleu, chrf or ter; repeat for two.", multiple=True)
+@shared.ENCODING
+@shared.JSON
+@shared.THREADS
 def score(
-    files: list[Path] = argument(
-        "HYP REF... | HYP...",
-        "Translations, one a line, and then their references. With --ref, a file for each system.",
-    ),
-    ref: list[Path] | None = option(
-        "FILE", "Compare the systems against this reference; repeatable."
-    ),
-    metric: list[str] | None = option("NAME", "Only bleu, chrf or ter; repeat for two."),
-    encoding: str | None = shared.ENCODING,
-    json: bool = shared.JSON,
-    threads: int | None = shared.THREADS,
+    files: Sequence[Path],
+    ref: Sequence[Path],
+    metric: Sequence[str],
+    encoding: str | None,
+    as_json: bool,
+    threads: int | None,
 ) -> None:
     """Score or compare translations by sacreBLEU's BLEU, chrF and TER."""
     from smt.evaluate.metrics import METRICS
@@ -37,7 +46,7 @@ def score(
         table = compare_translations(
             files, *ref, metrics=metrics, encoding=encoding, processes=cores
         )
-        return show_json(table.as_dict()) if json else show(str(table))
+        return show_json(table.as_dict()) if as_json else show(str(table))
     output, *references = files
     if not references:
         raise SmtError(f"give a reference too: smt score {output} REF")
@@ -48,7 +57,7 @@ def score(
             f"{', '.join(map(str, references))}. To compare systems instead: "
             f"smt score {' '.join(map(str, files[:-1]))} --ref {files[-1]}"
         )
-    if json:
+    if as_json:
         return show_json(
             {name: {"score": value, "signature": used} for name, value, used in scores}
         )

@@ -3,41 +3,47 @@
 import gc
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-import typer
+import click
 
 from smt.cli import options as shared
-from smt.cli.commands.translation import load_translator, remembered
-from smt.cli.options import argument, option, show
-
-app = typer.Typer()
+from smt.cli.commands.translation import glossary_of, load_translator, remembered
+from smt.cli.options import NATURAL, argument, option, show
 
 
-@app.command()
+@click.command()
+@argument("models", "MODEL...", Path, "Translators' folders, one for each direction.", nargs=-1)
+@option("--port N", NATURAL, "The port to listen on; 0 takes a free one.", default=5000)
+@option(
+    "--host ADDRESS",
+    str,
+    "Any but loopback needs a key in the variable SMT_API_KEY.",
+    default="127.0.0.1",
+)
+@shared.TM
+@shared.GLOSSARY
+@shared.ENCODING
 def serve(
-    models: list[Path] = argument("MODEL...", "Translators' folders, one for each direction."),
-    port: int = option("N", "The port to listen on; 0 takes a free one.", 5000, min=0),
-    host: str = option(
-        "ADDRESS", "Any but loopback needs a key in the variable SMT_API_KEY.", "127.0.0.1"
-    ),
-    tm: list[Path] | None = shared.TM,
-    glossary: list[Path] | None = shared.GLOSSARY,
-    encoding: str | None = shared.ENCODING,
+    models: Sequence[Path],
+    port: int,
+    host: str,
+    tm: Sequence[Path],
+    glossary: Sequence[Path],
+    encoding: str | None,
 ) -> None:
     """Translate, correct and teach from a browser or a CAT tool."""
     from smt.documents.memory.entries import Memory
     from smt.server.app import address_of, listen, server_of
     from smt.server.service import Service
     from smt.system.settings import Settings
-    from smt.system.terms.glossary import Glossary
 
     def service(model: Path) -> Service:
         translator = load_translator(model, None)
-        source, target = translator.source_language, translator.target_language
-        terms = Glossary.read(*glossary or (), source=source, target=target, encoding=encoding)
+        terms = glossary_of(glossary, translator, encoding)
         memory = Memory(remembered(tm, translator, encoding, None)) if tm else None
-        return Service(translator, Settings(glossary=terms if glossary else None), memory)
+        return Service(translator, Settings(glossary=terms), memory)
 
     key = os.environ.get("SMT_API_KEY") or None
     with listen(host, port, key) as listener:
