@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from smt.evaluate.report import html as report
+from smt.evaluate.report.charts import Axis
 
 TEXT = ("--text", "test.src", "test.tgt")
 MARKUP = "</script><script>document.title='run'</script><img/src=x/onerror=alert(1)><!--"
@@ -41,7 +42,7 @@ def listed(page):
 def test_clicking_through(open_report, study):
     page = open_report("--gold", "gold", "good", "poor", *TEXT, "--models", "hmm")
     assert page.locator("#scores tbody th").all_inner_texts()[-1] == "poor"
-    assert page.locator(".chart svg").count() == 6
+    assert page.locator(".chart").count() == 6
 
     page.click("#views button:has-text('poor')")
     page.select_option("#order", "errors")
@@ -115,3 +116,18 @@ def test_a_thousand_pairs_are_listed_as_needed(open_report):
     assert page.inner_text("#found") == "1,000 pairs" and len(listed(page)) == 100
     page.press("#pairs", "End")
     assert len(listed(page)) == 1000
+
+
+@pytest.mark.parametrize(
+    ("values", "least_step", "labels"),
+    [
+        ([0, 37.2], 1, "0 10 20 30 40"),
+        ([0, 0], 1, "0 1"),
+        ([1, 3], 1, "1 2 3"),
+        ([-4.13, -3.71], 0.01, "−4.2 −4.1 −4 −3.9 −3.8 −3.7"),
+    ],
+)
+def test_an_axis_has_round_ticks_that_enclose_its_values(values, least_step, labels):
+    axis = Axis.of_numbers("", values, least_step)
+    assert " ".join(axis.ticks.values()) == labels
+    assert all(0 <= axis.share(value) <= 1 for value in values)

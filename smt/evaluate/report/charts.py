@@ -1,86 +1,112 @@
-"""Line charts as SVG, with a colour and a marker for each system."""
+"""The report's line charts, as numbers for templates/chart.html to draw."""
 
-import io
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+import numpy as np
 
-from smt.evaluate.report.breakdown import Breakdown
+from smt.evaluate.alignment.aer import measures
+from smt.evaluate.alignment.comparison import Comparison
+from smt.evaluate.report.breakdown import Breakdown, Errors, precision_recall
 
-# Six of Okabe and Ito's colours, which colour-blind readers can tell apart, and two more. All show
-# on light and on dark paper. Each has a shape too.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8860d0", "#808080")
-# A Matplotlib marker, and its outline as an SVG path about the origin.
-_SHAPES = (
-    ("o", "M-1 0a1 1 0 0 0 2 0a1 1 0 0 0-2 0"),
-    ("s", "M-.9-.9h1.8v1.8h-1.8z"),
-    ("^", "M0-1.1 1.1 1h-2.2z"),
-    ("D", "M0-1.2 1.2 0 0 1.2-1.2 0z"),
-    ("v", "M0 1.1 1.1-1h-2.2z"),
-    ("P", "M-.4-1.1h.8v.7h.7v.8h-.7v.7h-.8v-.7h-.7v-.8h.7z"),
-    (">", "M1.1 0-1 1.1v-2.2z"),
-    ("<", "M-1.1 0 1 1.1v-2.2z"),
-    ("d", "M0-1.2.7 0 0 1.2-.7 0z"),
-)
-# Text is left black, which SVG does not spell out, so that a page can give it its own colour.
-_SETTINGS: dict[Any, Any] = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "smt",
-    "font.size": 9,
-    "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#808080",
-    "axes.grid": True,
-    "axes.grid.axis": "y",
-    "grid.color": "#808080",
-    "grid.alpha": 0.22,
-    "xtick.color": "#808080",
-    "ytick.color": "#808080",
-    "xtick.labelcolor": "black",
-    "ytick.labelcolor": "black",
-    "savefig.transparent": True,
-    "lines.linewidth": 1.4,
-    "lines.markersize": 4.5,
-    "legend.frameon": False,
-}
+_MOST_STEPS = 7  # Between an axis's ticks.
+_CURVE_PAIRS = 5000
 
 
-class Style(NamedTuple):
-    colour: str
-    marker: str
-    outline: str
+class Axis(NamedTuple):
+    label: str
+    low: float
+    high: float
+    ticks: dict[float, str]
 
     @classmethod
-    def of(cls, system: int) -> "Style":
-        return cls(_COLOURS[system % len(_COLOURS)], *_SHAPES[system % len(_SHAPES)])
+    def of_numbers(cls, label: str, values: Iterable[float], least_step: float = 0.01) -> "Axis":
+        """Ticks at multiples of 1, 2 or 5 times a power of ten, which enclose the values."""
+        values = list(values)
+        rough = max((max(values) - min(values)) / _MOST_STEPS, least_step)
+        power = 10 ** math.floor(math.log10(rough))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+        first = math.floor(min(values) / step)
+        last = max(math.ceil(max(values) / step), first + 1)
+        ticks = {n * step: f"{n * step:g}".replace("-", "−") for n in range(first, last + 1)}
+        return cls(label, first * step, last * step, ticks)
 
-    @property
-    def line(self) -> dict[str, Any]:
-        """Keywords for `Axes.plot`."""
-        return {"color": self.colour, "marker": self.marker, "clip_on": False}
+    @classmethod
+    def of_bins(cls, label: str, names: Sequence[str]) -> "Axis":
+        return cls(label, -0.5, len(names) - 0.5, dict(enumerate(names)))
+
+    def share(self, value: float) -> float:
+        """How far along the axis a value lies, from 0 to 1."""
+        return (value - self.low) / (self.high - self.low)
 
 
-@dataclass
-class Chart:
-    """Draw on the axes inside `with chart.draw(...) as axes:`, which then sets `svg`."""
+class Line(NamedTuple):
+    system: str
+    points: Sequence[tuple[float, float]]
+    marker_size: float = 3  # In pixels; 0 for none.
 
+
+class Chart(NamedTuple):
     title: str
     caption: str
+    x: Axis
+    y: Axis
+    lines: list[Line]
     breakdown: Breakdown | None = None  # The numbers, to list under it.
-    svg: str = ""  # An element to put into a page.
 
-    @contextmanager
-    def draw(self, x_label: str, y_label: str) -> Iterator[Axes]:
-        with matplotlib.rc_context(matplotlib.rcParamsDefault | _SETTINGS):
-            figure, svg = Figure((3.9, 2.8), layout="constrained"), io.StringIO()
-            yield figure.add_subplot(xlabel=x_label, ylabel=y_label)
-            figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-        element = svg.getvalue()[svg.getvalue().index("<svg") :]
-        self.svg = re.sub(r'<g id="[^"]*"', "<g", element)  # Every chart has the same group names.
+
+def error_charts(comparison: Comparison, errors: Errors) -> Iterator[Chart]:
+    def chart(title: str, caption: str, x_label: str, breakdown: Breakdown) -> Chart:
+        x = Axis.of_bins(x_label, breakdown.labels)
+        y = Axis.of_numbers("AER (%)", [0, breakdown.aer.max()], least_step=1)
+        rates = zip(comparison.systems, breakdown.aer.tolist())
+        lines = [Line(system.name, list(enumerate(own))) for system, own in rates]
+        return Chart(title, caption, x, y, lines, breakdown)
+
+    if comparison.text and comparison.corpus:
+        caption = f"Words are counted in {len(comparison.corpus):,} sentence pairs."
+        breakdown = errors.by_frequency(comparison.text, comparison.corpus)
+        yield chart("Word frequency", caption, "Occurrences of the source word", breakdown)
+    caption = "All links of a pair fall in one bin." if comparison.text else "Read off the links."
+    yield chart("Sentence length", caption, "Words in the source sentence", errors.by_length())
+    caption = "How far the gold moves along the source from one target word to the next."
+    yield chart("Jump distance", caption, "Jump in the gold alignment", errors.by_jump())
+
+
+def training_charts(comparison: Comparison) -> Iterator[Chart]:
+    trials = {system.name: system.trial for system in comparison.systems if system.trial}
+    if not trials:
+        return
+
+    def by_iteration(title: str, caption: str, y_label: str, field: str) -> Chart:
+        lines = [
+            Line(name, [(n, getattr(each, field)) for n, each in enumerate(trial.iterations, 1)])
+            for name, trial in trials.items()
+        ]
+        numbers, values = zip(*(point for line in lines for point in line.points))
+        x = Axis.of_numbers("Iteration", numbers, least_step=1)
+        return Chart(title, caption, x, Axis.of_numbers(y_label, values), lines)
+
+    caption = "Of the training text, both ways. Smoothing lowers it, so it does not rank models."
+    yield by_iteration("Likelihood", caption, "Log-likelihood per word", "log_likelihood")
+    if not (comparison.gold and comparison.text):
+        return
+    caption = "Models begin with simpler ones, so a drop often marks a new stage."
+    yield by_iteration("AER by iteration", caption, "AER (%)", "aer")
+
+    pairs = np.arange(min(comparison.gold.size, _CURVE_PAIRS))
+    gold = comparison.gold.marked.take(pairs)
+    curves = [
+        Line(name, precision_recall(*trial.posteriors(comparison.text, pairs), gold).tolist(), 0)
+        for name, trial in trials.items()
+    ]
+    scores = measures(np.array([each.counts.sum(axis=0) for each in comparison.gradings]))
+    points = [
+        Line(system.name, [(recall, precision)], 5)
+        for system, (precision, recall, _, _) in zip(comparison.systems, scores)
+    ]
+    ends = max(scores[:, :2].min() - 10, 0), 100
+    x, y = Axis.of_numbers("Recall (%)", ends), Axis.of_numbers("Precision (%)", ends)
+    caption = "Lines vary the threshold on the posterior. Points are the links as given."
+    yield Chart("Precision and recall", caption, x, y, curves + points)
