@@ -210,6 +210,8 @@ def test_trains_models_on_the_gold_text_and_the_corpus(smt, study, figures):
         ("--gold gold empty", "empty has 0 lines, but 40 are needed"),
         ("--gold empty good", "no sure links"),
         ("--gold empty empty", "no sure links"),
+        ("--gold gold good --text test.src empty", "empty is empty; --text takes"),
+        ("--gold gold good --text empty empty", "empty is empty; --text takes"),
         ("good empty", "must match line for line"),
         ("--gold gold good --reversed poor", "name a file that is compared"),
         ("--gold gold good --one-based good", "has position 0"),

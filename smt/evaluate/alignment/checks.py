@@ -16,11 +16,25 @@ from smt.runtime.errors import SmtError
 
 log = logging.getLogger(__name__)
 
-_FileRows = tuple[Alignments, Int64s]  # A file, and where each pair lies in it.
-
 _PAIRS_SAMPLED = 2000
 # The lengths of 48 pairs identify a place in a corpus. Those of under 12 do not.
 _PAIRS_SOUGHT, _LEAST_SOUGHT = 48, 12
+
+
+class Excerpt(NamedTuple):
+    """The pairs of a file that are compared."""
+
+    file: Alignments
+    rows: Int64s  # Where each lies in the file; -1 for one that it leaves out.
+    pairs: Alignments
+
+    @classmethod
+    def of(cls, file: Alignments, rows: Int64s) -> "Excerpt":
+        return cls(file, rows, file.take(rows))
+
+    def outside(self, lengths: Int64s) -> Bools:
+        """The pairs that have a link beyond these lengths."""
+        return np.asarray((self.pairs.extents() > lengths).any(axis=1))
 
 
 class _Mistake(NamedTuple):
@@ -45,37 +59,30 @@ def _possible_mistakes(file: Alignments) -> list[_Mistake]:
     return [_Mistake(True, False), _Mistake(False, True), _Mistake(True, True)]
 
 
-def outside(placed: _FileRows, lengths: Int64s) -> Bools:
-    """The pairs that have a link beyond these lengths."""
-    file, rows = placed
-    return np.asarray((file.take(rows).extents() > lengths).any(axis=1))
-
-
-def as_aligned(text: LinkedText, rows: Int64s, placed: Sequence[_FileRows]) -> LinkedText:
+def as_aligned(text: LinkedText, rows: Int64s, excerpts: Sequence[Excerpt]) -> LinkedText:
     """The text or, if it is raw and every file counts the tokens of `--tokenize`, those."""
     lengths = text.extents()[rows]
-    if not (text.files and placed and all(outside(each, lengths).any() for each in placed)):
+    if not (text.files and excerpts and all(each.outside(lengths).any() for each in excerpts)):
         return text
     tokens = text.tokenized()
     longer = tokens.extents()[rows]
     is_raw = 2 * np.count_nonzero((longer != lengths).any(axis=1)) >= len(rows)
-    if not is_raw or any(outside(each, longer).any() for each in placed):
+    if not is_raw or any(each.outside(longer).any() for each in excerpts):
         return text
     log.info(f"{text.name} is raw text, so it is split as by smt align --tokenize")
     return tokens
 
 
 def check_fit(
-    placed: _FileRows, lengths: Int64s, *, only_file: bool = False, hint: str = ""
+    excerpt: Excerpt, lengths: Int64s, *, only_file: bool = False, hint: str = ""
 ) -> None:
     """Refuse a file whose links or sentences do not fit these lengths, a row for each pair."""
-    file, rows = placed
-    links = file.take(rows).links
-    extents: Array = links.extents()
+    file, rows, pairs = excerpt
+    extents: Array = pairs.extents()
     fits: np.ufunc = np.less_equal
     if len(misfits := np.flatnonzero((extents > lengths).any(axis=1))):
         source, target = lengths[misfits[0]]
-        i, j = next((i, j) for i, j in links[misfits[0]] if i >= source or j >= target)
+        i, j = next((i, j) for i, j in pairs.links[misfits[0]] if i >= source or j >= target)
         base = int(file.numbers is not None)
         fault = f"the link {i + base}-{j + base} lies outside a pair of {source} and {target} words"
     elif own := LinkedText.inside(file):
@@ -105,22 +112,21 @@ def number_of(file: PairFile, row: int) -> int:
     return int(row + 1 if file.numbers is None else file.numbers[row])
 
 
-def check_place(found: tuple[PairFile, Int64s], gold: _FileRows, has_text: bool) -> None:
+def check_place(file: PairFile, rows: Int64s, gold: Alignments, has_text: bool) -> None:
     """Refuse the lines chosen from a longer file if their sentence lengths differ from the gold's.
 
     The right lines' lengths differ by a few per cent, and other lines' by a third or more.
     """
-    (file, rows), (reference, own_rows) = found, gold
     if len(rows) < _LEAST_SOUGHT:
         return
     # The sum of the two sides is the same for reversed links.
-    words, wanted = file.extents().sum(axis=1), reference.take(own_rows).extents().sum(axis=1)
+    words, wanted = file.extents().sum(axis=1), gold.extents().sum(axis=1)
     misfit = np.abs(np.where(rows < 0, 0, words[rows]) - wanted)
     head, tail = slice(_PAIRS_SOUGHT), slice(-_PAIRS_SOUGHT, None)
     distances = np.zeros(file.size - len(rows) + 1, np.int64)
     for offset, length in enumerate(wanted[head]):
         distances += np.abs(words[offset : offset + len(distances)] - length)
-    doubt = f"{file.name} has {file.size:,} pairs, and the {len(rows):,} of {reference.name} seem"
+    doubt = f"{file.name} has {file.size:,} pairs, and the {len(rows):,} of {gold.name} seem"
     least = distances.min()
     if 2 * least + len(wanted[head]) < misfit[head].sum() and 8 * least < wanted[head].sum():
         line = number_of(file, int(distances.argmin()))
@@ -132,7 +138,7 @@ def check_place(found: tuple[PairFile, Int64s], gold: _FileRows, has_text: bool)
         )
 
 
-def check_conventions(system: _FileRows, reference: _FileRows, doubt_both: bool) -> None:
+def check_conventions(system: Excerpt, reference: Excerpt, doubt_both: bool) -> None:
     """Refuse links that agree with the reference far better once shifted or reversed.
 
     `doubt_both` means that there is no text, so the reference may be the reversed one.
@@ -142,11 +148,11 @@ def check_conventions(system: _FileRows, reference: _FileRows, doubt_both: bool)
         raise SmtError(max(found, key=lambda cure: cure[0])[1])
 
 
-def _cures(suspect: _FileRows, witness: _FileRows, doubt_both: bool) -> Iterator[tuple[int, str]]:
+def _cures(suspect: Excerpt, witness: Excerpt, doubt_both: bool) -> Iterator[tuple[int, str]]:
     """For each shift or reversal that clearly helps: the links then shared, and a message."""
-    (file, rows), (other, other_rows) = suspect, witness
+    file, rows, other = suspect.file, suspect.rows, witness.pairs
     sample = np.linspace(0, len(rows) - 1, min(len(rows), _PAIRS_SAMPLED)).round().astype(np.int64)
-    marked, sought = file.take(rows[sample]).marked, other.take(other_rows[sample]).links
+    marked, sought = suspect.pairs.marked.take(sample), other.links.take(sample)
     before = grade(sought, marked).grades != WRONG
     for mistake in _possible_mistakes(file):
         one_based, swapped = mistake

@@ -35,7 +35,6 @@ log = logging.getLogger(__name__)
 ENCODER = "encoder"
 
 LinksInput = PathLike | Links | MarkedLinks
-_Mends = Sequence[Collection[PathLike]]  # The files that count from 1, and the reversed ones.
 
 
 def compare_links(
@@ -70,25 +69,16 @@ def compare_links(
         encoding: That of input that is not UTF-8, as for `--encoding`.
         threads: The number of threads; all cores by default.
     """
-    expect_list(models, 'a list of models, such as ["hmm"]')
     expect(corpus, ParallelCorpus | None, "a corpus, such as smt.read_parallel(files)")
-    for mended in one_based, reversed:
-        expect_list(mended, "a list of files for one_based and reversed")
     job = Job.current(threads)
     named = systems if isinstance(systems, Mapping) else by_name(systems)
-    models = [name for model in models for name in (MODELS if model == "all" else [model])]
-    if ENCODER in models and encoder is None:
-        raise SmtError("the model encoder needs --encoder NAME")
-    models += [ENCODER] * (encoder is not None and ENCODER not in models)
-    for model in set(models) - {ENCODER}:
-        recipe_for(model)  # An unknown name is refused before any work.
-    names = [*named, *models]
-    if not names:
+    models = _model_names(models, encoder is not None)
+    if not (names := [*named, *models]):
         raise SmtError("nothing to compare: give files of links, or --models")
     if repeated := {name for name in names if names.count(name) > 1}:
         raise SmtError(f"{min(repeated)} is given twice")
     inputs = [*([("the gold", gold)] if gold is not None else []), *named.items()]
-    files = _read_all(inputs, (one_based, reversed), encoding, job)
+    files = _read_all(inputs, one_based, reversed, encoding, job)
     sentences = LinkedText.read(text, encoding) if text is not None else None
     sentences = sentences or next(filter(None, map(LinkedText.inside, files)), None)
     if sentences is None and gold is None and models and corpus is not None:
@@ -123,6 +113,16 @@ def compare_links(
     return Comparison(
         compared, matched.numbers, matched.gold, matched.text, corpus, nulls, Job(job.threads)
     )
+
+
+def _model_names(given: Sequence[str], has_encoder: bool) -> list[str]:
+    expect_list(given, 'a list of models, such as ["hmm"]')
+    models = [name for model in given for name in (MODELS if model == "all" else [model])]
+    if ENCODER in models and not has_encoder:
+        raise SmtError("the model encoder needs --encoder NAME")
+    for model in set(models) - {ENCODER}:
+        recipe_for(model)  # An unknown name is refused before any work.
+    return [*models, ENCODER] if has_encoder and ENCODER not in models else models
 
 
 def score_files(
@@ -169,14 +169,20 @@ def _score_streams(
 
 
 def _read_all(
-    inputs: Sequence[tuple[str, LinksInput]], mends: _Mends, encoding: str | None, job: Job
+    inputs: Sequence[tuple[str, LinksInput]],
+    one_based: Collection[PathLike],
+    reversed: Collection[PathLike],
+    encoding: str | None,
+    job: Job,
 ) -> list[Alignments]:
     paths = [each for _, each in inputs if not isinstance(each, Links | MarkedLinks)]
     for path in paths:
         expect(path, str | os.PathLike, "a file of links, or Links")
     if sum(map(is_standard_stream, paths)) > 1:
         raise SmtError("only one file can come from standard input")
-    for path in chain(*mends):
+    for mended in one_based, reversed:
+        expect_list(mended, "a list of files for one_based and reversed")
+    for path in chain(one_based, reversed):
         if not _among(path, paths):
             raise SmtError(f"--one-based and --reversed name a file that is compared, not {path}")
 
@@ -187,7 +193,7 @@ def _read_all(
         if isinstance(given, MarkedLinks):
             return Alignments(name, given.ordered())
         file = read_alignments(given, encoding, job=job)
-        return file.mended(*(_among(given, files) for files in mends))
+        return file.mended(_among(given, one_based), _among(given, reversed))
 
     return list(job.map(read, inputs))
 

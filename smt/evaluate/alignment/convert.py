@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from smt.evaluate.alignment.checks import as_aligned, check_fit
+from smt.evaluate.alignment.checks import Excerpt, as_aligned, check_fit
 from smt.evaluate.alignment.linked_text import LinkedText, TextInput
 from smt.evaluate.alignment.matching import rows_of, shared_numbers
 from smt.formats.lines import extension_of
@@ -61,14 +61,15 @@ def convert_links(
         raise SmtError(f"{file.name} holds no sentences; give them with --text SRC TGT")
     if sentences:
         numbers = shared_numbers([file, sentences])
-        placed = file, rows_of(file, numbers)
-        sentences = as_aligned(sentences, np.arange(len(numbers)), [placed])
-        check_fit(placed, sentences.extents()[: len(numbers)], only_file=True)
     elif to == "naacl" and file.numbers is not None:
         numbers = file.numbers
     else:
         numbers = _every_number(file)
-    file = file.take(rows_of(file, numbers))
+    excerpt = Excerpt.of(file, rows_of(file, numbers))
+    if sentences:
+        sentences = as_aligned(sentences, np.arange(len(numbers)), [excerpt])
+        check_fit(excerpt, sentences.extents()[: len(numbers)], only_file=True)
+    file = excerpt.pairs
     if file.nulls and to != "naacl":
         log.info(f"Left out {len(file.nulls.sure):,} links to NULL, which only NAACL can hold")
     sides = (sentences.corpus.source, sentences.corpus.target) if sentences else ()

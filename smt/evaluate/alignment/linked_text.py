@@ -12,6 +12,7 @@ from smt.formats.in_step import check_same_length
 from smt.formats.lines import is_regular, name_of
 from smt.formats.links.alignments import Alignments
 from smt.runtime.arrays import Array, Int64s
+from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.runtime.job import Job
 from smt.text.corpora.bilingual import is_bilingual, read_language
@@ -36,9 +37,9 @@ class LinkedText:
         if isinstance(text, ParallelCorpus):
             return cls("the text", text)
         if isinstance(text, str | os.PathLike):
-            return cls(
-                name_of(text), Corpora([text], encoding=encoding).read(), None, (text,), encoding
-            )
+            corpus = Corpora([text], encoding=encoding).read()
+            _check_not_empty(text, corpus.source)
+            return cls(name_of(text), corpus, None, (text,), encoding)
         if not isinstance(text, tuple | list) or len(text) != 2:
             raise TypeError("expected text as two files, source and target, or a ParallelCorpus")
         if text[0] == text[1] and (not is_regular(text[0]) or is_bilingual(text[0])):
@@ -91,4 +92,11 @@ def lengths_of(corpus: ParallelCorpus) -> Int64s:
 
 def _read_side(path: PathLike, encoding: str | None) -> tuple[list[int], Corpus]:
     numbers: list[int] = []
-    return numbers, Corpus.from_blocks(read_language(path, None, encoding, False, numbers))
+    side = Corpus.from_blocks(read_language(path, None, encoding, False, numbers))
+    _check_not_empty(path, side)
+    return numbers, side
+
+
+def _check_not_empty(path: PathLike, side: Corpus) -> None:
+    if not len(side.sentences.words):
+        raise SmtError(f"{name_of(path)} is empty; --text takes the sentences that were aligned")

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.evaluate.alignment.checks import (
+    Excerpt,
     as_aligned,
     check_conventions,
     check_fit,
     check_place,
     number_of,
-    outside,
 )
 from smt.evaluate.alignment.linked_text import LinkedText, PairFile, lengths_of
 from smt.formats.links.alignments import Alignments
@@ -24,6 +24,7 @@ from smt.text.parallel import ParallelCorpus
 log = logging.getLogger(__name__)
 
 _MOST_SLIPS = 0.1
+_SKIP_HINT = "; --skip-misfits leaves out a few faulty pairs"
 
 
 class Matched(NamedTuple):
@@ -53,48 +54,46 @@ def match(
     if not len(numbers):
         lack = "sure links" if gold else "sentence pairs"
         raise SmtError(f"{(gold or files[0]).name} has no {lack}")
-    placed = [(gold, rows_of(gold, numbers))] if gold else []
+    excerpts = [Excerpt.of(gold, rows_of(gold, numbers))] if gold else []
 
     def locate(file: PairFile) -> Int64s:
         rows = rows_of(file, numbers, start)
         if gold and file.size > len(numbers):
             if start is None:
-                check_place((file, rows), placed[0], has_text=text is not None)
+                check_place(file, rows, excerpts[0].pairs, has_text=text is not None)
             first, last = number_of(file, rows[rows >= 0].min()), number_of(file, rows.max())
             log.info(f"{file.name}: using pairs {first:,} to {last:,} of its {file.size:,}")
         return rows
 
-    placed += [(system, locate(system)) for system in systems]
+    excerpts += [Excerpt.of(system, locate(system)) for system in systems]
     corpus = None
     if text:
         text_rows = locate(text)
         if (text_rows < 0).any():
             raise SmtError(f"there is no sentence {numbers[text_rows.argmin()]} in {text.name}")
-        text = as_aligned(text, text_rows, placed)
-        if gold and skip_misfits:
-            keep = _fitting(placed[0], text.extents()[text_rows], numbers)
+        text = as_aligned(text, text_rows, excerpts)
+        if skip_misfits:
+            keep = _fitting(excerpts[0], text.extents()[text_rows], numbers)
             numbers, text_rows = numbers[keep], text_rows[keep]
-            placed = [(file, rows[keep]) for file, rows in placed]
+            excerpts = [Excerpt.of(each.file, each.rows[keep]) for each in excerpts]
         corpus = text.take(text_rows)
-        for each in placed:
-            hint = "; --skip-misfits leaves out a few faulty pairs" * (
-                each[0] is gold and not skip_misfits
-            )
-            check_fit(each, lengths_of(corpus), hint=hint)
-    for other in placed[1:]:
-        check_conventions(other, placed[0], doubt_both=text is None)
-    taken = [file.take(rows) for file, rows in placed]
+        for each in excerpts:
+            may_skip = each.file is gold and not skip_misfits
+            check_fit(each, lengths_of(corpus), hint=_SKIP_HINT if may_skip else "")
+    for other in excerpts[1:]:
+        check_conventions(other, excerpts[0], doubt_both=text is None)
+    taken = [each.pairs for each in excerpts]
     return Matched(numbers, taken.pop(0) if gold else None, taken, corpus, text)
 
 
-def _fitting(gold: tuple[Alignments, Int64s], lengths: Int64s, numbers: Int64s) -> Bools:
+def _fitting(gold: Excerpt, lengths: Int64s, numbers: Int64s) -> Bools:
     """The pairs to keep. Many misfits are no slips, so they stay, for `check_fit` to explain."""
-    misfits = outside(gold, lengths)
+    misfits = gold.outside(lengths)
     count = int(np.count_nonzero(misfits))
     if count > max(1, _MOST_SLIPS * len(numbers)) or count in (0, len(numbers)):
         return np.ones(len(numbers), np.bool_)
     places = [f"pair {number}" for number in numbers[misfits][:PLACES_NAMED]]
-    log.warning(f"{gold[0].name}: left out, with links out of range: {counted(count, places)}")
+    log.warning(f"{gold.file.name}: left out, with links out of range: {counted(count, places)}")
     return ~misfits
 
 

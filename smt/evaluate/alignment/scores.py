@@ -7,7 +7,6 @@ import numpy as np
 
 from smt.evaluate.alignment.aer import GIVEN, LinkScore, error_rate, measures
 from smt.runtime.arrays import Float64s, Int32s
-from smt.runtime.jit.kernel import kernel
 
 RESAMPLES = 2000  # Seeded, and the same for every system.
 _RESAMPLES_AT_ONCE = 20  # Their weights stay in the cache.
@@ -64,19 +63,12 @@ def _grouped(counts: Sequence[Int32s]) -> Float64s:
     """Counts as [system, group, count]. Resampling costs time per group, so pairs beyond
     `_MOST_GROUPS` are summed in random groups, which keeps the variance of the total."""
     pairs = len(counts[0])
-    groups = min(pairs, _MOST_GROUPS)
-    deal = np.random.default_rng(0).integers(groups, size=pairs, dtype=np.int32)
-    sums = np.zeros((len(counts), groups, 4))
-    for own_counts, own_sums in zip(counts, sums):
-        _add_up(own_counts, deal if groups < pairs else np.arange(pairs, dtype=np.int32), own_sums)
-    return sums
-
-
-@kernel
-def _add_up(counts: Int32s, group_of: Int32s, sums: Float64s) -> None:
-    for pair in range(len(group_of)):
-        for column in range(4):
-            sums[group_of[pair], column] += counts[pair, column]
+    if pairs <= _MOST_GROUPS:
+        return np.array(counts, np.float64)
+    group_of = np.random.default_rng(0).integers(_MOST_GROUPS, size=pairs)
+    return np.array(
+        [np.transpose([np.bincount(group_of, n, _MOST_GROUPS) for n in own.T]) for own in counts]
+    )
 
 
 def _intervals(grouped: Float64s) -> Float64s:

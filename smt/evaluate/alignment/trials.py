@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.align import em
 from smt.align.aligner import Aligner
 from smt.align.encoder.model import Encoder
 from smt.evaluate.alignment.aer import score_links
@@ -13,6 +14,7 @@ from smt.evaluate.alignment.scores import Iteration
 from smt.formats.links.links import Links, MarkedLinks
 from smt.runtime.arrays import Float32s, Int64s
 from smt.runtime.job import Job
+from smt.runtime.progress import muted
 from smt.text.parallel import ParallelCorpus
 
 log = logging.getLogger(__name__)
@@ -59,11 +61,6 @@ def run_trial(
 
 def _load_kernels(model: str) -> None:
     """Run the model quietly on one pair, or the first model timed would pay for the others."""
-    passes = logging.getLogger("smt.align")
-    level = passes.level
-    passes.setLevel(logging.WARNING)
-    try:
-        pair = ParallelCorpus.from_lines(["one two"], ["one two"])
+    pair = ParallelCorpus.from_lines(["one two"], ["one two"])
+    with muted(em.log):
         Aligner.train(pair, model).align(pair)
-    finally:
-        passes.setLevel(level)

@@ -35,7 +35,7 @@ class MislinkedWord(NamedTuple):
     mistaken_for: str  # The word that it is most often wrongly linked to, if any.
 
 
-def _tally(grades: Bytes, bins: Array, gold_bins: Array, size: int) -> Int64s:
+def _counts_by_bin(grades: Bytes, bins: Array, gold_bins: Array, size: int) -> Int64s:
     """The four counts of each bin, given the bin of each link and of each sure gold link."""
     columns = bins, gold_bins, bins[grades != WRONG], bins[grades == SURE]
     return np.stack([np.bincount(column, minlength=size)[:size] for column in columns], axis=-1)
@@ -82,7 +82,10 @@ class Errors:
 
     def _split(self, labels: Sequence[str], bins_of: Callable[[Links], Array]) -> Breakdown:
         gold_bins, size = bins_of(self._sure), len(labels)
-        rows = [_tally(grades, bins_of(links), gold_bins, size) for links, grades in self._graded]
+        rows = [
+            _counts_by_bin(grades, bins_of(links), gold_bins, size)
+            for links, grades in self._graded
+        ]
         counts = np.array(rows)
         used = np.flatnonzero(counts[0, :, WANTED])
         names = [labels[index] for index in used.tolist()]
@@ -133,7 +136,7 @@ def precision_recall(links: Links, posteriors: Float32s, gold: MarkedLinks) -> F
     """Rows of (recall, precision) for the links above each threshold, from 0.99 down."""
     steps = 100
     bins = ((1 - posteriors) * steps).astype(np.int64).clip(0, steps - 1)
-    counts = _tally(grade(links, gold).grades, bins, bins[:0], steps).cumsum(axis=0)
+    counts = _counts_by_bin(grade(links, gold).grades, bins, bins[:0], steps).cumsum(axis=0)
     counts = counts[counts.any(axis=1)]
     counts[:, WANTED] = gold.sure.sum()
     return measures(counts)[:, [1, 0]]
