@@ -1,6 +1,5 @@
 """Linear mixtures of language models, with weights learnt by EM on held-out text."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,8 +13,6 @@ from smt.runtime.job import SERIAL, Job
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import Vocabulary
-
-log = logging.getLogger(__name__)
 
 MAX_ITERATIONS = 200
 
@@ -77,7 +74,6 @@ class Mixture(LanguageModel):
             weights *= factors
             if np.abs(factors - 1) @ weights < 1e-6:
                 break
-        log.info("Mixture weights: %s", ", ".join(f"{weight:.3f}" for weight in weights))
         return Mixture(self.models, weights.tolist())
 
     def token_log_probabilities(self, sentences: Sentences, job: Job = SERIAL) -> Float32s:

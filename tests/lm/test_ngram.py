@@ -13,7 +13,7 @@ from smt.formats.lines import block_of, read_blocks
 from smt.lm import NgramModel, induce_classes, perplexities, train_ngram
 from smt.lm.estimation import counts
 from smt.lm.estimation.backoff import Estimator, estimate, survey
-from smt.lm.estimation.good_turing import simple_good_turing, turing_counts
+from smt.lm.estimation.good_turing import simple_good_turing
 from smt.lm.estimation.smoothing import SMOOTHERS
 from smt.lm.estimation.tuning import needed_for
 from smt.lm.ngram.automaton import advance
@@ -62,7 +62,6 @@ def test_kneser_ney_prefers_words_with_varied_contexts():
 
 def test_good_turing_counts():
     frequencies = np.array([0, 3000, 600, 0, 100, 50])
-    assert turing_counts(frequencies)[1:3].tolist() == [2 * 600 / 3000, 0]
     smooth = simple_good_turing(frequencies)
     assert smooth[1] == 0.4
     assert all(0 < smooth[count] < count for count in range(1, 6))

@@ -8,8 +8,6 @@ from smt.lm.ngram.automaton import MAX_WEIGHT
 from smt.runtime.arrays import Bytes, Float32s, Int32s, enlarged
 from smt.runtime.disk import blocks, joined
 from smt.runtime.files.store import Bundle
-from smt.runtime.jit.intrinsics import AHEAD, prefetch
-from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
 
 _CODES = 256
@@ -29,9 +27,7 @@ class Binned(NamedTuple):
         return cls(codes, enlarged(centres, _CODES))
 
     def take(self, indices: Int32s) -> Float32s:
-        values = np.empty(len(indices), np.float32)
-        _take(self, indices, values)
-        return values
+        return self.centres.take(self.codes.take(indices))
 
     def between(self, first: int, stop: int) -> Float32s:
         return self.centres[self.codes[first:stop]]
@@ -43,13 +39,6 @@ class Binned(NamedTuple):
     def from_bundle(cls, bundle: Bundle, size: int) -> "Binned":
         centres = checked_weights(bundle, "centres", _CODES)
         return cls(bundle.array("codes", np.uint8, size), centres)
-
-
-@kernel
-def _take(binned: Binned, indices: Int32s, values: Float32s) -> None:
-    for each, index in enumerate(indices):
-        prefetch(binned.codes, indices[np.uint64(min(each + AHEAD, len(indices) - 1))])
-        values[each] = binned.centres[binned.codes[np.uint32(index)]]
 
 
 def checked_weights(bundle: Bundle, name: str, *shape: int) -> Float32s:

@@ -11,8 +11,7 @@ from smt.lm.compact.packed import MISSING
 from smt.lm.compact.trie import Tier, levels_of, tiers_of, unigram_weights
 from smt.lm.model import LanguageModel, shared_parts, token_offsets
 from smt.lm.ngram.layout import lay_out
-from smt.lm.ngram.levels import MAX_ORDER
-from smt.lm.ngram.model import NgramModel
+from smt.lm.ngram.model import NgramModel, stored_sizes
 from smt.runtime.arrays import Float32s, Float64s, Int32s, Int64s, split_work
 from smt.runtime.errors import SmtError
 from smt.runtime.files.store import Bundle
@@ -130,10 +129,7 @@ class CompactModel(LanguageModel):
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "CompactModel":
         vocabulary, splitter = shared_parts(bundle)
-        sizes = bundle.settings["sizes"]
-        are_counts = all(type(size) is int for size in sizes)
-        if not are_counts or len(sizes) > MAX_ORDER or sizes[0] != len(vocabulary) + 3:
-            raise ValueError("the numbers of n-grams are wrong")
+        sizes = stored_sizes(bundle, vocabulary)
         tiers = [
             Tier.from_bundle(bundle.parts[str(order)], contexts, size, order == len(sizes))
             for order, (contexts, size) in enumerate(pairwise(sizes), 2)

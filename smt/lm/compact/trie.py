@@ -14,13 +14,12 @@ from smt.lm.compact.binning import Binned
 from smt.lm.compact.packed import MISSING, Packed
 from smt.lm.ngram.automaton import CELL, States, Tables
 from smt.lm.ngram.levels import Level, Ngrams, slices
-from smt.lm.ngram.listing import count_arcs
+from smt.lm.ngram.listing import Arcs
 from smt.lm.ngram.model import NgramModel
-from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, enlarged, offsets_of
+from smt.runtime.arrays import Array, Float32s, Int32s, enlarged, offsets_of
 from smt.runtime.disk import release
 from smt.runtime.errors import SmtError
 from smt.runtime.files.store import Bundle
-from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
 
 
@@ -54,13 +53,6 @@ class Tier(NamedTuple):
         )
 
 
-class _Arcs(NamedTuple):
-    contexts: Int32s
-    words: Int32s
-    log_probabilities: Float32s
-    targets: States
-
-
 def unigram_weights(model: NgramModel) -> Float32s:
     """[word]: ln P and ln backoff, exactly."""
     arcs = slice(CELL, CELL * (1 + model.sizes[0]), CELL)
@@ -76,7 +68,7 @@ def tiers_of(model: NgramModel, job: Job) -> Iterator[Tier]:
     lower_offsets = np.array([0, words], np.int32)
     lower_words = Packed.of(np.arange(words, dtype=np.int32))
     for order, size in enumerate(model.sizes[1:], 2):
-        arcs = _arcs(tables, states, last_state, job)
+        arcs = _sorted_arcs(tables, states, last_state, job)
         firsts, stops = (lower_offsets[each:][suffixes][arcs.contexts] for each in (0, 1))
         suffixes = lower_words.find(arcs.words, firsts, stops)
         if len(suffixes) != size or (suffixes == MISSING).any():
@@ -95,34 +87,17 @@ def tiers_of(model: NgramModel, job: Job) -> Iterator[Tier]:
         )
 
 
-def _arcs(tables: Tables, states: States, last_state: int, job: Job) -> _Arcs:
+def _sorted_arcs(tables: Tables, states: States, last_state: int, job: Job) -> Arcs:
     """Those of the states past `last_state`, by context and then by word."""
 
-    def list_block(block: slice) -> _Arcs:
-        contexts = block.start + np.flatnonzero(states[block] > last_state)
-        own = states[contexts]
-        cells, keys = np.empty((2, count_arcs(tables, own)), np.int64)
-        _list_arcs(tables, own, contexts, cells, keys)
-        order = keys.argsort()
-        cells, keys = cells[order], keys[order]
-        owners, words = (keys >> 32).astype(np.int32), keys.astype(np.int32)
-        return _Arcs(owners, words, tables.weights[cells], tables.targets[cells])
+    def list_block(block: slice) -> Arcs:
+        own = block.start + np.flatnonzero(states[block] > last_state)
+        arcs = Arcs.of(tables, states[own])
+        contexts = own.take(arcs.contexts)
+        order = (contexts << 32 | arcs.words).argsort()
+        return Arcs(contexts.astype(np.int32), *(column.take(order) for column in arcs[1:]))
 
-    return _Arcs(*map(np.concatenate, zip(*job.map(list_block, slices(len(states) + 1)))))
-
-
-@kernel
-def _list_arcs(
-    tables: Tables, states: States, contexts: Int64s, cells: Int64s, keys: Int64s
-) -> None:
-    arc = 0
-    for each, state in enumerate(states):
-        cell = state + CELL
-        while tables.keys[cell] >= 0:
-            if tables.keys[cell]:
-                cells[arc], keys[arc] = cell, contexts[each] << 32 | tables.keys[cell] - 1
-                arc += 1
-            cell += CELL
+    return Arcs(*map(np.concatenate, zip(*job.map(list_block, slices(len(states) + 1)))))
 
 
 def levels_of(unigrams: Float32s, tiers: Sequence[Tier]) -> list[Level]:

@@ -32,9 +32,12 @@ class Order(NamedTuple):
 
     def spans(self) -> list[slice]:
         """Runs of about NGRAMS_AT_ONCE n-grams that end where a context does."""
-        cuts, size = [0], len(self.occurrences)
-        while cuts[-1] < size:
-            cuts.append(_context_end(self.ngrams.contexts, min(cuts[-1] + NGRAMS_AT_ONCE, size)))
+        contexts, cuts = self.ngrams.contexts, [0]
+        while cuts[-1] < len(contexts):
+            end = min(cuts[-1] + NGRAMS_AT_ONCE, len(contexts))
+            while end < len(contexts) and contexts[end] == contexts[end - 1]:
+                end += 1
+            cuts.append(end)
         return [slice(*span) for span in pairwise(cuts)]
 
     def block(self, span: slice, smoothing: str) -> tuple[Block, Int32s]:
@@ -130,13 +133,6 @@ def _smoothed(
         own, backoffs = kept, block.per_context(kept)
         _interpolate(block.contexts, own, totals, backoffs, shorter)
     return own, contexts, backoffs
-
-
-@kernel
-def _context_end(contexts: Int32s, end: int) -> int:
-    while end < len(contexts) and contexts[end] == contexts[end - 1]:
-        end += 1
-    return end
 
 
 @kernel

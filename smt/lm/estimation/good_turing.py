@@ -5,18 +5,11 @@ import numpy as np
 from smt.runtime.arrays import Array, Float64s
 
 
-def turing_counts(frequencies: Array) -> Float64s:
-    """r* = (r + 1) N[r+1] / N[r] for each r, given N; NaN where N[r] is 0."""
-    known = np.where(frequencies > 0, frequencies, np.nan)
-    counts: Float64s = np.arange(1, len(known) + 1) * np.append(frequencies[1:], 0) / known
-    return counts
-
-
 def simple_good_turing(frequencies: Array) -> Float64s:
     """r* for each r from 1, by Gale and Sampson's method; entry 0 is 0.
 
-    Turing's estimate serves while it differs significantly from that of a power law fitted to N,
-    and the power law from then on, so gaps in N do no harm.
+    Turing's estimate, (r + 1) N[r+1] / N[r], serves while it differs significantly from that of a
+    power law fitted to N, and the power law from then on, so gaps in N do no harm.
     """
     seen = np.flatnonzero(frequencies[1:]) + 1
     slope = -2.0
@@ -27,13 +20,12 @@ def simple_good_turing(frequencies: Array) -> Float64s:
         slope = min(fitted, -1.01)  # A flatter law would raise counts instead of discounting them.
     r = np.arange(1.0, len(frequencies))
     counts = np.append(0, r * (1 + 1 / r) ** (slope + 1))
-    turing = turing_counts(frequencies[: len(seen) + 2])
     for count in range(1, len(frequencies) - 1):
         here, above = frequencies[count : count + 2].astype(float)
-        if not (here and above and turing[count] < count):
+        if not (here and above) or (turing := (count + 1) * above / here) >= count:
             break
         deviation = (count + 1) / here * np.sqrt(above * (1 + above / here))
-        if abs(turing[count] - counts[count]) <= 1.96 * deviation:
+        if abs(turing - counts[count]) <= 1.96 * deviation:
             break
-        counts[count] = turing[count]
+        counts[count] = turing
     return counts

@@ -28,49 +28,55 @@ class Listing(NamedTuple):
     backoffs: Float32s
 
 
-class _Contexts(NamedTuple):
-    rows: Int32s
-    states: States
+class Arcs(NamedTuple):
+    contexts: Int32s  # For each arc, the number of its state among those asked about.
+    words: Int32s
+    log_probabilities: Float32s
+    targets: States
+
+    @classmethod
+    def of(cls, tables: Tables, states: States) -> "Arcs":
+        size = _count_arcs(tables, states)
+        arcs = cls(*(np.empty(size, kind) for kind in (np.int32, np.int32, np.float32, np.uint32)))
+        _list_arcs(tables, states, arcs)
+        return arcs
 
 
 def map_ngrams(
     function: Callable[[Listing], Result], model: NgramModel, job: Job
 ) -> Iterator[tuple[int, Result]]:
     """Apply a function to runs of n-grams, from unigrams up; yields each order and result."""
-    tables = model.tables
 
-    def expand(last_state: int, contexts: _Contexts) -> tuple[Result, int, _Contexts]:
-        size = count_arcs(tables, contexts.states)
-        rows = np.empty((size, contexts.rows.shape[1] + 1), np.int32)
-        listing = Listing(rows, *np.zeros((2, size), np.float32))
-        longer = _Contexts(np.empty_like(rows), np.empty(size, np.uint32))
-        kept = _list_arcs(tables, contexts, last_state, listing, longer)
-        return function(listing), size, _Contexts(longer.rows[:kept], longer.states[:kept])
+    def expand(
+        contexts: Int32s, states: States, last_state: int, first: int
+    ) -> tuple[Result, int, Int32s, States]:
+        """States lie in order of length, so an arc past `last_state` leads to its n-gram's own."""
+        arcs = Arcs.of(model.tables, states[first : first + STATES_AT_ONCE])
+        rows = np.column_stack([contexts[first:].take(arcs.contexts, axis=0), arcs.words])
+        longer = np.flatnonzero(arcs.targets > last_state)
+        targets, backoffs = arcs.targets.take(longer), np.zeros(len(rows), np.float32)
+        backoffs[longer] = model.tables.weights.take(targets)
+        result = function(Listing(rows, arcs.log_probabilities, backoffs))
+        return result, len(rows), rows.take(longer, axis=0), targets
 
-    frontier = _Contexts(np.zeros((1, 0), np.int32), np.full(1, EMPTY_STATE, np.uint32))
-    for length, remaining in enumerate(model.sizes, 1):
-        last_state = int(frontier.states.max(initial=0))
-        rows, states = GrowingArray(np.int32), GrowingArray(np.uint32)
-        runs = job.map(partial(expand, last_state), _runs(frontier))
-        for result, size, longer in runs:
+    contexts, states = np.zeros((1, 0), np.int32), np.full(1, EMPTY_STATE, np.uint32)
+    for order, remaining in enumerate(model.sizes, 1):
+        expand_run = partial(expand, contexts, states, int(states.max(initial=0)))
+        next_contexts, next_states = GrowingArray(np.int32), GrowingArray(np.uint32)
+        runs = job.map(expand_run, range(0, len(states), STATES_AT_ONCE))
+        for result, size, rows, targets in runs:
             if (remaining := remaining - size) < 0:
                 break
-            rows.append(longer.rows.ravel())
-            states.append(longer.states)
-            yield length, result
+            next_contexts.append(rows.ravel())
+            next_states.append(targets)
+            yield order, result
         if remaining:
-            raise SmtError(f"the model is damaged: it has the wrong number of {length}-grams")
-        frontier = _Contexts(rows.finish().reshape(-1, length), states.finish())
-
-
-def _runs(frontier: _Contexts) -> Iterator[_Contexts]:
-    for first in range(0, len(frontier.states), STATES_AT_ONCE):
-        run = slice(first, first + STATES_AT_ONCE)
-        yield _Contexts(frontier.rows[run], frontier.states[run])
+            raise SmtError(f"the model is damaged: it has the wrong number of {order}-grams")
+        contexts, states = next_contexts.finish().reshape(-1, order), next_states.finish()
 
 
 @kernel
-def count_arcs(tables: Tables, states: States) -> int:
+def _count_arcs(tables: Tables, states: States) -> int:
     arcs = 0
     for each in range(len(states)):
         prefetch(tables.keys, states[min(each + AHEAD, len(states) - 1)])
@@ -82,26 +88,14 @@ def count_arcs(tables: Tables, states: States) -> int:
 
 
 @kernel
-def _list_arcs(
-    tables: Tables, contexts: _Contexts, last_state: int, out: Listing, longer: _Contexts
-) -> int:
-    """States lie in order of length, so an arc past `last_state` leads to its own n-gram's."""
-    arc = kept = 0
-    for context, state in enumerate(contexts.states):
+def _list_arcs(tables: Tables, states: States, out: Arcs) -> None:
+    arc = 0
+    for context, state in enumerate(states):
         cell = state + CELL
         while tables.keys[cell] >= 0:
             if tables.keys[cell]:
-                for column in range(contexts.rows.shape[1]):
-                    out.rows[arc, column] = contexts.rows[context, column]
-                out.rows[arc, -1] = tables.keys[cell] - 1
+                out.contexts[arc], out.words[arc] = context, tables.keys[cell] - 1
                 out.log_probabilities[arc] = tables.weights[cell]
-                target = tables.targets[cell]
-                if target > last_state:
-                    out.backoffs[arc] = tables.weights[target]
-                    for column in range(out.rows.shape[1]):
-                        longer.rows[kept, column] = out.rows[arc, column]
-                    longer.states[kept] = target
-                    kept += 1
+                out.targets[arc] = tables.targets[cell]
                 arc += 1
             cell += CELL
-    return kept

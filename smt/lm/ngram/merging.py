@@ -1,5 +1,6 @@
 """Mix n-gram models into one backoff model, which the decoder can use and ARPA can hold."""
 
+import logging
 from collections.abc import Sequence
 from itertools import zip_longest
 from numbers import Real
@@ -23,6 +24,8 @@ from smt.text.corpora.sources import read_monolingual
 from smt.text.corpus import Corpus
 from smt.text.given import Text, is_file, listed
 
+log = logging.getLogger(__name__)
+
 
 def mix_models(
     models: Sequence[LanguageModel], weights: Text | Sequence[float], threads: int | None = None
@@ -42,6 +45,7 @@ def mix_models(
         mixture = Mixture(models, given)
     else:
         mixture = Mixture(models).fit(read_monolingual(given), job)
+        log.info("Mixture weights: %s", ", ".join(f"{weight:.3f}" for weight in mixture.weights))
     backs_off = all(isinstance(model, NgramModel | CompactModel) for model in mixture.models)
     return merged(mixture, job) if backs_off else mixture
 

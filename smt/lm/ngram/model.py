@@ -53,10 +53,9 @@ class NgramModel(LanguageModel):
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "NgramModel":
         vocabulary, splitter = shared_parts(bundle)
-        cells, sizes = bundle.array("cells", np.int32, None, CELL), bundle.settings["sizes"]
-        are_counts = all(type(size) is int and 0 <= size < len(cells) for size in sizes)
-        if not are_counts or len(sizes) > MAX_ORDER or sizes[0] != len(vocabulary) + 3:
-            raise ValueError("the numbers of n-grams are wrong")
+        cells, sizes = bundle.array("cells", np.int32, None, CELL), stored_sizes(bundle, vocabulary)
+        if max(sizes) >= len(cells):
+            raise ValueError("there are more n-grams than cells")
         automaton.check_cells(cells, sizes[0])
         return cls(vocabulary, splitter, cells, sizes, bool(bundle.settings["normalized"]))
 
@@ -90,6 +89,14 @@ class NgramModel(LanguageModel):
 
     def _own_bundle(self) -> Bundle:
         return Bundle({"sizes": self.sizes}, {"cells": self.cells})
+
+
+def stored_sizes(bundle: Bundle, vocabulary: Vocabulary) -> list[int]:
+    sizes: list[int] = bundle.settings["sizes"]
+    are_counts = all(type(size) is int and size >= 0 for size in sizes)
+    if not are_counts or len(sizes) > MAX_ORDER or sizes[0] != len(vocabulary) + 3:
+        raise ValueError("the numbers of n-grams are wrong")
+    return sizes
 
 
 @kernel
