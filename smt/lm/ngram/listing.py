@@ -37,7 +37,8 @@ class Arcs(NamedTuple):
     @classmethod
     def of(cls, tables: Tables, states: States) -> "Arcs":
         size = _count_arcs(tables, states)
-        arcs = cls(*(np.empty(size, kind) for kind in (np.int32, np.int32, np.float32, np.uint32)))
+        contexts, words = np.empty((2, size), np.int32)
+        arcs = cls(contexts, words, np.empty(size, np.float32), np.empty(size, np.uint32))
         _list_arcs(tables, states, arcs)
         return arcs
 
