@@ -1,6 +1,5 @@
 """Hold the phrase table to negative affixes too: "obegränsat" is never "limited"."""
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -29,7 +28,7 @@ def keeping_affixes(found: Options, corpus: Corpus, knowledge: Knowledge) -> tup
     Also which tokens have such an affix, and were seen too seldom to do without guesses.
     """
     source, target = knowledge.reader.languages
-    looks = _tested(_look_negative, source, corpus.vocabulary.words)[corpus.sentences.words]
+    looks = _negative(corpus.vocabulary.words, source, strict=True)[corpus.sentences.words]
     matches, keep = found.matches, np.ones(found.phrases.size, np.bool_)
     if not (looks.any() and knowledge.target.negative_affixes):
         return keep, np.zeros_like(looks)
@@ -37,7 +36,7 @@ def keeping_affixes(found: Options, corpus: Corpus, knowledge: Knowledge) -> tup
     owners = owners_of(offsets_of(matches.counts), places)
     options = found.phrases.take(places)
     distinct, each = np.unique(options.words, return_inverse=True)
-    are_negative = _tested(_are_negative, target, knowledge.target_words.decode(distinct))
+    are_negative = _negative(knowledge.target_words.decode(distinct), target, strict=False)
     negative = counts_in(options.offsets, are_negative[each]) > 0
 
     chances = np.exp(options.features[:, knowledge.forward]) * (matches.lengths[owners] == 1)
@@ -57,10 +56,13 @@ def _covering(matches: Matches, tokens: Bools) -> Bools:
     return covering
 
 
-def _tested(test: Callable[..., None], code: str | None, words: list[str]) -> Bools:
-    (constants, language), passing = _morphology(code), np.empty(len(words), np.bool_)
-    constants.run(lambda own: test(own, language, own.encode(words), passing), 4 * len(words))
-    return passing
+def _negative(words: list[str], code: str | None, strict: bool) -> Bools:
+    """Which words may be negative or, if `strict`, have a negative affix that their lemmas have."""
+    (constants, language), found = _morphology(code), np.zeros(len(words), np.bool_)
+    constants.run(
+        lambda own: _mark(own, language, own.encode(words), strict, found), 4 * len(words)
+    )
+    return found
 
 
 @cache
@@ -70,19 +72,12 @@ def _morphology(code: str | None) -> tuple[Constants, Morphology]:
 
 
 @kernel
-def _look_negative(own: Strings, given: Morphology, words: Int64s, passing: Bools) -> None:
-    """A word's lemma must too: "oroar" is not "o-roar", since "oroa" is too short for that."""
+def _mark(own: Strings, given: Morphology, words: Int64s, strict: bool, found: Bools) -> None:
     strings, language = by_reference(own), by_reference(given)
     for number, word in enumerate(words):
-        base = find_affix(strings, language, word, NEGATIVE)[1]
-        lemma = lemma_of(strings, language, word) if base else EMPTY
-        if lemma:
-            base = find_affix(strings, language, lemma, NEGATIVE)[1]
-        passing[number] = base != EMPTY
-
-
-@kernel
-def _are_negative(own: Strings, given: Morphology, words: Int64s, passing: Bools) -> None:
-    strings, language = by_reference(own), by_reference(given)
-    for number, word in enumerate(words):
-        passing[number] = polarity_of(strings, language, word) != POSITIVE
+        if not strict:
+            found[number] = polarity_of(strings, language, word) != POSITIVE
+        elif find_affix(strings, language, word, NEGATIVE)[1]:
+            # "Oroar" is not "o-roar", since "oroa" is too short for that.
+            lemma = lemma_of(strings, language, word) or word
+            found[number] = find_affix(strings, language, lemma, NEGATIVE)[1] != EMPTY

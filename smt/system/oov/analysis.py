@@ -13,7 +13,6 @@ from smt.system.oov.inflections import translations
 from smt.system.oov.lexicon import Lexicon, senses_of
 from smt.system.oov.morphology import NEGATING, has_role, is_name, lemma_of
 from smt.system.oov.strings import (
-    HYPHEN,
     cut,
     has,
     is_alpha,
@@ -21,7 +20,6 @@ from smt.system.oov.strings import (
     leading,
     length,
     recased,
-    split_last,
 )
 
 WORD = np.dtype(
@@ -29,7 +27,6 @@ WORD = np.dtype(
         ("string", np.int64),
         ("first", np.bool_),  # In its sentence.
         ("lowered", np.bool_),
-        ("ends_small", np.bool_),  # After any hyphen, it is in small letters.
         ("respell", np.bool_),
     ]
 )
@@ -45,7 +42,6 @@ def analyse(given: Lexicon, words: Array, splits: Array, to_respell: Bools) -> N
     strings = lexicon.strings
     for number, word in enumerate(words):
         own = splits[number]
-        word.ends_small = is_lower(strings, split_last(strings, word.string, HYPHEN)[1])
         if length(strings, word.string) > LONGEST_WORD:
             continue
         if word.first and _may_be_plain(lexicon, word.string, own):

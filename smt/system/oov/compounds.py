@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from os.path import commonprefix
 
 import numpy as np
 
@@ -34,6 +33,7 @@ from smt.system.oov.strings import (
 )
 from smt.system.options.entries import checked_words
 from smt.text.languages.morphology import SHORTEST_PART
+from smt.text.languages.tagger import edit_between
 
 LONGEST_WORD = 48
 # `share` is that of its kind of joint. A split with no rating is not used.
@@ -71,7 +71,7 @@ class Compounds:
                 if best.get(head) not in (core[:1], core[-1:]):
                     continue
                 swapped = best[head] == core[:1]
-                found = [_joint(left, alone) for alone in sources.get(core[-swapped], [])]
+                found = [edit_between(left, alone) for alone in sources.get(core[-swapped], [])]
                 if close := [joint for joint in found if max(map(len, joint)) <= 2]:
                     joints[min(close, key=lambda joint: len("".join(joint)))] += 1
                     joiners.update(core[1:2] if swapped and len(core) > 2 else ())
@@ -210,8 +210,3 @@ def _keeps_number(lexicon: Lexicon, word: int, split: Record) -> bool:
     is_long = min(length(strings, lemma), length(strings, split.head)) >= SHORTEST_AFTER_NUMBER
     parts = spaced(strings, split.modifier, split.head)
     return is_long and numbers == numbers_in(strings, source, parts)
-
-
-def _joint(inside: str, alone: str) -> tuple[str, str]:
-    shared = len(commonprefix([inside, alone]))
-    return inside[shared:], alone[shared:]

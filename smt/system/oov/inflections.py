@@ -10,7 +10,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
-from os.path import commonprefix
 from typing import NamedTuple
 
 from smt.runtime.arrays import Array
@@ -42,6 +41,7 @@ from smt.system.oov.strings import (
     trimmed,
 )
 from smt.system.options.entries import checked_words
+from smt.text.languages.tagger import edit_between
 from smt.text.vocabulary import UNKNOWN
 
 _LONGEST_ENDING = 5
@@ -172,14 +172,11 @@ def _ask_forms(lexicon: Lexicon, word: int, lemma: int, least_stem: int, start: 
     """With no `lemma`, they need only differ by a short ending. Says whether there were any."""
     strings, source = lexicon.strings, lexicon.source
     size, asked = length(strings, word), False
-    shared = size if lemma else size - 1
+    shared = size if lemma else 0  # Letters that it has in common with its lemma.
     while lemma and not starts_with(strings, lemma, cut(strings, word, shared)[0]):
         shared -= 1
-    for at in range(
-        size,
-        max(size - _LONGEST_ENDING, least_stem, shared - (2 if lemma else _LONGEST_ENDING)) - 1,
-        -1,
-    ):
+    shortest = max(size - _LONGEST_ENDING, least_stem, shared - 2)
+    for at in range(size, shortest - 1, -1):
         stem, ending = cut(strings, word, at)
         for row in run_of(lexicon.relatives["unseen"], ending):
             pair = lexicon.relatives[row]
@@ -262,5 +259,4 @@ def _edit_between(known: Sense, wanted: Sense) -> Edit | None:
     old, new = known.core[-1], wanted.core[-1]
     if old[:_SHORTEST_STEM] != new[:_SHORTEST_STEM] or known.core[:-1] != wanted.core[:-1]:
         return None
-    shared = len(commonprefix([old, new]))
-    return Edit(wanted.before, old[shared:], new[shared:], wanted.after)
+    return Edit(wanted.before, *edit_between(old, new), wanted.after)

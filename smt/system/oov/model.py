@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.phrases.table import PhraseTable
-from smt.runtime.arrays import Array, Bools, Int64s
+from smt.runtime.arrays import Array, Bools, Float32s, Int64s
 from smt.runtime.files.store import Bundle
+from smt.runtime.remembered import Remembered
 from smt.system.oov.analysis import WORD, analyse
 from smt.system.oov.cognates import NO_SPELLINGS, Cognates
 from smt.system.oov.composer import SPELLING, compose
@@ -45,15 +47,24 @@ GUESS_WEIGHTS = {
 }
 
 _STRINGS_A_WORD, _STRINGS_A_GUESS = 128, 4  # The room that a batch starts with.
+_WORDS_REMEMBERED = 20_000
 
 
 class Guessed(NamedTuple):
     """Guesses at some words, in the words' order."""
 
-    words: Array  # What the analysis found of each `WORD`.
+    lowered: Bools  # [word]: it was taken to owe its capital to its place.
     owners: Int64s  # [guess]: its word.
     texts: list[str]
     features: dict[str, Array]  # By name, the table's included.
+
+
+class _Guesses(NamedTuple):
+    """At one word."""
+
+    lowered: bool
+    texts: list[str]
+    features: Float32s  # [guess, feature]
 
 
 @dataclass(frozen=True)
@@ -78,8 +89,20 @@ class OovModel:
         Inside a sentence a capital marks a name, which keeps its letters. It may only start a
         hyphenated word, or fit one of the `patterns`.
         """
-        room = _STRINGS_A_WORD * len(words)
-        return self._rules[0].run(lambda strings: self._guess(words, first, strings), room)
+        keys = list(zip(words, first.tolist()))
+        lowered, texts, features = zip(*map(self._remembered(keys).__getitem__, keys))
+        owners = np.repeat(np.arange(len(keys)), [*map(len, texts)])
+        names = *(name.replace("_", " ") for name in FEATURES), *self.dictionary.table.names
+        columns = dict(zip(names, np.concatenate(features).T))
+        columns["capital lowered"] = np.take(lowered, owners)
+        return Guessed(np.array(lowered), owners, [*chain(*texts)], columns)
+
+    @cached_property
+    def _remembered(self) -> Remembered[tuple[str, bool], _Guesses]:
+        def compute(keys: list[tuple[str, bool]]) -> list[_Guesses]:
+            return self._rules[0].run(partial(self._guess, keys), _STRINGS_A_WORD * len(keys))
+
+        return Remembered(compute, _WORDS_REMEMBERED)
 
     @cached_property
     def _rules(self) -> tuple[Constants, Morphology, Morphology, Array, Array, int]:
@@ -93,10 +116,11 @@ class OovModel:
             constants.number(self.compounds.joiner or ""),
         )
 
-    def _guess(self, spelt: Sequence[str], first: Bools, strings: Strings) -> Guessed:
+    def _guess(self, keys: list[tuple[str, bool]], strings: Strings) -> list[_Guesses]:
+        spelt, first = zip(*keys)
         _, source, target, relatives, edits, joiner = self._rules
         room, senses = len(strings.starts), self.dictionary.senses
-        guesses, translated = Guesses.of(room // _STRINGS_A_GUESS), np.zeros((room, 2), np.int32)
+        guesses, translated = Guesses.of(room // _STRINGS_A_GUESS), np.zeros((room, 2), np.int64)
         lexicon = Lexicon(strings, guesses, translated, source, target, senses, relatives, edits)
         words, splits = np.zeros(len(spelt), WORD), np.zeros((len(spelt), MOST_SPLITS), SPLIT)
         words["string"], words["first"] = strings.encode(spelt), first
@@ -106,11 +130,13 @@ class OovModel:
 
         made = guesses.all[: guesses.size[0]]
         offered = made[made["word"] != NO_WORD]
-        features = self._features(
-            np.stack([offered, *(made[offered[p]] for p in ("modifier", "head"))])
-        )
-        features["capital lowered"] = words["lowered"][offered["word"]]
-        return Guessed(words, offered["word"], strings.decode(offered["core"]), features)
+        parts = np.stack([offered, made[offered["modifier"]], made[offered["head"]]])
+        texts, features = strings.decode(offered["core"]), self._features(parts)
+        ends = pairwise(np.searchsorted(offered["word"], range(len(keys) + 1)).tolist())
+        return [
+            _Guesses(lowered, texts[start:stop], features[start:stop])
+            for lowered, (start, stop) in zip(words["lowered"].tolist(), ends)
+        ]
 
     def _spellings(self, strings: Strings, words: Int64s) -> Array:
         found = self.cognates.respell(strings.decode(words)) if self.cognates else NO_SPELLINGS
@@ -119,13 +145,13 @@ class OovModel:
         spellings["behind"], spellings["rate"] = found.behind, found.rates
         return spellings
 
-    def _features(self, guesses: Array) -> dict[str, Array]:
+    def _features(self, guesses: Array) -> Float32s:
         """Sums over [each guess, its modifier, its head], and over their entries in the table."""
         table, listed = self.dictionary.table, guesses["row"] != NO_ROW
         scores = np.zeros((*listed.shape, len(table.names)), np.float32)
         scores[listed] = table.entries.features[guesses["row"][listed]]
-        own = {name.replace("_", " "): guesses[name].sum(axis=0) for name in FEATURES}
-        return own | dict(zip(table.names, scores.sum(axis=0).T))
+        own = [guesses[name].sum(axis=0) for name in FEATURES]
+        return np.column_stack([*own, scores.sum(axis=0)]).astype(np.float32)
 
     def to_bundle(self) -> Bundle:
         parts = {

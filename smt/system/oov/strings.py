@@ -73,10 +73,10 @@ class Constants:
 
 
 @kernel
-def _encode(strings: Strings, text: Bytes, numbers: Int64s) -> None:
-    start = 0
+def _encode(given: Strings, text: Bytes, numbers: Int64s) -> None:
+    strings, start = by_reference(given), 0
     for line in range(len(numbers)):
-        numbers[line] = read_line(by_reference(strings), text, start)
+        numbers[line] = read_line(strings, text, start)
         start += _size(strings, numbers[line]) + 1
 
 

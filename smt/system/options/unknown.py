@@ -68,7 +68,8 @@ class UnknownWords:
             yield every, self.columns.phrases(copies, {COPIED: 1})
             return
         found = self.oov.guess(words, source.first[tokens])
-        small, lowered = found.words["ends_small"] & ordinary, found.words["lowered"] & ordinary
+        small = ordinary & np.array([word.rpartition("-")[2].islower() for word in words])
+        lowered = found.lowered & ordinary
         features = {COPIED: 1, COPIED_PLAIN: small, COPIED_FIRST: lowered & ~small}
         if FOREIGN in self.columns.names:
             features[FOREIGN] = small & ~self.knowledge.in_target(words)

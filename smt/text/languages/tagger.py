@@ -60,9 +60,11 @@ class Tagger:
         small = np.flatnonzero(tags >= _FIRST_ENDING)
         tags[small] = _FIRST_ENDING + tags[small] % (FIRST_TAG - _FIRST_ENDING)
         keys, each = np.unique(self._keys_of(words)[small], return_inverse=True)
-        nearest = np.empty(len(keys), np.int32)
-        _find_nearest(keys, self.keys, nearest)
-        tags[small] = np.where(nearest[each] < 0, tags[small], FIRST_TAG + nearest[each])
+        differing = keys[:, None] ^ self.keys
+        fits = (differing % (1 << _EDIT_BITS) == 0) & (keys[:, None] != 0)  # The same own edit.
+        distances = np.where(fits, np.bitwise_count(differing), _MOST_EDITS)
+        found = (distances.min(axis=1) < _MOST_EDITS)[each]
+        tags[small[found]] = FIRST_TAG + distances.argmin(axis=1)[each[found]]
         return tags
 
     def _keys_of(self, words: Sequence[str]) -> Int64s:
@@ -149,18 +151,3 @@ def _same(one: Bytes, start: int, other: Bytes, other_start: int, size: int) -> 
     while same < size and one[start + same] == other[other_start + same]:
         same += 1
     return same == size
-
-
-@kernel
-def _find_nearest(keys: Int64s, common: Int64s, nearest: Int32s) -> None:
-    """Of those with the same own edit, the first that differs in the fewest others; or -1."""
-    for number, key in enumerate(keys):
-        nearest[number], fewest = -1, _MOST_EDITS
-        for tag in range(len(common) if key else 0):
-            differing, count = key ^ common[tag], 0
-            if differing & (1 << _EDIT_BITS) - 1:
-                continue
-            while differing:
-                differing, count = differing & differing - 1, count + 1
-            if count < fewest:
-                nearest[number], fewest = tag, count
