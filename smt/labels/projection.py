@@ -13,9 +13,10 @@ from smt.align.links import Alignment
 from smt.formats.links.links import Links
 from smt.formats.skipped import Skipped
 from smt.labels import bio
-from smt.labels.forms import Pair
+from smt.labels.linked import LinkedWords
 from smt.labels.spans import Span, carry_spans, common_words
-from smt.labels.tags import carry_tags
+from smt.labels.tags import NO_LABEL, carry_tags
+from smt.runtime.arrays import owners_of
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.files.output import PathLike
 from smt.text.corpora.sources import read_parallel
@@ -74,13 +75,10 @@ class Projector:
             links = aligner.explain(text, threshold=_WEAKEST_LINK, encoder=encoder, threads=threads)
         if not isinstance(links, Alignment):
             links = (links if isinstance(links, Links) else Links.of(links)).ordered()
-            links = Alignment(
-                links, np.ones(len(links.source), np.float32), np.zeros(0, np.float32)
-            )
-        self._pairs = _pairs(text, links)
+        self._words = LinkedWords.of(text, links)
 
     def __repr__(self) -> str:
-        return f"<Projector of {len(self._pairs):,} pairs>"
+        return f"<Projector of {len(self._words.source):,} pairs>"
 
     def tags(self, tags: Iterable[Sequence[str]]) -> list[list[str]]:
         """A label for each target token. BIO tags are carried as whole spans.
@@ -88,26 +86,25 @@ class Projector:
         Args:
             tags: For each source sentence, a label for each token.
         """
+        source, target = self._words.source.sentences, self._words.target.sentences
         given = [listed(each, "a list of labels") for each in self._each_pair(tags, "labels")]
-        for number, (pair, own) in enumerate(zip(self._pairs, given), 1):
-            if len(own) != len(pair.source):
-                raise SmtError(
-                    f"sentence {number} has {len(pair.source)} tokens but {len(own)} labels"
-                )
-        for tag in (kinds := set(chain(*given))):
+        for number, (length, own) in enumerate(zip(source.lengths.tolist(), given), 1):
+            if len(own) != length:
+                raise SmtError(f"sentence {number} has {length} tokens but {len(own)} labels")
+        numbers = {tag: n for n, tag in enumerate(dict.fromkeys(chain(*given)))}
+        for tag in numbers:
             expect(tag, str, "a label, which is a string")
-        if bio.is_bio(kinds):
-            found, scheme = self._carried([*map(bio.spans_of, given)]), bio.scheme_of(kinds)
+        if bio.is_bio(numbers):
+            found, scheme = self._carried([*map(bio.spans_of, given)]), bio.scheme_of(numbers)
             return [
-                bio.tags_of(filter(None, spans), len(pair.target), scheme)
-                for pair, spans in zip(self._pairs, found)
+                bio.tags_of(filter(None, spans), length, scheme)
+                for length, spans in zip(target.lengths.tolist(), found)
             ]
-        with Skipped("the target") as skipped:
-            for number, (_, words, links) in enumerate(self._pairs, 1):
-                for word in sorted({*range(len(words))} - {j for _, j, _ in links}):
-                    place = f"{words[word]!r} in sentence {number}"
-                    skipped.add("words with no link, labelled by their form alone", place)
-        return carry_tags(self._pairs, given)
+        self._report_unlinked()
+        chosen = carry_tags(self._words, np.fromiter(map(numbers.get, chain(*given)), np.int32))
+        names = dict(enumerate(numbers)) | {NO_LABEL: "_"}
+        labels = [names[number] for number in chosen.tolist()]
+        return [labels[start:end] for start, end in pairwise(target.offsets.tolist())]
 
     def spans(self, spans: Iterable[Iterable[tuple[int, int, str]]]) -> list[list[Span | None]]:
         """For each span in turn, its place in the target, or None if it could not be carried.
@@ -115,37 +112,48 @@ class Projector:
         Args:
             spans: For each source sentence, (start, end, label) in its characters or tokens.
         """
-        given = zip(self._each_pair(spans, "spans"), self._sides[0], self._pairs)
+        source, target = self._sides
         in_tokens = [
-            list(_in_tokens(own, sentence, pair.source, number))
-            for number, (own, sentence, pair) in enumerate(given, 1)
+            list(_in_tokens(own, source[pair], self._words.source[pair], pair + 1)) if own else []
+            for pair, own in enumerate(map(list, self._each_pair(spans, "spans")))
         ]
-        places = map(_places, self._sides[1], (pair.target for pair in self._pairs))
-        return [
-            [span and Span(at[span.start][0], at[span.end - 1][1], span.label) for span in own]
-            for own, at in zip(self._carried(in_tokens), places)
-        ]
+        carried = self._carried(in_tokens)
+        for pair, own in enumerate(carried):
+            at = _places(target[pair], self._words.target[pair]) if own else []
+            own[:] = [s and Span(at[s.start][0], at[s.end - 1][1], s.label) for s in own]
+        return carried
 
     def _each_pair(self, values: Iterable[Iterable[object]], what: str) -> list[Any]:
         values = listed(values, f"a list of {what} for each sentence")
-        if len(values) != len(self._pairs):
-            raise SmtError(
-                f"there are {len(self._pairs):,} sentences but {what} for {len(values):,}"
-            )
+        if len(values) != (pairs := len(self._words.source)):
+            raise SmtError(f"there are {pairs:,} sentences but {what} for {len(values):,}")
         return values
 
+    def _report_unlinked(self) -> None:
+        target = self._words.target
+        words, offsets = target.sentences
+        tokens = np.flatnonzero(np.bincount(self._words.ends()[1], minlength=len(words)) == 0)
+        with Skipped("the target") as skipped:
+            for word, pair in zip(
+                target.vocabulary.decode(words[tokens]), owners_of(offsets, tokens)
+            ):
+                place = f"{word!r} in sentence {pair + 1}"
+                skipped.add("words with no link, labelled by their form alone", place)
+
     def _carried(self, spans: list[list[Span]]) -> list[list[Span | None]]:
-        carried = list(carry_spans(self._pairs, spans))
-        common = common_words(self._pairs, spans, carried)
+        carried = list(carry_spans(self._words, spans))
+        common = common_words(self._words, spans, carried)
         with Skipped("the source") as skipped:
-            for sentence, (pair, found) in enumerate(zip(self._pairs, carried)):
-                for number, (start, end, _) in enumerate(spans[sentence]):
-                    place = f"{' '.join(pair.source[start:end])!r} in sentence {sentence + 1}"
+            for pair, found in enumerate(carried):
+                for number, (start, end, _) in enumerate(spans[pair]):
                     if found[number] is None:
-                        skipped.add("spans with no sure place in the target, not carried", place)
-                    elif (sentence, number) in common:
-                        skipped.add("names translated by common words, not carried", place)
-                        found[number] = None
+                        reason = "spans with no sure place in the target"
+                    elif (pair, number) in common:
+                        reason, found[number] = "names translated by common words", None
+                    else:
+                        continue
+                    words = " ".join(self._words.source[pair][start:end])
+                    skipped.add(f"{reason}, not carried", f"{words!r} in sentence {pair + 1}")
         return carried
 
 
@@ -162,22 +170,6 @@ def _places(sentence: Sentence, tokens: Sequence[str]) -> list[tuple[int, int]]:
     if isinstance(sentence, str):
         return token_offsets(sentence, tokens)
     return list(pairwise(range(len(tokens) + 1)))
-
-
-def _pairs(text: ParallelCorpus, found: Alignment) -> list[Pair]:
-    if len(found.links) != len(text):
-        raise SmtError(f"there are {len(text):,} sentences but links for {len(found.links):,}")
-    pairs, confidences = [], iter(found.confidences.tolist())
-    for number, ((source, target), links) in enumerate(zip(text, found.links), 1):
-        for i, j in links:
-            if i >= len(source) or j >= len(target):
-                raise SmtError(
-                    f"the link {i}-{j} does not fit sentence {number}, which has {len(source)} "
-                    f"source and {len(target)} target tokens; positions count from 0"
-                )
-        weighted = ((i, j, next(confidences)) for i, j in links)
-        pairs.append(Pair(source, target, [link for link in weighted if link[2] > 0]))
-    return pairs
 
 
 def _in_tokens(

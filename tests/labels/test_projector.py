@@ -1,11 +1,14 @@
 import random
 
+import numpy as np
 import pytest
 
 from smt import SmtError
 from smt.align.spans import best_run
 from smt.labels import Projector, Span
 from smt.labels.bio import scheme_of, spans_of, tags_of
+from smt.labels.forms import FormModel, Votes
+from smt.text.corpus import Corpus
 
 
 def projector(*pairs):
@@ -93,3 +96,20 @@ def test_each_scheme_is_written_as_it_was_read(tags):
 def test_mistakes_are_explained(call, message):
     with pytest.raises(SmtError, match=message):
         call()
+
+
+def test_with_no_links_or_no_sentences_nothing_is_guessed():
+    both = projector(("a b", "c", ""), ("", "", ""))
+    assert both.tags([["X", "Y"], []]) == [["_"], []]
+    assert both.spans([[(0, 1, "X")], []]) == [[None], []]
+    assert projector().tags([]) == projector().spans([]) == []
+
+
+def test_the_form_model_leaves_a_tokens_own_votes_out():
+    """The word has six classes: all words, its shape, three suffixes and itself."""
+    text = Corpus.from_lines(["1 hundar hundar"])
+    votes = Votes.summed(np.array([0, 1, 2]), np.array([0, 1, 1]), np.array([1, 0.5, 0.8]))
+    expected = 0.8 / (1.8 + 2)
+    for _ in range(5):
+        expected = (0.8 + 2 * expected) / (0.8 + 2)
+    assert FormModel(text, votes).probability(np.array([1]), 1) == pytest.approx([expected])
