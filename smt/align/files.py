@@ -24,7 +24,6 @@ from smt.runtime.workspace import workspace
 from smt.text.corpora.left_out import LeftOut, Part, Parts, joined
 from smt.text.corpora.pairs import read_pairs
 from smt.text.corpora.sources import Corpora
-from smt.text.corpus import Corpus
 from smt.text.parallel import Languages, ParallelCorpus
 
 if TYPE_CHECKING:
@@ -156,9 +155,9 @@ def _aligned(
         stop = 0
         for found in direction.stream(aligner, tokens, method, job, guide):
             start, stop = stop, stop + len(found.links)
-            pairs = _between(text, start, stop)
+            pairs = text.between(start, stop)
             junk = judge(pairs.reversed() if direction.backwards else pairs) if judge else {}
-            yield AlignedPairs(pairs, _between(tokens, start, stop), found, junk)
+            yield AlignedPairs(pairs, tokens.between(start, stop), found, junk)
 
 
 def _with_lines(
@@ -167,9 +166,3 @@ def _with_lines(
     for block in blocks:
         lines = None if originals is None else [originals.popleft() for _ in range(len(block.text))]
         yield block._replace(lines=lines)
-
-
-def _between(corpus: ParallelCorpus, start: int, stop: int) -> ParallelCorpus:
-    """Unlike a slice, this copies no words."""
-    sides = corpus.source, corpus.target
-    return ParallelCorpus(*(Corpus(s.vocabulary, s.sentences.between(start, stop)) for s in sides))

@@ -81,6 +81,14 @@ class Corpus(ListLike[list[str]]):
     def take(self, numbers: Array) -> "Corpus":
         return replace(self, sentences=self.sentences.take(numbers))
 
+    def between(self, start: int, stop: int) -> "Corpus":
+        """Unlike a slice, this copies no words."""
+        return replace(self, sentences=self.sentences.between(start, stop))
+
+    def where(self, keep: Bools) -> "Corpus":
+        """The sentences for which `keep` is true, with only their words in the vocabulary."""
+        return replace(self.with_sentences(self.sentences.where(keep)), tokenized=self.tokenized)
+
     def lines(self) -> Iterator[str]:
         """Each sentence, with a space between its tokens."""
         parts = (self.vocabulary.spell(part) for _, part in self.sentences.parts())

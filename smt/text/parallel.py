@@ -86,10 +86,11 @@ class ParallelCorpus(ListLike[tuple[list[str], list[str]]]):
     def take(self, numbers: Array) -> "ParallelCorpus":
         return ParallelCorpus(self.source.take(numbers), self.target.take(numbers))
 
+    def between(self, start: int, stop: int) -> "ParallelCorpus":
+        return ParallelCorpus(self.source.between(start, stop), self.target.between(start, stop))
+
     def where(self, keep: Bools) -> "ParallelCorpus":
-        """The pairs for which `keep` is true, with only their words in the vocabularies."""
-        sides = self.source, self.target
-        return ParallelCorpus(*(side.with_sentences(side.sentences.where(keep)) for side in sides))
+        return ParallelCorpus(self.source.where(keep), self.target.where(keep))
 
     def reversed(self) -> "ParallelCorpus":
         """With the sides swapped."""

@@ -11,7 +11,7 @@ import pytest
 import smt as api
 from experiments.pairing import groups_of, strict_f1, write
 from smt.align import Encoder
-from smt.align.sentences.groups import Groups
+from smt.align.sentences.lattice import Groups
 from smt.align.sentences.meaning import Encodable, Meaning
 from smt.formats.lines import read_lines
 from smt.runtime.job import SERIAL

@@ -10,7 +10,7 @@ import pytest
 from smt.align.sentences import lattice as lattices
 from smt.align.sentences import lexicon, search
 from smt.align.sentences.aligner import SentenceAligner
-from smt.align.sentences.lattice import IMPOSSIBLE, Band, Lattice, Posteriors, best_path, node_at
+from smt.align.sentences.lattice import Band, Lattice, best_path
 from smt.align.sentences.text import Side, stems_of
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
@@ -26,24 +26,28 @@ def random_lattice(seed):
     """A small lattice with a corner cut off, and the score of each group by its two corners."""
     chance = random.Random(seed)
     n, m = chance.randint(1, 4), chance.randint(2, 4)
-    band = Band.between(np.array([0] * n + [seed % 2]), np.array([m - seed % 2] + [m] * n))
-    scores, groups = np.full((band.size, len(SHAPES)), IMPOSSIBLE, np.float32), {}
-    for i, j, shape in np.ndindex(n + 1, m + 1, len(SHAPES)):
-        start = i - SHAPES[shape][0], j - SHAPES[shape][1]
-        if min(node_at(band, i, j), node_at(band, *start)) >= 0 and chance.random() < 0.8:
-            scores[node_at(band, i, j), shape] = chance.uniform(-8, 1)
-            groups[start, (i, j)] = float(scores[node_at(band, i, j), shape])
-    return Lattice(band, np.array(SHAPES), scores), groups, (n, m)
+    nodes = [(i + 3, j + 5) for i, j in np.ndindex(n + 1, m + 1)]
+    if seed % 2:
+        nodes = [each for each in nodes if each not in [(3, m + 5), (n + 3, 5)]]
+    band = Band(np.array(nodes), np.searchsorted([i for i, _ in nodes], np.arange(3, n + 5)))
+    arcs = band.arcs(np.array(SHAPES))
+    steps = [(nodes[start], nodes[stop]) for start, stop in arcs]
+    assert set(steps) == {
+        (a, b) for a in nodes for b in nodes if tuple(np.subtract(b, a)) in SHAPES
+    }
+    groups = {step: chance.uniform(-8, 1) for step in steps if chance.random() < 0.8}
+    kept = np.array([step in groups for step in steps])
+    return Lattice(band, arcs[kept], np.array([*groups.values()])), groups, nodes
 
 
-def paths(band, groups, end, at=(0, 0)):
+def paths(nodes, groups, at):
     """Every path, as a list of steps from one node to another."""
-    if at == end:
+    if at == nodes[-1]:
         yield []
     for a, b in SHAPES + SKIPS:
         to = at[0] + a, at[1] + b
-        if (at, to) in groups or (not a * b and to[0] <= end[0] and node_at(band, *to) >= 0):
-            yield from ([(at, to), *rest] for rest in paths(band, groups, end, to))
+        if (at, to) in groups or (not a * b and to in nodes):
+            yield from ([(at, to), *rest] for rest in paths(nodes, groups, to))
 
 
 def weight(path, groups):
@@ -67,15 +71,15 @@ def event(step, groups):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_posteriors_and_the_best_path_by_enumeration(seed):
-    lattice, groups, end = random_lattice(seed)
-    every = list(paths(lattice.band, groups, end))
+    lattice, groups, nodes = random_lattice(seed)
+    every = list(paths(nodes, groups, nodes[0]))
     total, chances = sum(weight(path, groups) for path in every), Counter()
     for path in every:
         for step in path:
             chances[event(step, groups)] += weight(path, groups) / total
-    posteriors = Posteriors.of(lattice)
-    assert posteriors.backward[0, 0] == pytest.approx(math.log(total), abs=1e-5)
-    assert posteriors.in_step[-1] == pytest.approx(0, abs=1e-5)
+    in_step, taken = map(np.exp, lattice.posteriors())
+    assert in_step[[0, -1]] == pytest.approx(1, abs=1e-5)
+    assert taken == pytest.approx([chances[step] for step in groups], abs=1e-5)
 
     def gain(path):
         earned = (chances[event(step, groups)] * (1 + (step in groups)) for step in path)
@@ -84,8 +88,8 @@ def test_posteriors_and_the_best_path_by_enumeration(seed):
     def is_allowed(path):
         return all(chances[step] > lattices._LEAST_CHANCE for step in path if step in groups)
 
-    points, confidences = best_path(lattice, posteriors)
-    found = [(tuple(a), tuple(b)) for a, b in zip(points.tolist(), points[1:].tolist())]
+    (starts, stops), confidences = best_path(lattice)
+    found = [(tuple(a), tuple(b)) for a, b in zip(starts.tolist(), stops.tolist())]
     assert found in every
     assert gain(found) == pytest.approx(max(map(gain, filter(is_allowed, every))), abs=1e-4)
     assert confidences == pytest.approx([chances[event(step, groups)] for step in found], abs=1e-4)

@@ -9,15 +9,16 @@ import numpy as np
 
 from smt.align import em
 from smt.align.aligner import Aligner
-from smt.align.sentences.groups import Groups, Model, evidence_of
+from smt.align.sentences.groups import Model, evidence_of
 from smt.align.sentences.guide import guide_path, stem_weights
+from smt.align.sentences.lattice import Groups, Path
 from smt.align.sentences.lexicon import StemPairs, equal_stems, lexicon_of, linked_stems
 from smt.align.sentences.meaning import Encodable, Meaning
 from smt.align.sentences.rescoring import Opinions
 from smt.align.sentences.search import search, sections_of
 from smt.align.sentences.text import Sides
 from smt.align.tables.batches import Pairs
-from smt.runtime.arrays import GOLDEN, Bools, Float64s, Int64s
+from smt.runtime.arrays import GOLDEN, Float64s, Int64s
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.progress import muted, track
 from smt.text.corpora.cleaning import MAX_TOKENS
@@ -28,29 +29,11 @@ from smt.text.vocabulary import Vocabulary
 SURE = 0.5  # The least confidence of a group that is learnt from.
 _FEW, _MANY = 1500, 40_000  # Sentences of each side, that the first lesson and the largest read.
 _LEAST_FOR_HMM = 200  # Sure groups. Beside lent words, which it lacks, it needs `_FEW`.
+_CLEAR = 0.99  # A mean confidence that leaves the HMM too little to mend, for the time it takes.
 _FOR_ENCODER = 200  # Groups that show how its vectors differ between the two languages.
 _MOST_LESSONS = 6  # Each aligns a sample, and learns from its sure groups.
 _PROGRESS = 1.1  # Lessons go on while the share of sure groups grows by this factor.
 _GAP = 4.0  # What a verdict holds against a path for each place where it skips sentences.
-
-
-class Found(NamedTuple):
-    """Groups in reading order. One with no partner is a single sentence."""
-
-    groups: Groups
-    confidences: Float64s
-
-    @classmethod
-    def join(cls, parts: Sequence["Found"]) -> "Found":
-        confidences = np.concatenate([[], *(part.confidences for part in parts)])
-        return cls(Groups.join(*(part.groups for part in parts)), confidences)
-
-    @property
-    def paired(self) -> Bools:
-        return np.asarray((self.groups.stops > self.groups.starts).all(axis=1))
-
-    def sure(self, least: float) -> Groups:
-        return self.groups.where(self.paired & (self.confidences >= least))
 
 
 class Lesson(NamedTuple):
@@ -90,13 +73,14 @@ class SentenceAligner:
         size, taught = max(int(np.diff(spans, axis=1).sum()) // 2, 1), 0.0
         for turn in range(1, _MOST_LESSONS + 1):
             sample = _FEW if turn == 1 else np.clip(size // 4, 2 * _FEW, _MANY)
-            found = Found.join(self.align(spans, Lesson(model), sample / size))
+            found = Path.join(self.align(spans, Lesson(model), sample / size))
             model = self.learn(sure := found.sure(SURE))
             share = len(sure.starts) / max(len(found.confidences), 1)
             if turn > 1 and share <= max(_PROGRESS * taught, hopeless):
                 break
             taught = share
-        hmm, meaning = self._hmm_of(sure) if sample >= size else None, None
+        is_doubtful = found.confidences.sum() < _CLEAR * len(found.confidences)
+        hmm, meaning = self._hmm_of(sure) if sample >= size and is_doubtful else None, None
         if self.encodable:
             meaning = Meaning.learn(
                 self.encodable, sample_of(found.sure(0), _FOR_ENCODER), self.job
@@ -111,7 +95,7 @@ class SentenceAligner:
             corpus = ParallelCorpus(*(Corpus(self.stems, side) for side in text))
             return Aligner.train(corpus, threads=self.job.threads)
 
-    def align(self, spans: Int64s, lesson: Lesson, share: float = 1.0) -> list[Found]:
+    def align(self, spans: Int64s, lesson: Lesson, share: float = 1.0) -> list[Path]:
         """The groups of each document pair, or of an evenly spread share of the sections."""
         model, opinions, _ = lesson
         weights = stem_weights(model.lexicon, self.counts[1])
@@ -124,10 +108,10 @@ class SentenceAligner:
         chosen = [every[n] for n in spread_sample(len(every), share)]
         job = SERIAL if opinions.meaning else self.job  # The encoder has the threads then.
         searches = job.map(lambda each: search(model, self.sides, each[1], opinions), chosen)
-        parts: list[list[Found]] = [[] for _ in spans]
+        parts: list[list[Path]] = [[] for _ in spans]
         for path, (n, _) in zip(track(searches, "Aligning sentences", len(chosen)), chosen):
-            parts[n].append(Found(Groups(path.points[:-1], path.points[1:]), path.confidences))
-        return list(map(Found.join, parts))
+            parts[n].append(path)
+        return list(map(Path.join, parts))
 
     def judge(self, teachers: Groups) -> "Judge":
         """Learn two models, each from half of these groups."""
@@ -169,7 +153,7 @@ class Judge(NamedTuple):
         list(self.job.map(score, (0, 1)))
         return evidence
 
-    def verdict(self, found: Found) -> Verdict:
+    def verdict(self, found: Path) -> Verdict:
         evidence = self.evidence(paired := found.sure(0))
         gaps = np.count_nonzero(found.paired[1:] & ~found.paired[:-1])
         return Verdict(float(evidence.sum() - _GAP * gaps), paired, evidence)

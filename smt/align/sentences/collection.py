@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.sentences.aligner import SURE, Found, Judge, Lesson, SentenceAligner
-from smt.align.sentences.groups import Groups, Model
+from smt.align.sentences.aligner import SURE, Judge, Lesson, SentenceAligner
+from smt.align.sentences.groups import Model
 from smt.align.sentences.guide import block_vectors, stem_weights
+from smt.align.sentences.lattice import Groups, Path
 from smt.runtime.arrays import Float32s, Float64s, Int64s
 from smt.text.corpora.cleaning import copies
 from smt.text.corpus import Corpus
@@ -31,12 +32,12 @@ _COMPARED_AT_ONCE = 1024  # Documents.
 
 
 class _Candidate(NamedTuple):
-    found: Found
+    found: Path
     support: float
     shares: Float64s  # [side]: of its text, in groups that the evidence bears out.
 
     @classmethod
-    def of(cls, found: Found, judge: Judge, texts: Sequence[Float64s]) -> "_Candidate":
+    def of(cls, found: Path, judge: Judge, texts: Sequence[Float64s]) -> "_Candidate":
         support, paired, evidence = judge.verdict(found)
         borne_out = paired.where(evidence.sum(axis=1) > 0)
         if len(evidence) >= _LEAST_FOR_MEAN:
@@ -58,7 +59,7 @@ class _Candidate(NamedTuple):
 
 def align_collection(
     aligner: SentenceAligner, bounds: Sequence[Int64s], named: list[Partners]
-) -> dict[Partners, Found]:
+) -> dict[Partners, Path]:
     """The groups of each pair of documents that are translations of each other.
 
     `bounds[side]` holds the offsets of the documents' sentences. The `named` pairs are tried first.
@@ -69,7 +70,7 @@ def align_collection(
         ends = [[bounds[0][i : i + 2], bounds[1][j : j + 2]] for i, j in pairs]
         return np.array(ends, np.int64).reshape(-1, 2, 2).swapaxes(1, 2)
 
-    aligned: dict[Partners, Found] = {}
+    aligned: dict[Partners, Path] = {}
     tried: dict[Partners, _Candidate] = {}
     texts, lesson = _own_text(aligner), Lesson(aligner.learn(Groups.join()))
     for least in _LEAST_SHARES:
@@ -78,7 +79,7 @@ def align_collection(
             if len(new) > _NEW_TO_RETEACH * len(aligned):
                 lesson = aligner.teach(spans_of([*aligned, *new]))
             paths = aligner.align(spans_of(new), lesson)
-            judge = aligner.judge(Found.join([*aligned.values(), *paths]).sure(SURE))
+            judge = aligner.judge(Path.join([*aligned.values(), *paths]).sure(SURE))
             tried |= {key: _Candidate.of(found, judge, texts) for key, found in zip(new, paths)}
         ranked = sorted(tried.items(), key=lambda item: -item[1].shares.mean())
         good = [
@@ -99,7 +100,7 @@ def _own_text(aligner: SentenceAligner) -> list[Float64s]:
     ]
 
 
-def _settle(aligned: dict[Partners, Found], offers: Sequence[tuple[Partners, Found]]) -> None:
+def _settle(aligned: dict[Partners, Path], offers: Sequence[tuple[Partners, Path]]) -> None:
     """Add each pair in turn, if both of its documents are still free."""
     sources, targets = {i for i, _ in aligned}, {j for _, j in aligned}
     for (i, j), found in offers:

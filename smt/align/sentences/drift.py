@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from smt.align.sentences.aligner import SURE, Found, SentenceAligner, sample_of
-from smt.align.sentences.groups import Groups
+from smt.align.sentences.aligner import SURE, SentenceAligner, sample_of
+from smt.align.sentences.lattice import Groups, Path
 from smt.align.sentences.text import Side
 from smt.formats.skipped import counted
 from smt.runtime.arrays import Bools, Int64s, offsets_of, ranges
@@ -52,11 +52,7 @@ def put_in_step(corpus: ParallelCorpus, parts: Parts, job: Job) -> tuple[Paralle
         lines = np.flatnonzero(partners[first:last] >= 0)
         kept_parts.append(part._replace(length=len(lines), lines=lines))
     kept = partners >= 0, np.bincount(partners + 1, minlength=len(corpus) + 1)[1:] > 0
-    source, target = (
-        replace(side.with_sentences(side.sentences.where(keep)), tokenized=side.tokenized)
-        for side, keep in zip((corpus.source, corpus.target), kept)
-    )
-    return ParallelCorpus(source, target), kept_parts
+    return ParallelCorpus(corpus.source.where(kept[0]), corpus.target.where(kept[1])), kept_parts
 
 
 def _one_to_one(source: Int64s, target: Int64s) -> Groups:
@@ -104,8 +100,8 @@ def _partners(aligner: SentenceAligner, judged: Bools, stretches: Int64s) -> Int
     spans = np.stack([stretches, stretches], axis=2)
     lesson = taught.teach(spans, _HOPELESS)
     is_hopeless = lesson.share <= _HOPELESS
-    paths = [Found.join([])] * len(spans) if is_hopeless else taught.align(spans, lesson)
-    judge = aligner.judge(Groups.join(known, Found.join(paths).sure(SURE)))
+    paths = [Path.join([])] * len(spans) if is_hopeless else taught.align(spans, lesson)
+    judge = aligner.judge(Groups.join(known, Path.join(paths).sure(SURE)))
     for (first, last), found in zip(stretches.tolist(), paths):
         lines = np.arange(first, last)
         as_given = judge.evidence(_one_to_one(lines, lines)).sum()

@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.align.sentences.lattice import IMPOSSIBLE, Band, Lattice, node_at
+from smt.align.sentences.lattice import Groups
 from smt.align.sentences.lexicon import Lexicon, Places, word_evidence
 from smt.align.sentences.text import Side, Sides
-from smt.runtime.arrays import Array, Bools, Float64s, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Float64s, Int64s, ranges
 from smt.runtime.jit.kernel import inlined, kernel
-from smt.text.sentences import Sentences
 
 _WORD_WEIGHT = 0.38  # Of each direction. The two directions see much the same evidence.
 _LENGTH_WEIGHT = 1.5  # The exponent on `length_fit`.
@@ -32,31 +31,6 @@ _PRIOR_GROUPS = 30  # What is assumed weighs as much as so many groups.
 _NEARBY_CUES = 15  # Sure groups, whose median lag sets the clock among them.
 _LEAST_LAG = 0.25  # Seconds. Times are never trusted more closely than this.
 _USUAL_PAUSE = 4.0  # Seconds from one sentence's start to the next.
-
-
-class Groups(NamedTuple):
-    """Group k has sentences `starts[k, side]` up to `stops[k, side]`."""
-
-    starts: Int64s
-    stops: Int64s
-
-    @classmethod
-    def join(cls, *parts: "Groups") -> "Groups":
-        none = np.zeros((0, 2), np.int64)
-        return cls(*(np.concatenate([none, *(part[end] for part in parts)]) for end in (0, 1)))
-
-    def where(self, keep: Array) -> "Groups":
-        return Groups(self.starts[keep], self.stops[keep])
-
-    def amounts(self, side: int, offsets: Array) -> Array:
-        """What each group has of something that `offsets` counts by sentence."""
-        return np.asarray(offsets[self.stops[:, side]] - offsets[self.starts[:, side]])
-
-    def joined(self, side: int, sentences: Sentences) -> Sentences:
-        """Each group's words on one side."""
-        words, offsets = sentences
-        lengths = self.amounts(side, offsets)
-        return Sentences(words[ranges(offsets[self.starts[:, side]], lengths)], offsets_of(lengths))
 
 
 class Model(NamedTuple):
@@ -163,71 +137,29 @@ def _form_evidence(model: Model, sides: Sides, i: int, a: int, j: int, b: int) -
     return float(score + _time_evidence(ends[0], ends[1], 2 * model.lag) / 2)
 
 
-@inlined
-def _word_evidence(
-    model: Model, sides: Sides, i: int, a: int, j: int, b: int, places: Places
-) -> float:
-    (source, source_at), (target, target_at) = sides[0].stems, sides[1].stems
-    left, right = source[source_at[i] : source_at[i + a]], target[target_at[j] : target_at[j + b]]
-    ahead = word_evidence(model.lexicon[0], left, right, places)
-    return _WORD_WEIGHT * (ahead + word_evidence(model.lexicon[1], right, left, places))
+def evidence_of(model: Model, sides: Sides, groups: Groups, least: float = -np.inf) -> Float64s:
+    """[group, form or words]: the scores of these groups, which must have both sides.
 
-
-def lattice_of(
-    model: Model,
-    sides: Sides,
-    origin: Int64s,
-    band: Band,
-    shapes: Int64s,
-    ends: Bools,
-    least: float,
-) -> Lattice:
-    """The groups between nodes that are `ends`, if they score `least` before their words are read.
-
-    The band's first node stands before the two sentences of `origin`.
+    Words take most of the time, so they are read only where the form scores `least`.
     """
-    lattice = Lattice(band, shapes, np.full((band.size, len(shapes)), IMPOSSIBLE, np.float32))
+    scores = np.zeros((len(groups.starts), 2))
     places = Places.for_stems(len(model.lexicon[0].unexplained))
-    _score(model, sides, np.ascontiguousarray(origin), ends, least, places, lattice)
-    return lattice
-
-
-@kernel
-def _score(
-    model: Model,
-    sides: Sides,
-    origin: Int64s,
-    ends: Bools,
-    least: float,
-    places: Places,
-    out: Lattice,
-) -> None:
-    band, shapes, scores = out
-    for row in range(len(band.lows)):
-        for node in range(band.offsets[row], band.offsets[row + 1]):
-            column = band.lows[row] + node - band.offsets[row]
-            for shape in range(len(shapes) if ends[node] else 0):
-                a, b = shapes[shape]
-                start = node_at(band, row - a, column - b)
-                if start >= 0 and ends[start]:
-                    i, j = origin[0] + row - a, origin[1] + column - b
-                    score = _form_evidence(model, sides, i, a, j, b)
-                    if score >= least:
-                        words = _word_evidence(model, sides, i, a, j, b, places)
-                        scores[node, shape] = score + words
-
-
-def evidence_of(model: Model, sides: Sides, groups: Groups) -> Float64s:
-    """[group, form or words]: the scores of these groups, which must have both sides."""
-    scores = np.empty((len(groups.starts), 2))
-    _score_each(model, sides, groups, Places.for_stems(len(model.lexicon[0].unexplained)), scores)
+    _score(model, sides, groups, least, places, scores)
     return scores
 
 
 @kernel
-def _score_each(model: Model, sides: Sides, groups: Groups, places: Places, out: Float64s) -> None:
+def _score(
+    model: Model, sides: Sides, groups: Groups, least: float, places: Places, out: Float64s
+) -> None:
+    (source, source_at), (target, target_at) = sides[0].stems, sides[1].stems
     for k in range(len(out)):
-        i, j = groups.starts[k]
+        i, j = groups.starts[k, 0], groups.starts[k, 1]
         a, b = groups.stops[k, 0] - i, groups.stops[k, 1] - j
         out[k, 0] = _form_evidence(model, sides, i, a, j, b)
-        out[k, 1] = _word_evidence(model, sides, i, a, j, b, places)
+        if out[k, 0] >= least:
+            left = source[source_at[i] : source_at[i + a]]
+            right = target[target_at[j] : target_at[j + b]]
+            ahead = word_evidence(model.lexicon[0], left, right, places)
+            back = word_evidence(model.lexicon[1], right, left, places)
+            out[k, 1] = _WORD_WEIGHT * (ahead + back)

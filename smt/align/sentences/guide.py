@@ -4,15 +4,16 @@ A block of sentences is a vector of the target stems that it has or should have,
 dimensions. Large blocks are aligned by their cosines, and then their halves near that path.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from smt.align.sentences.lattice import IMPOSSIBLE, Band, Lattice, Posteriors, best_path, node_at
+from smt.align.sentences.lattice import Band, Groups, Lattice, best_path
 from smt.align.sentences.lexicon import Lexicon, Translations
 from smt.align.sentences.text import Side, Sides
-from smt.runtime.arrays import GOLDEN, Array, Float32s, Int64s
-from smt.runtime.jit.kernel import inlined, kernel
+from smt.runtime.arrays import GOLDEN, Array, Float32s, Float64s, Int64s
+from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.jit.vectors import dot
 from smt.text.sentences import Sentences
 
@@ -98,31 +99,26 @@ def _path(source: Float32s, target: Float32s) -> Int64s:
         halved = (np.add.reduceat(each, np.arange(0, len(each), 2)) for each in (source, target))
         points = np.minimum(2 * _path(*halved), corner)
     band = Band.around(points, _REACH)
-    lattice = Lattice(band, _SHAPES, np.full((band.size, len(_SHAPES)), IMPOSSIBLE, np.float32))
-    _score(source, target, lattice)
-    return best_path(lattice, Posteriors.of(lattice)).points
+    arcs = band.arcs(_SHAPES)
+    _score(source, target, band.groups(arcs), scores := np.empty(len(arcs)))
+    return np.append(best_path(Lattice(band, arcs, scores)).groups.starts, [corner], axis=0)
 
 
-@inlined
+@helper
 def _product(left: Float32s, i: int, a: int, right: Float32s, j: int, b: int) -> float:
-    """Of the sums of the `a` vectors before `i`, and the `b` before `j`."""
+    """Of the sums of the `a` vectors from `i`, and the `b` from `j`."""
     total = np.float32(0)
-    for x in range(i - a, i):
-        for y in range(j - b, j):
+    for x in range(i, i + a):
+        for y in range(j, j + b):
             total += dot(left[x], right[y])
     return float(total)
 
 
 @kernel
-def _score(source: Float32s, target: Float32s, lattice: Lattice) -> None:
-    band, shapes, scores = lattice
-    for i in range(len(band.lows)):
-        for shape in range(len(shapes)):
-            a, b = shapes[shape]
-            own = _product(source, i, a, source, i, a) if i >= a else 0.0
-            for node in range(band.offsets[i], band.offsets[i + 1]):
-                j = band.lows[i] + node - band.offsets[i]
-                if node_at(band, i - a, j - b) >= 0:
-                    norm = (own * _product(target, j, b, target, j, b)) ** 0.5 + 1e-12
-                    cosine = _product(source, i, a, target, j, b) / norm
-                    scores[node, shape] = _PER_COSINE * cosine * (a + b) / 2 + _UNEVEN * (a != b)
+def _score(source: Float32s, target: Float32s, groups: Groups, out: Float64s) -> None:
+    for k in range(len(out)):
+        i, j = groups.starts[k, 0], groups.starts[k, 1]
+        a, b = groups.stops[k, 0] - i, groups.stops[k, 1] - j
+        squares = _product(source, i, a, source, i, a) * _product(target, j, b, target, j, b)
+        cosine = _product(source, i, a, target, j, b) / (math.sqrt(squares) + 1e-12)
+        out[k] = _PER_COSINE * cosine * (a + b) / 2 + _UNEVEN * (a != b)

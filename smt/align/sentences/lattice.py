@@ -1,19 +1,21 @@
 """Forward-backward over all the ways to cut two texts into groups.
 
-Node (i, j) stands after i source and j target sentences, and a group of shape (a, b) leads to it
-from (i - a, j - b). A path is in one of two states. In step, it takes groups and skips a lone
+Node (i, j) stands after i source and j target sentences, and a group of shape (a, b) is an arc to
+it from (i - a, j - b). A path is in one of two states. In step, it takes groups and skips a lone
 sentence now and then. Adrift, in a stretch that the other side lacks, it only skips, and cheaply.
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.runtime.arrays import Float32s, Float64s, Int64s, offsets_of
+from smt.runtime.arrays import Array, Bools, Float64s, Int64s, offsets_of, ranges
 from smt.runtime.jit.kernel import inlined, kernel
+from smt.text.sentences import Sentences
 
-IMPOSSIBLE = -1e30
+_IMPOSSIBLE = -1e30
 
 # Log probabilities.
 _SKIP = -4.0  # Of a sentence with no partner, in step.
@@ -22,71 +24,119 @@ _SKIP_ADRIFT = -1.0  # Of each sentence in a stretch that the other side lacks.
 
 _COST_OF_A_GROUP = 0.9  # See `best_path`.
 _LEAST_CHANCE = 0.02  # The least posterior of a group that the best path may take.
-_UNVISITED = -12.0  # A node's log posterior, below which its groups are taken to have none.
 _NEGLIGIBLE = 16.0  # A gap between two logarithms, past which the smaller adds nothing.
 
 
-class Band(NamedTuple):
-    """The nodes that are searched: row i has those from `lows[i]`, numbered from `offsets[i]`."""
+class Groups(NamedTuple):
+    """Group k has sentences `starts[k, side]` up to `stops[k, side]`."""
 
-    lows: Int64s
-    offsets: Int64s
-
-    @classmethod
-    def between(cls, lows: Int64s, highs: Int64s) -> "Band":
-        return cls(lows, offsets_of(highs + 1 - lows))
+    starts: Int64s
+    stops: Int64s
 
     @classmethod
-    def around(cls, points: Int64s, reach: int) -> "Band":
-        """The nodes within `reach` of a path from (0, 0), whichever way it goes between points."""
-        (rows, columns), (n, m) = points.T, points[-1]
-        every = np.arange(n + 1)
-        before = np.maximum(np.searchsorted(rows, every - reach) - 1, 0)
-        after = np.minimum(np.searchsorted(rows, every + reach, "right"), len(rows) - 1)
-        lows, highs = columns[before] - reach, columns[after] + reach
-        return cls.between(np.maximum(lows, 0), np.minimum(highs, m))
+    def join(cls, *parts: "Groups") -> "Groups":
+        none = np.zeros((0, 2), np.int64)
+        return cls(*(np.concatenate([none, *(part[end] for part in parts)]) for end in (0, 1)))
+
+    def where(self, keep: Array) -> "Groups":
+        return Groups(self.starts[keep], self.stops[keep])
+
+    def amounts(self, side: int, offsets: Array) -> Array:
+        """What each group has of something that `offsets` counts by sentence."""
+        return np.asarray(offsets[self.stops[:, side]] - offsets[self.starts[:, side]])
+
+    def joined(self, side: int, sentences: Sentences) -> Sentences:
+        """Each group's words on one side."""
+        words, offsets = sentences
+        lengths = self.amounts(side, offsets)
+        return Sentences(words[ranges(offsets[self.starts[:, side]], lengths)], offsets_of(lengths))
+
+
+class Path(NamedTuple):
+    """Groups in reading order. One with no partner is a single sentence."""
+
+    groups: Groups
+    confidences: Float64s  # [group]: its posterior probability.
+
+    @classmethod
+    def join(cls, parts: Sequence["Path"]) -> "Path":
+        confidences = np.concatenate([[], *(part.confidences for part in parts)])
+        return cls(Groups.join(*(part.groups for part in parts)), confidences)
 
     @property
-    def size(self) -> int:
-        return int(self.offsets[-1])
+    def paired(self) -> Bools:
+        return np.asarray((self.groups.stops > self.groups.starts).all(axis=1))
+
+    def sure(self, least: float) -> Groups:
+        return self.groups.where(self.paired & (self.confidences >= least))
+
+
+class Band(NamedTuple):
+    """The nodes that are searched, row by row."""
+
+    points: Int64s  # [node, side]
+    offsets: Int64s  # [row]: its first node.
+
+    @classmethod
+    def around(cls, guide: Int64s, reach: int) -> "Band":
+        """The nodes within `reach` of a guide, whichever way it goes between its points."""
+        rows, columns = guide.T
+        every = np.arange(rows[0], rows[-1] + 1)
+        before = np.maximum(np.searchsorted(rows, every - reach) - 1, 0)
+        after = np.minimum(np.searchsorted(rows, every + reach, "right"), len(rows) - 1)
+        lows = np.maximum(columns[before] - reach, columns[0])
+        widths = np.minimum(columns[after] + reach, columns[-1]) + 1 - lows
+        points = np.stack([np.repeat(every, widths), ranges(lows, widths)], axis=1)
+        return cls(points, offsets_of(widths))
+
+    def arcs(self, shapes: Int64s, allowed: Bools | None = None) -> Int64s:
+        """[arc, start or stop]: the groups of these shapes between `allowed` nodes, by stop."""
+        allowed = np.ones(len(self.points), np.bool_) if allowed is None else allowed
+        arcs = np.empty((np.count_nonzero(allowed) * len(shapes), 2), np.int64)
+        return arcs[: _list_arcs(self, shapes, allowed, arcs)]
+
+    def groups(self, arcs: Int64s) -> Groups:
+        return Groups(*(self.points.take(nodes, axis=0) for nodes in arcs.T))
 
 
 class Lattice(NamedTuple):
     band: Band
-    shapes: Int64s  # [shape, side]: the numbers of sentences, neither of them 0.
-    scores: Float32s  # [node, shape]: of the group that ends there, or IMPOSSIBLE.
+    arcs: Int64s  # The groups that have both sides. A skip joins any two neighbouring nodes.
+    scores: Float64s  # [arc]
 
+    def where(self, keep: Bools) -> "Lattice":
+        return Lattice(self.band, self.arcs.compress(keep, axis=0), self.scores[keep])
 
-class Path(NamedTuple):
-    """Group k runs from `points[k]` to `points[k + 1]`. A one-sided group is one sentence."""
-
-    points: Int64s  # [group + 1, side]
-    confidences: Float64s  # [group]: its posterior probability.
-
-
-class Posteriors(NamedTuple):
-    forward: Float64s  # [node, state]: logarithms, less that of the whole lattice's probability.
-    backward: Float64s
-
-    @classmethod
-    def of(cls, lattice: Lattice) -> "Posteriors":
-        forward, backward = np.full((2, lattice.band.size, 2), IMPOSSIBLE)
-        _forward(lattice, forward)
-        _backward(lattice, backward)
-        return cls(forward - backward[0, 0], backward)
-
-    @property
-    def in_step(self) -> Float64s:
-        """[node]: the log probability that the path passes there, in step."""
-        return self.forward[:, 0] + self.backward[:, 0]
+    def posteriors(self) -> tuple[Float64s, Float64s]:
+        """The log probabilities that the path passes each node in step, and takes each arc."""
+        forward, backward = np.full((2, len(self.band.points), 2), _IMPOSSIBLE)
+        _forward(self, forward)
+        _backward(self, backward)
+        before, after = forward[:, 0] - backward[0, 0], backward[:, 0]
+        return before + after, before[self.arcs[:, 0]] + self.scores + after[self.arcs[:, 1]]
 
 
 @inlined
-def node_at(band: Band, i: int, j: int) -> int:
-    """The node's number, or -1 outside the band."""
-    if i < 0 or not 0 <= j - band.lows[i] < band.offsets[i + 1] - band.offsets[i]:
+def _node_before(band: Band, node: int, a: int, b: int) -> int:
+    """The node `a` source and `b` target sentences earlier, or -1 outside the band."""
+    row = band.points[node, 0] - band.points[0, 0] - a
+    if row < 0:
         return -1
-    return int(band.offsets[i] + j - band.lows[i])
+    first = band.offsets[row]
+    found = int(first + band.points[node, 1] - b - band.points[first, 1])
+    return found if first <= found < band.offsets[row + 1] else -1
+
+
+@kernel
+def _list_arcs(band: Band, shapes: Int64s, allowed: Bools, arcs: Int64s) -> int:
+    count = 0
+    for stop in range(len(allowed)):
+        for shape in range(len(shapes) if allowed[stop] else 0):
+            start = _node_before(band, stop, shapes[shape, 0], shapes[shape, 1])
+            if start >= 0 and allowed[start]:
+                arcs[count, 0], arcs[count, 1] = start, stop
+                count += 1
+    return count
 
 
 @inlined
@@ -97,127 +147,91 @@ def _log_add(a: float, b: float) -> float:
 
 @kernel
 def _forward(lattice: Lattice, forward: Float64s) -> None:
-    """A path changes state as it skips a sentence, so that each has one spelling."""
-    band, shapes, scores = lattice
-    forward[0, 0] = 0
-    for i in range(len(band.lows)):
-        for node in range(band.offsets[i], band.offsets[i + 1]):
-            j = band.lows[i] + node - band.offsets[i]
-            in_step, adrift = forward[node, 0], IMPOSSIBLE
-            for start in (node_at(band, i - 1, j), node_at(band, i, j - 1)):
-                if start >= 0:
-                    in_step = _log_add(in_step, forward[start, 0] + _SKIP)
-                    drifting = _log_add(forward[start, 0] + _SWITCH, forward[start, 1])
-                    adrift = _log_add(adrift, drifting + _SKIP_ADRIFT)
-            for shape in range(len(shapes)):
-                if scores[node, shape] > IMPOSSIBLE / 2:
-                    start = node_at(band, i - shapes[shape, 0], j - shapes[shape, 1])
-                    in_step = _log_add(in_step, forward[start, 0] + scores[node, shape])
-            forward[node, 0], forward[node, 1] = _log_add(in_step, adrift + _SWITCH), adrift
+    """`forward[node, state]`. A path changes state as it skips, so that each has one spelling."""
+    band, arcs, scores = lattice
+    forward[0, 0] = arc = 0
+    for node in range(len(forward)):
+        in_step, adrift = forward[node, 0], _IMPOSSIBLE
+        for side in range(2):
+            start = _node_before(band, node, 1 - side, side)
+            if start >= 0:
+                in_step = _log_add(in_step, forward[start, 0] + _SKIP)
+                drifting = _log_add(forward[start, 0] + _SWITCH, forward[start, 1])
+                adrift = _log_add(adrift, drifting + _SKIP_ADRIFT)
+        while arc < len(arcs) and arcs[arc, 1] == node:
+            in_step = _log_add(in_step, forward[arcs[arc, 0], 0] + scores[arc])
+            arc += 1
+        forward[node, 0], forward[node, 1] = _log_add(in_step, adrift + _SWITCH), adrift
 
 
 @kernel
 def _backward(lattice: Lattice, backward: Float64s) -> None:
-    band, shapes, scores = lattice
-    backward[-1, 0] = 0
-    for i in range(len(band.lows) - 1, -1, -1):
-        for node in range(band.offsets[i + 1] - 1, band.offsets[i] - 1, -1):
-            j = band.lows[i] + node - band.offsets[i]
-            in_step = backward[node, 0]
-            backward[node, 1] = _log_add(backward[node, 1], in_step + _SWITCH)
-            adrift = backward[node, 1] + _SKIP_ADRIFT
-            for start in (node_at(band, i - 1, j), node_at(band, i, j - 1)):
-                if start >= 0:
-                    onward = _log_add(in_step + _SKIP, adrift + _SWITCH)
-                    backward[start, 0] = _log_add(backward[start, 0], onward)
-                    backward[start, 1] = _log_add(backward[start, 1], adrift)
-            for shape in range(len(shapes)):
-                if scores[node, shape] > IMPOSSIBLE / 2:
-                    start = node_at(band, i - shapes[shape, 0], j - shapes[shape, 1])
-                    backward[start, 0] = _log_add(backward[start, 0], in_step + scores[node, shape])
+    band, arcs, scores = lattice
+    backward[-1, 0], arc = 0, len(arcs) - 1
+    for node in range(len(backward) - 1, -1, -1):
+        in_step = backward[node, 0]
+        adrift = _log_add(backward[node, 1], in_step + _SWITCH) + _SKIP_ADRIFT
+        onward = _log_add(in_step + _SKIP, adrift + _SWITCH)
+        for side in range(2):
+            start = _node_before(band, node, 1 - side, side)
+            if start >= 0:
+                backward[start, 0] = _log_add(backward[start, 0], onward)
+                backward[start, 1] = _log_add(backward[start, 1], adrift)
+        while arc >= 0 and arcs[arc, 1] == node:
+            start = arcs[arc, 0]
+            backward[start, 0] = _log_add(backward[start, 0], in_step + scores[arc])
+            arc -= 1
 
 
-def best_path(lattice: Lattice, posteriors: Posteriors) -> Path:
+def best_path(lattice: Lattice) -> Path:
     """The path with the greatest expected F1 of groups, or nearly.
 
     Each group costs the same. It earns its posterior for precision and, if it has both sides, that
     again for recall.
     """
-    band = lattice.band
-    ends = len(band.lows) - 1, int(band.lows[-1] + band.size - 1 - band.offsets[-2])
-    unpaired = np.ones(ends[0]), np.ones(ends[1])
-    chances = np.zeros_like(lattice.scores)
-    _group_posteriors(lattice, posteriors, chances, unpaired)
-    steps = np.zeros((band.size, 4))
-    _best_steps(band, lattice.shapes, chances, unpaired, steps)
-    points, confidences = np.zeros((sum(ends) + 1, 2), np.int64), np.zeros(sum(ends))
-    points[-1] = ends
-    first = _trace(band, steps, Path(points, confidences))
-    return Path(points[first:], confidences[first:].clip(0, 1))
+    band, (_, logs) = lattice.band, lattice.posteriors()
+    likely = Lattice(band, lattice.arcs, np.exp(logs)).where(logs > -_NEGLIGIBLE)
+    previous, chances = np.zeros(len(band.points), np.int64), np.zeros(len(band.points))
+    gains = np.full(len(band.points), _IMPOSSIBLE)
+    _best_steps(
+        likely.where(likely.scores > _LEAST_CHANCE), _lone(likely), gains, previous, chances
+    )
+    nodes = [len(previous) - 1]
+    while nodes[-1]:
+        nodes.append(previous.item(nodes[-1]))
+    points = band.points[nodes[::-1]]
+    return Path(Groups(points[:-1], points[1:]), chances[nodes[-2::-1]].clip(0, 1))
 
 
-@kernel
-def _group_posteriors(
-    lattice: Lattice, both: Posteriors, chances: Float32s, unpaired: tuple[Float64s, Float64s]
-) -> None:
-    """Each group's posterior is also taken off its sentences' chances of being `unpaired`."""
-    band, shapes, scores = lattice
-    for i in range(len(band.lows)):
-        for node in range(band.offsets[i], band.offsets[i + 1]):
-            j = band.lows[i] + node - band.offsets[i]
-            if both.forward[node, 0] + both.backward[node, 0] <= _UNVISITED:
-                continue
-            for shape in range(len(shapes)):
-                if scores[node, shape] > IMPOSSIBLE / 2:
-                    a, b = shapes[shape]
-                    before = both.forward[node_at(band, i - a, j - b), 0]
-                    chance = math.exp(before + scores[node, shape] + both.backward[node, 0])
-                    chances[node, shape] = chance
-                    for sentence in range(i - a, i):
-                        unpaired[0][sentence] -= chance
-                    for sentence in range(j - b, j):
-                        unpaired[1][sentence] -= chance
-
-
-@inlined
-def _offer(steps: Float64s, node: int, start: int, a: int, b: int, chance: float) -> None:
-    if start >= 0:
-        gain = steps[start, 0] + chance * (2 if a and b else 1) - _COST_OF_A_GROUP
-        if gain > steps[node, 0]:
-            steps[node, 0], steps[node, 1], steps[node, 2], steps[node, 3] = gain, a, b, chance
+def _lone(chances: Lattice) -> Float64s:
+    """[side, sentence of the band]: its chance of being in none of these groups."""
+    band, arcs, scores = chances
+    size = (band.points[-1] - band.points[0]).max() + 1
+    opened, closed = (
+        np.array([np.bincount(side, scores, size) for side in (points - band.points[0]).T])
+        for points in band.groups(arcs)
+    )
+    return np.asarray(1.0 - np.cumsum(opened - closed, axis=1))
 
 
 @kernel
 def _best_steps(
-    band: Band,
-    shapes: Int64s,
-    chances: Float32s,
-    unpaired: tuple[Float64s, Float64s],
-    steps: Float64s,
+    likely: Lattice, lone: Float64s, gains: Float64s, previous: Int64s, chances: Float64s
 ) -> None:
-    """`steps[node]` becomes the best gain up to there, and the last group's shape and posterior."""
-    for i in range(len(band.lows)):
-        for node in range(max(band.offsets[i], 1), band.offsets[i + 1]):
-            j = band.lows[i] + node - band.offsets[i]
-            steps[node, 0] = IMPOSSIBLE
-            if j:
-                _offer(steps, node, node_at(band, i, j - 1), 0, 1, unpaired[1][j - 1])
-            if i:
-                _offer(steps, node, node_at(band, i - 1, j), 1, 0, unpaired[0][i - 1])
-            for shape in range(len(shapes)):
-                if chances[node, shape] > _LEAST_CHANCE:
-                    a, b = shapes[shape]
-                    _offer(steps, node, node_at(band, i - a, j - b), a, b, chances[node, shape])
-
-
-@kernel
-def _trace(band: Band, steps: Float64s, path: Path) -> int:
-    """Fill the path from its last point backwards, and return the place of its first."""
-    points, confidences = path
-    k = len(confidences)
-    while points[k, 0] or points[k, 1]:
-        _, a, b, chance = steps[node_at(band, points[k, 0], points[k, 1])]
-        k -= 1
-        points[k, 0], points[k, 1] = points[k + 1, 0] - int(a), points[k + 1, 1] - int(b)
-        confidences[k] = chance
-    return k
+    """For each node, the best gain up to there, and its last group's start and posterior."""
+    band, arcs, scores = likely
+    gains[0] = arc = 0
+    for node in range(len(gains)):
+        for side in range(1, -1, -1):
+            start = _node_before(band, node, 1 - side, side)
+            if start >= 0:
+                chance = lone[side, band.points[start, side] - band.points[0, side]]
+                gain = gains[start] + chance - _COST_OF_A_GROUP
+                if gain > gains[node]:
+                    gains[node], previous[node], chances[node] = gain, start, chance
+        while arc < len(arcs) and arcs[arc, 1] == node:
+            start, chance = arcs[arc, 0], scores[arc]
+            gain = gains[start] + 2 * chance - _COST_OF_A_GROUP
+            if gain > gains[node]:
+                gains[node], previous[node], chances[node] = gain, start, chance
+            arc += 1

@@ -13,7 +13,7 @@ import numpy as np
 
 from smt.align.encoder.model import Encoder
 from smt.align.encoder.similarity import Metric, unit
-from smt.align.sentences.groups import Groups
+from smt.align.sentences.lattice import Groups
 from smt.align.sentences.lexicon import EXPLAINED, MOST_WORDS, tension_of
 from smt.runtime.arrays import Float32s, Float64s, ranges
 from smt.runtime.blas import single_threaded_blas

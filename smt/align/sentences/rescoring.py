@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.aligner import Aligner, log_lifts
-from smt.align.sentences.groups import Groups, Model, evidence_of
-from smt.align.sentences.lattice import IMPOSSIBLE, Lattice, Path, Posteriors, best_path
+from smt.align.sentences.groups import Model, evidence_of
+from smt.align.sentences.lattice import Groups, Lattice, Path, best_path
 from smt.align.sentences.meaning import Meaning
 from smt.align.sentences.text import Sides
-from smt.runtime.arrays import Float64s, owners_of
+from smt.runtime.arrays import Float64s, offsets_of, owners_of
 from smt.runtime.job import SERIAL
 
 _SETTLED = 0.99  # A group that is this sure, between two others that are, is left alone.
@@ -38,39 +38,20 @@ class Opinions(NamedTuple):
         return np.asarray(form + words)
 
 
-def rescored(
-    opinions: Opinions,
-    model: Model,
-    sides: Sides,
-    lattice: Lattice,
-    posteriors: Posteriors,
-    path: Path,
-) -> Path:
+def rescored(opinions: Opinions, model: Model, sides: Sides, lattice: Lattice, path: Path) -> Path:
     """The best path, with new scores wherever there is doubt."""
-    band, shapes, scores = lattice
-    origin, points = path.points[0], path.points - path.points[0]
-    nodes, kinds = np.nonzero(scores > IMPOSSIBLE / 2)
-    rows = owners_of(band.offsets, nodes)
-    stops = np.stack([rows, band.lows[rows] + nodes - band.offsets[rows]], axis=1)
-    starts = stops - shapes[kinds]
-    before = band.offsets[starts[:, 0]] + starts[:, 1] - band.lows[starts[:, 0]]
-    chances = posteriors.forward[before, 0] + scores[nodes, kinds] + posteriors.backward[nodes, 0]
+    groups, (_, chances) = lattice.band.groups(lattice.arcs), lattice.posteriors()
 
     # A contender lies wholly within one run of unsettled groups.
     settled = _SETTLED_FOR_ENCODER if opinions.meaning else _SETTLED
     is_open = np.convolve(path.confidences < settled, [1, 1, 1])[1:-1] > 0
-    settled_before = np.append(0, np.cumsum(~is_open))
-    progress = points.sum(axis=1)
-    first, last = owners_of(progress, starts.sum(axis=1)), progress.searchsorted(stops.sum(axis=1))
+    settled_before = offsets_of(~is_open)
+    progress = path.groups.starts.sum(axis=1)
+    first = owners_of(progress, groups.starts.sum(axis=1))
+    last = progress.searchsorted(groups.stops.sum(axis=1))
     contends = (settled_before[first] == settled_before[last]) & (chances > _CONTENDING)
     if not contends.any():
         return path
-
-    groups = Groups(starts[contends] + origin, stops[contends] + origin)
-    new = np.full_like(scores, IMPOSSIBLE)
-    stays = chances > np.log(settled)
-    new[nodes[stays], kinds[stays]] = scores[nodes[stays], kinds[stays]]
-    new[nodes[contends], kinds[contends]] = opinions.scores(model, sides, groups)
-    lattice = lattice._replace(scores=new)
-    points, confidences = best_path(lattice, Posteriors.of(lattice))
-    return Path(points + origin, confidences)
+    scores = lattice.scores.copy()
+    scores[contends] = opinions.scores(model, sides, groups.where(contends))
+    return best_path(lattice._replace(scores=scores).where(contends | (chances > np.log(settled))))

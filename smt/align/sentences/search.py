@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from smt.align.sentences.groups import Model, lattice_of
-from smt.align.sentences.lattice import Band, Path, Posteriors, best_path
+from smt.align.sentences.groups import Model, evidence_of
+from smt.align.sentences.lattice import Band, Lattice, Path, best_path
 from smt.align.sentences.rescoring import Opinions, rescored
 from smt.align.sentences.text import Sides
 from smt.runtime.arrays import Int64s
@@ -28,8 +28,8 @@ def sections_of(model: Model, sides: Sides, guide: Int64s) -> list[Int64s]:
     corners = [guide[0]]
     for cut in cuts:
         nearby = guide[max(cut - _MARGIN, 0) : cut + _MARGIN + 1]
-        around = search(model, sides, nearby, Opinions()).points
-        corners.append(np.maximum(around[len(around) // 2], corners[-1]))
+        around = search(model, sides, nearby, Opinions()).groups.stops
+        corners.append(np.maximum(around[(len(around) - 1) // 2], corners[-1]))
     bounds = pairwise([0, *cuts, len(guide)])
     return [
         np.concatenate([[first], guide[start:stop].clip(first, last), [last]])
@@ -39,12 +39,13 @@ def sections_of(model: Model, sides: Sides, guide: Int64s) -> list[Int64s]:
 
 def search(model: Model, sides: Sides, guide: Int64s, opinions: Opinions) -> Path:
     """Small groups show where the path can run. Groups of any shape then join those nodes."""
-    origin, leniency = guide[0], _LENIENCY if opinions.meaning else 1
-    band = Band.around(guide - origin, _REACH)
-    anywhere = np.ones(band.size, np.bool_)
-    rough = lattice_of(model, sides, origin, band, _SMALL_SHAPES, anywhere, leniency * _PROMISING)
-    plausible = Posteriors.of(rough).in_step > _PLAUSIBLE
-    lattice = lattice_of(model, sides, origin, band, _SHAPES, plausible, leniency * _POSSIBLE)
-    points, confidences = best_path(lattice, posteriors := Posteriors.of(lattice))
-    path = Path(points + origin, confidences)
-    return rescored(opinions, model, sides, lattice, posteriors, path) if any(opinions) else path
+    band, leniency = Band.around(guide, _REACH), _LENIENCY if opinions.meaning else 1
+
+    def scored(arcs: Int64s, least: float) -> Lattice:
+        form, words = evidence_of(model, sides, band.groups(arcs), least).T
+        return Lattice(band, arcs, form + words).where(form >= least)
+
+    in_step, _ = scored(band.arcs(_SMALL_SHAPES), leniency * _PROMISING).posteriors()
+    lattice = scored(band.arcs(_SHAPES, in_step > _PLAUSIBLE), leniency * _POSSIBLE)
+    path = best_path(lattice)
+    return rescored(opinions, model, sides, lattice, path) if any(opinions) else path

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from smt.align.encoder.model import Encoder
-from smt.align.sentences.aligner import Found, SentenceAligner
+from smt.align.sentences.aligner import SentenceAligner
 from smt.align.sentences.collection import align_collection
+from smt.align.sentences.lattice import Path
 from smt.align.sentences.meaning import Encodable
 from smt.documents.pairing.names import documents_of, languages_marked, partners_by_name
 from smt.documents.pairing.result import Group, Pairing
@@ -124,7 +125,7 @@ def _sample(texts: Sequence[Text]) -> list[str]:
     return sentences[:: len(sentences) // _SAMPLED + 1]
 
 
-def _groups(source: Text, target: Text, found: Found, origin: Sequence[int]) -> Iterator[Group]:
+def _groups(source: Text, target: Text, found: Path, origin: Sequence[int]) -> Iterator[Group]:
     starts, stops = ((each - origin).tolist() for each in found.groups)
     for (i, j), (i_end, j_end), confidence in zip(starts, stops, found.confidences.tolist()):
         texts = " ".join(source.sentences[i:i_end]), " ".join(target.sentences[j:j_end])

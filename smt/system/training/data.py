@@ -130,8 +130,7 @@ def prepare(
     if held_out is not None:
         every = Origins.of(files, kept)
         final = Final(whole, every, used[kept], lambda: mixed(whole.target, every, shares).model)
-    sides, end = (pairs.source, pairs.target), origins.offsets[len(parts)]
-    corpus = ParallelCorpus(*(Corpus(x.vocabulary, x.sentences.between(0, end)) for x in sides))
+    corpus = pairs.between(0, origins.offsets[len(parts)])
     reader = SourceReader(corpus.source.vocabulary, source_caser, languages)
     return TrainingData(
         origins, corpus, pairs, domains, dev, reader, words, target_splitter, model, final
