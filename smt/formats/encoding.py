@@ -7,21 +7,24 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import PurePath
 
-import webencodings
-
 from smt.formats.in_step import count_lines
 from smt.runtime.errors import SmtError
 
 # A short line of GBK or Thai can be valid UTF-8 by chance, but never so many characters.
 _CHANCE_CHARACTERS = 50
 _BYTES_JUDGED = 1 << 13
-_UTF32_MARKS = codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE
-_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, *_UTF32_MARKS
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",  # It starts as the next one does.
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _UNPRINTABLE = "[\0-\x08\x0e-\x1a\ue000-\uf8ff\ufffd]"
 
 
 def has_byte_order_mark(data: bytes) -> bool:
-    return data.startswith(_MARKS)
+    return data.startswith(tuple(_MARKS))
 
 
 def is_binary(head: bytes) -> bool:
@@ -51,13 +54,15 @@ def decode(
     """A byte-order mark overrides `encoding`, and that overrides what the file has `declared`."""
     codec = _codec(name, encoding_of(name, encoding), declared)
     rest = iter(chunks)
-    first = next(rest, b"")
+    first = b""
+    while any(mark.startswith(first) for mark in _MARKS) and (chunk := next(rest, b"")):
+        first += chunk
     chunks = chain([first], rest)
     if is_binary(first):
         raise SmtError(f"{name} is a binary file, not text")
-    is_certain = has_byte_order_mark(first) or name in _rules(encoding)
-    if not (is_certain or codec.name.startswith("utf-8")):
-        chunks = _unless_utf8(chunks, name, codec.name)
+    marked = next((label for mark, label in _MARKS.items() if first.startswith(mark)), None)
+    if not (marked or name in _rules(encoding) or codec.startswith("utf-8")):
+        chunks = _unless_utf8(chunks, name, codec)
     line = 1
 
     def counted() -> Iterator[bytes]:
@@ -67,35 +72,33 @@ def decode(
             line += count_lines(chunk)
 
     try:
-        if first.startswith(_UTF32_MARKS):  # The web has no UTF-32.
-            texts = codecs.iterdecode(counted(), "utf-32")
-        elif b"\n" in first[:2]:  # No mark starts so, and webencodings would wait for a third byte.
-            texts = codecs.iterdecode(counted(), codec.name)
-        else:
-            fallback = webencodings.Encoding(codec.name, codec)
-            texts, _ = webencodings.iter_decode(counted(), fallback, "strict")
-        for text in texts:
+        for text in codecs.iterdecode(counted(), marked or codec):
             if (nul := text.find("\0")) >= 0:
                 line += text.count("\n", 0, nul)
                 raise SmtError(
-                    f"{name}, line {line}: a NUL character, so this is not {codec.name} text; "
+                    f"{name}, line {line}: a NUL character, so this is not {codec} text; "
                     f"if it is UTF-16, give {_option(name, 'utf-16-le')}"
                 )
             yield text
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)
+        if marked:
+            raise SmtError(
+                f"{name}, line {line}: not valid {marked.removesuffix('-sig')}, which the file's "
+                "byte-order mark promises; it is damaged, or joined from files of several encodings"
+            ) from None
         raise SmtError(
-            f"{name}, line {line}: not valid {codec.name}; "
+            f"{name}, line {line}: not valid {codec}; "
             f"name the file's encoding, as in {_option(name, 'cp1252')}"
         ) from None
 
 
-def _codec(name: str, given: str | None, declared: str | None) -> codecs.CodecInfo:
+def _codec(name: str, given: str | None, declared: str | None) -> str:
     label = given or declared or "utf-8"
     try:
         # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-        return codecs.lookup("utf-8" if _is_wide(label) and not given else label)
+        return codecs.lookup("utf-8" if _is_wide(label) and not given else label).name
     except (LookupError, ValueError):
         raise SmtError(f"{name}: unknown encoding {label!r}") from None
 

@@ -156,8 +156,8 @@ def whole_lines(pieces: Iterable[str], name: str, normalize: bool = True) -> Ite
         if held_size > MAX_LINE_CHARACTERS:
             raise SmtError(f"{name} has a line of over {MAX_LINE_CHARACTERS:,} characters")
     if last := "".join(held):
-        if not saw_line_feed and last.count("\r") > 1:
-            raise SmtError(f"{name} ends its lines with CR alone; save it with LF or CRLF endings")
+        if not saw_line_feed and last.count("\r") > 1:  # As Excel for Mac can save a table.
+            last = last.removesuffix("\r").replace("\r", "\n")
         yield _clean(last + "\n", normalize)
 
 

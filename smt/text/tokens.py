@@ -13,10 +13,8 @@ from smt.text.sentences import Sentences
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
 
-_IS_SPACE = np.zeros(0x3002, np.bool_)  # By code point. None is later than U+3000.
-_IS_SPACE[
-    [n for n in chain(range(0xA1), [0x1680, 0x3000], range(0x2000, 0x2060)) if chr(n).isspace()]
-] = True
+# By code point. None is later than U+3000.
+_IS_SPACE = np.char.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))
 _WHOLE = "\0"  # Marks a run that is not to be split.
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 

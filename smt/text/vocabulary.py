@@ -9,18 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.formats.in_step import count_lines
 from smt.formats.scan import LINE_FEED, eight_bytes, is_space, token_end
-from smt.runtime.arrays import (
-    GOLDEN,
-    Array,
-    Bytes,
-    Int32s,
-    Int64s,
-    UInt64s,
-    enlarged,
-    offsets_of,
-    ranges,
-)
+from smt.runtime.arrays import GOLDEN, Array, Bytes, Int32s, Int64s, UInt64s, offsets_of, ranges
 from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.memory import hold
@@ -127,22 +118,31 @@ def _encode(
     return start, size
 
 
-@kernel
-def _index(table: WordIndex, size: int) -> None:
-    for word in range(size):
-        start, end = table.starts[word], table.starts[word + 1] - 1
-        key = _key(table.letters, start, end)
-        slot = _slot(table, key, table.letters, start, end)
-        table.keys[slot], table.ids[slot] = key, word
+def _table_of(known: bytes, capacity: int, letter_room: int) -> tuple[WordIndex, int]:
+    """A table with room for so many words and bytes, and the number of `known` words put in it."""
+    slots = 2 << capacity.bit_length()
+    letters, starts = np.zeros(letter_room, np.uint8), np.zeros(capacity + 1, np.int64)
+    table = WordIndex(
+        letters, starts, np.zeros(slots, np.uint64), np.full(slots, UNKNOWN, np.int32)
+    )
+    hold(*table)
+    if not known:
+        return table, 0
+    text, done = np.frombuffer(known, np.uint8), np.zeros(2, np.int64)
+    return table, _encode(table, 0, True, text, _room_for(known), 0, done)[1]
+
+
+def _room_for(block: bytes) -> Sentences:
+    words = np.empty(len(block) // 2, np.int32)
+    return Sentences(words, np.zeros(count_lines(block) + 1, np.int64))
 
 
 class Vocabulary:
     """Words numbered from 0 in order of first appearance. No id or spelling is reserved."""
 
     def __init__(self, words: Iterable[str] = ()) -> None:
-        self._size = 0
+        self.table, self._size = _table_of(b"", 4095, 1 << 15)
         self._words: list[str] = []
-        self._rebuild(np.zeros(0, np.uint8), np.zeros(1, np.int64), 4095, 1 << 15)
         if words := list(words):
             self.add(words)
 
@@ -182,18 +182,15 @@ class Vocabulary:
         """Split lines of UTF-8 into ids. New words are added if `grow`, else they are UNKNOWN."""
         if block and not block.endswith(b"\n"):
             block += b"\n"
-        text = np.frombuffer(block, np.uint8)
-        lines = np.count_nonzero(text == LINE_FEED)
-        out = Sentences(np.empty(len(text) // 2, np.int32), np.zeros(lines + 1, np.int64))
-        done = np.zeros(2, np.int64)
-        position = 0
+        text, out = np.frombuffer(block, np.uint8), _room_for(block)
+        position, done = 0, np.zeros(2, np.int64)
         while True:
             position, self._size = _encode(self.table, self._size, grow, text, out, position, done)
             if position == len(text):
                 return Sentences(out.words[: done[0]].copy(), out.offsets)
             letters, starts = self.table[:2]
             capacity = 2 * self._size + 1 if self._size + 1 == len(starts) else len(starts) - 1
-            self._rebuild(letters, starts, capacity, 2 * len(letters))
+            self.table, _ = _table_of(self.block(), capacity, 2 * len(letters))
 
     def decode(self, words: Array) -> list[str]:
         spellings = self.words
@@ -221,18 +218,13 @@ class Vocabulary:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Vocabulary":
-        letters = bundle.array("letters", np.uint8)
-        starts = np.append(0, np.flatnonzero(letters == LINE_FEED) + 1)
-        text = letters.tobytes()
-        text.decode()
-        has_spaces = any(space in text for space in b" \t\r\f\v")
-        if has_spaces or starts[-1] != len(text) or (np.diff(starts) < 2).any():
-            raise ValueError("a vocabulary is not a list of words")
+        text = bundle.array("letters", np.uint8).tobytes()
         vocabulary = cls()
-        vocabulary._size = len(starts) - 1
-        vocabulary._rebuild(letters, starts, len(starts), len(letters) + 1)
-        if np.count_nonzero(vocabulary.table.keys) != len(vocabulary):
-            raise ValueError("a vocabulary lists a word twice")
+        if text.decode().endswith("\n"):
+            room = count_lines(text) + 1, len(text) + 1
+            vocabulary.table, vocabulary._size = _table_of(text, *room)
+        if vocabulary.block() != text:
+            raise ValueError("a vocabulary is not a list of distinct words")
         return vocabulary
 
     def _one_id_each(self, words: Iterable[str], grow: bool) -> Int32s:
@@ -241,15 +233,3 @@ class Vocabulary:
         if lines.size != len(words) or (lines.lengths != 1).any():
             raise ValueError("a word can be neither empty nor hold white space")
         return lines.words
-
-    def _rebuild(self, letters: Bytes, starts: Int64s, capacity: int, letter_room: int) -> None:
-        slots = 2 << capacity.bit_length()
-        self.table = WordIndex(
-            enlarged(letters, letter_room),
-            enlarged(starts, capacity + 1),
-            np.zeros(slots, np.uint64),
-            np.full(slots, UNKNOWN, np.int32),
-        )
-        hold(*self.table)
-        if self._size:
-            _index(self.table, self._size)

@@ -26,6 +26,7 @@ SAVED_AS = {
     "utf-16": TEXT.encode("utf-16"),
     "utf-16 big-endian": ("\ufeff" + TEXT).encode("utf-16-be"),
     "crlf": TEXT.replace("\n", "\r\n").encode(),
+    "cr": TEXT.replace("\n", "\r").encode(),
     "no final newline": TEXT[:-1].encode(),
     "decomposed": unicodedata.normalize("NFD", TEXT).encode(),
     "two marked files joined": b"".join(f"{line}\n".encode("utf-8-sig") for line in LINES),
@@ -121,8 +122,17 @@ def test_one_bad_byte_does_not_make_utf8_another_encoding(tmp_path):
         list(read_lines(tmp_path / "text", "cp1252"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_mark_that_comes_a_byte_at_a_time(encoding):
+    assert "".join(decode((bytes([b]) for b in TEXT.encode(encoding)), "a pipe")) == TEXT
+
+
 @pytest.mark.parametrize(
-    ("content", "cause"), [("hej\n".encode("utf-16-le"), "NUL"), (b"a\rb\rc\r", "CR alone")]
+    ("content", "cause"),
+    [
+        ("hej\n".encode("utf-16-le"), "NUL"),
+        (TEXT.encode("utf-16")[:-1], "not valid utf-16, which the file's byte-order mark promises"),
+    ],
 )
 def test_a_file_that_would_be_misread_is_refused(tmp_path, content, cause):
     (tmp_path / "text").write_bytes(content)

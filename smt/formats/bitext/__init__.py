@@ -1,1 +1,1 @@
-"""Bilingual files. A parser `m` has `read_m(path, encoding) -> Units`; see `text.corpora`."""
+"""Bilingual files. `text.corpora.bilingual` chooses the parser for a file."""

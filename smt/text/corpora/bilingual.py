@@ -1,12 +1,12 @@
 """Open a corpus's file or folder, whatever its kind, as blocks of lines."""
 
-import importlib
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TypeVar
 
 from smt.formats.archive import open_archive, read_member
@@ -33,7 +33,6 @@ from smt.runtime.progress import muted
 from smt.text.corpora.columns import header_row, row_units, table_units
 from smt.text.corpora.direction import reads_backwards
 from smt.text.corpora.folders import corpora_in
-from smt.text.corpora.records import record_units
 from smt.text.corpora.sides import (
     UNITS_AT_ONCE,
     Sides,
@@ -50,12 +49,19 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-# Each kind's module in smt.formats.bitext, which is imported only when it is used.
-_PARSED = {kind: kind for kind in ("tmx", "tbx", "xliff", "conllu")}
-_PARSED |= {kind: f"gettext.{kind}" for kind in ("po", "mo")}
-_RECORDS = "json", "parquet"
+# Each takes a path and an encoding, and gives Units. It is imported only when it is used.
+_PARSERS = {
+    "tmx": "smt.formats.bitext.tmx:read_tmx",
+    "tbx": "smt.formats.bitext.tbx:read_tbx",
+    "xliff": "smt.formats.bitext.xliff:read_xliff",
+    "conllu": "smt.formats.bitext.conllu:read_conllu",
+    "po": "smt.formats.bitext.gettext.po:read_po",
+    "mo": "smt.formats.bitext.gettext.mo:read_mo",
+    "json": "smt.text.corpora.records:read_json",
+    "parquet": "smt.text.corpora.records:read_parquet",
+}
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
-_CORPORA = frozenset(["text", *_PARSED, *_RECORDS, *_SEPARATORS, "xlsx", "zip"])
+_CORPORA = frozenset(["text", *_PARSERS, *_SEPARATORS, "xlsx", "zip"])
 _BILINGUAL = "source ||| target, TSV, CSV, XLSX, TMX, TBX, PO, XLIFF, JSON, Parquet or zip"
 
 
@@ -73,7 +79,7 @@ def open_bilingual(
         names = [members[left], members[right]]
         streams = [read_member(path, each, encoding) for each in names]
         return Sides.of_lines(code_of(left), code_of(right), in_step(streams, names))
-    if kind in (*_PARSED, *_RECORDS):
+    if kind in _PARSERS:
         return two_sides(_parse(path, kind, encoding), source, target, name)
     if kind == "xlsx":
         return _open_workbook(path, source, target)
@@ -98,7 +104,6 @@ def open_bilingual(
 
 def open_sides(left: PathLike, right: PathLike, encoding: str | None, raw: bool) -> Sides:
     """Neither file is opened until a line is wanted."""
-
     numbers: tuple[list[int], list[int]] = [], []
 
     def lines(path: PathLike, own: list[int]) -> Iterator[bytes]:
@@ -149,7 +154,7 @@ def holds_pairs(path: PathLike, encoding: str | None) -> bool:
             kind = _corpus_file(path).kind
         except NoSides:
             return False
-        if kind in _RECORDS:
+        if kind in ("json", "parquet"):
             return not has_one_language(first_labels(_parse(path, kind, encoding)))
     return is_folder(path) or kind in _CORPORA - {"text", "conllu"}
 
@@ -194,10 +199,7 @@ def _is_omegat(block: str, wanted: list[str]) -> bool:
 
 
 def _parse(path: PathLike, kind: str, encoding: str | None) -> Units:
-    if kind in _RECORDS:
-        return record_units(path, kind, encoding)
-    module = importlib.import_module(f"smt.formats.bitext.{_PARSED[kind]}")
-    units: Units = getattr(module, f"read_{kind}")(path, encoding)
+    units: Units = resolve_name(_PARSERS[kind])(path, encoding)
     return units
 
 
@@ -244,10 +246,7 @@ def _open_folder(
             if len(problems) == len(corpora):
                 raise NoSides(f"found no corpus in {name}" + "".join(problems[:3]))
 
-    each = parts()
-    blocks = chain.from_iterable(part.blocks for part in each)
-    texts = chain.from_iterable(part.texts for part in each)
-    return Sides(code_of(source), code_of(target), blocks, texts)
+    return Sides.join(code_of(source), code_of(target), parts())
 
 
 def _open_workbook(path: PathLike, source: str | None, target: str | None) -> Sides:
@@ -260,9 +259,7 @@ def _open_workbook(path: PathLike, source: str | None, target: str | None) -> Si
         return sides
 
     sheets = _sheets(path, (source, target), select)
-    blocks = chain.from_iterable(sheet.blocks for sheet in sheets)
-    texts = chain.from_iterable(sheet.texts for sheet in sheets)
-    return sheets[0]._replace(blocks=blocks, texts=texts)
+    return Sides.join(sheets[0].source, sheets[0].target, sheets)
 
 
 def _sheets(

@@ -18,22 +18,26 @@ _SAMPLE_RECORDS = 5_000
 _IDENTIFIER = re.compile(r"\w+[._]\w[\w.]*")  # The key of a message, such as `menu.save`.
 
 
-def record_units(path: PathLike, kind: str, encoding: str | None) -> Units:
+def read_json(path: PathLike, encoding: str | None) -> Units:
+    records, are_lines = json_values(path, encoding)
+    if not are_lines:
+        records = iter(_in_document(next(records), bool(language_of(path))))
+    return _units(records, path)
+
+
+def read_parquet(path: PathLike, _encoding: str | None) -> Units:
+    return _units(parquet_records(path), path)
+
+
+def _units(records: Iterator[Any], path: PathLike) -> Units:
     """A record is an object with a key for each language, a pair, or one language's sentence.
 
     A sentence is a string or a list of tokens.
     """
-    records: Iterator[Any]
-    is_side = language_of(path) is not None
-    if kind == "parquet":
-        records = parquet_records(path)
-    else:
-        records, are_lines = json_values(path, encoding)
-        records = records if are_lines else iter(_in_document(next(records), is_side))
     sample = list(islice(records, _SAMPLE_RECORDS))
     lists = [record for record in sample if isinstance(record, list)]
     # Two strings could also be two tokens, but not in every sentence.
-    are_pairs = bool(lists) and all(len(each) == 2 for each in lists) and not is_side
+    are_pairs = bool(lists) and all(len(each) == 2 for each in lists) and not language_of(path)
     rows = _rows(chain(sample, records), are_pairs, name_of(path))
     return Units(rows, SOURCE if are_pairs else None)
 

@@ -1,6 +1,6 @@
 """Take the wanted sides, or one language, from a file's units."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple, cast
 
@@ -32,6 +32,11 @@ class Sides(NamedTuple):
     ) -> "Sides":
         lines = (zip(*(block[:-1].decode().split("\n") for block in both)) for both in blocks)
         return cls(source, target, blocks, chain.from_iterable(lines))
+
+    @classmethod
+    def join(cls, source: str | None, target: str | None, parts: Iterable["Sides"]) -> "Sides":
+        blocks = (block for part in parts for block in part.blocks)
+        return cls(source, target, blocks, (pair for part in parts for pair in part.texts))
 
 
 def two_sides(
@@ -118,10 +123,12 @@ def _variant(unit: dict[str, str], label: str, other: str | None) -> str:
 
 
 def only_language(labels: list[str], language: str | None, name: str) -> str:
+    if not labels:
+        raise NoSides(f"{name} holds no sentences")
     found = matching(language, labels) if language else []
     if language and not found and SOURCE in map(meaning_of, labels):
         found = [label for label in labels if meaning_of(label) == TARGET]
     if not found and (len(labels) != 1 or (language and code_of(labels[0]))):
-        choices = ", ".join(labels) or "none"
+        choices = ", ".join(labels)
         raise NoSides(f"say which language or column of {name} to use; its choices are {choices}")
     return (found or labels)[0]
