@@ -86,8 +86,8 @@ def _links_over(chunk: Chunk, strengths: Float32s, threshold: float) -> Links:
 
 def decode_chunk(chunk: Chunk, method: str, threshold: float) -> Alignment:
     """The links whose strength passes `threshold`, one direction's best, or a merge of the two."""
-    beliefs = [chunk.infer(0), chunk.infer(1)]
-    forward, reverse = chunk.consulted(beliefs[0].posteriors, beliefs[1].posteriors)
+    (forward, reverse), log_lifts, _ = zip(chunk.infer(0), chunk.infer(1))
+    forward, reverse = chunk.consulted(forward, reverse)
     if method == "forward":
         strengths, links = forward.swapaxes(1, 2), _best_links(chunk, forward, 0)
     elif method == "reverse":
@@ -102,7 +102,7 @@ def decode_chunk(chunk: Chunk, method: str, threshold: float) -> Alignment:
     batch, lane = np.divmod(links.owners, LANES)
     confidences = np.minimum(strengths[batch, links.source, links.target, lane], 1)
     words = (chunk.sides[0].lengths + chunk.sides[1].lengths).ravel()[: len(links)]
-    scores = (beliefs[0].log_lifts + beliefs[1].log_lifts) / words
+    scores = (log_lifts[0] + log_lifts[1]) / words
     return Alignment(links, confidences, scores.astype(np.float32))
 
 

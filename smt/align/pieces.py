@@ -6,7 +6,7 @@ pieces, and its result is kept in case the run is interrupted.
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -16,13 +16,21 @@ from smt.align.models.inference import Chunk, Model
 from smt.align.tables.batches import Pairs, alignable, cut_chunks
 from smt.runtime.arrays import Bools, Int64s, offsets_of
 from smt.runtime.cluster import Resident
+from smt.runtime.memory import return_freed_blocks
 
 Result = TypeVar("Result")
 
 _FEWEST_PIECES = 32  # So that a small text still keeps every thread busy.
 _LONG_SENTENCE = 300
-# A chunk of the longest pairs takes half a gigabyte, so threads take turns with those.
-_long_pairs_turn = threading.Lock()
+_long_pairs = threading.Lock()
+
+
+@contextmanager
+def _room_for_long_pairs() -> Iterator[None]:
+    """A chunk of the longest pairs takes half a gigabyte, so threads take turns with those."""
+    with _long_pairs:
+        return_freed_blocks()
+        yield
 
 
 class Piece(NamedTuple):
@@ -33,7 +41,8 @@ class Piece(NamedTuple):
     def map(self, function: Callable[[Chunk], Result], model: Model) -> Iterator[Result]:
         lengths = np.maximum(*(side.lengths for side in self.sentences))
         for numbers in np.split(np.arange(len(self.numbers)), self.cuts[1:-1]):
-            with _long_pairs_turn if lengths[numbers].max() > _LONG_SENTENCE else nullcontext():
+            is_long = lengths[numbers].max() > _LONG_SENTENCE
+            with _room_for_long_pairs() if is_long else nullcontext():
                 result = function(Chunk(model, self.sentences, numbers))
             yield result
 

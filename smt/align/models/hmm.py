@@ -16,7 +16,7 @@ from smt.align.models.zero_order import Emissions, Posteriors
 from smt.align.tables.batches import Side, length_of
 from smt.runtime.arrays import Float32s, Int64s
 from smt.runtime.jit.kernel import helper, inlined, kernel
-from smt.runtime.jit.simd import Lanes, add, lane_array, lane_zeros, load, repeat, store
+from smt.runtime.jit.simd import Lanes, add, lane_array, lane_zeros, larger, load, repeat, store
 
 REACH = 5
 JUMPS = 2 * REACH + 1  # Jump d is number d + REACH.
@@ -38,7 +38,6 @@ class _Trellis(NamedTuple):
     """Working memory for one batch."""
 
     alpha: Float32s  # [word, state, position]: where we are before that word, summing to 1.
-    linked: Float32s  # [word, state, position]: the part of the next alpha that is not NULL.
     shares: Float32s  # [word, state, position]: 1 / Z.
     room: Float32s  # [position, jump]: by_origin, times the weight of the words that it can reach.
     beta: Float32s  # [2, state, position], for this word and the one before.
@@ -134,7 +133,6 @@ def _forward(moves: Transitions, t: Emissions, batch: int, out: Posteriors, work
                 stayed = load(work.alpha, (word, state, position)) * load(null, word)
                 linked = load(work.landing, (state, position))
                 store(work.alpha, (word + 1, state, position), (stayed + linked) * scale)
-                store(work.linked, (word, state, position), linked * scale)
                 store(work.landing, (state, position), 0)
 
 
@@ -180,8 +178,10 @@ def _backward(
             for state in range(states):
                 beta = load(after, (state, position))
                 store(work.landing, (state, position), beta * emission)
-                posterior += beta * load(work.linked, (word, state, position))
-            store(out.links, (batch, word, position - 1), posterior)
+                # The word is linked here in all of the next alpha but what stayed through NULL.
+                stayed = load(work.alpha, (word, state, position)) * load(null, word) * scale
+                posterior += beta * (load(work.alpha, (word + 1, state, position)) - stayed)
+            store(out.links, (batch, word, position - 1), larger(posterior, 0))
         for state in range(states):
             _weigh(moves, batch, word, state, work)
             for origin in range(n + 1):
@@ -216,7 +216,6 @@ def forward_backward(moves: Transitions, t: Emissions, out: Posteriors, count: b
     )
     work = _Trellis(
         alpha=lane_array(m + 1, states, n + 1),
-        linked=lane_array(m, states, n + 1),
         shares=lane_array(m, states, n + 1),
         room=lane_array(n + 1, JUMPS),
         beta=lane_array(2, states, n + 1),

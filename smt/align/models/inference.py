@@ -65,8 +65,10 @@ class Chunk:
         self._moves: dict[int, Transitions] = {}
 
     def infer(self, direction: int, *, counting: bool = False) -> Beliefs:
-        """Run one direction on its own; when `counting`, also count its jumps or offsets."""
+        """Run one direction on its own. `counting` its jumps or offsets too uses its cells up."""
         t = self._emissions(direction, 1.0)
+        if counting:
+            del self._cells[direction]
         found, counts = self._e_step(direction, t, counting)
         log_lifts = np.log(found.totals).sum(axis=1, dtype=np.float64)
         log_lifts += t.generated.lengths * np.log1p(-self._null_probability(direction))

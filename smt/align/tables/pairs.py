@@ -18,7 +18,7 @@ from smt.text.sentences import Sentences
 UInt32s = NDArray[np.uint32]
 
 _PER_BUCKET = 6
-_CACHED_ENTRIES = 1 << 20  # Prefetching only slows a table that fits the processor's cache.
+_CACHED_ENTRIES = 1 << 17  # Prefetching only slows a table that fits the processor's cache.
 
 
 class PairTable(NamedTuple):
