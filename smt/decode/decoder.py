@@ -180,13 +180,8 @@ class Decoder:
             raise ValueError("the table has no orientations")
         if index and table.names != SCORES:
             raise ValueError("the table does not match its index")
-        return cls(
-            table,
-            features,
-            weights,
-            limit,
-            PhraseIndex.from_bundle(index, *sizes) if index else None,
-        )
+        rare = PhraseIndex.from_bundle(index, *sizes) if index else None
+        return cls(table, features, weights, limit, rare)
 
 
 def checked_weights(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:

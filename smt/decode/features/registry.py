@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from smt.decode.features.base import Feature, Sentence
+from smt.decode.features.base import Feature
 from smt.phrases.table import extend_key
-from smt.runtime.arrays import Float32s, Float64s, Int64s, Record
+from smt.runtime.arrays import Float64s, Int64s
 from smt.runtime.jit.kernel import inlined
 
 _LISTED = [
@@ -33,45 +33,31 @@ class Scorers(NamedTuple):
     weights: Float64s  # Products are then exact, so equal scores stay equal in any order.
 
 
-def _chained(name: str, link: Callable[[Hook, int, Hook], Hook], empty: Any) -> Hook:
-    """Numba caches no kernel that takes functions, so the loop over features is unrolled here."""
-    chain: Hook = inlined(lambda scorers, *arguments: empty)
-    for number, kind in enumerate(FEATURES):
+def _unrolled(name: str, start: str, step: str) -> Hook:
+    """One `step` for each feature that has this hook, and is not idle.
+
+    Numba can neither loop over functions nor cache a kernel that takes them, so the loop is
+    written out as source. A chain of closures would take seconds longer to compile.
+    """
+    scope = {"np": np, "extend_key": extend_key, "__name__": __name__}
+    lines = [f"def {name}(scorers, *arguments):", "each, columns, _ = scorers", f"total = {start}"]
+    for n, kind in enumerate(FEATURES):
         if method := getattr(kind.Scorer, name, None):
-            chain = inlined(link(chain, number, inlined(method)))
-    return chain
+            scope[f"hook{n}"] = inlined(method)
+            lines.append(f"if columns[{n}] < columns[{n} + 1]: {step.format(n=n)}")
+    exec("\n    ".join([*lines, "return total"]), scope)
+    return inlined(cast(Hook, scope[name]))
 
 
-def _folding(combine: Hook) -> Callable[[Hook, int, Hook], Hook]:
-    def link(earlier: Hook, number: int, method: Hook) -> Hook:
-        def call(scorers: Scorers, *arguments: Any) -> Any:
-            total = earlier(scorers, *arguments)
-            if scorers.columns[number] == scorers.columns[number + 1]:
-                return total
-            return combine(total, method(scorers.each[number], *arguments))
+_CALL = "hook{n}(each[{n}], *arguments)"
+_SUM = "0.0", f"total += {_CALL}"
+_HASH = "np.uint64(0)", f"total = extend_key(total, {_CALL})"
+_OWN_VALUES = "hook{n}(each[{n}], *arguments[:3], arguments[3][columns[{n}] : columns[{n} + 1]])"
 
-        return call
-
-    return link
-
-
-def _extending(earlier: Hook, number: int, method: Hook) -> Hook:
-    def call(scorers: Scorers, at: Sentence, old: Record, new: Record, values: Float32s) -> None:
-        earlier(scorers, at, old, new, values)
-        own = values[scorers.columns[number] : scorers.columns[number + 1]]
-        if len(own):
-            method(scorers.each[number], at, old, new, own)
-
-    return call
-
-
-_summing = _folding(inlined(lambda total, share: total + share))
-_hashing = _folding(extend_key)
-
-begin = _chained("begin", _folding(inlined(lambda _, __: None)), None)
-extend = _chained("extend", _extending, None)
-key = _chained("key", _hashing, np.uint64(0))
-likeness = _chained("likeness", _hashing, np.uint64(0))
-preview_jump = _chained("preview_jump", _summing, 0.0)
-preview = _chained("preview", _summing, 0.0)
-future = _chained("future", _summing, 0.0)
+begin = _unrolled("begin", "None", _CALL)
+extend = _unrolled("extend", "None", _OWN_VALUES)
+key = _unrolled("key", *_HASH)
+likeness = _unrolled("likeness", *_HASH)
+preview_jump = _unrolled("preview_jump", *_SUM)
+preview = _unrolled("preview", *_SUM)
+future = _unrolled("future", *_SUM)
