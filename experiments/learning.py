@@ -25,17 +25,20 @@ from experiments.throughput import SETS
 from smt import Translator
 from smt.decode.candidates import Candidates
 from smt.decode.features.language_model import LANGUAGE_MODEL
+from smt.decode.features.wording import Wording
 from smt.decode.tuning import Weights, tune
 from smt.system.adapt.advice import Advice, released
 from smt.system.adapt.course import Course
 from smt.system.adapt.retrieval import familiar
 from smt.system.adapt.rewards import (
+    CLUES,
     FAMILIAR,
     LESSONS,
     OTHER,
-    Clues,
     Regime,
-    Rewards,
+    lessons_weight,
+    shifted,
+    with_wording,
 )
 from smt.text.corpus import Corpus
 
@@ -168,7 +171,7 @@ def speed(original: Path, scratch: Path) -> Rows:
     yield ["One more pair from Python (median)", one_pair(full)]
 
 
-def fit(model: Translator, regime: Regime) -> Regime:
+def fit(model: Translator, regime: Regime) -> dict[str, object]:
     """Maximise expected BLEU: on parts of a client's memory, general text, and corrections."""
     memory, general, train = pairs_of("client/memory.*"), pairs_of("dev.*"), pairs_of("train.*")
     tasks = [(taught(model, memory[: 5 * JOB]).course.now(), general[::2])]
@@ -190,10 +193,10 @@ def fit(model: Translator, regime: Regime) -> Regime:
                 tasks.append((growing.course.now(), job[first + 20 : first + 40]))
         tasks.append((growing.course.now(), general[number::10]))
 
-    own, whole = model.decoder.weights, Rewards.of(regime, model.decoder.weights)
-    names = [f"{LESSONS} {number}" for number in range(len(whole.mixing))]
-    mixing = whole.weights[LESSONS] * np.eye(len(names), dtype=np.float32)
-    apart = Rewards(regime, dict(zip(names, whole.mixing.ravel().tolist())), mixing)
+    own = model.decoder.weights
+    names = tuple(f"{LESSONS} {number}" for number in range(len(regime.rewards)))
+    rewards = lessons_weight(own) * np.eye(len(names), dtype=np.float32)
+    apart = regime._replace(rewards=rewards, values=names)
     output = model.output_words()
     protector, knowledge = model.options.protector, model.options.protector.knowledge
     problems, wanted = [], []
@@ -207,21 +210,22 @@ def fit(model: Translator, regime: Regime) -> Regime:
             wanted += [line for _, line in pairs]
     tokens = model.splitter.split(Corpus.from_lines(wanted))
     references = tokens.sentences.mapped(output.ids(tokens.vocabulary.words))
-    decoder, beam = apart.added_to(model.decoder), model.beam_of(model.beam)
+    decoder, beam = with_wording(model.decoder, Wording(values=names)), model.beam_of(model.beam)
 
     def decode(weights: Weights) -> Candidates:
         search = replace(decoder, weights=weights).search
         return Candidates.join([search(each, beam, 50) for each in problems])
 
-    shifted = whole.shifted(whole.added_to(model.decoder)).weights
-    start = decoder.weights | {name: shifted[name] for name in own}
+    start = shifted(with_wording(model.decoder), regime).weights
+    start |= zip(names, regime.rewards.ravel().tolist())
+    start = {name: start[name] for name in decoder.weights}
     fitted = tune(decode, references, start, 8, own.keys() - regime.shifts.keys())
-    values, clues = np.round([fitted[name] for name in names], 2).tolist(), len(Clues._fields)
-    return regime._replace(
-        shifts={n: round((fitted[n] - own[n]) / own[LANGUAGE_MODEL], 2) for n in regime.shifts},
-        clues=Clues(*values[:clues]),
-        ngrams=np.reshape(values[clues:], (-1, 3)).tolist(),
-    )
+    values = np.round([fitted[name] for name in names], 2).tolist()
+    return {
+        "shifts": {n: round((fitted[n] - own[n]) / own[LANGUAGE_MODEL], 2) for n in regime.shifts},
+        "clues": dict(zip(CLUES, values)),
+        "n-grams": np.reshape(values[len(CLUES) :], (-1, 3)).tolist(),
+    }
 
 
 def main() -> None:

@@ -11,11 +11,11 @@ from .formats.links.links import Links as Links
 from .formats.links.links import MarkedLinks as MarkedLinks
 from .runtime.errors import SmtError as SmtError
 from .runtime.workspace import workspace as workspace
-from .system.adapt.batch import Lesson as Lesson
 from .system.settings import Settings as Settings
 from .system.terms.glossary import Glossary as Glossary
 from .system.training.pipeline import train_translator as train_translator
 from .system.translation import Doubt as Doubt
+from .system.translation import Lesson as Lesson
 from .system.translation import Translation as Translation
 from .system.translator import Translator as Translator
 from .text.corpora.pairs import read_pairs as read_pairs

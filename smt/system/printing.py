@@ -12,7 +12,7 @@ from smt.decode.candidates import Candidates
 from smt.formats.links.links import Links
 from smt.runtime.arrays import Bools, Float64s, Int64s, ranges
 from smt.system.options.entries import OutputWords
-from smt.system.options.renderer import Renderer
+from smt.system.options.renderer import tokenized
 from smt.system.protect.knowledge import Knowledge
 from smt.system.protect.span import Protected
 from smt.system.source import Source
@@ -34,7 +34,6 @@ class Printer:
     """For the candidates that were `found` for one `source`."""
 
     knowledge: Knowledge
-    renderer: Renderer
     source: Source
     found: Candidates
     improvised: Bools  # By output word: it is not from the table.
@@ -198,7 +197,8 @@ class Printer:
     def _rendered(
         self, span: Protected, phrase: tuple[str, ...], first: int
     ) -> Iterable[tuple[int, Exact]]:
-        for words, pieces in self.renderer.spellings(span, False).items():
+        language = self.knowledge.reader.languages[1]
+        for words, pieces in tokenized(span.renderings, span.kind, language).items():
             for start in range(len(phrase) - len(words) + 1):
                 if phrase[start : start + len(words)] == words:
                     return enumerate(self._touching(span, pieces), first + start)

@@ -43,9 +43,10 @@ class Origins:
     def from_bundle(cls, bundle: Bundle, index: PhraseIndex | None) -> "Origins":
         files, lines = list(map(str, bundle.settings["files"])), bundle.array("lines", np.int32)
         offsets = checked_offsets(bundle, len(lines))
-        if not index or (len(offsets) - 1, len(lines)) != (
-            len(files),
-            len(index.source.offsets) - 1,
+        if (
+            not index
+            or len(offsets) != len(files) + 1
+            or len(index.source.offsets) != len(lines) + 1
         ):
             raise ValueError("the files and lines are not those of the training text")
         return cls(files, offsets, lines)

@@ -22,6 +22,19 @@ class Doubt(NamedTuple):
     message: str
 
 
+class Lesson(NamedTuple):
+    """A pair that a translator has learnt.
+
+    Args:
+        number: What `Translator.forget` knows it by.
+        source, target: The two texts.
+    """
+
+    number: int
+    source: str
+    target: str
+
+
 class Example(NamedTuple):
     """A training pair, or a lesson.
 

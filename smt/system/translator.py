@@ -4,12 +4,12 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
 from smt.decode.buffers import Beam
-from smt.decode.decoder import Decoder, checked_weights
+from smt.decode.decoder import Decoder, Problem, checked_weights
 from smt.decode.features.language_model import LANGUAGE_MODEL, LanguageModels
 from smt.phrases.score import SCORES
 from smt.runtime.arrays import offsets_of, split_work
@@ -23,28 +23,33 @@ from smt.runtime.memory import keep_freed_blocks
 from smt.runtime.progress import track
 from smt.system import KIND
 from smt.system.adapt.advice import Advice, released
-from smt.system.adapt.batch import Lesson, Pupil, checked_pairs
-from smt.system.adapt.course import Course, journal_in
+from smt.system.adapt.course import Course, checked_pairs, journal_in
 from smt.system.adapt.index import Learnt
 from smt.system.adapt.recall import DRAFTS, TEXTS, TRANSLATIONS, Form, with_recall
 from smt.system.adapt.retrieval import familiar
-from smt.system.adapt.rewards import FAMILIAR, OTHER, Rewards
-from smt.system.fuzzy.examples import ExampleReader
-from smt.system.fuzzy.repair import SENTENCES_AT_ONCE, Repair
+from smt.system.adapt.rewards import (
+    FAMILIAR,
+    LESSONS,
+    OTHER,
+    Regime,
+    credit_shifts,
+    lessons_weight,
+    shifted,
+    with_wording,
+)
 from smt.system.migration import migrate
 from smt.system.noisy_channel import LogProbabilities, channel_terms
 from smt.system.oov.model import GUESS_WEIGHTS, OovModel
 from smt.system.options.entries import COPIED, RANK, OutputWords
 from smt.system.options.forms import WordForms
 from smt.system.options.lattice import TranslationOptions
-from smt.system.options.renderer import Renderer
 from smt.system.printing import Printer
 from smt.system.protect.knowledge import Knowledge
 from smt.system.provenance import Origins, Provenance
 from smt.system.reader import SourceReader
 from smt.system.settings import MAX_BEAM, Settings
 from smt.system.source import Protector, Source
-from smt.system.translation import Draft, Match, Translation
+from smt.system.translation import Draft, Lesson, Match, Translation
 from smt.system.trust.confidence import Confidence, default_confidence
 from smt.system.trust.evidence import Examiner
 from smt.text.corpus import Corpus
@@ -52,6 +57,8 @@ from smt.text.splitter import WORDS, Splitter
 from smt.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from smt.system.adapt.batch import Pupil
+    from smt.system.fuzzy.repair import Repair
     from smt.system.reranker import Reranker
     from smt.system.search_graph import SearchGraph
 
@@ -61,7 +68,19 @@ Result = TypeVar("Result")
 LONGEST_INPUT = 20_000
 MAX_HYPOTHESES = 20_000_000
 _CHUNK = 20_000  # Characters. A larger chunk costs less for each, and takes more memory.
+_REPAIRS_AT_ONCE = 100
 _DEFAULTS = Settings()
+
+
+class _Search(NamedTuple):
+    """Some lines, ready to be searched."""
+
+    source: Source
+    output: OutputWords
+    advice: Advice | None
+    problem: Problem
+    decoder: Decoder
+    beam: Beam
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -100,7 +119,7 @@ class Translator:
     @property
     def weights(self) -> dict[str, float]:
         """What each of a Translation's features is multiplied by."""
-        decoder, reranker = self._models(bool(self.course.now()))
+        decoder, reranker = self._advised if self.course.now() else (self.decoder, self.reranker)
         return (reranker or decoder).weights
 
     def translate(self, sentences: Sequence[str], settings: Settings = _DEFAULTS) -> list[str]:
@@ -130,13 +149,15 @@ class Translator:
         self, sentences: Sequence[str], matches: Sequence[Sequence[Match]], settings: Settings
     ) -> Iterator[list[Translation]]:
         """As `explain`, in the wording of a memory's entries. Each sentence's closest is first."""
+        from smt.system.fuzzy.examples import ExampleReader
+        from smt.system.fuzzy.repair import Repair
+
         learnt, reader = self.course.now(), ExampleReader(self.options.protector, self.splitter)
-        for start in range(0, len(sentences), SENTENCES_AT_ONCE):
-            chunk = slice(start, start + SENTENCES_AT_ONCE)
-            examples = reader.read(matches[chunk], settings.pretokenized)
-            repair = Repair(reader, examples, self._rewards)
-            lines = sentences[chunk]
-            yield from self._search(learnt, self._rewards, settings, TRANSLATIONS, lines, repair)
+        for start in range(0, len(sentences), _REPAIRS_AT_ONCE):
+            chunk = slice(start, start + _REPAIRS_AT_ONCE)
+            repair = Repair(reader, reader.read(matches[chunk], settings.pretokenized))
+            printer = self._searched(sentences[chunk], settings, learnt, OTHER, repair)
+            yield from printer.translations()
 
     def learn(
         self,
@@ -200,24 +221,18 @@ class Translator:
         from smt.system.search_graph import SearchGraph
 
         learnt = self.course.now()
-        decoder = self._models(bool(learnt))[0]
-        decoder, beam, source = self._prepared([sentence], settings, learnt, decoder)
-        ((rewards, _),) = self._regimes([sentence], settings, learnt)
-        output, knowledge = self.output_words(), self.options.protector.knowledge
-        advice = Advice(learnt, rewards, source, output, knowledge) if learnt else None
-        problem, decoder = self.options.problem(source, output, advice), rewards.shifted(decoder)
-        return SearchGraph.of(decoder.run(problem, beam, 1)[1], problem.lattice, output)
+        (regime, _), *_ = self._regimes([sentence], settings, learnt)
+        _, output, _, problem, decoder, beam = self._prepared([sentence], settings, learnt, regime)
+        work = shifted(decoder, regime).run(problem, beam, 1)[1]
+        return SearchGraph.of(work, problem.lattice, output)
 
     @cached_property
     def options(self) -> TranslationOptions:
         """What reads a text, and gathers all that the search may choose among."""
         table = self.decoder.table
         forward = next(n for n, name in enumerate(table.names) if name in self.direct_weights)
-        protector = Protector(
-            Knowledge(self.reader, self.target, table, forward, self.decoder.index)
-        )
-        renderer = Renderer(self.target_language)
-        return TranslationOptions(protector, renderer, self.decoder, self.oov, self.forms)
+        knowledge = Knowledge(self.reader, self.target, table, forward, self.decoder.index)
+        return TranslationOptions(Protector(knowledge), self.decoder, self.oov, self.forms)
 
     def output_words(self) -> OutputWords:
         """Ids for the words of one job's output."""
@@ -229,28 +244,25 @@ class Translator:
         return Examiner(self.decoder, self.target)
 
     @cached_property
-    def pupil(self) -> Pupil:
+    def pupil(self) -> "Pupil":
         """What reads the pairs that are to be learnt."""
+        from smt.system.adapt.batch import Pupil  # Translating needs no aligner.
+
         return Pupil(self.options.protector, self.splitter)
 
     @cached_property
-    def _rewards(self) -> Rewards:
-        return Rewards.of(OTHER, self.decoder.weights)
-
-    def _models(self, advised: bool) -> "tuple[Decoder, Reranker | None]":
-        """With a weight for the wording of lessons and fuzzy matches, if there are any."""
-        if not advised:
-            return self.decoder, self.reranker
-        decoder, reranker = self._rewards.added_to(self.decoder), self.reranker
+    def _advised(self) -> "tuple[Decoder, Reranker | None]":
+        """With a weight for the wording of lessons and fuzzy matches."""
+        decoder, reranker = with_wording(self.decoder), self.reranker
         if reranker:
-            weights = reranker.weights | Rewards.of(OTHER, reranker.weights).weights
+            weights = reranker.weights | {LESSONS: lessons_weight(reranker.weights)}
             names = *decoder.weights, *reranker.names
             reranker = replace(reranker, weights={name: weights[name] for name in names})
         return decoder, reranker
 
     def _regimes(
         self, lines: Sequence[str], settings: Settings, learnt: Learnt
-    ) -> Iterator[tuple[Rewards, list[int]]]:
+    ) -> Iterator[tuple[Regime, list[int]]]:
         """The numbers of the lines that are searched with the same rewards."""
         kinds = np.zeros(len(lines), np.bool_)
         if learnt:
@@ -259,7 +271,7 @@ class Translator:
             kinds = familiar(text, learnt, self.options.protector.knowledge)
         for regime, wanted in (FAMILIAR, kinds), (OTHER, ~kinds):
             if wanted.any():
-                yield Rewards.of(regime, self.decoder.weights), np.flatnonzero(wanted).tolist()
+                yield regime, np.flatnonzero(wanted).tolist()
 
     def beam_of(self, width: int) -> Beam:
         """Only a reranker has a use for hypotheses that are much alike."""
@@ -291,48 +303,70 @@ class Translator:
     ) -> list[Result]:
         def search(lines: Sequence[str]) -> list[Result]:
             results: dict[int, Result] = {}
-            for rewards, numbers in self._regimes(lines, settings, learnt):
-                own = [lines[number] for number in numbers]
-                results |= zip(numbers, self._search(learnt, rewards, settings, form, own))
+            for regime, numbers in self._regimes(lines, settings, learnt):
+                printer = self._searched([lines[n] for n in numbers], settings, learnt, regime)
+                results |= zip(numbers, form.printed(printer))
             return [results[number] for number in range(len(lines))]
 
         if not learnt:
-            return self._search(learnt, self._rewards, settings, form, lines)
+            return search(lines)
         return with_recall(lines, search, form, learnt, self.pupil, settings)
 
-    def _search(
+    def _prepared(
         self,
-        learnt: Learnt,
-        rewards: Rewards,
-        settings: Settings,
-        form: Form[Result],
         lines: Sequence[str],
-        repair: Repair | None = None,
-    ) -> list[Result]:
-        decoder, reranker = self._models(bool(learnt or repair))
-        decoder, beam, source = self._prepared(lines, settings, learnt, decoder)
+        settings: Settings,
+        learnt: Learnt,
+        regime: Regime,
+        repair: "Repair | None" = None,
+    ) -> _Search:
+        beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
+        _check_characters(lines)
+        # Counting spaces refuses a huge line before any work is spent on it.
+        _check_length(max(len(line.split()) for line in lines), beam)
+        protector, native = self.options.protector, learnt.rewords if learnt else None
+        source = protector.read(lines, settings.pretokenized, settings.glossary, native)
+        _check_length(source.text.lengths.max(), beam)
+        output, advice = self.output_words(), None
+        if learnt:
+            source = released(source, learnt, protector.knowledge)
+            advice = Advice(learnt, regime, source, output, protector.knowledge)
+        decoder = self._advised[0] if learnt or repair else self.decoder
+        if settings.direct:
+            weights = dict.fromkeys(decoder.weights, 0.0) | self.direct_weights
+            decoder = replace(decoder, weights=weights)
+        problem = self.options.problem(source, output, advice, repair)
+        return _Search(source, output, advice, problem, decoder, beam)
+
+    def _searched(
+        self,
+        lines: Sequence[str],
+        settings: Settings,
+        learnt: Learnt,
+        regime: Regime,
+        repair: "Repair | None" = None,
+    ) -> Printer:
+        search = self._prepared(lines, settings, learnt, regime, repair)
+        source, output, advice, problem, decoder, beam = search
+        provenance = self._provenance(settings.examples, advice) if settings.examples else None
+        reranker = self._advised[1] if learnt or repair else self.reranker
         reranker, wanted = None if settings.direct else reranker, settings.nbest
         if reranker and settings.search == "beam":
             wanted = max(wanted, reranker.candidates)
-        output, knowledge = self.output_words(), self.options.protector.knowledge
-        advice = Advice(learnt, rewards, source, output, knowledge) if learnt else None
-        provenance = self._provenance(settings.examples, advice) if settings.examples else None
-        problem = self.options.problem(source, output, advice, repair)
-        found = rewards.search(decoder, problem, beam, wanted)
+        used = shifted(decoder, regime)
+        found = used.search(problem, beam, wanted)
+        credit_shifts(found, decoder.weights, used.weights)
         if reranker:
             found = reranker.rerank(found, source.text, output, settings.nbest)
-        return form.printed(
-            Printer(
-                knowledge,
-                self.options.renderer,
-                source,
-                found,
-                found.options >= problem.from_table,
-                output,
-                list((reranker or decoder).weights),
-                lambda: self.confidence.of(self.examiner.evidence(source, problem, found, output)),
-                partial(provenance.phrases, source.text, problem, found) if provenance else None,
-            )
+        return Printer(
+            self.options.protector.knowledge,
+            source,
+            found,
+            found.options >= problem.from_table,
+            output,
+            list((reranker or decoder).weights),
+            lambda: self.confidence.of(self.examiner.evidence(source, problem, found, output)),
+            partial(provenance.phrases, source.text, problem, found) if provenance else None,
         )
 
     def _provenance(self, examples: int, advice: Advice | None) -> Provenance:
@@ -343,23 +377,6 @@ class Translator:
             )
         vocabularies = self.reader.vocabulary, self.target
         return Provenance(self.decoder.index, self.origins, vocabularies, examples, advice)
-
-    def _prepared(
-        self, lines: Sequence[str], settings: Settings, learnt: Learnt, decoder: Decoder
-    ) -> tuple[Decoder, Beam, Source]:
-        beam = self.beam_of(1 if settings.search == "greedy" else settings.beam or self.beam)
-        _check_characters(lines)
-        # Counting spaces refuses a huge line before any work is spent on it.
-        _check_length(max(len(line.split()) for line in lines), beam)
-        native = learnt.rewords if learnt else None
-        source = self.options.protector.read(
-            lines, settings.pretokenized, settings.glossary, native
-        )
-        _check_length(source.text.lengths.max(), beam)
-        if settings.direct:
-            weights = dict.fromkeys(decoder.weights, 0.0) | self.direct_weights
-            decoder = replace(decoder, weights=weights)
-        return decoder, beam, released(source, learnt, self.options.protector.knowledge)
 
     def save(self, path: PathLike) -> None:
         """Store the translator and its lessons. Any lessons that the folder has are kept too.
@@ -384,22 +401,11 @@ class Translator:
         return Translator.from_bundle, (self.to_bundle(),), {"course": self.course}
 
     def to_bundle(self) -> Bundle:
-        names = "reader", "target", "splitter", "decoder", "guesser", "reranker", "origins"
-        own = (
-            self.reader,
-            self.target,
-            self.splitter,
-            self.decoder,
-            self.oov,
-            self.reranker,
-            self.origins,
-        )
-        parts = {name: part.to_bundle() for name, part in zip(names, own) if part is not None}
-        if self.forms:
-            parts["forms"] = self.forms.to_bundle()
-        parts["confidence"] = self.confidence.to_bundle()
-        settings = {"beam": self.beam, "direct_weights": self.direct_weights}
-        return Bundle(settings, parts=parts)
+        names = "reader", "target", "splitter", "decoder", "reranker", "origins", "forms"
+        own = {name: getattr(self, name) for name in names}
+        own |= {"guesser": self.oov, "confidence": self.confidence}
+        parts = {name: part.to_bundle() for name, part in own.items() if part is not None}
+        return Bundle({"beam": self.beam, "direct_weights": self.direct_weights}, parts=parts)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, folder: PathLike | None = None) -> "Translator":
@@ -409,7 +415,9 @@ class Translator:
         reader = SourceReader.from_bundle(parts["reader"])
         target = Vocabulary.from_bundle(parts["target"])
         decoder = Decoder.from_bundle(parts["decoder"], len(reader.vocabulary), len(target))
-        oov = reranker = None
+        oov = reranker = origins = None
+        if "origins" in parts:
+            origins = Origins.from_bundle(parts["origins"], decoder.index)
         if "guesser" in parts:
             oov = OovModel.from_bundle(parts["guesser"], reader, target, decoder.table)
         if "reranker" in parts:
@@ -423,24 +431,18 @@ class Translator:
         needed |= {*forms.weights, *SCORES} if forms else set()
         if not 1 <= beam <= MAX_BEAM or not needed <= decoder.weights.keys():
             raise ValueError("the settings do not suit the decoder")
-        splitter = Splitter.from_bundle(parts["splitter"])
-        confidence = Confidence.from_bundle(parts["confidence"])
-        course = Course(path=None if folder is None else journal_in(folder, reader.languages))
-        origins = (
-            Origins.from_bundle(parts["origins"], decoder.index) if "origins" in parts else None
-        )
         return cls(
             reader,
             target,
-            splitter,
+            Splitter.from_bundle(parts["splitter"]),
             decoder,
             beam,
             direct,
             oov,
             reranker,
-            confidence,
+            Confidence.from_bundle(parts["confidence"]),
             origins,
-            course,
+            Course(path=None if folder is None else journal_in(folder, reader.languages)),
             forms,
         )
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -81,6 +82,31 @@ def test_damage_is_named(folder, tmp_path):
     file.write_bytes(file.read_bytes().replace(b"hound", b"found"))
     with pytest.raises(SmtError, match=f"{JOURNAL} is damaged"):
         Translator.load(folder)
+
+
+def test_a_newer_releases_batch_is_not_taken_for_a_torn_one(folder):
+    model, file = Translator.load(folder), folder / JOURNAL
+    file.write_bytes(newer := file.read_bytes() + b"\xfflesson2 and what it holds")
+    with pytest.raises(SmtError, match="a newer smt"):
+        model.learn("Hej!", "Hi!")
+    assert file.read_bytes() == newer
+
+
+def test_a_journal_that_is_moved_away_and_back_is_followed(folder):
+    model, away = Translator.load(folder), (folder / JOURNAL).rename(folder / "away")
+    assert not model.lessons()
+    away.rename(folder / JOURNAL)
+    assert len(model.lessons()) == 3
+
+
+def test_learning_goes_on_after_ctrl_c(folder, monkeypatch):
+    model = Translator.load(folder)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("smt.system.adapt.index._chain", Mock(side_effect=KeyboardInterrupt))
+        model.learn("Starta plottern.", "Start the plotter.")
+    model.learn("Hej!", "Hi!")
+    assert model.lessons() == Translator.load(folder).lessons()
+    assert model.translate(["Starta plottern.", "Hej!"]) == ["Start the plotter.", "Hi!"]
 
 
 def test_learners_that_are_killed_lose_nothing_that_they_reported(folder):

@@ -13,7 +13,7 @@ from smt.cli.commands.translation import load_translator, remembered
 from smt.cli.options import argument, flag, show, show_json
 
 if TYPE_CHECKING:
-    from smt.system.adapt.batch import Lesson
+    from smt.system.translation import Lesson
 
 log = logging.getLogger(__name__)
 

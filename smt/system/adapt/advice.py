@@ -17,7 +17,7 @@ from smt.system.adapt.compounds import Joint, guess_compounds
 from smt.system.adapt.index import Learnt
 from smt.system.adapt.phrases import pairings_for
 from smt.system.adapt.retrieval import Query, examples_for, keyness
-from smt.system.adapt.rewards import Clues, Rewards, is_chance
+from smt.system.adapt.rewards import CLUES, Regime, is_chance
 from smt.system.options.entries import Option, OutputWords, SpanOptions
 from smt.system.protect.knowledge import Knowledge
 from smt.system.source import Source
@@ -36,8 +36,6 @@ def released(source: Source, learnt: Learnt, knowledge: Knowledge) -> Source:
 
     People, addresses and anything with digits stay protected.
     """
-    if not learnt:
-        return source
     written, language = source.written.corpus, knowledge.source
     reworded = learnt.rewords(written.vocabulary.words)[written.sentences.words]
     kept = np.ones(len(source.protected), np.bool_)
@@ -59,12 +57,12 @@ class Advice:
     def __init__(
         self,
         learnt: Learnt,
-        rewards: Rewards,
+        regime: Regime,
         source: Source,
         output: OutputWords,
         knowledge: Knowledge,
     ):
-        self._learnt, self._rewards, regime = learnt, rewards, rewards.regime
+        self._learnt, self._regime = learnt, regime
         self._source, self._output, self._knowledge = source, output, knowledge
         language = knowledge.reader.languages[0] if regime.guesses else None
         key = keyness(source.corpus, learnt, knowledge) >= regime.keyness
@@ -83,8 +81,8 @@ class Advice:
 
     def options(
         self, listed: Options, decoder: Decoder, admit: Callable[[Options], Bools]
-    ) -> tuple[Options, Decoder]:
-        """Those that the model's `listed` ones lack; and a decoder for those two in turn.
+    ) -> tuple[Options, Wording]:
+        """Those that the model's `listed` ones lack; and the rewards for those two in turn.
 
         A listed option that the lessons give too is made at least as probable as they say.
         """
@@ -102,17 +100,16 @@ class Advice:
         numbers = np.zeros(rows.max(initial=_NONE) + 1, np.int32)
         numbers[rows] = np.arange(len(rows)) + 1
 
-        clues = np.array(self._clues(pairings, options.phrases, before, decoder), np.float32)
-        mixing = self._rewards.mixing
-        earned = np.zeros((len(rows) + 1, mixing.shape[1]), np.float32)
-        for clue, mixed in zip(clues, mixing):  # BLAS's sums would depend on the other sentences.
-            earned[1:] += clue[:, None] * mixed
+        clues = self._clues(pairings, options.phrases, before, decoder)
+        rewards, values = self._regime.rewards, self._regime.values
+        earned = np.zeros((len(rows) + 1, len(values)), np.float32)
+        for name, reward in zip(CLUES, rewards):  # BLAS's sums would depend on the other sentences.
+            earned[1:] += clues[name].astype(np.float32)[:, None] * reward
         targets = Sentences(self._ids[self._examples.words], self._examples.offsets)
-        by_order = mixing[len(clues) :].reshape(ORDERS, 3, -1)
+        by_order = rewards[len(CLUES) :].reshape(ORDERS, 3, -1)
         examples = Examples(self._offsets, targets, self._similarities, by_order, numbers, earned)
-        self._taught, weights = (numbers, pairings), self._rewards.weights
-        decoder = self._rewards.added_to(decoder).replacing(Wording(examples, tuple(weights)))
-        return options.keeping(is_new), decoder
+        self._taught = numbers, pairings
+        return options.keeping(is_new), Wording(examples, values)
 
     def lessons_behind(self, option: int) -> list[Example]:
         """The latest that gives this one of the lattice's options, if any does."""
@@ -124,7 +121,7 @@ class Advice:
     def compounds(self, wanted: Bools, joints: list[Joint], scores: list[str]) -> list[SpanOptions]:
         """Guesses at the `wanted` tokens, from their parts."""
         corpus, target = self._source.corpus, self._knowledge.target
-        if not self._rewards.regime.guesses:
+        if not self._regime.guesses:
             return []
         tokens = np.flatnonzero(wanted & corpus.letters.all(str.isalpha))
         spelt = [word.lower() for word in corpus.spellings(tokens)]
@@ -176,12 +173,12 @@ class Advice:
         words[places] = self._output.ids(spelt)[each]
         return words
 
-    def _clues(self, pairings: Array, phrases: Phrases, before: Array, decoder: Decoder) -> Clues:
-        """`before` has the model's own scores, or NaN."""
-        forward, chances = (
-            before[:, self._knowledge.forward],
-            [*map(is_chance, decoder.table.names)],
-        )
+    def _clues(
+        self, pairings: Array, phrases: Phrases, before: Array, decoder: Decoder
+    ) -> dict[str, Array]:
+        """The values of the CLUES. `before` has the model's own scores, or NaN."""
+        forward = before[:, self._knowledge.forward]
+        chances = [*map(is_chance, decoder.table.names)]
         query, text = self._query, self._source.text
         length, owners = pairings["length"].astype(np.int64), phrases.targets.owners
         tokens, holders = ranges(pairings["start"], length), np.arange(len(length)).repeat(length)
@@ -207,36 +204,37 @@ class Advice:
         first = query.words[pairings["start"]]
         in_bulk = 1 - self._learnt.emphasised[first] / self._learnt.counts[first]
         # Each is scaled to be about 1, which suits the fitting.
-        return Clues(
-            option=np.ones(phrases.size),
-            chance=_chances(pairings),
-            share=share * length,
-            majority=pairings["weight"] / pairings["total"],
-            occurrences=np.log(pairings["count"]) * share,
-            source_words=length,
-            target_words=phrases.targets.lengths,
-            rarity=rarity / 6,
-            surprise=summed(surprises * (phrases.links > 0)) / 5 * share,
-            keyness=(rarest - rarity).clip(0, 4) * (length == 1) * share / 2,
-            similarity=pairings["similarity"] * length,
-            top_similarity=top * share * length,
-            relative=pairings["similarity"] / top * length,
-            neighbours=pairings["neighbours"],
-            latest=pairings["latest"] * share,
-            other_case=~pairings["cased"],
-            inflected=np.bincount(holders, query.inflected[tokens], phrases.size),
-            unlinked=summed(phrases.links == 0),
-            unlisted=np.isnan(forward),
-            new_words=summed(new),
-            raised=np.nan_to_num((phrases.features - before)[:, chances].clip(0)).sum(axis=1) / 4,
-            minor=minor,
-            correction=correction,
-            emphatic=emphatic * share,
-            emphatic_latest=emphatic * pairings["latest"],
-            emphatic_alone=emphatic * (phrases.targets.lengths == 1),
-            overruling=is_word * emphasis * pairings["latest"] * in_bulk,
-            emphatic_new=emphatic * (summed(new) > 0),
-        )
+        return {
+            "option": np.ones(phrases.size),
+            "chance": _chances(pairings),
+            "share": share * length,
+            "majority": pairings["weight"] / pairings["total"],
+            "occurrences": np.log(pairings["count"]) * share,
+            "source_words": length,
+            "target_words": phrases.targets.lengths,
+            "rarity": rarity / 6,
+            "surprise": summed(surprises * (phrases.links > 0)) / 5 * share,
+            "keyness": (rarest - rarity).clip(0, 4) * (length == 1) * share / 2,
+            "similarity": pairings["similarity"] * length,
+            "top_similarity": top * share * length,
+            "relative": pairings["similarity"] / top * length,
+            "neighbours": pairings["neighbours"],
+            "latest": pairings["latest"] * share,
+            "other_case": ~pairings["cased"],
+            "inflected": np.bincount(holders, query.inflected[tokens], phrases.size),
+            "unlinked": summed(phrases.links == 0),
+            "unlisted": np.isnan(forward),
+            "new_words": summed(new),
+            "raised": np.nan_to_num((phrases.features - before)[:, chances].clip(0)).sum(axis=1)
+            / 4,
+            "minor": minor,
+            "correction": correction,
+            "emphatic": emphatic * share,
+            "emphatic_latest": emphatic * pairings["latest"],
+            "emphatic_alone": emphatic * (phrases.targets.lengths == 1),
+            "overruling": is_word * emphasis * pairings["latest"] * in_bulk,
+            "emphatic_new": emphatic * (summed(new) > 0),
+        }
 
 
 def _chances(pairings: Array) -> Array:

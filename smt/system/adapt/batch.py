@@ -1,30 +1,28 @@
 """Turn raw pairs into the journal's columns: cut them into sentences and tokens, and link those."""
 
-import re
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from smt.formats.bitext.units import Untouched
 from smt.formats.links.links import Links
 from smt.phrases.linked import linked_sides, literal
 from smt.phrases.side import UNLINKED, LinkedSide
-from smt.runtime.arrays import Array, Bools, Int32s, counts_in
+from smt.phrases.table import links_from_bits
+from smt.runtime.arrays import Array, Bools, Int32s, counts_in, offsets_of
 from smt.runtime.counting import KeyCounts
-from smt.runtime.errors import SmtError, expect
 from smt.runtime.job import SERIAL
 from smt.system.adapt.index import Learnt, key_of
 from smt.system.adapt.journal import BATCH, PAIR, TOKEN, WORD, Columns
-from smt.system.adapt.links import link_words
+from smt.system.adapt.links import link_counts, link_words
 from smt.system.adapt.stems import stems_of
 from smt.system.protect.knowledge import ALWAYS, MAYBE, NEVER
 from smt.system.reader import SourceReader
 from smt.system.source import Protector, Source
+from smt.system.translation import Lesson
 from smt.text.boundaries import SentenceSplitter
 from smt.text.corpus import Corpus
-from smt.text.given import listed, sides_of
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter
@@ -32,45 +30,7 @@ from smt.text.tokens import Tokens
 from smt.text.truecase import Casing, Truecaser
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
-LONGEST_TEXT = 100_000  # Characters.
-_SLACK = 15  # Likewise.
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-class Lesson(NamedTuple):
-    """A pair that a translator has learnt.
-
-    Args:
-        number: What `Translator.forget` knows it by.
-        source, target: The two texts.
-    """
-
-    number: int
-    source: str
-    target: str
-
-
-def checked_pairs(source: Any, target: Any, approved: bool) -> list[tuple[str, str]]:
-    """What `Translator.learn` is given, as pairs of plain strings."""
-    if isinstance(source, str) and isinstance(target, str):
-        source, target = [source], [target]
-    elif target is None:
-        source, target = sides_of(source)
-    sides = [
-        listed(side, "two sentences, two lists of them, or pairs") for side in (source, target)
-    ]
-    if len(sides[0]) != len(sides[1]):
-        raise SmtError(f"there are {len(sides[0]):,} sources, but {len(sides[1]):,} targets")
-    for number, pair in enumerate(zip(*sides), 1):
-        for text in pair:
-            expect(text, str, "a sentence, as one string")
-            if not text.strip() or len(text) > LONGEST_TEXT or _SURROGATE.search(text):
-                raise SmtError(
-                    f"pair {number:,} has a side that is empty, has a lone surrogate, or is longer "
-                    f"than {LONGEST_TEXT:,} characters; nothing was learnt"
-                )
-    pairs = (pair for pair in zip(*sides) if approved or not isinstance(pair[1], Untouched))
-    return [(str(one).strip(), str(other).strip()) for one, other in pairs]
+_SLACK = 15  # Characters.
 
 
 class Linked(NamedTuple):
@@ -93,13 +53,9 @@ class Pupil:
         self._target = SourceReader(words, self._truecaser, languages[::-1], from_moses)
 
     def columns(
-        self,
-        lessons: Sequence[Lesson],
-        pretokenized: bool,
-        learnt: Learnt,
-        counts: Sequence[KeyCounts] = (),
+        self, lessons: Sequence[Lesson], pretokenized: bool, learnt: Learnt, counts: list[KeyCounts]
     ) -> Columns:
-        """For a batch that comes after all that is `learnt`, whose `link_counts` are given."""
+        """For a batch that comes after all that is `learnt`, whose link `counts` are given."""
         pairs: list[Lesson] = []
         taught: list[int] = []
         keys = {key_of(lesson.source) for lesson in lessons}
@@ -197,10 +153,24 @@ class Pupil:
         return corpus
 
 
+def learnt_counts(learnt: Learnt, first: int) -> KeyCounts:
+    """The `link_counts` of the pairs from the `first` on."""
+
+    def corpus(side: LinkedSide) -> Corpus:
+        words, offsets = Sentences(side.words, side.offsets).between(first, len(learnt))
+        used, ids = np.unique(words, return_inverse=True)
+        return Corpus(Vocabulary(learnt.spelt(used)), Sentences(ids.astype(np.int32), offsets))
+
+    pairs, target = ParallelCorpus(corpus(learnt.source), corpus(learnt.target)), learnt.target
+    own = slice(target.offsets[first], None)
+    offsets, lows = pairs.target.sentences.offsets, target.low[own].astype(np.int64)
+    return link_counts(pairs, links_from_bits(target.links[own], offsets, lows))
+
+
 def _only(kept: Bools, corpus: Corpus) -> Corpus:
     """The other sentences are left empty."""
     lengths = corpus.sentences.lengths
-    offsets = np.append(0, np.cumsum(lengths * kept))
+    offsets = offsets_of(lengths * kept)
     return corpus.with_sentences(Sentences(corpus.sentences.words[kept.repeat(lengths)], offsets))
 
 
@@ -223,9 +193,9 @@ def _token_columns(linked: Linked, learnt: Learnt, language: str | None) -> tupl
     for corpus, side in zip(corpora, sides):
         own = corpus.vocabulary.words
         tokens.append(_packed(side, np.array([id_of[word] for word in own], np.int32)))
-        owners = np.arange(len(corpus)).repeat(corpus.sentences.lengths)
-        folded.append(owners << 32 | np.array([id_of[w.lower()] for w in own], int)[side.words])
-    return words, letters, *tokens, (sides[0].high >= 0) & ~np.isin(*folded)
+        small = np.array([id_of[word.lower()] for word in own], np.int64)
+        folded.append(corpus.sentences.owners << 32 | small[side.words])
+    return words, letters, *tokens, (sides[0].high >= 0) & ~np.isin(folded[0], folded[1])
 
 
 def _packed(side: LinkedSide, ids: Int32s) -> Array:

@@ -1,20 +1,21 @@
 """The learnt pairs in memory: found by their whole source, or by its n-grams, the latest first."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import repeat
+from itertools import count, pairwise, repeat
 from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 import xxhash
+from numpy.typing import DTypeLike
 
 from smt.phrases.side import UNLINKED, LinkedSide
 from smt.phrases.table import extend_key
-from smt.runtime.arrays import Array, Bools, Bytes, Float32s, Int32s, Int64s, enlarged, offsets_of
+from smt.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, enlarged, offsets_of
 from smt.runtime.jit.kernel import kernel
-from smt.system.adapt.journal import TOKEN, Columns, Journal
-from smt.system.translation import Example
+from smt.system.adapt.journal import BATCH, WORD, Columns, grown
+from smt.system.translation import Example, Lesson
 from smt.text.corpus import Corpus
 from smt.text.vocabulary import UNKNOWN
 
@@ -33,29 +34,101 @@ class Chains(NamedTuple):
     earlier: Int32s  # [token, order - 1]: where the chain of the n-gram that starts there goes on.
     heads: Int32s  # [order - 1, hash]: a chain's latest token.
 
+    def extended(self, words: Int32s, owners: Array) -> "Chains":
+        first, earlier, heads = len(self.words), self.earlier, self.heads.copy()
+        words, owners = grown(self.words, words), grown(self.owners, owners)
+        if (size := 1 << (len(words) // _TOKENS_A_HEAD).bit_length()) > heads.shape[1]:
+            first, earlier, heads = 0, _NO_CHAINS.earlier, np.full((ORDERS, size), END, np.int32)
+        unchained = np.broadcast_to(np.int32(END), (len(words) - first, ORDERS))
+        _chain(chains := Chains(words, owners, grown(earlier, unchained), heads), first)
+        return chains
 
-@dataclass(frozen=True, eq=False)
+
+def _empty(*types: DTypeLike) -> list[Array]:
+    return [np.zeros(0, each) for each in types]
+
+
+_NO_CHAINS = Chains._make(
+    [*_empty("i4", "i4"), np.zeros((0, ORDERS), np.int32), np.full((ORDERS, 1), END, np.int32)]
+)
+_NO_SIDE = LinkedSide._make(
+    [*_empty("i4"), np.zeros(1, np.int64), *_empty("i1", "i1", "u1", "u1", "i8")]
+)
+
+
 class Learnt:
     """What had been learnt at one moment. Later lessons do not change it, so it needs no lock."""
 
-    lessons: Int32s  # [pair]: its lesson's number.
-    current: Bools  # [pair]: no later pair has the same source.
-    emphasis: Float32s  # [pair]: near 1 for a correction among a few, and 0 in a large batch.
-    by_key: dict[int, int]  # The current pairs.
-    text: Bytes
-    text_offsets: Int64s  # Two for each pair.
-    ids: dict[str, int]  # These two go on growing, and are only good for `len(counts)` words.
-    spellings: list[str]
-    counts: Int64s  # [word]: how often the source has it, in any case.
-    emphasised: Int64s  # [word]: the same, in pairs with more than half of full emphasis.
-    reworded: Bools  # [word]: it was not copied, the last time that the source had it.
-    stems: Array  # [word]: a hash.
-    source: LinkedSide  # Both sides are in the same ids.
-    target: LinkedSide
-    chains: Chains
+    def __init__(self) -> None:
+        self.batches = np.zeros(0, BATCH)
+        # By pair:
+        self.lessons = np.zeros(0, np.int32)  # Its lesson's number.
+        self.current = np.zeros(0, np.bool_)  # No later pair has the same source.
+        self.emphasis = np.zeros(0, np.float32)  # Near 1 among a few, and 0 in a large batch.
+        self.by_key: dict[int, int] = {}  # The current ones.
+        self.text, self.text_offsets = np.zeros(0, np.uint8), np.zeros(1, np.int64)  # Two each.
+        # By word. The first two go on growing, and are only good for `len(counts)` words.
+        self.ids: dict[str, int] = {}
+        self.spellings: list[str] = []
+        self.words = np.zeros(0, WORD)
+        self.counts = np.zeros(0, np.int64)  # How often the source has it, in any case.
+        self.emphasised = np.zeros(0, np.int64)  # The same, in pairs with over half of emphasis.
+        self.reworded = np.zeros(0, np.bool_)  # It was not copied, the last time that it came.
+        # By token. Both sides are in the same ids.
+        self.source = self.target = _NO_SIDE
+        self.chains = _NO_CHAINS
 
     def __len__(self) -> int:
         return len(self.lessons)
+
+    def extended(self, more: Columns) -> "Learnt":
+        """With the next batches. The arrays are `grown`, so only the latest may be extended."""
+        spellings, known = more.spellings.tobytes().decode().split("\n")[:-1], len(self.counts)
+        _check(more, len(spellings), size := known + len(spellings))
+        new, keys, sizes = Learnt(), more.pairs["key"].tolist(), more.batches["pairs"]
+        new.batches = grown(self.batches, more.batches)
+        new.lessons = grown(self.lessons, more.pairs["lesson"])
+        new.emphasis = grown(self.emphasis, (1 / (1 + (sizes / _FEW) ** 2)).repeat(sizes))
+        new.text = grown(self.text, more.text)
+        new.text_offsets = _more_offsets(self.text_offsets, more.pairs["bytes"].ravel())
+
+        latest = dict(zip(keys, count(len(self))))
+        new.current = enlarged(self.current, len(new))
+        new.current[[self.by_key[key] for key in latest.keys() & self.by_key.keys()]] = False
+        new.current[np.fromiter(latest.values(), np.int64, len(latest))] = True
+        new.by_key = self.by_key | latest if self.by_key else latest
+
+        new.ids, new.spellings = self.ids, self.spellings
+        new.ids.update(zip(spellings, count(known)))
+        new.spellings[known:] = spellings
+        new.words = grown(self.words, more.words)
+
+        lengths, target_lengths = more.pairs["tokens"].T
+        literals = grown(self.source.literals, more.words["literal"])
+        new.source = _more_tokens(self.source, more.source, lengths, literals)
+        new.target = _more_tokens(self.target, more.target, target_lengths, literals)
+        written = new.source.words[len(self.source.words) :]
+        small = new.words["small"][written]
+        new.chains = self.chains.extended(small, np.arange(len(self), len(new)).repeat(lengths))
+
+        emphatic = (new.emphasis[len(self) :] > 0.5).repeat(lengths)
+        new.counts = enlarged(self.counts, size) + np.bincount(small, minlength=size)
+        new.emphasised = enlarged(self.emphasised, size)
+        np.add.at(new.emphasised, small[emphatic], 1)
+        new.reworded = enlarged(self.reworded, size)
+        new.reworded[written] = more.reworded
+        return new
+
+    @property
+    def next_lesson(self) -> int:
+        return int(self.batches["next_lesson"].max(initial=1))
+
+    def by_batch(self, first: int = 0) -> Iterator[tuple[list[Lesson], bool]]:
+        """The lessons of each batch from the `first` on, and whether they were tokens."""
+        runs = pairwise(offsets_of(self.batches["pairs"])[first:].tolist())
+        for run, pretokenized in zip(runs, self.batches["pretokenized"][first:].tolist()):
+            pairs = filter(self.opens_lesson, range(*run))
+            yield [Lesson(int(self.lessons[n]), *self.pair(n)) for n in pairs], pretokenized
 
     @cached_property
     def freshness(self) -> Float32s:
@@ -106,9 +179,9 @@ class Learnt:
 
     @cached_property
     def _by_stem(self) -> tuple[Array, Int32s]:
-        words = np.flatnonzero(self.counts)
-        words = words[np.lexsort((-self.counts[words], self.stems[words]))]
-        return np.append(self.stems[words], 0), np.append(words, UNKNOWN).astype(np.int32)
+        words, stems = np.flatnonzero(self.counts), self.words["stem"]
+        words = words[np.lexsort((-self.counts[words], stems[words]))]
+        return np.append(stems[words], 0), np.append(words, UNKNOWN).astype(np.int32)
 
     def rewords(self, words: list[str]) -> Bools:
         return or_zero(self.reworded, self.ids_of(words))
@@ -127,103 +200,20 @@ def key_of(source: str) -> int:
     return xxhash.xxh3_64_intdigest(plain.encode(errors="surrogatepass"))
 
 
-class Index:
-    """Grows by appending, which leaves each earlier `learnt` as it was. For one thread at once."""
+def _more_offsets(offsets: Int64s, lengths: Array) -> Int64s:
+    return grown(offsets, offsets[-1] + offsets_of(lengths)[1:])
 
-    def __init__(self) -> None:
-        self.journal = Journal()
-        self.batches: Array
-        self._buffers: dict[str, tuple[Array, int]] = {}
-        self._ids: dict[str, int] = {}
-        self._spellings: list[str] = []
-        self._by_key: dict[int, int] = {}
-        self._current, self._reworded = np.zeros((2, 0), np.bool_)
-        self._counts, self._emphasised = np.zeros((2, 0), np.int64)
-        self._heads = np.full((ORDERS, 1), END, np.int32)
-        for name in "text", "source", "target":
-            self._grown(f"{name} offsets", np.zeros(1, np.int64))
-        self.read(b"")
 
-    def read(self, records: bytes, most: int = 1 << 62) -> None:
-        """Take in the journal's next records."""
-        new = self.journal.read(records, most)
-        spellings = new.spellings.tobytes().decode().split("\n")[:-1]
-        _check(new, len(spellings), len(self._spellings) + len(spellings))
-        self._ids.update(zip(spellings, range(len(self._spellings), 1 << 31)))
-        self._spellings += spellings
-        self.batches = self._grown("batches", new.batches)
-        literals = self._grown("literals", new.words["literal"])
-        source = self._side("source", new.source, new.pairs["tokens"][:, 0], literals)
-        target = self._side("target", new.target, new.pairs["tokens"][:, 1], literals)
-        written = source.words[len(source.words) - len(new.source) :]
-        small = self._grown("small words", new.words["small"]).take(written)
-        chains = self._chained(small, new.pairs["tokens"][:, 0])
-        self._counts = enlarged(self._counts, len(literals))
-        self._counts += np.bincount(small, minlength=len(literals))
-        self._reworded = enlarged(self._reworded, len(literals))
-        self._reworded[written] = new.reworded
-        sizes = new.batches["pairs"]
-        emphasis = (1 / (1 + (sizes / _FEW) ** 2)).astype(np.float32).repeat(sizes)
-        self._emphasised = enlarged(self._emphasised, len(literals))
-        np.add.at(self._emphasised, small[(emphasis > 0.5).repeat(new.pairs["tokens"][:, 0])], 1)
-        self._supersede(new.pairs["key"].tolist())
-        self.learnt = Learnt(
-            self._grown("lessons", new.pairs["lesson"]),
-            self._current,
-            self._grown("emphasis", emphasis),
-            self._by_key,
-            self._grown("text", new.text),
-            self._offsets("text", new.pairs["bytes"].ravel()),
-            self._ids,
-            self._spellings,
-            self._counts,
-            self._emphasised,
-            self._reworded,
-            self._grown("stems", new.words["stem"]),
-            source,
-            target,
-            chains,
-        )
-
-    def _supersede(self, keys: list[int]) -> None:
-        first = len(self._current)
-        latest = dict(zip(keys, range(first, first + len(keys))))
-        self._current = enlarged(self._current, first + len(keys))
-        self._current[[self._by_key[key] for key in latest.keys() & self._by_key.keys()]] = False
-        self._current[np.fromiter(latest.values(), np.int64, len(latest))] = True
-        self._by_key = self._by_key | latest if self._by_key else latest
-
-    def _side(self, name: str, tokens: Array, lengths: Array, literals: Int64s) -> LinkedSide:
-        words, low, high, links = (self._grown(name + f, tokens[f]) for f in TOKEN.names or ())
-        costs = self._grown(f"{name} costs", np.zeros(len(tokens), np.uint8))
-        return LinkedSide(words, self._offsets(name, lengths), low, high, links, costs, literals)
-
-    def _chained(self, small: Int32s, lengths: Array) -> Chains:
-        pairs = len(self._current) + np.arange(len(lengths), dtype=np.int32)
-        words, owners = self._grown("small", small), self._grown("owners", pairs.repeat(lengths))
-        first, self._heads = len(words) - len(small), self._heads.copy()
-        if (size := 1 << (len(words) // _TOKENS_A_HEAD).bit_length()) > self._heads.shape[1]:
-            first, self._heads = 0, np.full((ORDERS, size), END, np.int32)
-            self._buffers.pop("earlier", None)
-        earlier = self._grown("earlier", np.empty((len(words) - first, ORDERS), np.int32))
-        _chain(chains := Chains(words, owners, earlier, self._heads), first)
-        return chains
-
-    def _offsets(self, name: str, lengths: Array) -> Int64s:
-        offsets, size = self._buffers[f"{name} offsets"]
-        return self._grown(f"{name} offsets", offsets[size - 1] + offsets_of(lengths)[1:])
-
-    def _grown(self, name: str, more: Array) -> Array:
-        """The array of this name, with `more` at its end."""
-        buffer, size = self._buffers.get(name, (more, 0))
-        total = size + len(more)
-        if not size:
-            buffer = np.require(more, requirements=["C", "A", "W"])
-        else:
-            buffer = enlarged(buffer, total + total // 2) if total > len(buffer) else buffer
-            buffer[size:total] = more
-        self._buffers[name] = buffer, total
-        return buffer[:total]
+def _more_tokens(side: LinkedSide, tokens: Array, lengths: Array, literals: Int64s) -> LinkedSide:
+    return LinkedSide(
+        grown(side.words, tokens["word"]),
+        _more_offsets(side.offsets, lengths),
+        grown(side.low, tokens["low"]),
+        grown(side.high, tokens["high"]),
+        grown(side.links, tokens["links"]),
+        grown(side.costs, np.zeros(len(tokens), np.uint8)),
+        literals,
+    )
 
 
 def _check(new: Columns, spellings: int, words: int) -> None:

@@ -6,6 +6,7 @@ kernel call and one hash read a file, however many records it has.
 
 import logging
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ import numpy as np
 import xxhash
 
 from smt.formats.scan import eight_bytes
-from smt.runtime.arrays import Array, Bytes, Int64s, offsets_of
+from smt.runtime.arrays import Array, Bytes, Int64s, enlarged, offsets_of
 from smt.runtime.errors import SmtError
 from smt.runtime.files.locks import patiently
 from smt.runtime.files.output import move, writing_to
@@ -26,7 +27,9 @@ from smt.runtime.jit.kernel import kernel
 log = logging.getLogger(__name__)
 
 MARK = b"\xfflesson1"  # No text holds its first byte. The last is the version.
+_NEWER = re.compile(rb"\xfflesson[2-9]")
 _CHECKSUM = 8  # Bytes.
+_CHANGED = "a record was changed after it was written"
 
 BATCH = np.dtype([("pairs", "<i4"), ("next_lesson", "<i4"), ("pretokenized", "?")])
 PAIR = np.dtype([("key", "<u8"), ("lesson", "<i4"), ("bytes", "<i4", 2), ("tokens", "i1", 2)])
@@ -51,66 +54,82 @@ TYPES: tuple[Any, ...] = BATCH, PAIR, np.uint8, WORD, np.uint8, TOKEN, TOKEN, np
 _HEADER = 8 * (1 + len(TYPES))
 
 
-class Journal:
+def grown(array: Array, more: Array) -> Array:
+    """`array` and then `more`, which goes in the room behind it if there is any.
+
+    So `array` stays as it is, and growing costs a constant for each row. It must be empty, or the
+    latest that this gave.
+    """
+    size, room = len(array) + len(more), array if array.base is None else array.base
+    if size > len(room):
+        room = enlarged(array, size + len(array) // 2)
+    room[len(array) : size] = more
+    return room[:size]
+
+
+class Journal(NamedTuple):
     """The whole records that have been read so far."""
 
-    def __init__(self) -> None:
-        self.data, self._digest = bytearray(), xxhash.xxh3_64()
+    data: Bytes = np.zeros(0, np.uint8)
+    digest: xxhash.xxh3_64 = xxhash.xxh3_64()  # Of the data. It is only ever copied.
 
     def record(self, columns: Columns) -> bytes:
         """The bytes that would add these columns."""
         parts = [np.asarray(each, kind).tobytes() for each, kind in zip(columns, TYPES)]
         body = b"".join([MARK, np.array([*map(len, parts)], "<i8").tobytes(), *parts])
-        digest = self._digest.copy()
-        digest.update(body)
-        return body + digest.digest()
+        return body + self._digest_after(body).digest()
 
-    def read(self, more: bytes, most: int = sys.maxsize) -> Columns:
-        """Take in the `most` records that come next, but not a last one that is torn."""
+    def read(self, more: bytes, most: int = sys.maxsize) -> tuple["Journal", Columns]:
+        """With the `most` records that come next, but not a last one that is torn; and those."""
         data = np.frombuffer(more, np.uint8)
         sizes = np.empty((min(more.count(MARK), most), len(TYPES)), np.int64)
         sizes = sizes[: _measure(data, np.frombuffer(MARK, np.uint64)[0], sizes)]
         ends = offsets_of(sizes.sum(axis=1) + _HEADER + _CHECKSUM).tolist()
-        if not self._extend(memoryview(more)[: ends[-1]]):
+        if not (journal := self._extended(data[: ends[-1]])):
             sizes = sizes[:-1]
-            if not self._extend(memoryview(more)[: ends[-2]]):
-                raise ValueError("a record was changed after it was written")
+            if not (journal := self._extended(data[: ends[-2]])):
+                raise ValueError(_CHANGED)
             log.warning("The last batch of lessons is torn or damaged, and is left out")
         end = ends[len(sizes)]
-        if (not self.data and more) or (len(sizes) < most and more.find(MARK, end + 1) >= 0):
-            raise ValueError("a record was changed after it was written, or is of a newer smt")
+        if _NEWER.match(more, end):
+            raise ValueError("it has lessons that a newer smt wrote")
+        if not len(journal.data) or (len(sizes) < most and more.find(MARK, end + 1) >= 0):
+            raise ValueError(_CHANGED)
         bounds = offsets_of(sizes.sum(axis=0))
         _gather(data, sizes, bounds[:-1].copy(), gathered := np.empty(bounds[-1], np.uint8))
         parts = np.split(gathered, bounds[1:-1])
-        return Columns(*(part.view(kind) for part, kind in zip(parts, TYPES)))
+        return journal, Columns(*(part.view(kind) for part, kind in zip(parts, TYPES)))
 
-    def _extend(self, records: memoryview) -> bool:
-        digest = self._digest.copy()
-        digest.update(records[:-_CHECKSUM])
-        if records and digest.digest() != records[-_CHECKSUM:]:
-            return False
-        digest.update(records[-_CHECKSUM:])
-        self._digest = digest
-        self.data += records
-        return True
+    def _extended(self, records: Bytes) -> "Journal | None":
+        """None if they fail their checksum."""
+        digest = self._digest_after(records[:-_CHECKSUM].data)
+        if len(records) and digest.digest() != records[-_CHECKSUM:].tobytes():
+            return None
+        digest.update(records[-_CHECKSUM:].data)
+        return Journal(grown(self.data, records), digest)
+
+    def _digest_after(self, more: bytes | memoryview) -> xxhash.xxh3_64:
+        digest = self.digest.copy()
+        digest.update(more)
+        return digest
 
     def unread(self, path: Path) -> bytes | None:
         """What the file has after these records; None if it does not start with them."""
-        last = self.data[-_CHECKSUM:]
+        last = self.data[-_CHECKSUM:].tobytes()
         with _open(path, "rb") as file:
             file.seek(len(self.data) - len(last))
             return file.read() if file.read(len(last)) == last else None
 
     def append(self, path: Path, record: bytes) -> None:
         """Put a record after these on the disk. The caller holds the lock."""
-        status = path.stat() if self.data else None
+        status = path.stat() if len(self.data) else None
         if status and status.st_size == len(self.data) and status.st_nlink == 1:
             _write(path, "ab", record)
             return
         if status and status.st_size > len(self.data):
             log.warning(f"Dropped the end of {path}, which a run did not finish writing")
         # A hard link, as `cp -al` makes, would teach two models.
-        replace_file(path, self.data + record)
+        replace_file(path, self.data.tobytes() + record)
 
 
 @kernel
@@ -159,7 +178,7 @@ def locked(path: Path) -> Iterator[None]:
             unlock_descriptor(lock.fileno())
 
 
-def replace_file(path: Path, data: bytes | bytearray) -> None:
+def replace_file(path: Path, data: bytes) -> None:
     """In one step, and durably. The caller holds the lock."""
     partial = path.with_suffix(".partial")
     try:
@@ -179,7 +198,7 @@ def _open(path: Path, mode: str) -> BinaryIO:
     return cast(BinaryIO, patiently(path.open, mode))
 
 
-def _write(path: Path, mode: str, data: bytes | bytearray) -> None:
+def _write(path: Path, mode: str, data: bytes) -> None:
     with writing_to(path), _open(path, mode) as file:
         file.write(data)
         file.flush()

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from smt.system.adapt.batch import Pupil
 from smt.system.adapt.index import Learnt, key_of
 from smt.system.printing import Printer
 from smt.system.settings import Settings
 from smt.system.translation import Draft, Phrase, Span, Translation
 from smt.text.boundaries import SentenceSplitter
+
+if TYPE_CHECKING:
+    from smt.system.adapt.batch import Pupil
 
 Result = TypeVar("Result")
 
@@ -48,7 +50,7 @@ class Form(NamedTuple, Generic[Result]):
     """One kind of result: how to make it of a search, of learnt pairs, and of a line's pieces."""
 
     printed: Callable[[Printer], list[Result]]
-    recalled: Callable[[list[tuple[str, str]], Learnt, Pupil, Settings], list[Result]]
+    recalled: Callable[[list[tuple[str, str]], Learnt, "Pupil", Settings], list[Result]]
     joined: Callable[[str, list[Piece[Result]]], Result]
 
 
@@ -57,7 +59,7 @@ def with_recall(
     search: Callable[[Sequence[str]], list[Result]],
     form: Form[Result],
     learnt: Learnt,
-    pupil: Pupil,
+    pupil: "Pupil",
     settings: Settings,
 ) -> list[Result]:
     plans = [_plan(line, pupil.splitters[0], learnt) for line in lines]
@@ -108,7 +110,7 @@ def _joined_draft(line: str, pieces: list[Piece[Draft]]) -> Draft:
 
 
 def _recalled_translations(
-    pairs: list[tuple[str, str]], learnt: Learnt, pupil: Pupil, settings: Settings
+    pairs: list[tuple[str, str]], learnt: Learnt, pupil: "Pupil", settings: Settings
 ) -> list[list[Translation]]:
     linked = pupil.linked(pairs, settings.pretokenized)
     sides = [(tokens.spans(), tokens.corpus.sentences.offsets) for tokens in linked.written]
@@ -135,10 +137,8 @@ def _joined_translation(line: str, pieces: list[Piece[Translation]]) -> Translat
     whole = Translation("", 0.0, {}, [], [], [], [])
     features: Counter[str] = Counter()
     for gap, ((start, _), part) in zip(_gaps(line, pieces), pieces):
-        shift, tokens, words = (
-            len(whole.text + gap),
-            *map(len, (whole.source_spans, whole.target_spans)),
-        )
+        shift = len(whole.text + gap)
+        tokens, words = len(whole.source_spans), len(whole.target_spans)
         features.update(part.features)
         whole.source_spans.extend(_moved(span, start) for span in part.source_spans)
         whole.target_spans.extend(_moved(span, shift) for span in part.target_spans)

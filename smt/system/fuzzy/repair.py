@@ -19,19 +19,17 @@ from itertools import chain
 
 import numpy as np
 
-from smt.decode.decoder import Decoder
 from smt.decode.features.reordering import USUAL
 from smt.decode.features.wording import Examples, Wording
 from smt.phrases.table import Matches, Options, Phrases
 from smt.runtime.arrays import enlarged, offsets_of
-from smt.system.adapt.rewards import Rewards
+from smt.system.adapt.rewards import LESSONS
 from smt.system.fuzzy.examples import Example, ExampleReader, Token
 from smt.system.fuzzy.stretches import Stretch, may_follow, stretches_of
 from smt.system.options.entries import OutputWords
 from smt.system.source import Source
 from smt.text.sentences import Sentences
 
-SENTENCES_AT_ONCE = 100
 _CLOSEST, _OTHER, _CUT, _SHARE, _NGRAM = 18.0, 8.0, 10.0, 3.0, 10.0
 _LEAST_VOTE = 0.1
 _LONGEST_KNOWN = 5  # Words in a stretch that a model may be expected to know.
@@ -43,7 +41,6 @@ class Repair:
 
     reader: ExampleReader
     examples: list[list[Example]]  # Each sentence's, the closest first.
-    rewards: Rewards
 
     def added(
         self,
@@ -51,14 +48,11 @@ class Repair:
         output: OutputWords,
         listed: Options,
         learnt: Options | None,
-        decoder: Decoder,
-    ) -> tuple[Options, Decoder]:
-        """The lessons' options with the stretches after them, and a decoder that rewards both."""
-        parts, rows, earned = [], np.zeros(0, np.int32), np.zeros((1, 1), np.float32)
-        if learnt:
-            taught = decoder.feature(Wording).examples
-            parts, rows, earned = [learnt], taught.rows, taught.earned
-        rows = enlarged(rows, sum(part.phrases.size for part in (listed, *parts)))
+        taught: Wording,
+    ) -> tuple[Options, Wording]:
+        """The lessons' options with the stretches after them, and the rewards for both."""
+        parts, earned = [learnt] if learnt else [], taught.examples.earned if learnt else [0.0]
+        rows = enlarged(taught.examples.rows, sum(part.phrases.size for part in (listed, *parts)))
 
         known = set(zip(listed.matches.starts.tolist(), listed.matches.lengths.tolist()))
         firsts, unseen = source.text.offsets.tolist(), source.unknown.tolist()
@@ -79,10 +73,7 @@ class Repair:
             np.append(rows, len(earned) + np.arange(len(scores))).astype(np.int32),
             np.append(earned, [*scores.values()]).astype(np.float32).reshape(-1, 1),
         )
-        decoder = self.rewards.added_to(decoder).replacing(
-            Wording(wanted, (*self.rewards.weights,))
-        )
-        return Options.join([*parts, _options([*scores], output)]), decoder
+        return Options.join([*parts, _options([*scores], output)]), Wording(wanted, (LESSONS,))
 
 
 def _options(stretches: list[Stretch], output: OutputWords) -> Options:

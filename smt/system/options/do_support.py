@@ -45,7 +45,9 @@ class DoSupport:
         auxiliaries[hosts] = words
         return Sites(verbs, places[verbs], auxiliaries)
 
-    def applied(self, options: Options, sites: Sites) -> Options:
+    def applied(self, options: Options, sites: Sites | None) -> Options:
+        if sites is None:
+            return options
         (starts, lengths, counts), phrases = options
         copies = np.maximum((sites.auxiliaries[starts] != UNKNOWN).sum(axis=1), 1)
         # A phrase that holds the verb and only part of what it passes would keep the rest behind.
@@ -80,9 +82,7 @@ class DoSupport:
         senses = knowledge.senses(zip(words))
         for verb, host, word in zip(verbs.tolist(), hosts.tolist(), words):
             best = senses[word,].best_first[:1]
-            is_full = (
-                best and best[0][0] not in knowledge.target.function_words
-            )  # Not "is" or "can".
+            is_full = best and best[0][0] not in knowledge.target.function_words  # Unlike "can".
             if is_full and self._auxiliaries(word)[0] != UNKNOWN:
                 yield verb, host, self._auxiliaries(word)
 
@@ -106,12 +106,9 @@ class DoSupport:
         known = self._knowledge.target_words
         if word >= len(known) or (spelt := known.words[word]) in self._target.function_words:
             return word
-        for lemma in (
-            self._target.lemma(spelt) or spelt,
-            *sorted(self._target.possible_lemmas(spelt)),
-        ):
-            is_listed = lemma == self._target.lemma(spelt)
-            if lemma != spelt and (is_listed or spelt in self._target.spellings(lemma, "verb")):
+        listed, target = self._target.lemma(spelt), self._target
+        for lemma in listed or spelt, *sorted(target.possible_lemmas(spelt)):
+            if lemma != spelt and (lemma == listed or spelt in target.spellings(lemma, "verb")):
                 return max(int(known.ids([lemma])[0]), 0) or word
         return word
 

@@ -142,11 +142,8 @@ class WordForms:
         odds = self.modifier_odds[modifiers.words[left]]
         odds += self.head_odds[self._tags_of(heads.words[right])]
         likely = np.flatnonzero(odds > _LEAST_LISTED)
-        modifiers, heads, odds = (
-            modifiers.take(left[likely]),
-            heads.take(right[likely]),
-            odds[likely],
-        )
+        modifiers, heads = modifiers.take(left[likely]), heads.take(right[likely])
+        odds = odds[likely]
 
         spell = columns.output.spellings
         distinct, each = np.unique(modifiers.words, return_inverse=True)

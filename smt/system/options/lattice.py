@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from smt.decode.decoder import Decoder, Problem
+from smt.decode.features.wording import Wording
 from smt.phrases.table import Options
 from smt.runtime.arrays import Array, Bools, offsets_of
-from smt.system.adapt.advice import Advice
-from smt.system.fuzzy.repair import Repair
+from smt.system.adapt.rewards import with_wording
 from smt.system.oov.affixes import keeping_affixes
 from smt.system.oov.model import OovModel
 from smt.system.options.do_support import DoSupport
@@ -25,7 +26,7 @@ from smt.system.options.entries import (
     SpanOptions,
 )
 from smt.system.options.forms import WordForms
-from smt.system.options.renderer import Renderer
+from smt.system.options.renderer import tokenized
 from smt.system.options.unknown import UnknownWords, rare_words
 from smt.system.protect.admission import (
     CONTENT_WORD,
@@ -40,11 +41,14 @@ from smt.system.source import Protector, Source
 from smt.text.languages.tagger import FIRST_TAG
 from smt.text.sentences import Sentences
 
+if TYPE_CHECKING:
+    from smt.system.adapt.advice import Advice
+    from smt.system.fuzzy.repair import Repair
+
 
 @dataclass(frozen=True)
 class TranslationOptions:
     protector: Protector
-    renderer: Renderer
     decoder: Decoder
     oov: OovModel | None
     forms: WordForms | None
@@ -53,55 +57,47 @@ class TranslationOptions:
         self,
         source: Source,
         output: OutputWords,
-        advice: Advice | None = None,
-        repair: Repair | None = None,
+        advice: "Advice | None" = None,
+        repair: "Repair | None" = None,
     ) -> Problem:
-        decoder, size, learnt = self.decoder, len(source.text.words), None
-        extras = self._for_spans(source)
-        found = decoder.match(source.text)
+        decoder, knowledge, size = self.decoder, self.protector.knowledge, len(source.text.words)
+        extras, found = self._for_spans(source), decoder.match(source.text)
         ordering = decoder.ordering(source.text, source.corpus, source.walls)
         sites = None if repair else self._do_support.sites(source, ordering.places)
-        listed, served = np.zeros(size, np.bool_), source.span_of >= 0
-        listed[found.matches.starts[found.matches.lengths == 1]] = True
-        doubtful = np.zeros(size, np.bool_)
+        listed, rare = _served(found, size), np.zeros(size, np.bool_)
+        facts = self._facts(source, extras, output)
         # Tokens for an imported system get just what Moses would give them.
-        if (
-            advice
-            or source.protected
-            or not (source.pretokenized and self.protector.knowledge.reader.from_moses)
-        ):
-            facts, knowledge = self._facts(source, extras, output), self.protector.knowledge
+        if advice or source.protected or not (source.pretokenized and knowledge.reader.from_moses):
             keep, rare = keeping_affixes(found, source.corpus, knowledge)
             rare |= rare_words(found, source.corpus, knowledge.forward)
             found = found.keeping(keep & admitted(found, knowledge.forward, facts))
-            found = self._do_support.applied(found, sites) if sites else found
-            if advice:
-                # One lesson's wrong link is no evidence that a phrase calls for a negator.
-                negations = source.negations.copy()
-                negations[negations == NEVER] = FORBIDDEN
-                strict = facts._replace(negations=negations)
-                learnt, decoder = advice.options(
-                    found, decoder, lambda each: admitted(each, knowledge.forward, strict)
-                )
-                served[learnt.matches.starts[learnt.matches.lengths == 1]] = True
-            doubtful = rare & ~served & bool(self.oov)
-        served[found.matches.starts[found.matches.lengths == 1]] = True
+            found = self._do_support.applied(found, sites)
+
+        settled, learnt, wording = source.span_of >= 0, None, Wording()
+        if advice:
+            # One lesson's wrong link is no evidence that a phrase calls for a negator.
+            negations = np.where(source.negations == NEVER, FORBIDDEN, source.negations)
+            strict = facts._replace(negations=negations)
+            learnt, wording = advice.options(
+                found, decoder, lambda each: admitted(each, knowledge.forward, strict)
+            )
+            settled |= _served(learnt, size)
+        doubtful, unserved = rare & ~settled & bool(self.oov), ~(settled | _served(found, size))
         if advice and self.oov:
             joints = [joint[:2] for joint in self.oov.compounds.joints]
-            extras += advice.compounds(~served, joints, decoder.static_names)
+            extras += advice.compounds(unserved, joints, decoder.static_names)
         if repair:
-            learnt, decoder = repair.added(source, output, found, learnt, decoder)
+            learnt, wording = repair.added(source, output, found, learnt, wording)
+        if learnt:
+            decoder = with_wording(decoder, wording)
+
         columns = Columns(decoder.static_names, output)
-        unknown = UnknownWords(
-            source, self.protector.knowledge, self.oov, columns, found, ~listed | doubtful
-        )
-        guesses = unknown.options(~served | doubtful)
-        made = [columns.options(extras), *guesses]
+        unknown = UnknownWords(source, knowledge, self.oov, columns, found, ~listed | doubtful)
+        made = [columns.options(extras), *unknown.options(unserved | doubtful)]
         if self.forms and self.forms.weights:
             free = (source.span_of < 0) & (source.negations <= NEVER)
             made.append(self.forms.options(source.text, found, free, self._inflecting, columns))
-        extra = Options.join(made)
-        extra = self._do_support.applied(extra, sites) if sites else extra
+        extra = self._do_support.applied(Options.join(made), sites)
         problem = decoder.problem(source.text, source.corpus, found, extra, ordering, learnt)
         if DROPPED in columns.names:
             dropped = dropped_words(found, self._content_words(source), self._word_kinds)
@@ -121,17 +117,12 @@ class TranslationOptions:
 
     def _for_spans(self, source: Source) -> list[SpanOptions]:
         """A rendering costs as much as a copy, so the table's own wording is preferred."""
-        return [
-            SpanOptions(
-                span.start,
-                span.end - span.start,
-                [
-                    Option(words, {COPIED: span.kind != "term", RANK: min(rank, 2)})
-                    for rank, words in enumerate(self.renderer.spellings(span, source.pretokenized))
-                ],
-            )
-            for span in source.protected
-        ]
+        language, found = self.protector.knowledge.reader.languages[1], []
+        for start, end, kind, renderings, _ in source.protected:
+            ranked = enumerate(tokenized(renderings, kind, language, source.pretokenized))
+            options = [Option(w, {COPIED: kind != "term", RANK: min(n, 2)}) for n, w in ranked]
+            found.append(SpanOptions(start, end - start, options))
+        return found
 
     def _facts(self, source: Source, spans: list[SpanOptions], output: OutputWords) -> Facts:
         """Glossary terms bypass the phrase table."""
@@ -174,3 +165,10 @@ class TranslationOptions:
         kinds[words.ids(language.wording.day_halves.keys() - language.function_words)] = DAY_HALF
         kinds[-1] = CONTENT_WORD if language.function_words else FUNCTION_WORD
         return kinds
+
+
+def _served(options: Options, tokens: int) -> Bools:
+    """Which tokens have an option of their own."""
+    served = np.zeros(tokens, np.bool_)
+    served[options.matches.starts[options.matches.lengths == 1]] = True
+    return served
