@@ -1,7 +1,7 @@
 """Which files to translate, in which format, and where each translation goes."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,7 +49,7 @@ def plan_tasks(
     into_folder = is_folder(output) or os.fspath(output).endswith(("/", os.sep))
     if into_folder and any(map(is_standard_stream, inputs)):
         raise SmtError(f"standard input has no name to give its translation in {output}")
-    found = [each for path in inputs for each in documents_in(path, chosen, language)]
+    found = [each for path in inputs for each in documents_in(path, chosen, [language])]
     tasks = [task._replace(output=output) for task in found]
     if not tasks:
         raise SmtError(f"found nothing to translate in {', '.join(map(name_of, inputs))}")
@@ -88,7 +88,9 @@ def _check_same_kind(task: Task) -> None:
         raise SmtError(f"cannot write {output}: the translation is {format}, like its source")
 
 
-def documents_in(path: PathLike, format: str | None, language: str | None) -> Iterator[Task]:
+def documents_in(
+    path: PathLike, format: str | None, languages: Collection[str | None]
+) -> Iterator[Task]:
     """The file, or those in the folder, each with its name in the output folder."""
     if not is_folder(path):
         yield _task(path, format, Path(path).name)
@@ -98,7 +100,7 @@ def documents_in(path: PathLike, format: str | None, language: str | None) -> It
             task = _task(file, format, place := file.relative_to(path).as_posix())
             extension = extension_of(file)
             # What its name offers for translation is refused aloud, if it is something else.
-            offered = extension and (extension in _FORMAT_OF or extension == language)
+            offered = extension and (extension in _FORMAT_OF or extension in languages)
             is_document = task.format in FORMATS and (task.format != "text" or not extension)
             if format or is_document or offered:
                 yield task

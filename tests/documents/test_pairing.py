@@ -180,6 +180,20 @@ def test_folders_may_nest_or_be_one(smt):
     assert "give --source and --target" in smt("pair", "site", "site").err
 
 
+@pytest.mark.parametrize("names", [("old/a_sv.md", "old/a_en.md"), ("old/sv/a.md", "old/en/a.md")])
+def test_one_folder_may_hold_both_languages(smt, model, names):
+    for name, sentences in zip(names, (SV, EN)):
+        write(name, "\n\n".join(sentences[:40]))
+    write("old/scan.pdf", "%PDF-1.4")
+    write("more.tsv", "sv\ten\nHej då.\tToodle-oo.\n")
+    assert "give --source and --target" in smt("train", "old", "-o", "new").err
+    for memories in ("old", "more.tsv"), ("more.tsv", "old"):
+        options = [word for each in memories for word in ("--tm", each)]
+        outcome = smt("translate", model, *options, stdin=f"{SV[3]}\nHej då.\n".encode())
+        assert outcome.out == f"{EN[3]}\nToodle-oo.\n"
+        assert outcome.err.count("scan.pdf") == 1
+
+
 def subtitles(cues):
     def spelt(time):
         return f"00:{time // 60:02.0f}:{time % 60:06.3f}".replace(".", ",")

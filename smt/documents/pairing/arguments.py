@@ -21,34 +21,40 @@ def documents_apart(
 ) -> tuple[list[PathLike], list[tuple[PathLike, PathLike]]]:
     """The corpora, and each document or folder of them with the next, which is its translation.
 
-    Plain text in one language is a corpus's side if the caller `takes_sides`, or else a document.
+    A folder with no such partner holds both languages, and is paired with itself. Plain text in one
+    language is a corpus's side if the caller `takes_sides`, or else a document.
     """
-    corpora, pairs = [], []
-    rest = iter(paths)
-    for path in rest:
+    corpora, pairs, rest = [], [], list(paths)
+    while rest:
+        path = rest.pop(0)
         is_plain = not takes_sides and len(paths) > 1 and _is_plain_text(path, encoding)
         if not (is_plain or _holds_documents(path, encoding)):
             corpora.append(path)
-        elif (translation := next(rest, None)) is not None:
-            pairs.append((path, translation))
+        elif is_folder(path) and (not rest or _is_bilingual(rest[0], encoding)):
+            pairs.append((path, path))
+        elif rest:
+            pairs.append((path, rest.pop(0)))
         elif len(paths) == 2:  # Plain text, and then a document.
             return [], [(paths[0], path)]
-        elif is_folder(path):
-            corpora.append(path)  # Its reader says what it lacks.
         else:
             raise SmtError(f"{name_of(path)} is a document: give its translation straight after it")
     return corpora, pairs
 
 
+def names_of(paths: Sequence[PathLike]) -> str:
+    """For messages. A folder that holds both sides is named once."""
+    return " and ".join(dict.fromkeys(map(name_of, paths)))
+
+
 def _holds_documents(path: PathLike, encoding: str | None) -> bool:
-    """A folder does if most of its files are in one language, with no other side beside them."""
+    """A folder does if most of its files are documents, or text with no other side beside it."""
     if not is_folder(path):
         return _is_document(path)
     votes = 0
     for files in corpora_in(path, partial(holds_pairs, encoding=encoding), Skipped("")):
         file, *others = files.values()
-        if not others and _is_document(file):
-            votes += 1
+        if _is_document(file):
+            votes += len(files)
         elif others or _is_bilingual(file, encoding):
             votes -= len(files)
         else:
@@ -71,6 +77,8 @@ def _is_plain_text(path: PathLike, encoding: str | None) -> bool:
 
 
 def _is_bilingual(path: PathLike, encoding: str | None) -> bool:
+    if not is_regular(path):
+        return False
     if recognise(path).kind not in ("text", "xlsx"):
         return holds_pairs(path, encoding)
     with probing():

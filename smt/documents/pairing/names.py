@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path, PurePosixPath
 
 from smt.documents.files import Task, documents_in
@@ -37,7 +37,7 @@ def partners_by_name(
     waiting = [dict(enumerate(side)) for side in names]
     pairs = []
     for form in forms:
-        source, target = (_by_key((form(name), n) for n, name in side.items()) for side in waiting)
+        source, target = (_by_key(side, form) for side in waiting)
         for key in source.keys() & target.keys():
             pairs.append((source[key], target[key]))
             del waiting[0][source[key]], waiting[1][target[key]]
@@ -66,28 +66,34 @@ def _language_within(path: PathLike) -> str | None:
 
 def documents_of(paths: Sequence[PathLike], languages: Languages) -> list[list[Task]]:
     """Each side's files. Those of `site/en` are not among those of `site`."""
-    found = [list(documents_in(path, None, code)) for path, code in zip(paths, languages)]
     roots = [Path(path).resolve() for path in paths]
     if roots[0] == roots[1]:
-        if not (is_folder(paths[0]) and all(languages)):
-            raise SmtError(
-                f"{name_of(paths[0])} is given twice; for one folder that holds both languages, "
-                "give --source and --target too"
-            )
-        return _by_marks(found, languages)
+        return _by_marks(paths[0], languages)
+    found = [list(documents_in(path, None, [code])) for path, code in zip(paths, languages)]
     for own, root, other in zip(found, roots, roots[::-1]):
         if other.is_relative_to(root):
             own[:] = [task for task in own if not (root / task.output).is_relative_to(other)]
     return found
 
 
-def _by_marks(found: list[list[Task]], languages: Languages) -> list[list[Task]]:
+def _by_marks(folder: PathLike, languages: Languages) -> list[list[Task]]:
     """A file is the translation's if its name says so, and otherwise the original's."""
-
-    def is_target(task: Task) -> bool:
-        return languages[1] in map(code_of, _words(str(task.output)))
-
-    return [[task for task in found[0] if not is_target(task)], list(filter(is_target, found[1]))]
+    if not is_folder(folder):
+        raise SmtError(f"{name_of(folder)} is given twice")
+    if not all(languages):
+        raise SmtError(
+            f"{folder} holds documents: give their translations' folder after it or, if it holds "
+            "both languages, give --source and --target"
+        )
+    sides: list[list[Task]] = [[], []]
+    for task in documents_in(folder, None, languages):
+        sides[languages[1] in map(code_of, _words(str(task.output)))].append(task)
+    if not all(sides):
+        raise SmtError(
+            f"the names in {folder} do not tell its two languages apart, as a_{languages[0]}.docx "
+            f"and a_{languages[1]}.docx would; give a folder for each language"
+        )
+    return sides
 
 
 def _words(name: str) -> list[str]:
@@ -98,8 +104,8 @@ def _unmarked(name: str, marks: set[str]) -> str:
     return " ".join(word for word in _words(name) if code_of(word) not in marks)
 
 
-def _by_key(keyed: Iterable[tuple[str, int]]) -> dict[str, int]:
-    numbers = defaultdict(list)
-    for key, number in keyed:
-        numbers[key].append(number)
-    return {key: each[0] for key, each in numbers.items() if len(each) == 1}
+def _by_key(names: dict[int, str], key: Callable[[str], str]) -> dict[str, int]:
+    """The number of each name whose key no other has."""
+    keys = list(map(key, names.values()))
+    counts = Counter(keys)
+    return {each: number for each, number in zip(keys, names) if counts[each] == 1}

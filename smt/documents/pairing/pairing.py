@@ -13,6 +13,7 @@ from smt.align.sentences.aligner import SentenceAligner
 from smt.align.sentences.collection import align_collection
 from smt.align.sentences.lattice import Path
 from smt.align.sentences.meaning import Encodable
+from smt.documents.pairing.arguments import names_of
 from smt.documents.pairing.names import documents_of, languages_marked, partners_by_name
 from smt.documents.pairing.result import Group, Pairing
 from smt.documents.pairing.texts import Text, corpus_of, read_texts, sides_of
@@ -64,7 +65,7 @@ def pair(
         expect(path, str | os.PathLike, "the path of a document or a folder")
     job = Job.current(threads)
     paths, both, languages = _read(paths, (code_of(source), code_of(target)), encoding, lines)
-    name = " and ".join(map(name_of, paths))
+    name = names_of(paths)
     stems = Vocabulary()
     sides = sides_of(both, stems)
     lent = []
@@ -82,7 +83,7 @@ def pair(
         named = partners_by_name([[text.name for text in texts] for texts in both], languages)
     aligned = align_collection(SentenceAligner(sides, stems, job, lent, encodable), bounds, named)
     if not aligned:
-        raise SmtError(f"{name} do not seem to be translations of each other")
+        raise SmtError(f"the texts of {name} do not seem to be translations of each other")
     groups = [
         group
         for (left, right), found in sorted(aligned.items())
@@ -113,8 +114,7 @@ def _read(
     sides = zip(paths, documents_of(paths, codes), codes)
     both = [read_texts(*side, encoding, lines) for side in sides]
     samples = list(map(_sample, both))
-    name = " and ".join(map(name_of, paths))
-    if not all(marked) and reads_backwards(zip(*samples), wanted, name):
+    if not all(marked) and reads_backwards(zip(*samples), wanted, names_of(paths)):
         paths, both, samples = paths[::-1], both[::-1], samples[::-1]
     source, target = (code or identified(sample) for code, sample in zip(codes, samples))
     return paths, both, codes if source == target else (source, target)
