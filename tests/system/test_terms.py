@@ -1,11 +1,15 @@
 """Glossary terms in all their forms."""
 
 import pickle
+import random
+import re
+from dataclasses import replace
+from itertools import pairwise, product
 from types import SimpleNamespace
 
 import pytest
 
-from smt import Glossary, Settings
+from smt import Glossary, Settings, SmtError
 from smt.system.protect.knowledge import Senses
 from smt.system.terms.lexicon import Lexicon
 from smt.system.terms.matcher import BEFORE_NOUN, IN_COMPOUND, NO_FORM, UNSURE_FORM, Matcher
@@ -162,3 +166,47 @@ def test_an_overlong_entry_is_left_out_and_named(caplog):
     terms = [("ett långt meddelande " * 11, "a long message"), ("hund", "hound")]
     assert marked("min hund", ("sv", "en"), terms)[0] == "min [hound]"
     assert "terms of over 32 words, left out: 1 ('ett långt meddelande…')" in caplog.text
+
+
+def test_an_entry_with_an_empty_side_is_left_out_and_named(caplog):
+    assert marked("min hund", ("sv", "en"), [("hund", " ")])[0] == "min hund"
+    assert "empty side, left out: 1 ('hund')" in caplog.text
+
+
+@pytest.mark.parametrize("pair", ["ab", ("hund", None), ("hund", "dog", "a note")])
+def test_what_is_no_pair_is_refused(pair):
+    with pytest.raises(TypeError, match="two strings"):
+        Glossary([pair])
+
+
+def test_a_lone_surrogate_is_refused():
+    with pytest.raises(SmtError, match="surrogate"):
+        Glossary({"hund": "d\ud800g"})
+
+
+def test_a_compound_pairs_only_the_first_translations_of_its_terms():
+    terms = [*product(["hund", "hus"], map("".join, product("bcdfg", "aeiou", "klmn")))]
+    assert marked("hundhus", ("sv", "en"), terms)[0].count("|") + 1 == 5 * 5
+
+
+@pytest.mark.parametrize("languages", [("sv", "en"), ("en", "sv"), ("fr", None)])
+def test_jumbled_terms_are_found_in_order_and_have_translations(systems, languages):
+    rng = random.Random(0)
+    pieces = [
+        *re.split("[ ,=\n]+", TERMS),
+        *["'", "'s", "-", "s", "en", "the", "İ", "ß", "²", "{0}", "…", "|", "^", "#"],
+        "\u200b",
+    ]
+
+    def phrase():
+        return rng.choice(["", " ", "-"]).join(rng.choices(pieces, k=rng.randint(1, 2)))
+
+    translator, split = systems["phrase"], Tokenizer(languages[0]).split
+    reader = replace(translator.reader, languages=languages)
+    lexicon = Lexicon(replace(translator, reader=reader).options.protector.knowledge)
+    matcher = Matcher({"": [(phrase(), phrase()) for _ in range(200)]}, split, lexicon)
+    for _ in range(200):
+        found = matcher.terms_in(split(" ".join(phrase() for _ in range(6))))
+        assert all(a.start + a.length <= b.start for a, b in pairwise(found))
+        assert all(term.translations and all(map(all, term.translations)) for term in found)
+    assert matcher.used

@@ -10,6 +10,7 @@ from smt.text.languages.morphology import LONGEST_WORD, SHORTEST_PART, Phrase
 
 _TELLING = 5  # Letters in a term that seldom occurs in another word by chance.
 _SENSES = 2  # Translations of the other part that are offered.
+_MOST_GIVEN = 5  # Of a term's own translations, since each is paired with all of the other part's.
 
 
 @dataclass(frozen=True)
@@ -123,11 +124,14 @@ class Compounds:
         """A part's translations, if the model's translation of the `whole` word has one of them."""
         stems = self.lexicon.stems
         shown = [sense for sense in self.lexicon.senses(part) if stems([sense]) <= stems(whole)]
-        given = [entry.translation for entry in self.entries(part)]
+        given = self._given(part)
         return (given or shown[:_SENSES]) if shown or stems(given) & stems(whole) else []
 
     def _translations(self, word: str) -> list[Phrase]:
         """The glossary's, or else the model's, in their dictionary form where it has one."""
         senses = [sense for sense in self.lexicon.senses(word) if is_plain(sense)]
         lemmas = [s for s in senses if self.lexicon.target.parts_of_speech(s)]
-        return [entry.translation for entry in self.entries(word)] or (lemmas or senses)[:_SENSES]
+        return self._given(word) or (lemmas or senses)[:_SENSES]
+
+    def _given(self, word: str) -> list[Phrase]:
+        return [entry.translation for entry in self.entries(word)[:_MOST_GIVEN]]

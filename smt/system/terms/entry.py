@@ -49,12 +49,8 @@ class Entry:
         if reading.part_of_speech != "noun":
             return []
         singular = (reading.features - {"plural"}) | {"singular"}
-        tried = (
-            reading.features - {"genitive"},
-            singular,
-            singular - {"genitive"},
-            frozenset(["singular"]),
-        )
+        bare = frozenset(["singular"])
+        tried = reading.features - {"genitive"}, singular, singular - {"genitive"}, bare
         return next(filter(None, map(self._renderings.get, tried)), [])
 
     @cached_property

@@ -2,12 +2,14 @@
 
 import logging
 import os
+import re
 import threading
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from smt.formats.lines import name_of
+from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 
 if TYPE_CHECKING:
@@ -33,9 +35,7 @@ class Glossary:
         if isinstance(pairs, str | os.PathLike):
             raise TypeError("expected pairs of terms; Glossary.read reads them from a file")
         pairs = pairs.items() if isinstance(pairs, Mapping) else pairs
-        self._parts = {
-            "the glossary": [(normalize("NFC", a), normalize("NFC", b)) for a, b in pairs]
-        }
+        self._parts = {"the glossary": [*map(_checked, pairs)]}
         self._matchers: dict[tuple[Knowledge, bool], Matcher] = {}
 
     @classmethod
@@ -88,3 +88,12 @@ class Glossary:
                 log.warning("The terms in %s are the other way round, so they are turned", name)
                 parts[name] = [(translation, term) for term, translation in pairs]
         return Matcher(parts, model.reader.splitting(pretokenized), lexicon)
+
+
+def _checked(pair: Iterable[object]) -> tuple[str, str]:
+    match [pair] if isinstance(pair, str) else list(pair):
+        case str(term), str(translation):
+            if re.search("[\ud800-\udfff]", term + translation):
+                raise SmtError(f"the glossary's entry {pair!r} has a lone surrogate")
+            return normalize("NFC", term), normalize("NFC", translation)
+    raise TypeError(f"expected a term and its translation as two strings, not {pair!r}")

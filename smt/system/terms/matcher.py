@@ -48,7 +48,9 @@ class Matcher:
                 term, translation = tuple(split(source)), tuple(target.split())
                 if len(term) > MAX_SOURCE_WORDS:
                     skipped.add(_TOO_LONG, repr(" ".join(source.split())[:20] + "…"))
-                elif term and translation:
+                elif not (term and translation):
+                    skipped.add("terms with an empty side, left out", repr(source or target))
+                else:
                     self._entries[term].append(Entry(term, translation, lexicon, split, name))
                     self._prefixes.update(term[: end + 1] for end in range(len(term)))
             skipped.report()
@@ -178,7 +180,8 @@ class Matcher:
             for form in entry.readings.get(spelling, ())
             if len(form.particles) <= room
         ]
-        chosen = readings_after(before, [form for form, _ in owners], self._lexicon.source)
+        forms = list(dict.fromkeys(form for form, _ in owners))
+        chosen = readings_after(before, forms, self._lexicon.source)
         readings = [(form, entry) for form, entry in owners if form in chosen]
         if choices := [each for form, entry in readings if (each := entry.renderings(form))]:
             unsure = len({tuple(each) for each in choices}) > len(entries)

@@ -70,7 +70,7 @@ class Morphology:
         cuts = range(max(len(word) - LONGEST_WORD, 0), len(word) + 1)
         endings = self._lemma_endings
         found = {word[:cut] + ending for cut in cuts for ending in endings.get(word[cut:], ())}
-        return found | {word, self.lemma(word) or word}
+        return found - {""} | {word, self.lemma(word) or word}
 
     def parts_of_speech(self, phrase: Phrase) -> list[PartOfSpeech]:
         """What a phrase in its dictionary form can be."""
