@@ -39,6 +39,12 @@ def protected(translator, line, kind):
         ("Inga Berg är vår nya lärare.", ["Inga Berg"]),
         ("Inga barn får vara här.", []),
         ("Berg sade att han var trött.", ["Berg"]),
+        ("Berg utsågs till chef.", ["Berg"]),
+        ("Hans är läkare.", ["Hans"]),
+        ("Fred är viktigt.", []),
+        ("Rona köpte en bil.", ["Rona"]),
+        ("Tour de France börjar.", ["Tour de France"]),
+        ("Vi såg Ban Ki-moon.", ["Ban Ki-moon"]),
         ("Hans hus är stort.", []),
         ("Hej Hans!", ["Hans"]),
         ("Kära Liv Falk,", ["Liv Falk"]),
@@ -174,6 +180,8 @@ def test_warnings_point_at_the_words(systems):
     assert kinds == {"zqxvk": "copied", "Wrzlbr": "name", "utan": "negation"}
     assert all(best.text[slice(*found[word].target)] == word for word in ("zqxvk", "Wrzlbr"))
     assert not systems["phrase"].explain(["Jag har en hund."])[0][0].warnings
+    ((best,),) = systems["phrase"].explain(["Berg har en hund."])
+    assert [doubt.kind for doubt in best.warnings] == ["name"]
 
 
 PIECES = [

@@ -45,9 +45,12 @@ class Capitals:
 
         self._unseen = self._capitalised(knowledge.reader.vocabulary.ids(self._written) == UNKNOWN)
         truecaser = knowledge.reader.truecaser
-        self._real = self._capitalised(knowledge.in_source_list(self._small))
-        self._listed_name = listed_name = self._capitalised(knowledge.in_source_list(self._titled))
         unseen = self._capitalised(truecaser.lowercase.ids(self._small) == UNKNOWN)
+        self._listed_name = listed_name = self._capitalised(knowledge.in_source_list(self._titled))
+        # The list has "rona" and "milan", but a word that rare is more often the name.
+        rare_name = unseen & self._capitalised(knowledge.in_target_list(self._titled))
+        self._real = self._capitalised(knowledge.in_source_list(self._small)) & ~rare_name
+        self._foreign = self._capitalised(knowledge.in_target_list(self._small)) & self._title
         # Its usual spelling is in small letters and, for the second, no name is spelt so.
         self._common = self._capitalised(truecaser.usual.ids(self._small) != UNKNOWN)
         self._common |= unseen & self._real & ~listed_name
@@ -73,6 +76,7 @@ class Capitals:
         titles &= ~self._protected
         titles |= self._capitalised([word[1:] == "." for word in self._written])
         verbs = self._where(language.verbs_of_people)
+        verbs |= self._where(language.copulas) & self._after(self._function)  # "Hans är här"
         surname = (self._title | self._capital & shouted) & ~(self._unsure & self._only_common)
         surname &= ~self._closed
         people = self._given_name | self._after(titles) & surname & ~titles
@@ -82,7 +86,8 @@ class Capitals:
             people |= more
         named = (self._proper | people) & self._title
         particles = self._where(_PARTICLES) & self._before(named)
-        particles &= self._after(named | self._among(self._small, _PARTICLES))
+        opening = self._among(self._small, _PARTICLES) | self._foreign & self._unseen  # "Tour de"
+        particles &= self._after(named | opening)
         return people | particles | self._before(particles) | self._after(particles)
 
     @property
@@ -92,13 +97,18 @@ class Capitals:
     @cached_property
     def _proper(self) -> Bools:
         """Its capital is its own, and it is not just the start of a compound such as "EU-land"."""
-        proper = self._capitalised([not w.rpartition("-")[2].islower() for w in self._written])
+        tails = [word.rpartition("-")[2] for word in self._written]
+        proper = self._capitalised([not tail.islower() for tail in tails])
+        # "Ki-moon" ends in no word, and goes on from another name.
+        proper |= self._after(proper & ~self.first) & self._capitalised(
+            ~self._knowledge.in_source_list(tails)
+        )
         proper &= ~(self._shouted | self._loud | self._labelled | self._unsure & self._common)
         # An unseen first word is left to be guessed at if it is listed, or as long as a compound.
         compound = self._as_long(_SHORTEST_COMPOUND) & ~self._listed_name
         proper &= ~(self.first & self._unseen & (self._real | compound))
         # "Red Hat" is English, though its first word is Swedish too.
-        foreign = self._capitalised(self._knowledge.in_target_list(self._small)) & self._title
+        foreign = self._foreign
         opens = self.first & foreign & self._before(proper & foreign & ~self._given_name)
         return proper | opens & ~self._function | self._name_part & self._before(proper)
 

@@ -53,9 +53,13 @@ def _stretches(
         for word, is_known in zip(words, known)
     ]
     for run in _runs(fits, range(len(words))):
-        if run[0] and words[run[0] - 1] == '"' and _closes_quotation(words[run[-1] + 1 :][:2]):
+        if (
+            run[0]
+            and words[run[0] - 1] == '"'
+            and _closes_quotation(words[run.stop : run.stop + 2])
+        ):
             if len(run) > 1 and any(witnesses[n] for n in run):
-                yield run[0], run[-1] + 1
+                yield run.start, run.stop
             continue
         inside = {n: _may_be_inside(n, run, words, witnesses, knowledge) for n in run}
         for part in _runs(inside, run):
@@ -65,7 +69,7 @@ def _stretches(
             count = sum(witnesses[n] for n in part)
             joins_names = count and len(named) > 1 and sure[-1] == named[-1]
             if count > _ENOUGH_WITNESSES and len(part) >= len(words) - 1:
-                yield part[0], part[-1] + 1  # The whole line, but for its stop.
+                yield part.start, part.stop  # The whole line, but for its stop.
             elif count >= _ENOUGH_WITNESSES or joins_names:
                 yield sure[0], sure[-1] + 1
 

@@ -26,6 +26,7 @@ Phrase = tuple[str, ...]
 ESTABLISHED = 0.4
 FORBIDDEN, NEVER, MAYBE, ALWAYS = range(-1, 3)  # Whether a word is a negator, or calls for one.
 PHRASES_REMEMBERED = 50_000
+_SENSES = 3
 
 
 class Senses(NamedTuple):
@@ -94,12 +95,12 @@ class Knowledge:
         matches, entries = options_for(text, self.table, self.index)
         runs = zip(matches.starts.tolist(), matches.lengths.tolist())
         listed = dict(zip(runs, starmap(range, pairwise(offsets_of(matches.counts).tolist()))))
+        scores, targets = entries.features[:, self.forward].tolist(), entries.targets
         found = []
         for run in zip(text.offsets.tolist(), lengths.tolist()):
             rows = listed.get(run, range(0))
-            scores = entries.features[rows.start : rows.stop, self.forward].tolist()
-            ranked = [row for _, row in sorted(zip(scores, rows), reverse=True)[:3]]
-            senses = [tuple(self.target_words.decode(entries.targets.sentence(r))) for r in ranked]
-            mass = sum(math.exp(min(score, 0)) for score in scores)
-            found.append(Senses([sense for sense in senses if sense], mass))
+            best = sorted(rows, key=scores.__getitem__)[::-1][:_SENSES]
+            senses = (tuple(self.target_words.decode(targets.sentence(row))) for row in best)
+            mass = sum(math.exp(min(scores[row], 0)) for row in rows)
+            found.append(Senses([*filter(None, senses)], mass))
         return found

@@ -23,6 +23,7 @@ from smt.text.truecase import SENTENCE_ENDS
 _UNFAMILIAR = "this was taken for a name, and copied"
 _VOWELS = "aeiouy"  # Many names end in one of these and an s.
 _LIKENESS = 0.6  # Of a name's form in another language, as "Pompeii" is of "Pompeji".
+_SHORTEST_RESPELT = 5  # A shorter name is like many others: "Siri" is not "Ziri".
 
 
 class _Word(NamedTuple):
@@ -30,6 +31,7 @@ class _Word(NamedTuple):
     place: int  # Among all the tokens.
     personal: bool  # It is part of a person's name.
     ordinary: bool  # In small letters, it is a word of the source language.
+    first: bool  # In its sentence.
 
 
 class _Verdict(NamedTuple):
@@ -46,18 +48,20 @@ class _Verdict(NamedTuple):
 class Names:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
+        self._source_list, self._target_list = map(word_list, knowledge.reader.languages)
         self._verdicts = Remembered(self._judged, PHRASES_REMEMBERED)
 
     def spans(self, tokens: Tokens, capitals: Capitals) -> Iterator[Protected]:
         """In tokens. What training saw translated, or is an ordinary word, is left to the table."""
         places, source = np.flatnonzero(capitals.names), self._knowledge.source
-        columns = places, capitals.people[places], capitals.ordinary[places]
+        columns = places, capitals.people[places], capitals.ordinary[places], capitals.first[places]
         words = [*map(_Word, tokens.corpus.spellings(places), *(c.tolist() for c in columns))]
         titles = source.titles - set(map(str.lower, source.name_parts))
         after_titles = (word.place + 1 for word in words if word.text.lower().rstrip(".") in titles)
         runs = _runs(words, {*tokens.corpus.sentences.offsets.tolist(), *after_titles})
-        parts = [*zip(words), *runs, *chain.from_iterable(map(pairwise, runs))]
-        verdicts = self._verdicts(map(_phrase, parts))
+        longer = [run for run in runs if len(run) > 1]
+        pairs = [(a, b) for run in longer for a, b in pairwise(run) if a.ordinary and b.ordinary]
+        verdicts = self._verdicts([*zip(w.text for w in words), *map(_phrase, [*longer, *pairs])])
         for run in runs:
             yield from self._in_run(tokens, run, verdicts)
 
@@ -80,6 +84,8 @@ class Names:
                 yield from (self._span(tokens, [word], self._places) for word in places)
             elif not _is_term(words, verdicts):
                 is_sure = all(word.personal or each.familiar for word, each in zip(words, own))
+                if len(words) == 1 and words[0].first:  # "Berg har" is only likely to be a person.
+                    is_sure &= words[0].text not in self._knowledge.source.rarer_names
                 span = self._span(tokens, words, {}, "" if is_sure else _UNFAMILIAR)
                 is_bare = span.renderings == (words[0].text,) and not words[0].personal
                 yield span._replace(renderings=span.renderings + own[0].variants * is_bare)
@@ -109,12 +115,11 @@ class Names:
 
     def _is_credible(self, name: Phrase, sense: Phrase) -> bool:
         """Whether it is an acronym, a listed name or a term, and not some other place's name."""
-        knowledge, listed = self._knowledge, self._knowledge.in_target_list
         if sense[0].istitle():
-            return bool((listed(sense) | listed([*map(str.lower, sense)])).all())
-        if sense[0].isupper() or knowledge.shows_evidence:
+            return all(w in self._target_list or w.lower() in self._target_list for w in sense)
+        if sense[0].isupper() or self._knowledge.shows_evidence:
             return True
-        return bool(knowledge.in_source_list([*map(str.lower, name)]).all())
+        return all(word.lower() in self._source_list for word in name)
 
     def _span(
         self, tokens: Tokens, run: list[_Word], places: dict[str, str], doubt: str = ""
@@ -143,20 +148,20 @@ class Names:
         if not _may_be_owned(following, self._knowledge.source) or self._is_verb(following):
             return False
         *before, last = name.split()
-        is_plural = before and self._knowledge.in_target_list([last.lower()])[0]
+        is_plural = before and last.lower() in self._target_list
         if is_plural or self._is_base_form(name):  # "Chicago Bulls tränare"
             return False
         return stem[-1] not in _VOWELS or self._is_base_form(stem)
 
     def _is_verb(self, word: str) -> bool:
         """Whether it is an inflected form of a word that has a participle."""
-        listed = word_list(self._knowledge.reader.languages[0])
-        lemma, endings = listed.lemma(word), self._knowledge.source.participle_endings
+        listed, endings = self._source_list, self._knowledge.source.participle_endings
+        lemma = listed.lemma(word)
         return bool(lemma and lemma != word and any(lemma + end in listed for end in endings))
 
     def _is_base_form(self, name: str) -> bool:
-        word, codes = name.split()[-1], self._knowledge.reader.languages
-        is_lemma = any(word_list(code).lemma(word) == word for code in codes)
+        word = name.split()[-1]
+        is_lemma = word in (self._source_list.lemma(word), self._target_list.lemma(word))
         return is_lemma or word in self._knowledge.target_words
 
     @functools.cached_property
@@ -166,7 +171,7 @@ class Names:
 
 
 def _phrase(words: Iterable[_Word]) -> Phrase:
-    return tuple(word.text for word in words)
+    return tuple([word.text for word in words])
 
 
 def _runs(words: list[_Word], breaks: set[int]) -> list[list[_Word]]:
@@ -207,7 +212,8 @@ def _is_term(words: list[_Word], verdicts: dict[Phrase, _Verdict]) -> bool:
 
 
 def _are_alike(one: str, other: str) -> bool:
-    return SequenceMatcher(None, one.lower(), other.lower()).ratio() >= _LIKENESS
+    likeness = SequenceMatcher(None, one.lower(), other.lower()).ratio()
+    return len(one) >= _SHORTEST_RESPELT and likeness >= _LIKENESS
 
 
 def _may_be_owned(word: str, language: Language) -> bool:

@@ -33,7 +33,7 @@ def locale_of(language: str | None) -> Locale | None:
 
 
 def new_direction(source: str | None, target: str | None) -> str | None:
-    """ "rtl" or "ltr" if the translation runs the other way than its source."""
+    """The translation's, "rtl" or "ltr", if it runs the other way than its source."""
     old, new = locale_of(source), locale_of(target)
     if new is None or new.right_to_left == bool(old and old.right_to_left):
         return None

@@ -278,12 +278,15 @@ LANGUAGE = Language(
         "Ask Asp Rask Frisk Svan Örn Hägg Borg Ljung Palm Kvist Hammar Sköld Modig Stark Lager "
         "Vall Hed Fors Bäck Åker Rehn Wall Fred"
     ),
-    name_parts=words("Norra Södra Östra Västra Övre Nedre Stora Lilla Gamla Nya Gröna Dagens"),
+    name_parts=words(
+        "Norra Södra Östra Västra Övre Nedre Stora Lilla Gamla Nya Gröna Dagens Fort Port"
+    ),
     titles=words("herr fru fröken dr doktor professor prof"),
     verbs_of_people=words(
         "sa sade säger menar berättar berättade skriver skrev ringde ringer vill ville tror "
         "tycker anser bor bodde heter svarar svarade frågar frågade arbetar jobbar föddes dog "
-        "vann kommer kom gick åkte köpte älskar talar talade förklarar hävdar"
+        "vann kommer kom gick åkte köpte älskar talar talade förklarar hävdar "
+        "har hade fick blev utsågs valdes"
     ),
     participle_endings=("nde", "ende"),
     name_genitive="s",
