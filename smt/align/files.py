@@ -100,12 +100,8 @@ def align_files(
                 log.info("This looks like raw text: --tokenize would split punctuation from words")
             elif not tokenize and _looks_unspaced(text):
                 log.warning("This text lacks spaces: --tokenize would split it into characters")
-            if 0 < len(text) < _FEW_PAIRS and not guide:
-                log.warning(
-                    f"Too few pairs ({len(text)}) to learn translations from, so the links are "
-                    "guesses, whatever their confidence. Use --encoder "
-                    "sentence-transformers/LaBSE, add text with --corpus, or --load a model"
-                )
+            if not guide:
+                warn_if_few(len(text))
             tokens = tokens_of(text, tokenized_as)
             aligner = Aligner.train(
                 tokens, recipe, tokenize=tokenize, languages=named, seed=seed, dictionary=entries
@@ -166,3 +162,12 @@ def _with_lines(
     for block in blocks:
         lines = None if originals is None else [originals.popleft() for _ in range(len(block.text))]
         yield block._replace(lines=lines)
+
+
+def warn_if_few(pairs: int) -> None:
+    if 0 < pairs < _FEW_PAIRS:
+        log.warning(
+            f"Too few pairs ({pairs}) to learn translations from, so the links are guesses, "
+            "whatever their confidence. Use --encoder sentence-transformers/LaBSE, add text with "
+            "--corpus, or --load a model"
+        )

@@ -33,7 +33,9 @@ class Columns:
         self._is_conllu = self._word and self._width == len(CONLLU)
 
     def _fields(self, line: str) -> list[str]:
-        return line.split("\t") if self._separator == "\t" else re.findall(r"[^ \t]+", line)
+        if self._separator == "\t":
+            return line.rstrip(" ").split("\t")
+        return re.findall(r"[^ \t]+", line)
 
     def _read(self) -> list[dict[int, list[str]]]:
         """Each sentence's rows, by their lines."""

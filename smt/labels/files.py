@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from smt.align.aligner import Aligner
+from smt.align.aligner import Aligner, tokens_of
 from smt.align.encoder.model import Encoder
 from smt.formats.lines import name_of, read_text, whole_lines
 from smt.formats.links.files import read_alignments
@@ -14,8 +14,10 @@ from smt.labels.records import Records
 from smt.runtime.errors import SmtError, expect_list
 from smt.runtime.files.output import PathLike, check_output, is_standard_stream, open_output
 from smt.text.corpora.sources import Corpora
+from smt.text.parallel import ParallelCorpus
 
 _OBJECT = re.compile(r'\s*\{\s*"[^\t]*:')
+_ARRAY = re.compile(r'\s*\[\s*\{\s*"')
 
 
 def project_files(
@@ -65,12 +67,17 @@ def project_files(
     )
     names = name_of(labelled), name_of(translated)
     if _is_json(given):
-        records = Records(wanted, names[1], plain=not _is_json(wanted))
-        lines = _project_records(Records(given, names[0]), records, columns, link)
+        records = Records(given, names[0])
+        if not any(map(str.strip, wanted[len(records) :])):  # An editor's blank lines.
+            del wanted[len(records) :]
+        translations = Records(wanted, names[1], plain=not _is_json(wanted))
+        lines = _project_records(records, translations, columns, link)
     elif _is_json(wanted):
         raise SmtError(f"{names[1]} is JSON Lines, so {names[0]} must be too")
     else:
-        lines = _project_columns(Columns(given, names[0]), Columns(wanted, names[1]), columns, link)
+        labels = Columns(given, names[0])
+        wanted = _a_token_a_line(wanted, labels.text, target)
+        lines = _project_columns(labels, Columns(wanted, names[1]), columns, link)
     with open_output(output, inputs) as stream:
         # JSON can hold half of a surrogate pair, which goes back as the escape that it came as.
         stream.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)
@@ -81,11 +88,23 @@ def _lines(path: PathLike, encoding: str | None) -> list[str]:
     text = "".join(whole_lines(read_text(path, encoding), name_of(path), normalize=False))
     if not text.strip():
         raise SmtError(f"{name_of(path)} is empty")
+    if _ARRAY.match(text):
+        raise SmtError(f"{name_of(path)} is one JSON array; give JSON Lines, an object to a line")
     return text[:-1].split("\n")
 
 
 def _is_json(lines: list[str]) -> bool:
     return bool(_OBJECT.match(next(filter(str.strip, lines))))
+
+
+def _a_token_a_line(lines: list[str], source: list[list[str]], language: str | None) -> list[str]:
+    """The lines as they are or, if each is the raw translation of a sentence, their tokens."""
+    sentences = "\n".join(lines).rstrip().split("\n")
+    is_prose = all(line.strip() and "\t" not in line for line in sentences)
+    if len(sentences) != len(source) or not is_prose:
+        return lines
+    tokens = tokens_of(ParallelCorpus.from_lines(source, sentences), (None, language)).target
+    return [line for sentence in tokens for line in (*sentence, "")]
 
 
 def _project_columns(

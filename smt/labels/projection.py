@@ -9,6 +9,7 @@ import numpy as np
 
 from smt.align.aligner import Aligner, tokens_of
 from smt.align.encoder.model import Encoder
+from smt.align.files import warn_if_few
 from smt.align.links import Alignment
 from smt.formats.links.links import Links
 from smt.formats.skipped import Skipped
@@ -71,7 +72,10 @@ class Projector:
         if links is None:
             if aligner is None:
                 more = [] if corpus is None else [tokens_of(read_parallel(corpus), languages)]
-                aligner = Aligner.train(ParallelCorpus.join([text, *more]), threads=threads)
+                training = ParallelCorpus.join([text, *more])
+                if encoder is None:
+                    warn_if_few(len(training))
+                aligner = Aligner.train(training, threads=threads)
             links = aligner.explain(text, threshold=_WEAKEST_LINK, encoder=encoder, threads=threads)
         if not isinstance(links, Alignment):
             links = (links if isinstance(links, Links) else Links.of(links)).ordered()

@@ -27,6 +27,9 @@ class Records:
             if not isinstance(record, dict):
                 raise SmtError(f"{name}, line {number}: expected a JSON object")
 
+    def __len__(self) -> int:
+        return len(self._records)
+
     def find(self, key: str | None) -> str:
         """This key, or the first usual one that holds a list."""
         keys = [key] if key else _KEYS

@@ -35,6 +35,7 @@ def test_conllu_keeps_all_but_the_columns_carried(project):
     ("target", "wanted"),
     [
         ("#\nNueva York\nes\nasí\n", "#\tO\nNueva York\tB-LOC\nes\tO\nasí\tO\n"),
+        ("i \nNY \n", "i\tO\nNY\tB-LOC\n"),
         ("# SYM\nNY NOUN\n", "# SYM O\nNY NOUN B-LOC\n"),
         ("# id = 1\n1\t#\tO\t-\n2\tNY\tO\t-\n", "# id = 1\n1\t#\tO\t-\n2\tNY\tB-LOC\t-\n"),
     ],
@@ -42,6 +43,16 @@ def test_conllu_keeps_all_but_the_columns_carried(project):
 def test_bio_tags_fill_their_column_or_add_one(project, target, wanted):
     source = "-DOCSTART- -X- O\n\nNew I-LOC\nYork I-LOC\n# O\n"
     assert project(source, target, links="0-1 1-1 2-0")[:2] == (0, wanted)
+
+
+def test_the_translations_may_be_raw_sentences(project):
+    source = "Visit O\nTokyo B-LOC\n\nYes O\n"
+    out = project(source, "Besök Tokyo!\nJa.\n\n", links="0-0 1-1\n0-0\n").out
+    assert out == "Besök\tO\nTokyo\tB-LOC\n!\tO\n\nJa\tO\n.\tO\n\n"
+
+
+def test_links_from_a_few_pairs_are_called_guesses(project):
+    assert "Too few pairs (1)" in project("Tokyo B-LOC\n", "Tokyo\n").err
 
 
 @pytest.mark.parametrize(
@@ -74,7 +85,7 @@ def test_it_aligns_with_further_text_or_a_saved_model(project, tmp_path, how):
     else:
         (tmp_path / "more").write_text("\n".join(map(" ||| ".join, zip(*sides))), "utf-8")
     source = '{"text": "I have a dog.", "spans": [[9, 12, "PET"]]}'
-    out = project(source, "Jag har en hund.\n", how, tmp_path / "more").out
+    out = project(source, "Jag har en hund.\n\n \n", how, tmp_path / "more").out
     assert json.loads(out) == {"text": "Jag har en hund.", "spans": [[11, 15, "PET"]]}
 
 
@@ -88,6 +99,7 @@ def test_it_aligns_with_further_text_or_a_saved_model(project, tmp_path, how):
         ('a "O"\nb "B-X"\n', "a\n", "is not a BIO tag"),
         ("a O\n", "", "is empty"),
         ("a O\n", '{"text": "a"}', "is JSON Lines"),
+        ('[\n{"text": "a"}]', "a", "is one JSON array"),
         ('{"text": "a"}', "a", "no list under spans"),
         ('{"text": "a", "spans": [["0", 1]]}', "a", "line 1: expected a span"),
         ('{"text": "a", "spans": []}\n{', "a", "line 2: not valid JSON"),
