@@ -105,6 +105,22 @@ def test_treebanks_as_tokens_or_text():
     assert list(read_monolingual(files[1]).lines()) == ["de le vin ."]
 
 
+@pytest.mark.parametrize("number", ["9" * 5000, "x", "1-"], ids=["long", "word", "half"])
+def test_a_treebank_names_the_line_with_a_wrong_id(number):
+    with pytest.raises(SmtError, match=r"a\.conllu, line 3: expected a word's number"):
+        read_monolingual(write("a.conllu", treebank(("1", "a", "_"), (number, "b", "_"))))
+
+
+def test_an_empty_word_of_a_treebank_keeps_its_position():
+    path = write("a.conllu", treebank(("1", " ", "_"), ("2", "b", "_")))
+    assert read_monolingual(path) == [["\xa0", "b"]]
+
+
+def test_an_empty_treebank_is_called_so():
+    with pytest.raises(SmtError, match="holds no sentences"):
+        read_monolingual(write("a.conllu", ""))
+
+
 @pytest.mark.parametrize(
     ("name", "text"), [("a.conllu", FRENCH), *(("a.json", json.dumps(each)) for each in OBJECTS)]
 )

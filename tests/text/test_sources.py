@@ -50,6 +50,12 @@ FORMS = {
     "sv.po": 'msgid ""\nmsgstr "Language: sv\\n"\n\n'
     f'msgid "{EN1}"\nmsgid_plural "{escaped(EN2)}"\nmsgstr[0] '
     f'"{SV1}"\nmsgstr[1] "{escaped(SV2)}"\n',
+    "terms.tbx": "<martif><text><body>"
+    + rows(
+        '<termEntry><langSet xml:lang="sv"><tig><term>{}</term></tig></langSet>'
+        '<langSet xml:lang="en"><tig><term>{}</term></tig></langSet></termEntry>'
+    )
+    + "</body></text></martif>",
     "one.xlf": '<xliff><file source-language="en" target-language="sv"><body>'
     + rows("<trans-unit><source>{1}<ph>x</ph></source><target><g>{0}</g></target></trans-unit>")
     + "</body></file></xliff>",
@@ -83,6 +89,11 @@ def test_each_form(write, tmp_path, name):
     assert pairs(name, source="sv", target="en") == PAIRS
     (tmp_path / f"{name}.gz").write_bytes(gzip.compress(FORMS[name].encode("cp1252")))
     assert pairs(f"{name}.gz", source="sv", target="en", encoding="cp1252") == PAIRS
+
+
+@pytest.mark.parametrize("name", ["bars.txt", "excel.tsv", "title.csv", "hub.jsonl"])
+def test_lines_that_end_in_cr_alone(write, name):
+    assert pairs(write(name, FORMS[name].replace("\n", "\r")), source="sv", target="en") == PAIRS
 
 
 def test_a_latin_1_side_beside_a_utf_8_one(write):
