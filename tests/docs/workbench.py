@@ -67,6 +67,7 @@ def furnish(folder):
         texts[name] = "".join(f"{separator.join(pair)}\n" for pair in zip(*TRAIN))
     for code, lines in zip(("sv", "en"), TEST):
         texts[f"help/{code}/index.html"] = "".join(f"<p>{line}</p>\n" for line in lines)
+        texts[f"old/index_{code}.html"] = texts[f"help/{code}/index.html"]
     for name, text in texts.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
