@@ -1,104 +1,145 @@
-"""Translating each kind of document, a folder and a pipe."""
+"""Translating and pairing each kind of document, a folder and a pipe."""
 
 import subprocess
 import textwrap
-from collections.abc import Callable
 from pathlib import Path
+
+import openpyxl
 
 import smt
 from experiments.documents import WRITERS, write_document
-from experiments.features.case import Case, Work, hansards, write_lines
-from experiments.features.translators import TRAINED_ON, trained
+from experiments.features.case import (
+    TRAINED_ON,
+    Case,
+    Work,
+    flags,
+    hansards,
+    trained,
+    unseen,
+    write_lines,
+    write_sides,
+)
 from experiments.harness import SMT
 from smt.documents import DocumentTranslator, Memory
-from smt.text.corpora.pairs import read_pairs
 
-USUAL = 300
+LARGE = 1000
 LINES_IN_A_PAGE = 4
 
 
-def _french(lines: int) -> list[str]:
-    return hansards(lines, TRAINED_ON)[0]
+def _write(path: Path, lines: list[str]) -> Path:
+    if path.suffix == ".xlsx":
+        book = openpyxl.Workbook()
+        for line in ["text", *lines]:
+            book.active.append([line])
+        book.save(path)
+        return path
+    return (write_lines if path.suffix == ".txt" else write_document)(path, lines)
 
 
 def _translating(
-    source: Path,
-    *options: object,
-    tm: Path | None = None,
-    bilingual: Path | None = None,
-    **keywords: object,
+    source: Path, tm: Path | None = None, bilingual: Path | None = None, **options: object
 ) -> Work:
-    """The command takes `options`, and `DocumentTranslator` the same as `keywords`."""
-    model, output = trained("phrase"), source.with_name(f"out-{source.name}")
+    output = source.with_name(f"out-{source.name}")
+    files = {name: path for name, path in {"tm": tm, "bilingual": bilingual}.items() if path}
 
     def call() -> object:
-        memory = Memory(read_pairs(tm, "fr", "en")) if tm else None
-        documents = DocumentTranslator(smt.Translator.load(model), memory=memory, **keywords)
-        return documents.translate_files([source], output, bilingual=bilingual)
+        memory = Memory(smt.read_pairs(tm, "fr", "en")) if tm else None
+        documents = DocumentTranslator(smt.Translator.load(trained()), memory=memory, **options)
+        assert not documents.translate_files([source], output, bilingual=bilingual)
 
-    return Work(["translate", model, source, "-o", output, *options], call)
+    return Work(["translate", trained(), source, "-o", output, *flags(files | options)], call)
 
 
-def plain(folder: Path, lines: int) -> Work:
-    return _translating(write_lines(folder / "text.txt", _french(lines)))
+def document(extension: str) -> Case:
+    def prepare(folder: Path, lines: int) -> Work:
+        path = _write(folder / f"text.{extension}", unseen(lines)[0])
+        work = _translating(path, columns=["text"])
+        return work._replace(request=lambda post: post("/translate_file", path, columns="text"))
+
+    return Case(f"translate .{extension}", LARGE, prepare)
 
 
 def paragraphs(folder: Path, lines: int) -> Work:
-    text = write_lines(folder / "text.txt", (f"{textwrap.fill(each)}\n" for each in _french(lines)))
-    return _translating(text, "--paragraphs", paragraphs=True)
+    wrapped = (f"{textwrap.fill(line)}\n" for line in unseen(lines)[0])
+    return _translating(write_lines(folder / "text.txt", wrapped), paragraphs=True)
 
 
-def document(extension: str) -> Callable[[Path, int], Work]:
+def with_memory(name: str, large: int, ending: str) -> Case:
+    """The memory is ten times the text's size, and holds its lines, with this `ending`."""
+
     def prepare(folder: Path, lines: int) -> Work:
-        path = write_document(folder / f"text.{extension}", _french(lines))
-        return _translating(path, "--columns", "text", columns=["text"])
+        french, english = hansards(10 * lines, TRAINED_ON)
+        rows = (f"{source}{ending}\t{target}{ending}" for source, target in zip(french, english))
+        tm = write_lines(folder / "memory.tsv", ["fr\ten", *rows])
+        return _translating(write_lines(folder / "text.txt", french[:lines]), tm=tm)
 
-    return prepare
-
-
-def with_memory(folder: Path, lines: int) -> Work:
-    """The memory is ten times the text's size, and holds half of its lines."""
-    pairs = zip(*hansards(10 * lines, TRAINED_ON + lines // 2))
-    tm = write_lines(folder / "memory.tsv", ["fr\ten", *map("\t".join, pairs)])
-    return _translating(write_lines(folder / "text.txt", _french(lines)), "--tm", tm, tm=tm)
+    return Case(f"translate --tm, {name} matches", large, prepare)
 
 
-def with_review(folder: Path, lines: int) -> Work:
-    text, review = write_lines(folder / "text.txt", _french(lines)), folder / "review.tmx"
-    return _translating(text, "--bilingual", review, bilingual=review)
-
-
-def many_files(extension: str) -> Callable[[Path, int], Work]:
+def with_review(extension: str) -> Case:
     def prepare(folder: Path, lines: int) -> Work:
-        (site := folder / "site").mkdir()
-        french, write = _french(lines), write_lines if extension == "txt" else write_document
-        for start in range(0, lines, LINES_IN_A_PAGE):
-            write(site / f"{start}.{extension}", french[start : start + LINES_IN_A_PAGE])
-        return _translating(site)
+        text = write_lines(folder / "text.txt", unseen(lines)[0])
+        return _translating(text, bilingual=folder / f"review.{extension}")
 
-    return prepare
+    return Case(f"translate --bilingual .{extension}", LARGE, prepare)
 
 
-def pipe(folder: Path, lines: int) -> Work:
+def _site(folder: Path, lines: list[str], extension: str, page: int = LINES_IN_A_PAGE) -> Path:
+    folder.mkdir()
+    for start in range(0, len(lines), page):
+        _write(folder / f"{start}.{extension}", lines[start : start + page])
+    return folder
+
+
+def many_files(folder: Path, lines: int) -> Work:
+    return _translating(_site(folder / "site", unseen(lines)[0], "html"))
+
+
+def pipe(_: Path, lines: int) -> Work:
     """Each line is sent once the last has been answered. The time includes starting the command."""
-    command, french = [*SMT, "translate", trained("phrase")], _french(lines)
+    command = [*SMT, "translate", trained()]
 
     def converse() -> None:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, bufsize=0, **pipes) as process:
-            for line in french:
+            for line in unseen(lines)[0]:
                 process.stdin.write(f"{line}\n".encode())
                 assert process.stdout.readline()
 
-    return Work(None, converse)
+    return Work(call=converse)
+
+
+def _pairing(paths: list[Path], output: Path, **options: object) -> Work:
+    return Work(
+        ["pair", *paths, "-o", output, *flags(options)],
+        lambda: smt.pair(*paths, **options).save(output),
+    )
+
+
+def pairing_lines(folder: Path, lines: int) -> Work:
+    return _pairing(write_sides(folder, hansards(lines)), folder / "out.tsv", lines=True)
+
+
+def pairing_by_model(folder: Path, lines: int) -> Work:
+    files = write_sides(folder, unseen(lines))
+    return _pairing(files, folder / "out.html", lines=True, model=trained())
+
+
+def pairing_folders(folder: Path, lines: int) -> Work:
+    sides = zip(("fr", "en"), hansards(lines))
+    folders = [_site(folder / code, side, "docx", 100) for code, side in sides]
+    return _pairing(folders, folder / "out.tmx")
 
 
 CASES = [
-    Case("Translate plain text", USUAL, plain),
-    Case("Translate --paragraphs", USUAL, paragraphs),
-    *(Case(f"Translate .{extension}", USUAL, document(extension)) for extension in WRITERS),
-    Case("Translate --tm", USUAL, with_memory),
-    Case("Translate --bilingual", USUAL, with_review),
-    *(Case(f"Translate a folder of .{each}", USUAL, many_files(each)) for each in ("html", "txt")),
-    Case("Translate a pipe, line by line", 100, pipe),
+    *map(document, ["txt", *WRITERS, "xlsx"]),
+    Case("translate --paragraphs", LARGE, paragraphs),
+    with_memory("exact", LARGE, ""),
+    with_memory("fuzzy", 200, " question"),
+    *map(with_review, ("tmx", "html")),
+    Case("translate a folder of .html", LARGE, many_files),
+    Case("translate a pipe, line by line", 200, pipe),
+    Case("pair --lines", 2000, pairing_lines),
+    Case("pair --model, to a review page", 2000, pairing_by_model),
+    Case("pair two folders of .docx", 2000, pairing_folders),
 ]

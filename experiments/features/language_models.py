@@ -5,12 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from experiments.features.case import Case, Work, hansards, write_lines
-from smt import lm
+from experiments.features.case import Case, Work, flags, hansards, made_once, write_lines
+from smt import Corpus, lm
 from smt.lm.estimation.smoothing import SMOOTHERS
-from smt.text.corpus import Corpus
 
-USUAL = 25_000
+LARGE = 100_000
 DEV = 1000
 ASKED = 10_000  # Lines that a model learns from, where the questions to it are what grows.
 NETWORKS = {
@@ -23,21 +22,12 @@ def text(folder: Path, lines: int, start: int = DEV) -> Path:
     return write_lines(folder / f"text-{start}-{lines}.en", hansards(lines, start)[1])
 
 
-def stored(folder: Path, lines: int, name: str = "lm", start: int = DEV, **options) -> Path:
+def stored(folder: Path, lines: int, name: str | Path = "lm", start: int = DEV, **options) -> Path:
     lm.save_language_model(lm.train(text(folder, lines, start), **options), folder / name)
     return folder / name
 
 
-def flags(options: dict) -> list[object]:
-    words = []
-    for name, value in options.items():
-        words.append(f"--{name.replace('_', '-')}")
-        if value is not True:
-            words.append(",".join(map(str, value)) if isinstance(value, list) else value)
-    return words
-
-
-def training(name: str, usual: int = USUAL, tuned: bool = False, **options) -> Case:
+def training(name: str, large: int = LARGE, tuned: bool = False, **options) -> Case:
     def prepare(folder: Path, lines: int) -> Work:
         given = options | ({"dev": text(folder, DEV, 0)} if tuned else {})
         path = text(folder, lines)
@@ -46,7 +36,7 @@ def training(name: str, usual: int = USUAL, tuned: bool = False, **options) -> C
             lambda: lm.train(path, **given),
         )
 
-    return Case(f"Train: {name}", usual, prepare)
+    return Case(f"Train: {name}", large, prepare)
 
 
 def mixing(folder: Path, lines: int) -> Work:
@@ -66,17 +56,28 @@ def converting(source: str, target: str, folder: Path, lines: int) -> Work:
     )
 
 
+def compacting(folder: Path, lines: int) -> Work:
+    path = stored(folder, lines)
+    return Work(
+        ["lm", "convert", path, "--compact", "-o", folder / "compact"],
+        lambda: lm.CompactModel.of(lm.load_language_model(path)),
+    )
+
+
 def predicting(folder: Path, lines: int) -> Work:
     path = stored(folder, lines)
     return Work(["lm", "predict", path, "the"], lambda: lm.load_language_model(path).predict("the"))
 
 
-def asking(name: str, usual: int, ask: Callable[[Path, Path, int], Work], **options) -> Case:
+def asking(name: str, large: int, ask: Callable[[Path, Path, int], Work], **options) -> Case:
     def prepare(folder: Path, lines: int) -> Work:
-        model = stored(folder, ASKED // 20 if options else ASKED, start=0, **options)
+        def train(path: Path) -> None:
+            stored(folder, ASKED // 20 if "model" in options else ASKED, path, start=0, **options)
+
+        model = made_once("-".join(map(str, ["lm", *flags(options)])), train)
         return ask(model, folder, lines)
 
-    return Case(name, usual, prepare)
+    return Case(name, large, prepare)
 
 
 def perplexity(path: Path, folder: Path, lines: int) -> Work:
@@ -95,7 +96,7 @@ def scoring(path: Path, folder: Path, lines: int, **options) -> Work:
 
 def one_by_one(path: Path, folder: Path, lines: int) -> Work:
     model, sentences = lm.load_language_model(path), hansards(lines)[1]
-    return Work(None, lambda: [*map(model.score, sentences)])
+    return Work(call=lambda: [*map(model.score, sentences)])
 
 
 def sampling(path: Path, folder: Path, lines: int) -> Work:
@@ -104,24 +105,26 @@ def sampling(path: Path, folder: Path, lines: int) -> Work:
 
 
 CASES = [
-    *(training(name, USUAL // 5, smoothing=name) for name in SMOOTHERS),
+    *(training(name, LARGE // 5, smoothing=name) for name in SMOOTHERS),
     training("the default"),
     training("tuned on dev", tuned=True, smoothing="kneser-ney"),
-    training("characters", USUAL // 5, characters=True, order=8),
+    training("characters", LARGE // 5, characters=True, order=8),
     training("raw text", tokenize=True),
     training("pruned", prune=[0, 0, 1]),
     training("capped vocabulary", max_words=5000),
-    Case("Mix two models", USUAL, mixing),
-    Case("Write ARPA", USUAL, partial(converting, "lm", "lm.arpa")),
-    Case("Read ARPA", USUAL, partial(converting, "lm.arpa", "lm")),
-    Case("Load and predict", USUAL, predicting),
-    asking("Perplexity", USUAL, perplexity),
-    asking("Score lines", USUAL, scoring),
-    asking("Score words", USUAL, partial(scoring, words=True)),
-    asking("Score words as JSON", USUAL, partial(scoring, words=True, json=True)),
-    asking("Score a sentence at a time", USUAL, one_by_one),
-    asking("Sample", 100, sampling),
-    *(training(name, 200, model=name, **options) for name, options in NETWORKS.items()),
-    asking("Perplexity: lstm", 1000, perplexity, model="lstm", **NETWORKS["lstm"]),
-    asking("Sample: lstm", 20, sampling, model="lstm", **NETWORKS["lstm"]),
+    Case("Mix two models", LARGE, mixing),
+    Case("Write ARPA", LARGE, partial(converting, "lm", "lm.arpa")),
+    Case("Read ARPA", LARGE, partial(converting, "lm.arpa", "lm")),
+    Case("Make compact", LARGE // 2, compacting),
+    Case("Load and predict", LARGE, predicting),
+    asking("Perplexity", LARGE, perplexity),
+    asking("Perplexity: compact", LARGE, perplexity, compact=True),
+    asking("Score lines", LARGE, scoring),
+    asking("Score words", LARGE, partial(scoring, words=True)),
+    asking("Score words as JSON", LARGE, partial(scoring, words=True, json=True)),
+    asking("Score a sentence at a time", LARGE, one_by_one),
+    asking("Sample", 500, sampling),
+    *(training(name, 500, model=name, **options) for name, options in NETWORKS.items()),
+    asking("Perplexity: lstm", 5000, perplexity, model="lstm", **NETWORKS["lstm"]),
+    asking("Sample: lstm", 100, sampling, model="lstm", **NETWORKS["lstm"]),
 ]

@@ -1,4 +1,4 @@
-"""Reading a corpus in each form, and cleaning it."""
+"""Reading a corpus in each form."""
 
 import csv
 import html
@@ -7,14 +7,15 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
+import openpyxl
 import polib
+import pyarrow.parquet
 from xopen import xopen
 
 import smt
-from experiments.features.case import Case, Work, hansards, write_hansards, write_lines
-from smt.text.corpora.cleaning import clean
+from experiments.features.case import Case, Work, hansards, write_lines, write_sides
 
-USUAL = 10_000
+LARGE = 30_000
 Writer = Callable[[Path, int], list[Path]]
 
 
@@ -65,14 +66,23 @@ def archive(folder: Path, lines: int) -> list[Path]:
     with zipfile.ZipFile(
         folder / "text.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1
     ) as members:
-        for path in write_hansards(folder, lines):
+        for path in write_sides(folder, hansards(lines)):
             members.write(path, path.name)
     return [folder / "text.zip"]
 
 
-def cleaning(folder: Path, lines: int) -> Work:
-    corpus, dev = (smt.ParallelCorpus.from_lines(*hansards(n)) for n in (lines, lines // 10))
-    return Work(None, lambda: clean(corpus, dev))
+def workbook(folder: Path, lines: int) -> list[Path]:
+    book = openpyxl.Workbook()
+    for row in [("fr", "en"), *zip(*hansards(lines))]:
+        book.active.append(row)
+    book.save(folder / "text.xlsx")
+    return [folder / "text.xlsx"]
+
+
+def parquet(folder: Path, lines: int) -> list[Path]:
+    table = pyarrow.table(dict(zip(("fr", "en"), hansards(lines))))
+    pyarrow.parquet.write_table(table, folder / "text.parquet")
+    return [folder / "text.parquet"]
 
 
 TMX = '<tu><tuv xml:lang="fr"><seg>{}</seg></tuv><tuv xml:lang="en"><seg>{}</seg></tuv></tu>'
@@ -90,9 +100,10 @@ WRITERS = {
     "PO": records("text.po", 'msgid "{1}"\nmsgstr "{0}"\n', polib.escape, PO_HEAD),
     "XLIFF": records("text.xlf", XLIFF, html.escape, XLIFF_HEAD, "</body></file></xliff>"),
     "zip": archive,
+    "Parquet": parquet,
 }
 CASES = [
-    *(Case(f"Read {name}", USUAL, reading(write)) for name, write in WRITERS.items()),
-    Case("Read two sides, Latin-1", USUAL, reading(sides(encoding="latin-1"), "latin-1")),
-    Case("Clean a corpus", USUAL, cleaning),
+    *(Case(f"Read {name}", LARGE, reading(write)) for name, write in WRITERS.items()),
+    Case("Read XLSX", LARGE // 3, reading(workbook)),
+    Case("Read two sides, Latin-1", LARGE, reading(sides(encoding="latin-1"), "latin-1")),
 ]

@@ -1,89 +1,175 @@
-"""Tokenising, training, loading and translating."""
+"""Training, translating, learning, and Moses's files."""
 
-import functools
-import tempfile
-from collections.abc import Callable
+import shutil
 from pathlib import Path
 
 import smt
-from experiments.features.case import Case, Work, hansards, write_hansards, write_lines
-from experiments.harness import data_folder
-from smt.text.tokenizer import Tokenizer
-from smt.text.truecase import Truecaser
+from experiments.features.case import (
+    Case,
+    Post,
+    Work,
+    flags,
+    hansards,
+    trained,
+    unseen,
+    write_lines,
+    write_sides,
+)
 
-TRAINED_ON = 20_000
-
-
-@functools.cache
-def _folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory()
-
-
-@functools.cache
-def trained(system: str, pairs: int) -> Path:
-    (folder := Path(_folder().name) / f"{system}-{pairs}").mkdir()
-    smt.train(*write_hansards(folder, pairs), system=system).save(folder / "model")
-    return folder / "model"
+TRAINING, TRANSLATING = 2000, 2000
 
 
-def tokenising(folder: Path, lines: int) -> Work:
-    raw = (data_folder() / "sv-en/train.sv").read_text("utf-8").splitlines()
-    text = write_lines(folder / "text.sv", raw[:: len(raw) // lines][:lines])
-
-    def call() -> object:
-        tokens = Tokenizer("sv").tokenize(smt.Corpus.read(text))
-        return Truecaser.train(tokens).apply(tokens)
-
-    return Work(None, call)
+def tokenising(_: Path, lines: int) -> Work:
+    french, _ = hansards(lines)
+    return Work(call=lambda: [smt.tokenize(line, "fr") for line in french])
 
 
-def training(system: str) -> Callable[[Path, int], Work]:
+def training(name: str, system: str = "phrase") -> Case:
+    """With `--dev`, `--mono` or `--corpus` in its `name`, a tenth as much text again is that."""
+
     def prepare(folder: Path, lines: int) -> Work:
-        files = write_hansards(folder, lines)
-        command = ["train", *files, "--system", system, "-o", folder / "model"]
-        return Work(command, lambda: smt.train(*files, system=system).save(folder / "saved"))
-
-    return prepare
-
-
-def loading(folder: Path, lines: int) -> Work:
-    model = trained("phrase", lines)
-    line = write_lines(folder / "line.fr", hansards(1, TRAINED_ON)[0])
-    return Work(["translate", model, line], lambda: smt.Translator.load(model))
-
-
-def translating(system: str, *options: object, **settings: object) -> Callable[[Path, int], Work]:
-    def prepare(folder: Path, lines: int) -> Work:
-        model, (french, _) = trained(system, TRAINED_ON), hansards(lines, TRAINED_ON)
-        text = write_lines(folder / "text.fr", french)
-        method = "explain" if "nbest" in settings else "translate"
+        files = write_sides(folder, hansards(lines))
+        french, english = write_sides(folder, unseen(max(lines // 10, 10)), "more")
+        options, keywords = {
+            "--dev": (["--dev", french, english], {"dev": [french, english]}),
+            "--mono": (["--mono", english], {"mono": [english]}),
+            "--corpus": (["--corpus", french, "--corpus", english], {"corpora": [french, english]}),
+        }.get(name, ([], {}))
         return Work(
-            ["translate", model, text, *options],
-            lambda: getattr(smt.Translator.load(model), method)(french, smt.Settings(**settings)),
+            ["train", *files, "--system", system, "-o", folder / "model", *options],
+            lambda: smt.train(*files, system=system, **keywords).save(folder / "saved"),
         )
 
-    return prepare
+    return Case(f"train {name}".strip(), TRAINING, prepare)
+
+
+def translating(name: str, system: str = "phrase", **settings: object) -> Case:
+    def prepare(folder: Path, lines: int) -> Work:
+        model, (french, _) = trained(system), unseen(lines)
+        method = smt.Translator.explain if "--json" in name else smt.Translator.translate
+        options = flags(settings) + ["--json"] * ("--json" in name)
+        return Work(
+            ["translate", model, write_lines(folder / "text.fr", french), *options],
+            lambda: method(smt.Translator.load(model), french, smt.Settings(**settings)),
+            None if name else lambda post: post("/translate", q=french),
+        )
+
+    return Case(f"translate {name}".strip(), TRANSLATING, prepare)
 
 
 def with_glossary(folder: Path, lines: int) -> Work:
     """A glossary that grows with the text."""
-    words = sorted({word for line in hansards(lines, TRAINED_ON)[0] for word in line.split()})
+    french, _ = unseen(lines)
+    words = sorted({word for line in french for word in line.split()})
     terms = {word: word.upper() for word in words[::5] if word.isalpha()}
     file = write_lines(folder / "terms.tsv", ["fr\ten", *map("\t".join, terms.items())])
-    return translating("phrase", "--glossary", file, glossary=smt.Glossary(terms))(folder, lines)
+    return Work(
+        ["translate", trained(), write_lines(folder / "text.fr", french), "--glossary", file],
+        lambda: smt.Translator.load(trained()).translate(
+            french, smt.Settings(glossary=smt.Glossary(terms))
+        ),
+    )
+
+
+def one_by_one(name: str, nbest: int = 1) -> Case:
+    def prepare(_: Path, lines: int) -> Work:
+        translator, (french, _) = smt.Translator.load(trained()), unseen(lines)
+        settings = smt.Settings(nbest=nbest)
+        return Work(
+            call=lambda: [translator.explain([line], settings) for line in french],
+            request=lambda post: [post("/translate", q=q, alternatives=nbest - 1) for q in french],
+        )
+
+    return Case(name, 100, prepare)
+
+
+def detecting(_: Path, lines: int) -> Work:
+    return Work(request=lambda post: [post("/detect", q=line) for line in unseen(lines)[0]])
+
+
+def _copy(folder: Path, name: str) -> Path:
+    return shutil.copytree(trained(), folder / name)
+
+
+def learning(folder: Path, lines: int) -> Work:
+    sides, own = unseen(lines), _copy(folder, "own")
+    return Work(
+        ["learn", _copy(folder, "model"), *write_sides(folder, sides)],
+        lambda: smt.Translator.load(own).learn(*sides),
+    )
+
+
+def correcting(folder: Path, lines: int) -> Work:
+    translator, pairs = smt.Translator.load(_copy(folder, "own")), [*zip(*unseen(lines))]
+
+    def request(post: Post) -> object:
+        return [post("/suggest", q=source, s=target) for source, target in pairs]
+
+    return Work(call=lambda: [translator.learn(*pair) for pair in pairs], request=request)
+
+
+def _taught(folder: Path, lines: int) -> Path:
+    smt.Translator.load(model := _copy(folder, "model")).learn(*unseen(lines))
+    return model
+
+
+def after_lessons(folder: Path, lines: int) -> Work:
+    """It has learnt as many other lines as it translates."""
+    model, (french, _) = _taught(folder, lines), unseen(2 * lines)
+    return Work(
+        ["translate", model, write_lines(folder / "text.fr", french[:lines])],
+        lambda: smt.Translator.load(model).translate(french[:lines]),
+    )
+
+
+def listing(folder: Path, lines: int) -> Work:
+    model = _taught(folder, lines)
+    return Work(["lessons", model], lambda: smt.Translator.load(model).lessons())
+
+
+def forgetting(folder: Path, lines: int) -> Work:
+    """The first lesson, so that all the others are learnt again."""
+    own = shutil.copytree(model := _taught(folder, lines), folder / "own")
+    return Work(["forget", model, 1], lambda: smt.Translator.load(own).forget(1))
+
+
+def exporting(folder: Path, lines: int) -> Work:
+    """A line is a pair that the system learnt from."""
+    translator = smt.train(*write_sides(folder, hansards(lines)))
+    translator.save(folder / "model")
+    return Work(
+        ["export", folder / "model", "-o", folder / "out"],
+        lambda: smt.export_moses(translator, folder / "moses"),
+    )
+
+
+def importing(folder: Path, lines: int) -> Work:
+    exporting(folder, lines).call()
+    return Work(
+        ["import", folder / "moses", "-o", folder / "imported"],
+        lambda: smt.import_moses(folder / "moses"),
+    )
 
 
 CASES = [
-    Case("Tokenising and truecasing", 6_000, tokenising),
-    Case("Training on phrases", 2_000, training("phrase")),
-    Case("Training on words", 2_000, training("word")),
-    Case("Loading a translator of so many pairs", 2_000, loading),
-    Case("Translating by phrases", 1_000, translating("phrase")),
-    Case("Translating by words", 1_000, translating("word")),
-    Case(
-        "Translating, greedy", 1_000, translating("phrase", "--search", "greedy", search="greedy")
-    ),
-    Case("Translating, direct", 1_000, translating("word", "--direct", direct=True)),
-    Case("Translating, 10 best", 1_000, translating("phrase", "--nbest", 10, "--json", nbest=10)),
-    Case("Translating, glossary", 1_000, with_glossary),
+    Case("tokenize, a line at a time", 10_000, tokenising),
+    *map(training, ("", "--dev", "--mono", "--corpus")),
+    training("--system word", "word"),
+    translating(""),
+    translating("by words", "word"),
+    translating("--search greedy", search="greedy"),
+    translating("--direct", "word", direct=True),
+    translating("--json --nbest 10", nbest=10),
+    translating("--json --examples 2", examples=2),
+    Case("translate --glossary", TRANSLATING, with_glossary),
+    one_by_one("translate, a line at a time"),
+    one_by_one("The same, with three alternatives", 4),
+    Case("Detect the language, a line at a time", 100, detecting),
+    Case("learn", 2000, learning),
+    Case("learn, a line at a time", 100, correcting),
+    Case("translate after lessons", 1000, after_lessons),
+    Case("lessons", 1000, listing),
+    Case("forget", 1000, forgetting),
+    Case("export", 1000, exporting),
+    Case("import", 1000, importing),
 ]
