@@ -1,6 +1,5 @@
 """Copies and values: the cases in rules/, and what must hold for any line."""
 
-import pickle
 import random
 import re
 from itertools import pairwise
@@ -10,8 +9,8 @@ import pytest
 from unicode_rbnf import FormatPurpose, RbnfEngine
 
 from smt.system.protect.rules import Rules
-from smt.system.protect.values.lexicon import lexicon_for
-from smt.system.protect.values.tokens import Tokens
+from smt.system.protect.values.line import Line
+from smt.system.protect.values.notation import notation_of
 from tests.fuzzing import fuzz_file
 
 FOLDER = Path(__file__).with_name("rules")
@@ -94,17 +93,11 @@ def test_value_words():
     assert not {"one", "am", "May", "in", "second", "years"} & words
 
 
-def test_used_rules_pickle():
-    rules = Rules("sv", "en")
-    spans = rules.spans(["Det är tre mil."])
-    assert pickle.loads(pickle.dumps(rules)).spans(["Det är tre mil."]) == spans
-
-
 @pytest.mark.parametrize("language", ["sv", "en", "fr", "de"])
 def test_every_number_that_cldr_spells_is_read(language):
     engine, numerals, rng = (
         RbnfEngine.for_language(language),
-        lexicon_for(language).numerals,
+        notation_of(language).numerals,
         random.Random(0),
     )
     cardinals = [*range(2100), *(rng.randrange(10 ** rng.randint(4, 14)) for _ in range(300))]
@@ -114,7 +107,7 @@ def test_every_number_that_cldr_spells_is_read(language):
     ):
         for number in numbers:
             for text in set(engine.format_number(number, purpose).text_by_ruleset.values()):
-                found = numerals.read(Tokens(text), 0, frozenset())
+                found = numerals.read(Line(text), 0, frozenset())
                 assert found == (len(text.split()), number, purpose == FormatPurpose.ORDINAL), text
 
 

@@ -192,11 +192,7 @@ def test_a_compound_pairs_only_the_first_translations_of_its_terms():
 @pytest.mark.parametrize("languages", [("sv", "en"), ("en", "sv"), ("fr", None)])
 def test_jumbled_terms_are_found_in_order_and_have_translations(systems, languages):
     rng = random.Random(0)
-    pieces = [
-        *re.split("[ ,=\n]+", TERMS),
-        *["'", "'s", "-", "s", "en", "the", "İ", "ß", "²", "{0}", "…", "|", "^", "#"],
-        "\u200b",
-    ]
+    pieces = re.split("[ ,=\n]+", TERMS + " ' 's - s en the İ ß ² {0} … | ^ # \u200b")
 
     def phrase():
         return rng.choice(["", " ", "-"]).join(rng.choices(pieces, k=rng.randint(1, 2)))

@@ -11,7 +11,7 @@ from smt.runtime.jit.reference import by_reference
 from smt.system.oov.morphology import (
     NEGATIVE,
     POSITIVE,
-    Morphology,
+    WordRules,
     find_affix,
     lemma_of,
     polarity_of,
@@ -58,7 +58,7 @@ def _covering(matches: Matches, tokens: Bools) -> Bools:
 
 def _negative(words: list[str], code: str | None, strict: bool) -> Bools:
     """Which words may be negative or, if `strict`, have a negative affix that their lemmas have."""
-    (constants, language), found = _morphology(code), np.zeros(len(words), np.bool_)
+    (constants, language), found = _tables(code), np.zeros(len(words), np.bool_)
     constants.run(
         lambda own: _mark(own, language, own.encode(words), strict, found), 4 * len(words)
     )
@@ -66,13 +66,13 @@ def _negative(words: list[str], code: str | None, strict: bool) -> Bools:
 
 
 @cache
-def _morphology(code: str | None) -> tuple[Constants, Morphology]:
+def _tables(code: str | None) -> tuple[Constants, WordRules]:
     constants = Constants()
-    return constants, Morphology.of(code, Vocabulary().table, (), constants)
+    return constants, WordRules.of(code, Vocabulary().table, (), constants)
 
 
 @kernel
-def _mark(own: Strings, given: Morphology, words: Int64s, strict: bool, found: Bools) -> None:
+def _mark(own: Strings, given: WordRules, words: Int64s, strict: bool, found: Bools) -> None:
     strings, language = by_reference(own), by_reference(given)
     for number, word in enumerate(words):
         if not strict:

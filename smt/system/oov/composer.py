@@ -15,8 +15,8 @@ from smt.system.oov.lexicon import (
     NO_ROW,
     Lexicon,
     copy_of,
+    core_of,
     faithful,
-    phrase_of,
     senses_of,
     text_of,
 )
@@ -206,10 +206,7 @@ def _before_hyphen(lexicon: Lexicon, part: int, spellings: Array) -> range:
             found = _as_compound(lexicon, part)
     if len(found) and is_upper(strings, part):
         best = lexicon.senses.all[senses_of(lexicon, part).start]
-        if (
-            best.probability >= ESTABLISHED
-            and phrase_of(lexicon, best.cuts[1], best.cuts[2]) != part
-        ):
+        if best.probability >= ESTABLISHED and core_of(lexicon, best) != part:
             return found
     last = split_last(strings, part, HYPHEN)[1]
     ordinary = length(strings, last) >= SHORTEST_PART and is_lower(strings, last)

@@ -27,7 +27,7 @@ class Sense(NamedTuple):
     after: tuple[str, ...]
 
 
-class Senses(NamedTuple):
+class SenseTable(NamedTuple):
     """Source word `w` has `all[offsets[w]:offsets[w + 1]]`, best first."""
 
     offsets: Int64s
@@ -68,7 +68,7 @@ class Dictionary:
         return cls(source, target, table, rows, common.astype(np.int32))
 
     @cached_property
-    def senses(self) -> Senses:
+    def senses(self) -> SenseTable:
         """The entries that have a core: a word that is neither small nor a mark."""
         listed = np.flatnonzero(self.rows >= 0)
         rows = self.rows.take(listed)
@@ -85,7 +85,7 @@ class Dictionary:
         forward = self.table.names.index("phrase forward")
         senses["probability"] = np.exp(entries.features[kept, forward])
         counts = np.bincount(listed[kept] // SENSES, minlength=len(self.rows))
-        return Senses(offsets_of(counts), senses, entries.words, self.rows[:, 0] >= 0)
+        return SenseTable(offsets_of(counts), senses, entries.words, self.rows[:, 0] >= 0)
 
     def spelt(self) -> dict[str, list[Sense]]:
         """Every word that has senses, with them: what the rules are learnt from."""

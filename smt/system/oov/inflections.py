@@ -21,6 +21,7 @@ from smt.system.oov.lexicon import (
     Guesses,
     Lexicon,
     copy_of,
+    core_of,
     faithful,
     phrase_of,
     senses_of,
@@ -141,7 +142,7 @@ def translations(lexicon: Lexicon, word: int) -> range:
         for number in senses:
             guess, sense = copy_of(guesses, BLANK), lexicon.senses.all[number]
             guess.before = phrase_of(lexicon, sense.cuts[0], sense.cuts[1])
-            guess.core = phrase_of(lexicon, sense.cuts[1], sense.cuts[2])
+            guess.core = core_of(lexicon, sense)
             guess.after = phrase_of(lexicon, sense.cuts[2], sense.cuts[3])
             guess.row, mass = sense.row, mass + sense.probability
             guess.probability = guess.strongest_vote = _OWN_VOTE * math.sqrt(sense.probability)
@@ -193,7 +194,7 @@ def _vote(lexicon: Lexicon, senses: range, edits: range, start: int) -> None:
     """Each edit of each sense gets the vote reliability(edit) × √P(sense | relative)."""
     strings, guesses = lexicon.strings, lexicon.guesses
     for sense in lexicon.senses.all[senses.start : min(senses.stop, senses.start + _VOTING_SENSES)]:
-        first, last = split_last(strings, phrase_of(lexicon, sense.cuts[1], sense.cuts[2]), SPACE)
+        first, last = split_last(strings, core_of(lexicon, sense), SPACE)
         for edit in lexicon.edits[edits.start : edits.stop]:
             stem = trimmed(strings, last, EMPTY, edit.old)
             edited = joined(strings, stem, EMPTY, edit.new)

@@ -6,12 +6,12 @@ import numpy as np
 
 from smt.runtime.arrays import Array, Int64s, Record
 from smt.runtime.jit.kernel import helper
-from smt.system.oov.dictionary import Senses
+from smt.system.oov.dictionary import SenseTable
 from smt.system.oov.morphology import (
     NEGATIVE,
     POSITIVE,
     UNCLEAR,
-    Morphology,
+    WordRules,
     id_of,
     lemma_of,
     numbers_in,
@@ -56,9 +56,9 @@ class Lexicon(NamedTuple):
     strings: Strings
     guesses: Guesses
     translated: Array  # [string]: the ends of its range of guesses, or zeros until it is asked for.
-    source: Morphology
-    target: Morphology
-    senses: Senses
+    source: WordRules
+    target: WordRules
+    senses: SenseTable
     relatives: Array  # See `Inflections.tables`.
     edits: Array
 
@@ -82,9 +82,8 @@ def text_of(strings: Strings, guess: Record) -> int:
 def senses_of(lexicon: Lexicon, word: int) -> range:
     """None for an unknown word."""
     offsets, number = lexicon.senses.offsets, id_of(lexicon.strings, lexicon.source, word)
-    return (
-        range(offsets[number], offsets[number + 1]) if 0 <= number < len(offsets) - 1 else range(0)
-    )
+    is_listed = 0 <= number < len(offsets) - 1
+    return range(offsets[number], offsets[number + 1]) if is_listed else range(0)
 
 
 @helper
@@ -102,6 +101,11 @@ def phrase_of(lexicon: Lexicon, start: int, stop: int) -> int:
         word = read_line(strings, words.letters, words.starts[lexicon.senses.words[place]])
         phrase = spaced(strings, phrase, word)
     return phrase
+
+
+@helper
+def core_of(lexicon: Lexicon, sense: Record) -> int:
+    return phrase_of(lexicon, sense.cuts[1], sense.cuts[2])
 
 
 @helper

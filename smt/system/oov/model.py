@@ -19,7 +19,7 @@ from smt.system.oov.compounds import MOST_SPLITS, SPLIT, Compounds
 from smt.system.oov.dictionary import Dictionary
 from smt.system.oov.inflections import Inflections
 from smt.system.oov.lexicon import FEATURES, NO_ROW, NO_WORD, Guesses, Lexicon
-from smt.system.oov.morphology import Morphology
+from smt.system.oov.morphology import WordRules
 from smt.system.oov.patterns import NAME_INFLECTED, NUMBER_PATTERN, Patterns
 from smt.system.oov.strings import Constants, Strings
 from smt.system.options.entries import COPIED_FIRST, COPIED_PLAIN, NEW_WORDS
@@ -105,13 +105,13 @@ class OovModel:
         return Remembered(compute, _WORDS_REMEMBERED)
 
     @cached_property
-    def _rules(self) -> tuple[Constants, Morphology, Morphology, Array, Array, int]:
+    def _rules(self) -> tuple[Constants, WordRules, WordRules, Array, Array, int]:
         constants, (source, target) = Constants(), self.languages
         joints = [(*joint, 1.0) for joint in language_named(target).joints]
         return (
             constants,
-            Morphology.of(source, self.dictionary.source.table, self.compounds.joints, constants),
-            Morphology.of(target, self.dictionary.target.table, joints, constants),
+            WordRules.of(source, self.dictionary.source.table, self.compounds.joints, constants),
+            WordRules.of(target, self.dictionary.target.table, joints, constants),
             *self.inflections.tables(constants),
             constants.number(self.compounds.joiner or ""),
         )

@@ -26,7 +26,7 @@ from smt.system.oov.strings import (
     starts_with,
     trimmed,
 )
-from smt.system.protect.values.lexicon import lexicon_for
+from smt.system.protect.values.notation import notation_of
 from smt.text.languages.lookup import language_named
 from smt.text.languages.morphology import SHORTEST_PART
 from smt.text.languages.word_list import UNLISTED, LemmaIndex, find_lemma, word_list
@@ -40,7 +40,7 @@ _A, _Z = b"az"
 SHORTEST_AFTER_NUMBER = 5
 
 
-class Morphology(NamedTuple):
+class WordRules(NamedTuple):
     """One language, as kernels read it."""
 
     vocabulary: WordIndex
@@ -57,7 +57,7 @@ class Morphology(NamedTuple):
         vocabulary: WordIndex,
         joints: Iterable[tuple[str, str, float]],
         constants: Constants,
-    ) -> "Morphology":
+    ) -> "WordRules":
         language = language_named(code)
         words = [language.negators, language.negating_words, language.function_words]
         numbers = [[*map(constants.number, each)] for each in (*words, language.wording.homonyms)]
@@ -70,7 +70,7 @@ class Morphology(NamedTuple):
             for form in forms.split()
         ]
         affixes += [(prefix, "", "", False, UNCLEAR) for prefix in language.weak_negative_prefixes]
-        morphemes = lexicon_for(code).numerals.morphemes
+        morphemes = notation_of(code).numerals.morphemes
         numerals = [(text[0], text, str(value)) for text, (value, _) in morphemes.items()]
         numerals.sort(key=lambda numeral: (constants.number(numeral[0]), -len(numeral[1])))
         return cls(
@@ -84,7 +84,7 @@ class Morphology(NamedTuple):
 
 
 @helper
-def id_of(strings: Strings, language: Morphology, word: int) -> int:
+def id_of(strings: Strings, language: WordRules, word: int) -> int:
     """In the vocabulary, or UNKNOWN."""
     if word == EMPTY:
         return UNKNOWN
@@ -92,24 +92,24 @@ def id_of(strings: Strings, language: Morphology, word: int) -> int:
 
 
 @helper
-def lemma_of(strings: Strings, language: Morphology, word: int) -> int:
+def lemma_of(strings: Strings, language: WordRules, word: int) -> int:
     """EMPTY if the language's list lacks the word."""
     start = find_lemma(language.listed, strings.letters, *bounds(strings, word))
     return EMPTY if start == UNLISTED else read_line(strings, language.listed.letters, start)
 
 
 @helper
-def has_list(language: Morphology) -> bool:
+def has_list(language: WordRules) -> bool:
     return len(language.listed.keys) > 1
 
 
 @helper
-def has_role(language: Morphology, word: int, role: int) -> bool:
+def has_role(language: WordRules, word: int, role: int) -> bool:
     return word < len(language.roles) and language.roles[word] & role != 0
 
 
 @helper
-def is_real(strings: Strings, language: Morphology, word: int) -> bool:
+def is_real(strings: Strings, language: WordRules, word: int) -> bool:
     """Training text has typos and foreign words, so it decides only where there is no list."""
     if has_list(language):
         return lemma_of(strings, language, word) != EMPTY
@@ -117,7 +117,7 @@ def is_real(strings: Strings, language: Morphology, word: int) -> bool:
 
 
 @helper
-def corrected(strings: Strings, language: Morphology, word: int) -> int:
+def corrected(strings: Strings, language: WordRules, word: int) -> int:
     """The listed word that differs by one letter, not the first: "molecyle" gives "molecule".
 
     Of several, one that training saw. EMPTY if that leaves a choice.
@@ -137,20 +137,20 @@ def corrected(strings: Strings, language: Morphology, word: int) -> int:
 
 
 @helper
-def is_seen(strings: Strings, language: Morphology, word: int) -> bool:
+def is_seen(strings: Strings, language: WordRules, word: int) -> bool:
     """Whether training saw it or its lemma."""
     lemma = lemma_of(strings, language, word)
     return max(id_of(strings, language, word), id_of(strings, language, lemma)) != UNKNOWN
 
 
 @helper
-def is_name(strings: Strings, language: Morphology, word: int) -> bool:
+def is_name(strings: Strings, language: WordRules, word: int) -> bool:
     """The list has some ordinary words with a capital too, but not their lemmas."""
     return leading(strings, lemma_of(strings, language, word), UPPER) > 0
 
 
 @helper
-def find_affix(strings: Strings, language: Morphology, word: int, polarity: int) -> tuple[int, int]:
+def find_affix(strings: Strings, language: WordRules, word: int, polarity: int) -> tuple[int, int]:
     """The row of a word's affix, and its base. Many words merely start like a negative one, so a
     prefix needs a real word after it, unless it is `free`: it has a hyphen, and takes any word.
     """
@@ -170,7 +170,7 @@ def find_affix(strings: Strings, language: Morphology, word: int, polarity: int)
 
 
 @helper
-def polarity_of(strings: Strings, language: Morphology, phrase: int) -> int:
+def polarity_of(strings: Strings, language: WordRules, phrase: int) -> int:
     """That of its most negative word. An ending may hide a suffix, which the lemma then shows."""
     polarity = POSITIVE
     while phrase:
@@ -186,7 +186,7 @@ def polarity_of(strings: Strings, language: Morphology, phrase: int) -> int:
 
 
 @helper
-def numbers_in(strings: Strings, language: Morphology, phrase: int) -> int:
+def numbers_in(strings: Strings, language: WordRules, phrase: int) -> int:
     """In digits, by morpheme: "twenty-five" has "20 5"."""
     numbers = EMPTY
     while phrase:
@@ -198,7 +198,7 @@ def numbers_in(strings: Strings, language: Morphology, phrase: int) -> int:
 
 
 @helper
-def _spelt_number(strings: Strings, language: Morphology, word: int) -> int:
+def _spelt_number(strings: Strings, language: WordRules, word: int) -> int:
     """Of a number word, or of one that a real word follows, as in "femårsplan"."""
     found, digits, rest = EMPTY, EMPTY, word
     while rest:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from smt.system.oov.dictionary import Sense
 from smt.system.oov.morphology import SHORTEST_AFTER_NUMBER
 from smt.system.options.entries import COPIED, Option, checked_words
-from smt.system.protect.values.lexicon import lexicon_for
+from smt.system.protect.values.notation import notation_of
 
 NAME_INFLECTED, NUMBER_PATTERN = "name inflected", "number pattern"
 
@@ -51,9 +51,9 @@ class Patterns:
 
 def _ordinal(word: str, language: str | None) -> str:
     """An ordinal in digits with the ending that its number takes; any other word as it is."""
-    match, lexicon = _NUMBER_AND_ENDING.fullmatch(word), lexicon_for(language)
-    if match and match[2] in lexicon.wording.ordinal_endings.values():
-        return lexicon.ordinal_in_digits(int(match[1]))[0]
+    match, notation = _NUMBER_AND_ENDING.fullmatch(word), notation_of(language)
+    if match and match[2] in notation.wording.ordinal_endings.values():
+        return notation.ordinal_in_digits(int(match[1]))[0]
     return word
 
 

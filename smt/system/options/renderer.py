@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from smt.system.protect.span import Kind
-from smt.system.protect.values.lexicon import lexicon_for
+from smt.system.protect.values.notation import notation_of
 from smt.text.detokenizer import Exact
 from smt.text.tokenizer import tokenizer_for
 
@@ -20,7 +20,7 @@ def tokenized(
             cut = [] if kind == "copy" or pretokenized else tokenizer_for(language).pieces(run)
             for token, start, end in cut or [(run, 0, len(run))]:
                 plain = kind in ("value", "term") and token.replace("-", "").isalpha()
-                plain = plain and token not in lexicon_for(language).units.symbols.by_first
+                plain = plain and token not in notation_of(language).units.symbols.by_first
                 words.append(token)
                 pieces.append(Exact("" if plain else run[start:end], joined=start > 0))
         found.setdefault(tuple(words), pieces)

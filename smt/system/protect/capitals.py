@@ -100,9 +100,8 @@ class Capitals:
         tails = [word.rpartition("-")[2] for word in self._written]
         proper = self._capitalised([not tail.islower() for tail in tails])
         # "Ki-moon" ends in no word, and goes on from another name.
-        proper |= self._after(proper & ~self.first) & self._capitalised(
-            ~self._knowledge.in_source_list(tails)
-        )
+        no_word = self._capitalised(~self._knowledge.in_source_list(tails))
+        proper |= no_word & self._after(proper & ~self.first)
         proper &= ~(self._shouted | self._loud | self._labelled | self._unsure & self._common)
         # An unseen first word is left to be guessed at if it is listed, or as long as a compound.
         compound = self._as_long(_SHORTEST_COMPOUND) & ~self._listed_name

@@ -33,7 +33,7 @@ _ACT = re.compile(r"\d+/\d+(?=/[A-Z]+$)")
 _SYMBOLS = re.compile(r"[-=<>*+#~^|/\\_&%$@:;()]{2,}")
 _OPENING, _CLOSING = "\"'“”„‘’«»¿¡", "\"'“”‘’«».,;:!?"
 _BRACKETS = {")": "(", "]": "["}
-LONGEST_WORD = 80
+LONGEST_PROSE = 80  # Characters in a word. A longer one in ASCII is a blob, such as base64.
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
@@ -111,7 +111,7 @@ def _without_punctuation(piece: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _is_identifier(word: str) -> bool:
-    if len(word) > LONGEST_WORD and word.isascii():  # A blob, such as base64.
+    if len(word) > LONGEST_PROSE and word.isascii():
         return True
     if word.isalpha() or _ABBREVIATION.fullmatch(word):
         return False

@@ -53,11 +53,7 @@ def _stretches(
         for word, is_known in zip(words, known)
     ]
     for run in _runs(fits, range(len(words))):
-        if (
-            run[0]
-            and words[run[0] - 1] == '"'
-            and _closes_quotation(words[run.stop : run.stop + 2])
-        ):
+        if _is_quoted(run, words):
             if len(run) > 1 and any(witnesses[n] for n in run):
                 yield run.start, run.stop
             continue
@@ -89,5 +85,8 @@ def _runs(fits: list[bool] | dict[int, bool], places: range) -> list[range]:
     return [range(run[0], run[-1] + 1) for run in runs]
 
 
-def _closes_quotation(following: list[str]) -> bool:
-    return following[:1] == ['"'] or (following[1:] == ['"'] and following[0] in ".!?")
+def _is_quoted(run: range, words: list[str]) -> bool:
+    match words[run.stop : run.stop + 2]:
+        case ['"', *_] | ["." | "!" | "?", '"']:
+            return run.start > 0 and words[run.start - 1] == '"'
+    return False

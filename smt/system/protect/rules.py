@@ -5,12 +5,12 @@ import re
 from collections.abc import Container, Sequence
 from itertools import chain
 
-from smt.system.protect.copies import LONGEST_WORD, RAISED_DIGITS, copies, is_note
+from smt.system.protect.copies import LONGEST_PROSE, RAISED_DIGITS, copies, is_note
 from smt.system.protect.localised import Localised
 from smt.system.protect.span import BLANK, Protected
-from smt.system.protect.values.lexicon import lexicon_for
+from smt.system.protect.values.line import TOKEN
+from smt.system.protect.values.notation import notation_of
 from smt.system.protect.values.reader import ValueReader
-from smt.system.protect.values.tokens import TOKEN
 
 _PUNCTUATION = '.,;:!?"”)'
 _DIGIT = re.compile("[0-9¼½¾]")
@@ -33,12 +33,9 @@ class Rules:
     """`learnt` holds the source tokens that the model has seen, in their own case."""
 
     def __init__(self, source: str | None, target: str | None, learnt: Container[str] = ()) -> None:
-        self._languages, self._learnt = (source, target), learnt
+        self._languages = source, target
         self._localised = Localised(source, target, learnt)
         self._runs = _Runs()
-
-    def __reduce__(self) -> tuple[type["Rules"], tuple[object, ...]]:
-        return Rules, (*self._languages, self._learnt)
 
     def spans(self, lines: Sequence[str]) -> list[list[Protected]]:
         """For each line, in order and with no overlap."""
@@ -55,11 +52,11 @@ class Rules:
     @functools.cached_property
     def value_words(self) -> frozenset[str]:
         """Target tokens that state a value, which no phrase may add out of nothing."""
-        return lexicon_for(self._languages[1]).value_words()
+        return notation_of(self._languages[1]).value_words()
 
     @functools.cached_property
     def _values(self) -> ValueReader:
-        return ValueReader(*map(lexicon_for, self._languages))
+        return ValueReader(*map(notation_of, self._languages))
 
     def _learn(self, runs: set[str]) -> _Runs:
         if len(self._runs.seen) > _MOST_RUNS:
@@ -69,7 +66,7 @@ class Rules:
         words = {run: run.rstrip(_PUNCTUATION).lower() for run in new}
         cues = self._values.cues(set(words.values()))
         known.cues.update([run for run, word in words.items() if word in cues])
-        for run in [r for r, word in words.items() if not word.isalpha() or len(r) > LONGEST_WORD]:
+        for run in [r for r, word in words.items() if not word.isalpha() or len(r) > LONGEST_PROSE]:
             if _DIGIT.search(run) or self._values.cues(set(TOKEN.findall(run.lower()))):
                 known.cues.add(run)
             if not _PLAIN.fullmatch(run) and (found := [*copies(run)]):

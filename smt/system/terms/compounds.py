@@ -14,7 +14,7 @@ _MOST_GIVEN = 5  # Of a term's own translations, since each is paired with all o
 
 
 @dataclass(frozen=True)
-class Compounds:
+class CompoundTerms:
     lexicon: Lexicon
     entries: Callable[[str], list[Entry]]  # Of a one-word term.
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from smt.formats.skipped import Skipped
 from smt.phrases.table import MAX_SOURCE_WORDS
-from smt.system.terms.compounds import Compounds
+from smt.system.terms.compounds import CompoundTerms
 from smt.system.terms.context import REACH, readings_after
 from smt.system.terms.entry import Entry, Split, is_plain
 from smt.system.terms.lexicon import Lexicon
@@ -55,7 +55,7 @@ class Matcher:
                     self._prefixes.update(term[: end + 1] for end in range(len(term)))
             skipped.report()
         self._words = {prefix[-1] for prefix in self._prefixes}
-        self._compounds = Compounds(lexicon, lambda word: self._entries.get((word,), []))
+        self._compounds = CompoundTerms(lexicon, lambda word: self._entries.get((word,), []))
         self._closed = lru_cache(_REMEMBERED)(self._compounds.closed)
         self._open = lru_cache(_REMEMBERED)(self._compounds.open)
         self._lemmas = lru_cache(_REMEMBERED)(self._lemmas_in_terms)

@@ -79,10 +79,8 @@ def automaton() -> tuple[Array, Array]:
     states: dict[tuple[Any, ...], int] = {state: n for n, state in enumerate(every)}
     following, faults = np.zeros((2, len(states), len(Role) * len(Number)), np.uint8)
     for state, role, number in product(states, Role, Number):
-        (phase, subject, wanted, wrong, has_verb), cell = (
-            state,
-            (states[state], _kind(role, number)),
-        )
+        phase, subject, wanted, wrong, has_verb = state
+        cell = states[state], _kind(role, number)
         awaited = phase in _AWAITING_VERB
         if role in (Role.MOSTLY_NOUN, Role.MOSTLY_VERB):
             has_verb |= phase == Phase.START  # An imperative.
@@ -165,9 +163,8 @@ def _usage(
         hit, total = (np.bincount(text.words[each], None, len(words)) for each in (hits, chances))
         own = classes[: len(words)]
         votes = np.bincount(own, hit / (total + 1)), np.bincount(own, total / (total + 1))
-        smoothed: Array = (hit + _SMOOTHING * (votes[0] / (votes[1] + 1))[own]) / (
-            total + _SMOOTHING
-        )
+        prior = (votes[0] / (votes[1] + 1))[own]
+        smoothed: Array = (hit + _SMOOTHING * prior) / (total + _SMOOTHING)
         return smoothed
 
     as_verb, as_noun = text.after(among(rules.before_verbs)), text.after(among(rules.before_nouns))

@@ -84,9 +84,8 @@ def choose_sides(
         if chosen[side] is None and (other := chosen[1 - side]) is not None:
             rest = [label for label in labels if label != other]
             # sv-SE and sv-FI are one choice, and are no choice opposite sv.
-            rest = [
-                label for label in rest if not matching(code_of(other) or other, [label])
-            ] or rest
+            same = code_of(other) or other
+            rest = [label for label in rest if not matching(same, [label])] or rest
             if roles.get(role) in rest:
                 chosen[side] = roles[role]
             elif len({code_of(label) or label for label in rest}) == 1:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from smt.runtime.files.cache import cached
 from smt.runtime.files.store import Bundle
+from smt.system.protect.values.line import Line
 from smt.system.protect.values.numerals import SCALES, Numerals
-from smt.system.protect.values.tokens import Tokens
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -192,8 +192,8 @@ def _numerals(language: str) -> dict[str, Any]:
     # Some languages build numbers in other ways. Theirs are written, but never read.
     numerals = Numerals(data)
     for number in [*range(130), *range(130, 2200, 37), *range(1000, 3_000_000, 49_000)]:
-        for tokens in map(Tokens, spelt(number)[:1]):
-            found = numerals.read(tokens, 0, frozenset())
+        for line in map(Line, spelt(number)[:1]):
+            found = numerals.read(line, 0, frozenset())
             if found and found.value != number:
                 return data | {"morphemes": {}}
     return data

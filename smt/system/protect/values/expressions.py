@@ -4,8 +4,8 @@ import re
 
 from smt.system.protect.values.dates import Dates
 from smt.system.protect.values.digits import is_digits
-from smt.system.protect.values.lexicon import Lexicon
-from smt.system.protect.values.tokens import Phrases, Reading, Tokens
+from smt.system.protect.values.line import Line, PhraseList, Reading
+from smt.system.protect.values.notation import Notation
 from smt.text.languages.wording import phrases
 
 _LARGEST = 100  # "Ett 1900-tal" is a century.
@@ -16,7 +16,7 @@ _NOT_WRITTEN = re.compile(r"[()]| <\w+>")
 class Expressions:
     """A number is read only where the wording leaves no doubt."""
 
-    def __init__(self, source: Lexicon, target: Lexicon) -> None:
+    def __init__(self, source: Notation, target: Notation) -> None:
         self._source, self._target, self._dates = source, target, Dates(source, target)
         entries, self.endings, self.cues = [], set[str](), set[str]()
         for key in source.wording.expressions.keys() & target.wording.expressions.keys():
@@ -28,62 +28,62 @@ class Expressions:
                     self.endings |= {ending} - {""}
                     if field in ("", "unit"):
                         self.cues.add(max(opening.lower().split()[::-1], key=len))
-        self.openings = Phrases(sorted(entries))
+        self.openings = PhraseList(sorted(entries))
 
-    def expression(self, tokens: Tokens, at: int) -> Reading | None:
+    def expression(self, line: Line, at: int) -> Reading | None:
         readings = (
-            self._completed(tokens, at, stop, *meaning)
-            for stop, meaning in self.openings.matches(tokens, at)
+            self._completed(line, at, stop, *meaning)
+            for stop, meaning in self.openings.matches(line, at)
         )
         return next(filter(None, readings), None)
 
     def _completed(
-        self, tokens: Tokens, at: int, stop: int, field: str, ending: str, written: tuple[str, ...]
+        self, line: Line, at: int, stop: int, field: str, ending: str, written: tuple[str, ...]
     ) -> Reading | None:
-        source, word = self._source, tokens.words[stop]
+        source, word = self._source, line.words[stop]
         is_number = is_digits(word) or bool(source.numerals.split(word))
-        is_homonym = source.is_homonym(tokens.words[stop - 1])
+        is_homonym = source.is_homonym(line.words[stop - 1])
         match field:
             case "":  # "En kvart miljon" is no quarter of an hour.
-                holds = not (is_homonym and (is_number or source.units.read(tokens, stop)))
+                holds = not (is_homonym and (is_number or source.units.read(line, stop)))
             case "amount":  # Without its full stop, "no" is a negation.
                 holds = is_number and word not in source.wording.homonyms and not is_homonym
             case "date":
-                holds = self._dates.begins(tokens, stop)
+                holds = self._dates.begins(line, stop)
             case "unit":
-                return self._with_unit(tokens, stop, written)
+                return self._with_unit(line, stop, written)
             case "nth":
-                return self._with_ordinal(tokens, at, stop, written)
+                return self._with_ordinal(line, at, stop, written)
             case _:
-                return self._with_number(tokens, stop, ending, written)
+                return self._with_number(line, stop, ending, written)
         return Reading(stop, written) if holds else None
 
-    def _with_unit(self, tokens: Tokens, at: int, written: tuple[str, ...]) -> Reading | None:
-        found = self._source.units.names.match(tokens, at)
+    def _with_unit(self, line: Line, at: int, written: tuple[str, ...]) -> Reading | None:
+        found = self._source.units.names.match(line, at)
         if not (found and found[1].is_duration):
             return None
         names = self._target.units.names_for(found[1], singular=True)[:1]
         return Reading(found[0], [form.format(unit=n.strip()) for form in written for n in names])
 
     def _with_ordinal(
-        self, tokens: Tokens, opening: int, at: int, written: tuple[str, ...]
+        self, line: Line, opening: int, at: int, written: tuple[str, ...]
     ) -> Reading | None:
         """Swedish "var" is "every" before a unit of time, or where no subject stands before it."""
         source = self._source
-        value = source.numerals.value(tokens.words[at], ordinal=True)
-        unit = source.units.names.match(tokens, at + 1)
-        cued = not opening or tokens.words[opening - 1] in source.wording.before_amounts
-        cued |= source.is_governed(tokens, opening) or bool(unit and unit[1].is_duration)
+        value = source.numerals.value(line.words[at], ordinal=True)
+        unit = source.units.names.match(line, at + 1)
+        cued = not opening or line.words[opening - 1] in source.wording.before_amounts
+        cued |= source.is_governed(line, opening) or bool(unit and unit[1].is_duration)
         if not (value and 1 < value <= _LARGEST and cued):
             return None
         nth = self._target.numerals.ordinals[value][0]
         return Reading(at + 1, [form.format(nth=nth) for form in written])
 
     def _with_number(
-        self, tokens: Tokens, at: int, ending: str, written: tuple[str, ...]
+        self, line: Line, at: int, ending: str, written: tuple[str, ...]
     ) -> Reading | None:
-        word = tokens.words[at]
-        if word.isdigit() and len(word) < 4 and tokens.words[at + 1 : at + 3] == ["-", ending]:
+        word = line.words[at]
+        if word.isdigit() and len(word) < 4 and line.words[at + 1 : at + 3] == ["-", ending]:
             return Reading(at + 3, [form.format(number=word) for form in written])
         value = self._source.numerals.value(word.removesuffix(ending))
         if not (value and value <= _LARGEST and word.endswith(ending)):

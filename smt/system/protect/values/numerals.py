@@ -4,7 +4,7 @@ import functools
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from smt.system.protect.values.tokens import Tokens
+from smt.system.protect.values.line import Line
 
 SCALES = 100, 10**3, 10**6, 10**9, 10**12
 _LONGEST_WORD = 120
@@ -61,15 +61,15 @@ class Numerals:
             return None
         return _value([value for value, _ in morphemes])
 
-    def read(self, tokens: Tokens, at: int, homonyms: frozenset[str]) -> Numeral | None:
+    def read(self, line: Line, at: int, homonyms: frozenset[str]) -> Numeral | None:
         """The longest number that begins there."""
-        first, after = self.split(tokens.words[at]), tokens.words[at + 1]
+        first, after = self.split(line.words[at]), line.words[at + 1]
         if len(first) == 1 and not self.split(after) and after not in self._conjunctions:
             return Numeral(at + 1, *first[0])  # As most are.
         values: list[int] = []
         found: list[Numeral] = []
         for place in range(at, at + _MOST_WORDS):
-            word = tokens.words[place]
+            word = line.words[place]
             if found and found[-1].stop == place and word in self._conjunctions:
                 if found[-1].value >= self._conjunctions[word]:
                     continue

@@ -1,9 +1,9 @@
 """An amount with its unit or currency, which is renamed but never converted; and ordinals."""
 
-from smt.system.protect.values.amounts import Amount, Amounts
-from smt.system.protect.values.digits import in_digits, is_digits, is_year
-from smt.system.protect.values.lexicon import Lexicon
-from smt.system.protect.values.tokens import TOKEN, Reading, Tokens
+from smt.system.protect.values.amounts import Amounts
+from smt.system.protect.values.digits import Amount, in_digits, is_digits, is_year
+from smt.system.protect.values.line import TOKEN, Line, Reading
+from smt.system.protect.values.notation import Notation
 from smt.system.protect.values.units import SWAPPED, Unit
 
 _PRIMES = frozenset("\"'”’′″")
@@ -11,34 +11,34 @@ _UNIT_OR_SCALE = "its letter may stand for a unit, or for a word such as million
 
 
 class Quantities:
-    def __init__(self, source: Lexicon, target: Lexicon) -> None:
+    def __init__(self, source: Notation, target: Notation) -> None:
         self._source, self._target = source, target
         self._amounts = Amounts(source, target)
 
-    def price(self, tokens: Tokens, at: int) -> Reading | None:
+    def price(self, line: Line, at: int) -> Reading | None:
         """With the currency first: "$5 million"."""
-        found = self._source.units.symbols.match(tokens, at)
-        if not (found and found[1].is_currency and is_digits(tokens.words[found[0]])):
+        found = self._source.units.symbols.match(line, at)
+        if not (found and found[1].is_currency and is_digits(line.words[found[0]])):
             return None
-        if not (amount := self._amounts.read(tokens, found[0])):
+        if not (amount := self._amounts.read(line, found[0])):
             return None
-        amount = self._amounts.with_scale(tokens, amount, money=True)
-        if _goes_on(tokens, amount.stop) or not amount.written:
+        amount = self._amounts.with_scale(line, amount, money=True)
+        if _goes_on(line, amount.stop) or not amount.written:
             return None
-        if is_digits(tokens.words[at - 1]):  # "Under 12 $600" must not become "12 600 $".
-            sign = tokens.text(at, found[0]) + tokens.gaps[found[0]]
+        if is_digits(line.words[at - 1]):  # "Under 12 $600" must not become "12 600 $".
+            sign = line.text(at, found[0]) + line.gaps[found[0]]
             return Reading(amount.stop, [sign + number for number in amount.written])
         return Reading(amount.stop, self._measured(amount, found[1]))
 
-    def quantity(self, tokens: Tokens, at: int) -> Reading | None:
-        in_words = tokens.words[at][0].isalpha()
-        amount = self._amounts.read(tokens, at)
-        if not amount or (in_words and _is_name(tokens, at)):  # "Tre Kronor" is a name.
+    def quantity(self, line: Line, at: int) -> Reading | None:
+        in_words = line.words[at][0].isalpha()
+        amount = self._amounts.read(line, at)
+        if not amount or (in_words and _is_name(line, at)):  # "Tre Kronor" is a name.
             return None
-        if not in_words and (stop := _past_primes(tokens, amount.stop)) > amount.stop:
-            return tokens.copy(at, stop)
-        amount, source = self._amounts.with_scale(tokens, amount, money=False), self._source
-        stop, unit = self._unit_after(tokens, amount.stop) or (amount.stop, None)
+        if not in_words and (stop := _past_primes(line, amount.stop)) > amount.stop:
+            return line.copy(at, stop)
+        amount, source = self._amounts.with_scale(line, amount, money=False), self._source
+        stop, unit = self._unit_after(line, amount.stop) or (amount.stop, None)
         if unit and in_words and amount.singular and not amount.sure:
             # It may be only an article: "a degree", "en dag", "ett EUR-lån".
             if unit.is_duration or unit.is_symbol or source.is_homonym(unit.form):
@@ -46,38 +46,36 @@ class Quantities:
         elif unit and unit.is_duration and not amount.fraction:
             amount, unit = amount._replace(sure=True), None
         if unit and amount.written:
-            unclear = unit.form in source.wording.scales and tokens.joined(amount.stop)
-            unclear &= (
-                tokens.words[stop].isalpha() and tokens.words[stop] not in source.function_words
-            )
+            unclear = unit.form in source.wording.scales and line.joined(amount.stop)
+            unclear &= line.words[stop].isalpha() and line.words[stop] not in source.function_words
             return Reading(stop, self._measured(amount, unit), _UNIT_OR_SCALE * unclear)
         if unit:
-            copied = amount._replace(written=[tokens.text(at, amount.stop)])
+            copied = amount._replace(written=[line.text(at, amount.stop)])
             return Reading(stop, self._measured(copied, unit), amount.doubt)
-        if _goes_on(tokens, amount.stop):  # "1900-talet" is a word, and "3D" a code.
-            return self._decade(tokens, at) or Reading(amount.stop, ())
-        counts = tokens.words[amount.stop] in source.wording.counted and not amount.singular
+        if _goes_on(line, amount.stop):  # "1900-talet" is a word, and "3D" a code.
+            return self._decade(line, at) or Reading(amount.stop, ())
+        counts = line.words[amount.stop] in source.wording.counted and not amount.singular
         if amount.written and (amount.sure or counts):
             return Reading(amount.stop, amount.written)
-        return None if in_words else tokens.copy(at, amount.stop, amount.doubt)
+        return None if in_words else line.copy(at, amount.stop, amount.doubt)
 
-    def compound(self, tokens: Tokens, at: int) -> Reading | None:
+    def compound(self, line: Line, at: int) -> Reading | None:
         """Such as "five-mile"."""
-        number, _, name = tokens.words[at].rpartition("-")
+        number, _, name = line.words[at].rpartition("-")
         value = self._source.numerals.value(number)
-        found = value and self._source.units.names.match(Tokens(name), 0)
+        found = value and self._source.units.names.match(Line(name), 0)
         if not (value and found) or found[1].is_duration:
             return None
         return Reading(at + 1, self._measured(self._amounts.spelt(at + 1, value), found[1]))
 
-    def unit(self, tokens: Tokens, at: int) -> Reading | None:
+    def unit(self, line: Line, at: int) -> Reading | None:
         """With no number: "several miles", "per kg", "kr/mån"."""
         source, units = self._source.units, self._target.units
-        if not (found := source.read(tokens, at)) or _is_name(tokens, at):
+        if not (found := source.read(line, at)) or _is_name(line, at):
             return None
         stop, unit = found
-        is_rate = tokens.words[at - 1] == "/" and bool(source.read(tokens, at - 2))
-        is_rate |= tokens.words[stop] == "/" and bool(source.read(tokens, stop + 1))
+        is_rate = line.words[at - 1] == "/" and bool(source.read(line, at - 2))
+        is_rate |= line.words[stop] == "/" and bool(source.read(line, stop + 1))
         if not (is_rate or self.stands_alone(unit)):
             return None
         forms = units.symbols_for(unit) if unit.is_symbol else []
@@ -89,19 +87,19 @@ class Quantities:
         swapped = unit.key.startswith(SWAPPED) and len(unit.form) > 1
         return swapped and not self._source.is_homonym(unit.form.lower())
 
-    def ordinal(self, tokens: Tokens, at: int) -> Reading | None:
-        source, target, word = self._source, self._target, tokens.words[at]
+    def ordinal(self, line: Line, at: int) -> Reading | None:
+        source, target, word = self._source, self._target, line.words[at]
         if is_digits(word):
-            stop = source.ordinal_endings.skip(tokens, at + 1)
-            joined = stop > at + 1 and tokens.joined(at + 1) and tokens.joined(stop - 1)
+            stop = source.ordinal_endings.skip(line, at + 1)
+            joined = stop > at + 1 and line.joined(at + 1) and line.joined(stop - 1)
             if not (joined and word.isdigit() and len(word) < 10):
                 return None
             number = int(word)
             written = target.ordinal_in_digits(number) or target.numerals.ordinals.get(number)
-            plain = Reading(stop, written) if written else tokens.copy(at, stop)
-            return self._century(tokens, stop, number) or plain
-        numeral = source.numerals.read(tokens, at, source.wording.homonyms)
-        if not (numeral and numeral.ordinal) or tokens.named(at):
+            plain = Reading(stop, written) if written else line.copy(at, stop)
+            return self._century(line, stop, number) or plain
+        numeral = source.numerals.read(line, at, source.wording.homonyms)
+        if not (numeral and numeral.ordinal) or line.named(at):
             return None
         if numeral.stop == at + 1 and source.is_homonym(word):
             return None
@@ -110,12 +108,12 @@ class Quantities:
         if number > 10:
             written = written + target.ordinal_in_digits(number)
         written = written or [in_digits(number, target) + "."]
-        return self._century(tokens, numeral.stop, number) or Reading(numeral.stop, written)
+        return self._century(line, numeral.stop, number) or Reading(numeral.stop, written)
 
-    def _century(self, tokens: Tokens, at: int, number: int) -> Reading | None:
+    def _century(self, line: Line, at: int, number: int) -> Reading | None:
         """The 19th century is "1800-talet", and the table would make it "19:e talet"."""
         target = self._target
-        if "{nth} " + tokens.words[at] not in self._source.wording.centuries or number < 2:
+        if "{nth} " + line.words[at] not in self._source.wording.centuries or number < 2:
             return None
         nths = target.ordinal_in_digits(number) + target.numerals.ordinals.get(number, [])[:1]
         forms = [
@@ -125,25 +123,24 @@ class Quantities:
         ]
         return Reading(at + 1, forms) if forms else None
 
-    def _decade(self, tokens: Tokens, at: int) -> Reading | None:
-        year, forms = tokens.words[at], self._target.wording.decades
+    def _decade(self, line: Line, at: int) -> Reading | None:
+        year, forms = line.words[at], self._target.wording.decades
         if is_year(year) and year[3] == "0" != year[2] and forms:
             for own in self._source.wording.decades[:1]:
                 words = TOKEN.findall(own.format(year=year))
-                if tokens.words[at : at + len(words)] == words:
+                if line.words[at : at + len(words)] == words:
                     return Reading(at + len(words), [form.format(year=year) for form in forms])
         return None
 
-    def _unit_after(self, tokens: Tokens, at: int) -> tuple[int, Unit] | None:
-        hyphen = tokens.words[at] == "-" and tokens.joined(at)  # "A 10-mile run"
-        found = self._source.units.read(tokens, at + hyphen)
-        if not found or _goes_on(tokens, found[0]):
+    def _unit_after(self, line: Line, at: int) -> tuple[int, Unit] | None:
+        hyphen = line.words[at] == "-" and line.joined(at)  # "A 10-mile run"
+        found = self._source.units.read(line, at + hyphen)
+        if not found or _goes_on(line, found[0]):
             return None
         stop, unit = found
-        before_price = unit.is_symbol and unit.is_currency and is_digits(tokens.words[stop])
-        return (
-            None if before_price and (self._source.currency_first or tokens.joined(stop)) else found
-        )
+        before_price = unit.is_symbol and unit.is_currency and is_digits(line.words[stop])
+        before_price &= self._source.currency_first or line.joined(stop)
+        return None if before_price else found
 
     def _measured(self, amount: Amount, unit: Unit) -> list[str]:
         units, as_given = self._target.units, [f"{n} {unit.form}" for n in amount.written]
@@ -170,20 +167,20 @@ class Quantities:
         return found or as_given
 
 
-def _is_name(tokens: Tokens, at: int) -> bool:
-    return tokens.named(at) and not tokens.is_heading
+def _is_name(line: Line, at: int) -> bool:
+    return line.named(at) and not line.is_heading
 
 
-def _past_primes(tokens: Tokens, at: int) -> int:
+def _past_primes(line: Line, at: int) -> int:
     """Feet and inches, as in 5'10", unless the mark may close a quotation."""
-    while tokens.words[at] in _PRIMES and tokens.joined(at):
-        if tokens.closes_quotation(at) or _goes_on(tokens, at):
+    while line.words[at] in _PRIMES and line.joined(at):
+        if line.closes_quotation(at) or _goes_on(line, at):
             break
-        at += 1 + (tokens.joined(at + 1) and is_digits(tokens.words[at + 1]))
+        at += 1 + (line.joined(at + 1) and is_digits(line.words[at + 1]))
     return at
 
 
-def _goes_on(tokens: Tokens, stop: int) -> bool:
+def _goes_on(line: Line, stop: int) -> bool:
     """Whether letters follow within the same word."""
-    after = stop + (tokens.joined(stop) and tokens.words[stop] in "-'’:")
-    return tokens.joined(after) and tokens.words[after][0].isalpha()
+    after = stop + (line.joined(stop) and line.words[stop] in "-'’:")
+    return line.joined(after) and line.words[after][0].isalpha()

@@ -10,17 +10,17 @@ from smt.system.protect.span import Protected
 from smt.system.protect.values.dates import Dates
 from smt.system.protect.values.digits import SIGNS, is_digits
 from smt.system.protect.values.expressions import Expressions
-from smt.system.protect.values.lexicon import Lexicon
+from smt.system.protect.values.line import Line, PhraseList, Reading
+from smt.system.protect.values.notation import Notation
 from smt.system.protect.values.quantities import Quantities
 from smt.system.protect.values.times import Times
-from smt.system.protect.values.tokens import Phrases, Reading, Tokens
 
-Rule = Callable[[Tokens, int], Reading | None]
+Rule = Callable[[Line, int], Reading | None]
 _MOST_RENDERINGS = 12  # Finnish has some thirty forms of each number.
 
 
 class ValueReader:
-    def __init__(self, source: Lexicon, target: Lexicon) -> None:
+    def __init__(self, source: Notation, target: Notation) -> None:
         if not target.decimal_mark:  # Nothing can be written in it, so only digits are read.
             source = target
         self._source = source
@@ -88,15 +88,15 @@ class ValueReader:
         found = [w for w in likely if w.endswith(self._endings) or "-" in w or numerals.split(w)]
         return (words & self._cues).union(found) - self._common
 
-    def spans(self, line: str) -> Iterator[Protected]:
-        tokens, stop = Tokens(line), 0
-        rules = [*map(self._rules_for, tokens.words)]
+    def spans(self, text: str) -> Iterator[Protected]:
+        line, stop = Line(text), 0
+        rules = [*map(self._rules_for, line.words)]
         for at in compress(count(), rules):
             for rule in rules[at] if at >= stop else ():
-                if reading := rule(tokens, at):
+                if reading := rule(line, at):
                     stop = reading.stop
                     if renderings := tuple(dict.fromkeys(reading.renderings))[:_MOST_RENDERINGS]:
-                        start, end = tokens.span(at, stop)
+                        start, end = line.span(at, stop)
                         yield Protected(start, end, reading.kind, renderings, reading.doubt)
                     break
 
@@ -108,18 +108,18 @@ class ValueReader:
             return rules + (self._for_ordinals if morphemes[-1][1] else self._for_numbers)
         return self._for_compounds if "-" in word[1:] and not rules else rules
 
-    def _idiom(self, tokens: Tokens, at: int) -> Reading | None:
-        found = self._source.idioms.match(tokens, at)
+    def _idiom(self, line: Line, at: int) -> Reading | None:
+        found = self._source.idioms.match(line, at)
         return found and Reading(found[0], ())
 
-    def _letter(self, tokens: Tokens, at: int) -> Reading | None:
+    def _letter(self, line: Line, at: int) -> Reading | None:
         """A grade, a party or a unit. An initial is left to be a part of its name."""
-        is_initial = tokens.texts[at].isupper() and tokens.words[at + 1] == "."
-        start = at - (tokens.words[at - 1] == "(")
-        is_ending = tokens.joined(start) or tokens.words[at - 1] in ("'", "’")
-        return None if is_initial or is_ending else tokens.copy(at, at + 1)
+        is_initial = line.texts[at].isupper() and line.words[at + 1] == "."
+        start = at - (line.words[at - 1] == "(")
+        is_ending = line.joined(start) or line.words[at - 1] in ("'", "’")
+        return None if is_initial or is_ending else line.copy(at, at + 1)
 
 
-def _firsts(phrases: Phrases[Any], wanted: Callable[[Any], bool]) -> set[str]:
+def _firsts(phrases: PhraseList[Any], wanted: Callable[[Any], bool]) -> set[str]:
     entries = phrases.by_first.items()
     return {word.lower() for word, found in entries if any(wanted(entry[-1]) for entry in found)}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from smt.system.protect.values.tokens import Phrases, Tokens
+from smt.system.protect.values.line import Line, PhraseList
 from smt.text.languages.wording import Wording, phrases
 
 # "Dollar" and "krona" do not say whose, so they are currencies of their own here.
@@ -57,7 +57,7 @@ class Units:
             self.forms[key].plurals[:] = plurals + [
                 name for name in self.forms[key].plurals if name not in singulars
             ]
-        self.names = Phrases(
+        self.names = PhraseList(
             [
                 (name, Unit(key, name.strip(), False))
                 for key, forms in self.forms.items()
@@ -80,10 +80,10 @@ class Units:
             if unit.key.startswith(SWAPPED) and unit.form[1:].isalpha()
             for text in (unit.form.upper(), unit.form.title())
         ]
-        self.symbols = Phrases(symbols + styled, cased=True)
+        self.symbols = PhraseList(symbols + styled, cased=True)
 
-    def read(self, tokens: Tokens, at: int) -> tuple[int, Unit] | None:
-        return self.names.match(tokens, at) or self.symbols.match(tokens, at)
+    def read(self, line: Line, at: int) -> tuple[int, Unit] | None:
+        return self.names.match(line, at) or self.symbols.match(line, at)
 
     def names_for(self, unit: Unit, singular: bool) -> list[str]:
         forms = self.forms.get(unit.key)

@@ -33,10 +33,10 @@ class Reading(NamedTuple):
     kind: Kind = "value"
 
 
-class Tokens:
-    def __init__(self, line: str) -> None:
-        parts = TOKEN.split(line)
-        self.line = line
+class Line:
+    def __init__(self, text: str) -> None:
+        parts = TOKEN.split(text)
+        self.whole = text
         self.texts = parts[1::2] + _MARGIN
         self.words = [*map(str.lower, self.texts)]
         self.gaps = parts[::2] + _MARGIN  # The space before each.
@@ -46,7 +46,7 @@ class Tokens:
         return self._offsets[2 * start], self._offsets[2 * stop - 1]
 
     def text(self, start: int, stop: int) -> str:
-        return self.line[self._offsets[2 * start] : self._offsets[2 * stop - 1]]
+        return self.whole[self._offsets[2 * start] : self._offsets[2 * stop - 1]]
 
     def copy(self, start: int, stop: int, doubt: str = "") -> Reading:
         return Reading(stop, [self.text(start, stop)], doubt, "copy")
@@ -68,13 +68,13 @@ class Tokens:
 
     def closes_quotation(self, at: int) -> bool:
         """Whether the last mark of its kind before it began a word."""
-        line, place = self._straight, self.span(at, at + 1)[0]
-        last = line.rfind(line[place], 0, place)
-        return last == 0 or (last > 0 and line[last - 1] in " ([")
+        text, place = self._straight, self.span(at, at + 1)[0]
+        last = text.rfind(text[place], 0, place)
+        return last == 0 or (last > 0 and text[last - 1] in " ([")
 
     @cached_property
     def _straight(self) -> str:
-        return self.line.translate(str.maketrans("“”‘’", "\"\"''"))
+        return self.whole.translate(str.maketrans("“”‘’", "\"\"''"))
 
     def past_stop(self, at: int) -> int:
         """Beyond an abbreviation's full stop, unless that ends the sentence too."""
@@ -82,7 +82,7 @@ class Tokens:
         return at + (self.texts[at] == "." and bool(after) and not after.istitle())
 
 
-class Phrases(Generic[T]):
+class PhraseList(Generic[T]):
     """Phrases, each with a meaning. An abbreviation is found with or without its full stop."""
 
     def __init__(self, meanings: Iterable[tuple[str, T]], *, cased: bool = False) -> None:
@@ -92,20 +92,20 @@ class Phrases(Generic[T]):
             words = TOKEN.findall((phrase if cased else phrase.lower()).rstrip("."))
             self.by_first.setdefault(words[0], []).append((words, phrase[-1] == ".", meaning))
 
-    def match(self, tokens: Tokens, at: int) -> tuple[int, T] | None:
+    def match(self, line: Line, at: int) -> tuple[int, T] | None:
         """The end and meaning of the longest that begins there."""
-        return next(self.matches(tokens, at), None)
+        return next(self.matches(line, at), None)
 
-    def matches(self, tokens: Tokens, at: int) -> Iterator[tuple[int, T]]:
-        line = tokens.texts if self._cased else tokens.words
-        for words, abbreviated, meaning in self.by_first.get(line[at], ()):
-            if line[at : (stop := at + len(words))] == words:
-                yield tokens.past_stop(stop) if abbreviated else stop, meaning
+    def matches(self, line: Line, at: int) -> Iterator[tuple[int, T]]:
+        given = line.texts if self._cased else line.words
+        for words, abbreviated, meaning in self.by_first.get(given[at], ()):
+            if given[at : (stop := at + len(words))] == words:
+                yield line.past_stop(stop) if abbreviated else stop, meaning
 
-    def skip(self, tokens: Tokens, at: int) -> int:
-        found = self.match(tokens, at)
+    def skip(self, line: Line, at: int) -> int:
+        found = self.match(line, at)
         return found[0] if found else at
 
 
-def listed(phrases: Iterable[str]) -> Phrases[None]:
-    return Phrases((phrase, None) for phrase in phrases)
+def listed(phrases: Iterable[str]) -> PhraseList[None]:
+    return PhraseList((phrase, None) for phrase in phrases)

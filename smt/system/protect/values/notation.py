@@ -4,15 +4,15 @@ import functools
 from itertools import chain
 
 from smt.system.protect.values.cldr import cldr
+from smt.system.protect.values.line import Line, PhraseList, listed
 from smt.system.protect.values.numerals import SCALES, Numerals
-from smt.system.protect.values.tokens import Phrases, Tokens, listed
 from smt.system.protect.values.units import Units
 from smt.text.languages.labels import code_of
 from smt.text.languages.lookup import language_named
 from smt.text.languages.wording import phrases
 
 
-class Lexicon:
+class Notation:
     """For a language of which nothing is known, every part is empty."""
 
     def __init__(self, code: str | None) -> None:
@@ -30,7 +30,7 @@ class Lexicon:
         self.date_templates: dict[str, list[str]] = data.get("dates", {})
         self._ordinal_categories: list[str] = data.get("ordinal_categories", [])
 
-        self.months = Phrases(
+        self.months = PhraseList(
             (name + "." * (width == "short_months" and name not in self.month_names[month]), month)
             for width in ("months", "short_months")
             for month, names in enumerate(data.get(width, ()))
@@ -47,13 +47,13 @@ class Lexicon:
             for day, names in enumerate(self.weekday_names)
             for name in names
         }
-        self.clock_phrases = Phrases(
+        self.clock_phrases = PhraseList(
             (phrase.rpartition(" ")[0], (minutes, phrase.endswith("{next}")))
             for minutes, choices in wording.clock_phrases.items()
             for phrase in phrases(choices)
         )
-        self.scales = Phrases(wording.scales.items())
-        self.day_halves = Phrases(wording.day_halves.items())
+        self.scales = PhraseList(wording.scales.items())
+        self.day_halves = PhraseList(wording.day_halves.items())
         self.ordinal_endings = listed(wording.ordinal_endings.values())
         self.idioms = listed(wording.idioms)
         self.half = listed(wording.half)
@@ -65,9 +65,9 @@ class Lexicon:
     def is_homonym(self, word: str) -> bool:
         return word in self.wording.homonyms or not self.wording.homonyms
 
-    def is_governed(self, tokens: Tokens, at: int) -> bool:
+    def is_governed(self, line: Line, at: int) -> bool:
         """Whether a date or time that begins there may do without its "on" or "at"."""
-        before = tokens.words[at - 1]
+        before = line.words[at - 1]
         is_weekday = before.startswith(tuple(names[-1].lower() for names in self.weekday_names))
         is_mark = bool(before) and not before[0].isalnum()
         return is_weekday or is_mark or before in self.wording.prepositions
@@ -86,15 +86,12 @@ class Lexicon:
         forms += [w for n in SCALES for one in (True, False) for w in numerals.scale_words(n, one)]
         for key, (singulars, plurals, symbols) in self.units.forms.items():
             if not key.startswith("duration"):
-                forms += (
-                    singulars
-                    + plurals
-                    + [s for s in symbols if not s.strip().islower() or len(s) > 2]
-                )
+                forms += singulars + plurals
+                forms += [s for s in symbols if not s.strip().islower() or len(s) > 2]
         words = {form.strip() for form in forms} - self.function_words
         # Of the homonyms, only "pounds" and its like: translators put them for other units.
         unsure = self.wording.homonyms - self.units.names.by_first.keys()
         return frozenset(word for word in words if " " not in word and word.lower() not in unsure)
 
 
-lexicon_for = functools.cache(Lexicon)
+notation_of = functools.cache(Notation)
