@@ -1,5 +1,6 @@
 """Train a language model of any kind, as `smt lm train` does, or a translator's."""
 
+import logging
 import os
 from collections.abc import Iterable, Sequence
 from numbers import Integral
@@ -29,6 +30,8 @@ from smt.text.corpus import Corpus
 from smt.text.given import Text, is_file, listed
 from smt.text.languages.lookup import language_of
 from smt.text.splitter import CHARACTERS, WORDS, Splitter, check_one_split
+
+log = logging.getLogger(__name__)
 
 # The options that only some models have.
 _OPTIONS_OF = {
@@ -162,6 +165,8 @@ def train_mixed(
     else:
         rest, held_out = map(corpora[0].with_sentences, held_out_split(first))
         weights = Mixture([train(rest), *models[1:]]).fit(held_out, job).weights.tolist()
+    if not isinstance(dev, list):
+        log.info("The language model mixes its texts as " + " : ".join(f"{w:.2f}" for w in weights))
     return Mixed(merged(Mixture(models, weights), job), weights)
 
 

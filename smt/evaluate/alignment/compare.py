@@ -17,6 +17,7 @@ from smt.evaluate.alignment.comparison import ComparedSystem, Comparison
 from smt.evaluate.alignment.linked_text import LinkedText, TextInput
 from smt.evaluate.alignment.matching import match
 from smt.evaluate.alignment.scores import Scores, rank
+from smt.evaluate.alignment.trials import run_trial
 from smt.evaluate.systems import by_name
 from smt.formats.in_step import in_step
 from smt.formats.lines import read_blocks
@@ -101,8 +102,6 @@ def compare_links(
             corpus = tokens_of(corpus, matched.whole.languages())
         corpus = ParallelCorpus.join([matched.whole.corpus, *([corpus] if corpus else [])])
     if models and corpus and matched.text:
-        from smt.evaluate.alignment.trials import run_trial
-
         marked = matched.gold.marked if matched.gold else None
         for model in models:
             guide = Encoder.of(encoder) if encoder and model == ENCODER else None

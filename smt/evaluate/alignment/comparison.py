@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from smt.align.symmetrize import merge
 from smt.evaluate.alignment.aer import Grading, error_rate, grade
 from smt.evaluate.alignment.linked_text import lengths_of
 from smt.evaluate.alignment.scores import Scores, rank
+from smt.evaluate.alignment.trials import Trial
 from smt.evaluate.grid import AlignmentGrid
 from smt.formats.links.alignments import Alignments
 from smt.formats.links.links import Links, MarkedLinks
@@ -19,15 +20,12 @@ from smt.runtime.errors import SmtError
 from smt.runtime.job import SERIAL, Job
 from smt.text.parallel import ParallelCorpus
 
-if TYPE_CHECKING:
-    from smt.evaluate.alignment.trials import Trial
-
 
 class ComparedSystem(NamedTuple):
     name: str
     links: Links
     nulls: MarkedLinks | None = None
-    trial: "Trial | None" = None  # For a model that the comparison trained.
+    trial: Trial | None = None  # For a model that the comparison trained.
 
     @property
     def seconds(self) -> float | None:
