@@ -1,15 +1,11 @@
-"""What each ingredient of the default aligner adds, how well `--keep` finds misaligned pairs and
-other junk, and where the E-step's time goes.
+"""What each ingredient of the default aligner adds, and how well `--keep` finds junk.
 
-python -m experiments.alignment_details ingredients | filtering | junk | speed
+python -m experiments.alignment_details ingredients | filtering | junk
 """
 
 import argparse
-import cProfile
-import pstats
 import tempfile
 import time
-import timeit
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -23,11 +19,6 @@ from experiments.harness import installed, print_table, run
 from smt.align import MODELS, Aligner
 from smt.align.filtering import LanguageFilter
 from smt.align.links import PASSING_SCORE
-from smt.align.models.inference import Chunk, Model
-from smt.align.statistics import chunk_statistics
-from smt.align.tables.batches import cut_chunks
-from smt.runtime.jit.kernel import kernel
-from smt.runtime.jit.simd import LANES, lane_zeros, load, store
 from smt.text.parallel import ParallelCorpus
 
 STUDIED = "da", "es", "hu", "sv", "fr100k"
@@ -134,44 +125,8 @@ def junk() -> None:
     print_table(["Corpus", "Junk, of each kind", *KINDS, "CPU seconds"], rows())
 
 
-@kernel
-def _multiply_and_add(rows: np.ndarray, repeats: int) -> None:
-    for _ in range(repeats):
-        for row in range(len(rows)):
-            store(rows, row, load(rows, row) * 0.5 + 1)
-
-
-def speed() -> None:
-    """One thread's E-step on French by kernel, the machine's limits, and single calls."""
-    corpus = corpus_named("fr100k")
-    aligner = Aligner.train(corpus)
-    source, target = corpus.source.sentences, corpus.target.sentences
-    traits = tuple(language.traits for language in aligner.languages)
-    model = Model(aligner.parameters, aligner.recipe, traits)
-    with cProfile.Profile() as profile:
-        for numbers in cut_chunks(np.arange(len(corpus)), source, target):
-            chunk_statistics(Chunk(model, (source, target), numbers))
-    found, cells = pstats.Stats(profile).get_stats_profile(), source.lengths @ target.lengths
-    parts = sorted(((p.tottime, name) for name, p in found.func_profiles.items()), reverse=True)
-    rows = [(name, seconds / cells) for seconds, name in [(found.total_tt, "All"), *parts[:6]]]
-    for label, count in ("first-level cache", 256), ("main memory", 1 << 23):
-        array, repeats = lane_zeros(count), (1 << 25) // count
-        _multiply_and_add(array, 1)
-        start = time.perf_counter()
-        _multiply_and_add(array, repeats)
-        each = (time.perf_counter() - start) / (count * repeats * LANES)
-        rows.append((f"Load, multiply, add and store, in {label}", each))
-    print_table(["Step", "ns a cell"], ((name, f"{1e9 * each:.3f}") for name, each in rows))
-    pair = next(
-        (corpus.source[n], corpus.target[n])
-        for n in np.flatnonzero((source.lengths == 20) & (target.lengths == 20))
-    )
-    seconds = min(timeit.repeat(lambda: aligner.align_pair(*pair), number=1000, repeat=2))
-    print(f"\nalign_pair on 20 words a side: {seconds:.2f} ms")
-
-
 def main() -> None:
-    studies = {study.__name__: study for study in (ingredients, filtering, junk, speed)}
+    studies = {study.__name__: study for study in (ingredients, filtering, junk)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", choices=studies)
     studies[parser.parse_args().study]()

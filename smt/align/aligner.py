@@ -13,6 +13,7 @@ import numpy as np
 
 from smt.align import storage
 from smt.align.dictionary import LinkCounts, WordTable, prior_counts, table_arrays
+from smt.align.direction import OPPOSITE, announced, runs_backwards, turned
 from smt.align.em import run_em
 from smt.align.encoder.model import Encoder
 from smt.align.encoder.prior import THRESHOLD, Guide, realigned
@@ -173,8 +174,12 @@ class Aligner:
         """
         from smt.text.corpora.sources import read_parallel  # A translator starts without it.
 
-        raw = self.tokenized_as is not None
-        return tokens_of(read_parallel(*corpus, raw=raw), self.tokenized_as, self._segmented)
+        text = read_parallel(*corpus, raw=self.tokenized_as is not None)
+        if self.tokenized_as is None:
+            return text
+        if runs_backwards(self.languages, text):
+            return tokens_of(text, self.tokenized_as[::-1], self._segmented[::-1])
+        return tokens_of(text, self.tokenized_as, self._segmented)
 
     def align(
         self,
@@ -218,7 +223,9 @@ class Aligner:
         """
         given, method = _text_and_choice(source, target, method, METHODS)
         job, guide = Job.current(threads), Guide.of(encoder, encode)
-        return Alignment.join(self.stream(self.tokenize(*given), method, threshold, job, guide))
+        tokens = self.tokenize(*given)
+        backwards = announced(runs_backwards(self.languages, tokens))
+        return Alignment.join(self.stream(tokens, method, threshold, job, guide, backwards))
 
     def align_text(
         self,
@@ -250,9 +257,13 @@ class Aligner:
         threshold: float | None,
         job: Job,
         guide: Guide | None = None,
+        backwards: bool | None = False,
     ) -> Iterator[Alignment]:
-        """`explain`, for one block of pairs after another."""
+        """`explain`, for one block of pairs after another. The text's source stays first."""
         check_method(method)
+        if backwards:
+            method = OPPOSITE.get(method, method)
+            return map(turned, self.stream(corpus.reversed(), method, threshold, job, guide))
         left, right = (
             language.describe(side.vocabulary.words, language.vocabulary.ids_of(side.vocabulary))
             for language, side in zip(self.languages, (corpus.source, corpus.target))
@@ -473,6 +484,5 @@ def _trainable(corpus: ParallelCorpus) -> Pairs:
 
 def _sums(values: Float32s, sentences: Sentences) -> Float64s:
     """For each sentence, the sum of the logarithms of its words' values."""
-    owners = np.repeat(np.arange(sentences.size), sentences.lengths)
     logs = np.log(values, dtype=np.float64)[sentences.words]
-    return np.bincount(owners, logs, sentences.size).astype(np.float64)
+    return np.bincount(sentences.owners, logs, sentences.size).astype(np.float64)

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from smt.align.aligner import Aligner, check_method, tokens_of
+from smt.align.aligner import Aligner, check_method, segmented_sides, tokens_of
 from smt.align.dictionary import renderings
-from smt.align.direction import Direction
+from smt.align.direction import announced, runs_backwards
 from smt.align.encoder.prior import Guide
 from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
 from smt.align.outputs import AlignedPairs, Outputs, write_bytes
@@ -36,6 +36,26 @@ Judge = Callable[[ParallelCorpus], dict[str, Bools]]  # Marks the pairs of each 
 
 _JOINED_MARK = re.compile(r"\w\w[.,?!](?: |$)")
 _FEW_PAIRS = 100
+
+
+class _Direction:
+    """Which way some text runs, for a loaded model. The first block that shows it settles it."""
+
+    backwards: bool | None = None
+
+    def tokenized(
+        self, aligner: Aligner, texts: Iterable[ParallelCorpus], named: Languages | None
+    ) -> Blocks:
+        """Text is raw if the model says so, or if its languages are `named`."""
+        own = aligner.tokenized_as
+        segmented = segmented_sides(aligner.source, aligner.target) if own or named else ()
+        for text in texts:
+            if self.backwards is None:
+                self.backwards = announced(runs_backwards(aligner.languages, text))
+            if self.backwards:
+                yield text, tokens_of(text, own[::-1] if own else named, segmented[::-1])
+            else:
+                yield text, tokens_of(text, own or named, segmented)
 
 
 def align_files(
@@ -76,7 +96,7 @@ def align_files(
     corpora = Corpora(files, more, (source, target), encoding, raw=tokenize)
     named = corpora.languages() if tokenize or dictionary or outputs.keep else (None, None)
     tokenized_as = named if tokenize else None
-    direction = Direction()
+    direction = _Direction()
     output = None if load else outputs.model or outputs.links or "-"
     with workspace(
         output, inputs=[*files, *more], threads=threads, memory=memory, scheduler=scheduler
@@ -144,12 +164,12 @@ def _aligned(
     method: str,
     guide: Guide | None,
     judge: Judge | None,
-    direction: Direction,
+    direction: _Direction,
     job: Job,
 ) -> Iterator[AlignedPairs]:
     for text, tokens in blocks:
         stop = 0
-        for found in direction.stream(aligner, tokens, method, job, guide):
+        for found in aligner.stream(tokens, method, None, job, guide, direction.backwards):
             start, stop = stop, stop + len(found.links)
             pairs = text.between(start, stop)
             junk = judge(pairs.reversed() if direction.backwards else pairs) if judge else {}

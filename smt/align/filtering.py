@@ -15,7 +15,7 @@ import py3langid
 import regex
 
 from smt.align.models.words import Words
-from smt.runtime.arrays import Array, Bools, Float64s, Int64s, offsets_of
+from smt.runtime.arrays import Array, Bools, Float64s, Int64s, counts_in, offsets_of
 from smt.text.corpus import Corpus, tokens_where
 from smt.text.parallel import Languages, ParallelCorpus
 from smt.text.sentences import Sentences
@@ -145,15 +145,15 @@ def _sides(pairs: ParallelCorpus) -> list[Side]:
     """Both in one vocabulary."""
     pairs = pairs.where(np.ones(len(pairs), np.bool_))  # Drops the words of other pairs.
     both = Corpus.join([pairs.source, pairs.target])
-    ordinary = np.split(_count(tokens_where(both, _is_ordinary), both.sentences), 2)
+    ordinary = np.split(counts_in(both.sentences.offsets, tokens_where(both, _is_ordinary)), 2)
     both = both.respelt(" ".join(_words_in(token)).lower() for token in both.vocabulary.words)
     texts = [both.sentences.between(start, start + len(pairs)) for start in (0, len(pairs))]
-    keys = [np.repeat(np.arange(text.size) << 32, text.lengths) | text.words for text in texts]
+    keys = [text.owners << 32 | text.words for text in texts]
     others = np.sort(keys[1]), np.sort(keys[0])
     shared = [b.searchsorted(a) != b.searchsorted(a, "right") for a, b in zip(keys, others)]
 
     def only(text: Sentences, tokens: Bools) -> Corpus:
-        offsets = offsets_of(_count(tokens, text))
+        offsets = offsets_of(counts_in(text.offsets, tokens))
         return Corpus(both.vocabulary, Sentences(text.words[tokens], offsets))
 
     return [
@@ -207,8 +207,4 @@ def _words_where(text: Corpus, chosen: Bools) -> Vocabulary:
 
 def _count_in(words: Vocabulary, text: Corpus) -> Int64s:
     """How many of each line's words are among these."""
-    return _count(text.in_ids_of(words).words != UNKNOWN, text.sentences)
-
-
-def _count(tokens: Bools, text: Sentences) -> Int64s:
-    return np.diff(np.append(0, np.cumsum(tokens))[text.offsets])
+    return counts_in(text.sentences.offsets, text.in_ids_of(words).words != UNKNOWN)

@@ -86,7 +86,7 @@ def _links_over(chunk: Chunk, strengths: Float32s, threshold: float) -> Links:
 
 def decode_chunk(chunk: Chunk, method: str, threshold: float) -> Alignment:
     """The links whose strength passes `threshold`, one direction's best, or a merge of the two."""
-    (forward, reverse), log_lifts, _ = zip(chunk.infer(0), chunk.infer(1))
+    (forward, forward_lifts, _), (reverse, reverse_lifts, _) = chunk.infer(0), chunk.infer(1)
     forward, reverse = chunk.consulted(forward, reverse)
     if method == "forward":
         strengths, links = forward.swapaxes(1, 2), _best_links(chunk, forward, 0)
@@ -102,7 +102,7 @@ def decode_chunk(chunk: Chunk, method: str, threshold: float) -> Alignment:
     batch, lane = np.divmod(links.owners, LANES)
     confidences = np.minimum(strengths[batch, links.source, links.target, lane], 1)
     words = (chunk.sides[0].lengths + chunk.sides[1].lengths).ravel()[: len(links)]
-    scores = (log_lifts[0] + log_lifts[1]) / words
+    scores = (forward_lifts + reverse_lifts) / words
     return Alignment(links, confidences, scores.astype(np.float32))
 
 

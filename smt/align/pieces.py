@@ -27,7 +27,7 @@ _long_pairs = threading.Lock()
 
 @contextmanager
 def _room_for_long_pairs() -> Iterator[None]:
-    """A chunk of the longest pairs takes half a gigabyte, so threads take turns with those."""
+    """A chunk of the longest pairs takes 400 MB, so threads take turns with those."""
     with _long_pairs:
         return_freed_blocks()
         yield

@@ -148,6 +148,13 @@ def test_numbered_sentences_lose_their_tags(smt, write):
         assert "same snum numbers" in smt("align", "s", "t", "--json", *options).err
 
 
+def test_a_model_is_turned_round_in_python_too():
+    source, target = ([" ".join(pair[side]) for pair in cipher(300)[0]] for side in (0, 1))
+    aligner = Aligner.train(source, target, tokenize=True)
+    swapped = [sorted((j, i) for i, j in links) for links in aligner.align(source, target)]
+    assert list(aligner.align(target, source)) == swapped
+
+
 @pytest.mark.parametrize(("method", "opposite"), [("posterior",) * 2, ("forward", "reverse")])
 def test_a_loaded_model_is_turned_round(smt, write, method, opposite):
     for side, name in enumerate("st"):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import smt
+from smt.runtime.jit.kernel import helper, inlined, kernel
 
 HELPER = """
 from typing import NamedTuple
@@ -54,6 +55,35 @@ def run(tmp_path):
         return int(done.stdout), "Compiling" in done.stderr
 
     return run
+
+
+@helper
+def _collatz_steps(number):
+    steps = 0
+    while number > 1:
+        number, steps = 3 * number + 1 if number % 2 else number // 2, steps + 1
+    return steps
+
+
+@inlined
+def _either_way(number):
+    return _collatz_steps(number) - _collatz_steps(number + 1)
+
+
+@kernel
+def _first(number):
+    return _either_way(number) + _collatz_steps(2 * number)
+
+
+@kernel
+def _second(number):
+    return _either_way(number)
+
+
+def test_kernels_share_helpers_that_call_helpers():
+    for number in range(1, 30):
+        assert _second(number) == _either_way(number)
+        assert _first(number) == _either_way(number) + _collatz_steps(number) + 1
 
 
 def test_a_cached_kernel_follows_changes_to_what_it_imports(run):

@@ -11,6 +11,8 @@ from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+_MOST_INLINED_BLOCKS = 12  # About one loop, before it is optimised.
+
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
@@ -33,11 +35,14 @@ class _KernelLibrary(_Library):
     def finalize(self) -> None:
         module = self._final_module
         own = {variable.name for variable in module.global_variables}
+        entries = {function.name for function in module.functions if not function.is_declaration}
         self._link()
         # Python needs only the entry point, so the rest may be inlined or dropped.
         for function in module.functions:
             if not function.is_declaration and not function.name.startswith("_ZN7cpython"):
                 function.linkage = Linkage.internal
+                if function.name not in entries and _is_large(function):
+                    function.add_function_attribute("noinline")
         for variable in module.global_variables:
             if variable.linkage == Linkage.common and variable.name not in own:
                 variable.linkage = Linkage.internal
@@ -57,6 +62,12 @@ class _KernelLibrary(_Library):
                     callers.append(called)
         for module in *(helper._final_module for helper in callers[1:]), *numbas.values():
             self._final_module.link_in(module, preserve=True)
+
+
+def _is_large(function: Any) -> bool:
+    """Inlining such a helper saves nothing when it runs, and is slow to optimise."""
+    may_stay = b"alwaysinline" not in b" ".join(function.attributes)
+    return may_stay and len([*function.blocks]) > _MOST_INLINED_BLOCKS
 
 
 class KernelCompiler(Compiler):  # type: ignore[misc]
