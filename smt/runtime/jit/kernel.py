@@ -86,7 +86,7 @@ class _KernelCache(NullCache):  # type: ignore[misc]
             if checksum == self._checksum(code):
                 return self._codec.rebuild(context, pickle.loads(code))
         _say_once(
-            "Compiling this command's kernels, once for this machine; allow up to half a minute"
+            "Compiling this command's kernels, once for this machine; allow half a minute"
         )
         return None
 
