@@ -9,7 +9,7 @@ import numpy as np
 
 from smt.nnjm.network import END, MOVES, SITUATIONS, START, NnjmTables
 from smt.nnjm.quantized import Quantized
-from smt.runtime.arrays import Float32s, Int32s, Int64s, offsets_of
+from smt.runtime.arrays import Float32s, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
@@ -46,13 +46,13 @@ def with_roles(features: Int32s, text: Sentences, places: Int64s, first_row: int
     return moved
 
 
-def marked(sentences: Sentences, features: Int32s) -> tuple[Int32s, Int64s]:
-    """The tokens' rows of `features`, between START and END marks; and the sentences' offsets."""
-    offsets = offsets_of(sentences.lengths + 2)
+def marked(features: Int32s, offsets: Int64s) -> tuple[Int32s, Int64s]:
+    """The tokens' rows of `features` with START and END around each sentence, and new offsets."""
+    lengths = np.diff(offsets)
+    offsets = offsets_of(lengths + 2)
     rows = np.full((offsets[-1], features.shape[1]), START, np.int32)
     rows[offsets[1:] - 1] = END
-    shifts = np.repeat(2 * np.arange(sentences.size) + 1, sentences.lengths)
-    rows[np.arange(len(shifts)) + shifts] = features[sentences.words]
+    rows[ranges(offsets[:-1] + 1, lengths)] = features
     return rows, offsets
 
 
@@ -102,8 +102,7 @@ class Nnjm:
         if self.has_roles:
             first_role = len(self.source_embeddings.codes) - ROLE_ROWS
             features = with_roles(features, text, places, first_role)
-        tokens = Sentences(np.arange(len(features), dtype=np.int32), text.offsets)
-        rows, offsets = marked(tokens, features)
+        rows, offsets = marked(features, text.offsets)
         embedded = np.zeros((len(rows), self.source_embeddings.codes.shape[1]), np.float32)
         for column in rows.T:
             embedded += self.source_embeddings.take(column)

@@ -1,13 +1,13 @@
 """Train the NNJM by noise-contrastive estimation, on one thread and from a fixed seed."""
 
-import copy
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from smt.nnjm.descent import Embeddings, Schedule, step_size, trained, update_row
 from smt.nnjm.events import MOVE, NOISE_DRAWS, Events, Noise, list_events
-from smt.nnjm.layers import HIDDEN, ROW_RATE, Embeddings, Encoder, step_size, update_row
+from smt.nnjm.layers import HIDDEN, Encoder
 from smt.nnjm.model import (
     AFFIX_ROWS,
     HISTORY_WINDOW,
@@ -21,13 +21,20 @@ from smt.nnjm.network import AVERAGE, END, MOVES, SITUATIONS, START
 from smt.nnjm.quantized import Quantized
 from smt.nnjm.rearranged import with_links_moved
 from smt.phrases.side import LinkedSide
-from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, enlarged, ranges
-from smt.runtime.blas import single_threaded_blas
+from smt.runtime.arrays import (
+    Array,
+    Float32s,
+    Float64s,
+    Int32s,
+    Int64s,
+    enlarged,
+    ranks_of,
+    runs_of,
+)
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.jit.kernel import inlined, kernel
 from smt.runtime.jit.vectors import dot
 from smt.runtime.job import Job
-from smt.runtime.progress import track
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
@@ -35,8 +42,7 @@ from smt.text.shapes import SHAPES
 
 _PARTS = 3  # A target word is its own row, its class's and its shape's.
 _LEAST_COUNT, _MOST_WORDS = 3, 20_000
-_BATCH, _WARM_UP = 32, 50
-_LAPS = 20  # Training is checkpointed this many times, in case it is interrupted.
+_BATCH, _LAPS = 32, 20
 _OUTPUT_RATE = 0.025
 # Training reads about _TOKENS_READ tokens, in at most _MOST_EPOCHS passes. A larger corpus gets two
 # passes, over a sample of at most _LARGEST_SAMPLE tokens.
@@ -63,10 +69,11 @@ class _Learner(NamedTuple):
 
 
 class _Examples(NamedTuple):
-    sides: tuple[Sentences, Sentences]  # As rows of their `features`.
-    features: tuple[Int32s, Int32s]
+    source_features: Int32s  # [token]
+    source_offsets: Int64s
+    target_features: Int32s  # [word]
+    target: Sentences
     events: Events
-    order: Int64s  # Pairs, for one epoch after another.
 
 
 def sample_of(corpus: ParallelCorpus, weights: Float64s) -> Int64s:
@@ -115,8 +122,8 @@ def train_nnjm(
     right = Encoder(rows, HISTORY_WINDOW, random)
     moves = np.repeat(rows + np.arange(MOVES, dtype=np.int32), _PARTS).reshape(MOVES, _PARTS)
     head = _Head(
-        Embeddings.of(SITUATIONS, HIDDEN, 0.05, random),
-        Embeddings.of(rows + MOVES, HIDDEN, 0.0, random),
+        Embeddings.drawn((SITUATIONS, HIDDEN), 0.05, random),
+        Embeddings.drawn((rows + MOVES, HIDDEN), 0.0, random),
         np.vstack([parts, moves]),
         *np.zeros((2, HIDDEN), np.float32),  # Not `empty`: they are part of a checkpoint's key.
     )
@@ -125,16 +132,10 @@ def train_nnjm(
     rearranged = Sentences(source.words[np.argsort(places)], source.offsets)
     events = list_events(rearranged, linked, target_rows, len(parts))
     epochs = max(2, min(round(_TOKENS_READ / len(linked.words)), _MOST_EPOCHS))
-    order = epochs_of(weights, np.diff(linked.offsets), epochs, random)
-    tokens = Sentences(np.arange(len(places), dtype=np.int32), source.offsets)
-    examples = _Examples(
-        (tokens, corpus.target.sentences), (features, target_features), events, order
-    )
+    schedule = Schedule(epochs_of(weights, np.diff(linked.offsets), epochs, random), _BATCH, _LAPS)
+    examples = _Examples(features, source.offsets, target_features, corpus.target.sentences, events)
     learner = _Learner(left, right, head, random)
-    laps = np.array_split(np.arange(0, len(order), _BATCH), _LAPS)
-    for starts in track(laps, "Training the NNJM"):
-        learner = _trained(learner, examples, starts, job)
-    left, right, head, _ = learner
+    left, right, head, _ = trained(learner, _step, examples, schedule, "the NNJM", job)
 
     embeddings = right.embeddings.values[parts].sum(axis=1)
     counts = corpus.target.word_counts()
@@ -153,30 +154,34 @@ def train_nnjm(
     )
 
 
-@checkpointed
-def _trained(learner: _Learner, examples: _Examples, starts: Int64s, job: Job) -> _Learner:
-    """A copy that has also learnt from the batches that start at these places in `order`."""
-    left, right, head, random = learner = copy.deepcopy(learner)
-    (tokens, target), (source_features, target_features), events, order = examples
-    with single_threaded_blas():
-        for start in starts.tolist():
-            batch = order[start : start + _BATCH]
-            rate = min(1 - start / len(order), (start / _BATCH + 1) / _WARM_UP)
-            source, source_offsets = left.forward(tokens.take(batch), source_features)
-            history, target_offsets = right.forward(target.take(batch), target_features)
-            records = _batch_of(events, batch, source_offsets, target_offsets)
-            gradients = np.zeros_like(source), np.zeros_like(history)
-            draws = random.random(len(records))
-            _learn(records, events.noise, draws, head, (source, history), gradients, rate)
-            left.backward(gradients[0], rate)
-            right.backward(gradients[1], rate)
-    return learner
+def _step(learner: _Learner, examples: _Examples, batch: Int64s, rate: float) -> None:
+    records, encoded = _encoded(learner, examples, batch)
+    gradients = np.zeros_like(encoded[0]), np.zeros_like(encoded[1])
+    draws = learner.random.random(len(records))
+    _learn(records, examples.events.noise, draws, learner.head, encoded, gradients, rate)
+    learner.left.backward(gradients[0], rate)
+    learner.right.backward(gradients[1], rate)
+
+
+def _encoded(
+    learner: _Learner, examples: _Examples, batch: Int64s
+) -> tuple[Array, tuple[Float32s, Float32s]]:
+    """The events of some pairs, and the encodings of source and history that they point into."""
+    tokens, offsets = runs_of(examples.source_offsets, batch)
+    source, source_offsets = learner.left.forward(examples.source_features[tokens], offsets)
+    words, offsets = examples.target.take(batch)
+    history, target_offsets = learner.right.forward(examples.target_features[words], offsets)
+    events, offsets = runs_of(examples.events.offsets, batch)
+    records = examples.events.records.take(events)
+    records["anchor"] += np.repeat(source_offsets[:-1], np.diff(offsets))
+    records["history"] += np.repeat(target_offsets[:-1], np.diff(offsets))
+    return records, (source, history)
 
 
 def _rows(corpus: Corpus, classes: Int32s, first: int) -> Int32s:
     """Each word's own row and its class's, from `first` on. A rare word's own is its class's."""
     counts = enlarged(corpus.word_counts(), len(classes))
-    ranks = np.argsort(np.argsort(-counts, kind="stable"))
+    ranks = ranks_of(counts)
     frequent = (counts >= _LEAST_COUNT) & (ranks < _MOST_WORDS)
     own = np.where(frequent, classes.max() + 1 + ranks, classes)
     return np.column_stack([first + own, first + classes]).astype(np.int32)
@@ -189,15 +194,6 @@ def _target_rows(corpus: Corpus, classes: Int32s, tags: Int32s) -> tuple[Int32s,
     marks = np.repeat(np.array([[START], [END]], np.int32), _PARTS, axis=1)
     distinct, rows = np.unique(np.vstack([marks, features]), axis=0, return_inverse=True)
     return features, distinct, rows.reshape(-1)[len(marks) :].astype(np.int32)
-
-
-def _batch_of(events: Events, batch: Int64s, source: Int64s, target: Int64s) -> Array:
-    """The events of some sentences, pointing into encodings that have these offsets."""
-    sizes = events.offsets[batch + 1] - events.offsets[batch]
-    records = events.records.take(ranges(events.offsets[batch], sizes))
-    records["anchor"] += np.repeat(source[:-1], sizes)
-    records["history"] += np.repeat(target[:-1], sizes)
-    return records
 
 
 @kernel
@@ -235,8 +231,8 @@ def _learn(
             gradient[unit] = gradient[unit] if hidden[unit] > 0 else np.float32(0)
             by_source[unit] += gradient[unit]
             by_history[unit] += gradient[unit]
-        update_row(situations, event.move, gradient, rate * ROW_RATE)
-        update_row(situations, event.coverage, gradient, rate * ROW_RATE)
+        update_row(situations, event.move, gradient, rate)
+        update_row(situations, event.coverage, gradient, rate)
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 
 from smt.order.network import FURTHEST
 from smt.phrases.side import COST_STEPS, LinkedSide
-from smt.runtime.arrays import Array, Bools, Int64s, counts_in, offsets_of, ranges
+from smt.runtime.arrays import Array, Bools, Int64s, counts_in, offsets_of, ranges, runs_of
 from smt.text.sentences import Sentences
 
 # A free translation says little about order. In a close one, this share of the words have links
@@ -29,20 +29,15 @@ class Examples(NamedTuple):
         moves = np.zeros(text.size, np.int64)
         for gap in range(1, FURTHEST + 1):
             passed = np.flatnonzero(every._overtaken(gap))
-            np.maximum.at(
-                moves,
-                text.owners[passed],
-                places[passed].astype(np.int64) - places[passed + gap] + gap,
-            )
+            distances = places[passed].astype(np.int64) - places[passed + gap] + gap
+            np.maximum.at(moves, text.owners[passed], distances)
         limit = max(_FURTHEST_OVERTAKING, np.percentile(moves, _LEAST_KEPT))
         close = (linked > 1) & (linked >= _LEAST_LINKED * text.lengths) & (moves <= limit)
         return every.take(np.flatnonzero(close))
 
     def take(self, sentences: Int64s) -> "Examples":
-        words, offsets = self.text
-        lengths = offsets[sentences + 1] - offsets[sentences]
-        tokens = ranges(offsets[sentences], lengths)
-        return Examples(Sentences(words[tokens], offsets_of(lengths)), self.places[tokens])
+        tokens, offsets = runs_of(self.text.offsets, sentences)
+        return Examples(Sentences(self.text.words[tokens], offsets), self.places[tokens])
 
     def augmented(self, random: "np.random.Generator") -> "Examples":
         """With copies in which a word that overtakes another gives way to a phrase of its kind.

@@ -7,7 +7,7 @@ import numpy as np
 from smt.lm.contexts import ending_rows
 from smt.nnjm.quantized import Quantized
 from smt.order.network import SIZE, WIDTH, Weights, forward
-from smt.runtime.arrays import Float32s, Int32s, split_work
+from smt.runtime.arrays import Array, Float32s, Int32s, split_work
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.sentences import Sentences
@@ -35,8 +35,8 @@ class OrderModel:
         )
 
     def to_bundle(self) -> Bundle:
-        arrays = {"rows": self.rows, "weights": self.weights}
-        bundle = Bundle(arrays=dict(arrays), parts={"endings": self.endings.to_bundle()})
+        arrays: dict[str, Array] = {"rows": self.rows, "weights": self.weights}
+        bundle = Bundle(arrays=arrays, parts={"endings": self.endings.to_bundle()})
         self.vectors.store(bundle, "vectors")
         return bundle
 

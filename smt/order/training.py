@@ -1,16 +1,14 @@
 """Train the order model on the word links, on one thread and from a fixed seed.
 
-Of two linked source words, the one whose last link comes first is translated first. Gradients are
-of the log-likelihood, so updates add them.
+Of two linked source words, the one whose last link comes first is translated first.
 """
 
-import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.lm.contexts import WordVectors
-from smt.nnjm.layers import ROW_RATE, Embeddings, adam, update_row
+from smt.nnjm.descent import Embeddings, Schedule, adam, dropout_mask, trained, update_rows
 from smt.nnjm.quantized import Quantized
 from smt.order.examples import Examples
 from smt.order.model import OrderModel
@@ -27,7 +25,6 @@ from smt.order.network import (
 from smt.order.preordering import Ordering
 from smt.phrases.side import LinkedSide
 from smt.runtime.arrays import Array, Float32s, Int32s, Int64s
-from smt.runtime.blas import single_threaded_blas
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
@@ -35,8 +32,8 @@ from smt.text.corpus import Corpus
 
 _TUNED_WORDS = 400  # A rarer word keeps its vector, or the network would learn its pairs by heart.
 _TOKENS_READ, _MOST_EPOCHS = 2_000_000, 6
-_BATCH, _WARM_UP, _LAPS = 40, 50, 10
-_RATE, _DROPOUT, _SCALE = 0.003, 0.1, 0.5
+_BATCH, _LAPS = 40, 10
+_DROPOUT, _SCALE = 0.1, 0.5
 _ONE, _HALF = np.float32(1), np.float32(0.5)
 
 
@@ -49,9 +46,8 @@ class _Learner(NamedTuple):
 
 class _Course(NamedTuple):
     examples: Examples
-    rows: Int32s
-    tuned: tuple[int, int]  # The rows that may change.
-    order: Int64s  # Sentences, for one epoch after another.
+    rows: Int32s  # [word]
+    first_word: int  # The endings' rows come before it.
 
 
 @checkpointed
@@ -61,16 +57,14 @@ def train_order(corpus: Corpus, source: LinkedSide, classes: Int32s, job: Job) -
     close = Examples.of(source.take(np.sort(random.permutation(len(corpus))[:sampled])))
     examples = close.augmented(random)
     lengths = examples.text.lengths
-    with single_threaded_blas():
-        endings, rows, values = WordVectors.learn(corpus, classes, WIDTH)
-    vectors = Embeddings(_SCALE * values, np.full(len(values), 0.01, np.float32))
+    endings, rows, values = WordVectors.learn(corpus, classes, WIDTH)
+    vectors = Embeddings.of(_SCALE * values)
     learner = _Learner(_first_weights(random), np.zeros((2, SIZE), np.float32), vectors, random)
     epochs = min(1 + _TOKENS_READ // (len(examples.places) + 1), _MOST_EPOCHS)
     order = np.concatenate([random.permutation(len(lengths)) for _ in range(epochs)])
-    order = order[np.cumsum(lengths[order]) <= _TOKENS_READ]
-    course = _Course(examples, rows, (len(endings), len(endings) + _TUNED_WORDS), order)
-    for starts in np.array_split(np.arange(0, len(order), _BATCH), _LAPS):
-        learner = _trained(learner, course, starts, job)
+    schedule = Schedule(order[np.cumsum(lengths[order]) <= _TOKENS_READ], _BATCH, _LAPS)
+    course = _Course(examples, rows, len(endings))
+    learner = trained(learner, _step, course, schedule, "the order model", job)
     return OrderModel(endings, rows, Quantized.of(learner.vectors.values), learner.weights)
 
 
@@ -90,23 +84,14 @@ def _first_weights(random: "np.random.Generator") -> Float32s:
     return values
 
 
-@checkpointed
-def _trained(learner: _Learner, course: _Course, starts: Int64s, job: Job) -> _Learner:
-    """A copy that has also learnt from the batches that start at these places in `order`."""
-    values, moments, vectors, random = learner = copy.deepcopy(learner)
-    examples, rows, tuned, order = course
-    with single_threaded_blas():
-        for start in starts.tolist():
-            (words, offsets), places = examples.take(order[start : start + _BATCH])
-            own = rows[words]
-            kept = random.random((len(own), WIDTH), np.float32) > _DROPOUT
-            mask = kept * np.float32(1 / (1 - _DROPOUT))
-            inputs = vectors.values[own] * mask
-            by_value, by_input = gradients(values, inputs, offsets, places)
-            rate = min(1 - start / len(order), (start / _BATCH + 1) / _WARM_UP)
-            adam(values, by_value, moments, rate * _RATE)
-            _tune_rows(vectors, own, tuned, by_input * mask, rate * ROW_RATE)
-    return learner
+def _step(learner: _Learner, course: _Course, batch: Int64s, rate: float) -> None:
+    values, moments, vectors, random = learner
+    (words, offsets), places = course.examples.take(batch)
+    rows, mask = course.rows[words], dropout_mask((len(words), WIDTH), _DROPOUT, random)
+    by_value, by_input = gradients(values, vectors.values[rows] * mask, offsets, places)
+    adam(values, by_value, moments, rate)
+    tuned = (course.first_word <= rows) & (rows < course.first_word + _TUNED_WORDS)
+    update_rows(vectors, rows[tuned].reshape(-1, 1), (by_input * mask)[tuned], rate)
 
 
 def gradients(
@@ -186,12 +171,3 @@ def _back_through_time(
                     for n in range(STATE):
                         earlier[n] += _HALF * total[n] * (_ONE + own[n])
                     add_product(out, turned[backward], earlier)
-
-
-@kernel
-def _tune_rows(
-    vectors: Embeddings, rows: Int32s, tuned: tuple[int, int], by_input: Float32s, rate: float
-) -> None:
-    for token, row in enumerate(rows):
-        if tuned[0] <= row < tuned[1]:
-            update_row(vectors, row, by_input[token], rate)

@@ -7,7 +7,6 @@ only the single words and the frequent phrases (Callison-Burch, Bannard and Schr
 import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
@@ -16,16 +15,7 @@ from smt.phrases.extract import extracted_from
 from smt.phrases.score import SCORES, LinkedCorpus, translations
 from smt.phrases.side import LinkedSide
 from smt.phrases.suffixes import Part, Suffixes
-from smt.phrases.table import (
-    NARROW,
-    ORIENTATIONS,
-    WIDE,
-    Matches,
-    Options,
-    Phrases,
-    PhraseTable,
-    phrase_keys,
-)
+from smt.phrases.table import Matches, Options, Phrases, PhraseTable, phrase_keys
 from smt.phrases.weighting import Weighting
 from smt.runtime.arrays import Int32s, Int64s, offsets_of, owners_of, ranges
 from smt.runtime.checkpoint import checkpointed, map_groups
@@ -36,8 +26,6 @@ from smt.text.sentences import GrowingSentences, Sentences, checked_offsets
 
 RARE = 8  # Occurrences. The more, the smaller a model is, and the slower.
 _BYTES_A_TOKEN = 13  # Read at random: its LinkedSide, its suffix, and its share of the counts.
-
-_Scored = tuple[Sentences, Int64s, Phrases]  # Source phrases, their numbers of entries, and those.
 
 
 @dataclass(frozen=True)
@@ -66,13 +54,12 @@ class PhraseIndex:
 
     def sentences_with(self, source: Int32s, target: Int32s) -> Iterator[int]:
         """The numbers of the training pairs that this phrase pair is extracted from."""
-        (low,), (high,), _ = self.suffixes.range_of(self.source.words, source)
+        places = self.suffixes.places_of(self.source.words, source.tolist())
         key, seen = phrase_keys(Sentences.of([target.tolist()]))[0], set()
-        for positions in np.split(self.suffixes.positions[low:high], range(64, high - low, 1024)):
-            giving = positions[
-                extracted_from(self.source, self.target, positions, len(source), key)
-            ]
-            for sentence in owners_of(self.source.offsets, giving).tolist():
+        # In blocks, since the first few are usually all that is asked for.
+        for block in np.split(places, range(64, len(places), 1024)):
+            giving = extracted_from(self.source, self.target, block, len(source), key)
+            for sentence in owners_of(self.source.offsets, block[giving]).tolist():
                 if sentence not in seen:
                     seen.add(sentence)
                     yield sentence
@@ -96,9 +83,8 @@ class PhraseIndex:
         suffixes = Suffixes(positions, checked_offsets(bundle, size, name="buckets"))
         pairs, stored = len(source.offsets) - 1, bundle.parts.get("weighting")
         weighting = Weighting.from_bundle(stored, pairs) if stored else Weighting.even(pairs)
-        return cls(
-            source, target, suffixes, counts, operator.index(bundle.settings["rare"]), weighting
-        )
+        rare = operator.index(bundle.settings["rare"])
+        return cls(source, target, suffixes, counts, rare, weighting)
 
 
 def options_for(text: Sentences, table: PhraseTable, index: PhraseIndex | None) -> Options:
@@ -118,42 +104,36 @@ def build_index(
 ) -> PhraseIndex:
     weighting = weighting or Weighting.even(len(source.offsets) - 1)
     suffixes = Suffixes.of(source.words, len(source.literals), job)
-    return PhraseIndex(
-        source, target, suffixes, count_phrases(target, weighting, job), RARE, weighting
-    )
+    counts = count_phrases(target, weighting, job)
+    return PhraseIndex(source, target, suffixes, counts, RARE, weighting)
 
 
 @checkpointed
 def build_table(index: PhraseIndex, job: Job, whole: bool = False) -> PhraseTable:
-    """The phrases that the index does not serve, in narrow types; or else the `whole` of them."""
-    shared = index, 0 if whole else index.rare
+    """The phrases that the index does not serve, narrowed; or else the `whole` of them."""
     groups = [[part] for part in index.suffixes.parts()]
-    scored = map_groups(score_part, shared, groups, list, job, "Scoring phrases")
-    return PhraseTable.of(SCORES, *_joined(chain.from_iterable(scored), whole))
-
-
-def score_part(index: PhraseIndex, more_than: int, part: Part) -> _Scored:
-    phrases = index.suffixes.phrases(index.source.words, part, more_than)
-    counts, entries = translations(index.corpus, phrases)
-    starts, lengths = (
-        index.suffixes.positions[phrases.lows[counts > 0]],
-        phrases.lengths[counts > 0],
-    )
-    sources = Sentences(index.source.words[ranges(starts, lengths)], offsets_of(lengths))
-    return sources, counts[counts > 0], entries
-
-
-def _joined(parts: Iterable[_Scored], whole: bool) -> _Scored:
-    types, orientations = (WIDE, len(ORIENTATIONS)) if whole else (NARROW, 0)
-    sources, targets, sizes = GrowingSentences(), GrowingSentences(), GrowingArray(np.int64)
-    links, features, reordering = map(GrowingArray, (types[0], types[1], types[1]))
-    for phrases, counts, entries in parts:
+    scored = map_groups(score_part, (index, whole), groups, list, job, "Scoring phrases")
+    sources, targets, counts = GrowingSentences(), GrowingSentences(), GrowingArray(np.int64)
+    columns: list[GrowingArray] = []
+    for ((phrases, sizes, entries),) in scored:
         sources.append(phrases)
-        sizes.append(counts)
         targets.append(entries.targets)
-        links.append(entries.links)
-        features.append(entries.features.ravel())
-        reordering.append(entries.reordering[:, :orientations].ravel())
-    size = len(scored := features.finish().reshape(-1, len(SCORES)))
-    scores = scored, reordering.finish().reshape(size, orientations)
-    return sources.finish(), sizes.finish(), Phrases(*targets.finish(), links.finish(), *scores)
+        counts.append(sizes)
+        columns = columns or [GrowingArray(each.dtype) for each in entries[2:]]
+        for column, values in zip(columns, entries[2:]):
+            column.append(values.ravel())
+    links, features, reordering = (column.finish() for column in columns)
+    features = features.reshape(-1, len(SCORES))
+    reordering = reordering.reshape(len(features), entries.reordering.shape[1])
+    entries = Phrases(*targets.finish(), links, features, reordering)
+    return PhraseTable.of(SCORES, sources.finish(), counts.finish(), entries)
+
+
+def score_part(index: PhraseIndex, whole: bool, part: Part) -> tuple[Sentences, Int64s, Phrases]:
+    """Source phrases, their numbers of entries, and those."""
+    phrases = index.suffixes.phrases(index.source.words, part, 0 if whole else index.rare)
+    counts, entries = translations(index.corpus, phrases)
+    lows, _, lengths = (each[counts > 0] for each in phrases)
+    words = index.source.words[ranges(index.suffixes.positions[lows], lengths)]
+    entries = entries if whole else entries.narrowed()
+    return Sentences(words, offsets_of(lengths)), counts[counts > 0], entries

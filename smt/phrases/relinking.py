@@ -11,7 +11,7 @@ import numpy as np
 from smt.align.tables.links import LinkTable, WordLinks
 from smt.formats.links.links import Links
 from smt.phrases.linked import spans_of, stems_of
-from smt.runtime.arrays import Bools, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Bools, Int64s, offsets_of, ranges, ranks_of
 from smt.runtime.counting import places_in
 from smt.runtime.job import Job
 from smt.text.parallel import ParallelCorpus
@@ -42,18 +42,16 @@ def _loose_words(table: LinkTable, counts: Int64s) -> Bools:
     source, target = np.divmod(table.keys, 1 << 32)
     loyalty = np.zeros(len(counts) + 1)
     np.maximum.at(loyalty, target, table.reverse * (source > 0))
-    is_frequent = np.argsort(np.argsort(-counts, kind="stable")) < _FREQUENT_WORDS
-    return np.asarray(is_frequent & (loyalty[1:] < _LOYALTY))
+    return np.asarray((ranks_of(counts) < _FREQUENT_WORDS) & (loyalty[1:] < _LOYALTY))
 
 
 def _mended(
     source: Sentences, target: Sentences, links: Links, loose: Bools, table: LinkTable
 ) -> Links:
     """Tokens are counted through all the pairs, and `loose` is by target token."""
-    left, right = (
-        source.offsets[links.owners] + links.source,
-        target.offsets[links.owners] + links.target,
-    )
+    left = source.offsets[links.owners] + links.source
+    right = target.offsets[links.owners] + links.target
+    # Pair each unlinked target token with each source token that has only loose partners.
     lonely = np.flatnonzero(~loose & (np.bincount(right, minlength=len(loose)) == 0))
     free = np.flatnonzero(np.bincount(left[~loose[right]], minlength=len(source.words)) == 0)
     bounds, pairs = np.searchsorted(free, source.offsets), target.owners[lonely]
@@ -68,6 +66,7 @@ def _mended(
         chosen = chosen[np.sort(np.unique(tokens[chosen], return_index=True)[1])]
     left, right = np.append(left, new_left[chosen]), np.append(right, new_right[chosen])
 
+    # A source word gives up the loose partners that stand apart from its others.
     partners = np.full(len(source.words), -1)
     np.maximum.at(partners, left[~loose[right]], right[~loose[right]])
     apart = np.abs(right - partners[left]) >= np.bincount(left)[left]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.runtime.arrays import Array, Bytes, Int32s, Int64s, offsets_of, ranges
+from smt.runtime.arrays import Bytes, Int32s, Int64s, runs_of
 from smt.runtime.files.store import Bundle
 from smt.text.sentences import Sentences
 
@@ -22,17 +22,12 @@ class LinkedSide(NamedTuple):
     high: NDArray[np.int8]  # The last linked position, or -1.
     links: Bytes  # Bit `k` is set if position `low + k` is linked.
     costs: Bytes  # Minus its lexical weight, in COST_STEPS. See `linked.lexical_weights`.
-    literals: (
-        Int64s  # [word]: its `linked.literal`. The sums over the sides of a phrase pair are equal.
-    )
+    literals: Int64s  # [word]: its `linked.literal`. A phrase pair's sides have equal sums.
 
     def take(self, sentences: Int64s) -> "LinkedSide":
-        lengths = np.diff(self.offsets)[sentences]
-        tokens = ranges(self.offsets[sentences], lengths)
-        by_token: list[Array] = [each[tokens] for each in self[2:-1]]
-        low, high, links, costs = by_token
-        offsets = offsets_of(lengths)
-        return LinkedSide(self.words[tokens], offsets, low, high, links, costs, self.literals)
+        tokens, offsets = runs_of(self.offsets, sentences)
+        links = self.low[tokens], self.high[tokens], self.links[tokens]
+        return LinkedSide(self.words[tokens], offsets, *links, self.costs[tokens], self.literals)
 
     def to_bundle(self) -> Bundle:
         return Bundle(arrays=self._asdict())
@@ -42,7 +37,6 @@ class LinkedSide(NamedTuple):
         literals = bundle.array("literals", np.int64)
         words, offsets = Sentences.from_bundle(bundle, min(vocabulary, len(literals)))
         low = bundle.array("low", np.int8, len(words), within=range(UNLINKED + 1))
+        high = bundle.array("high", np.int8, len(words))
         links, costs = (bundle.array(name, np.uint8, len(words)) for name in ("links", "costs"))
-        return cls(
-            words, offsets, low, bundle.array("high", np.int8, len(words)), links, costs, literals
-        )
+        return cls(words, offsets, low, high, links, costs, literals)

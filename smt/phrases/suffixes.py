@@ -4,7 +4,8 @@ So the occurrences of any phrase stand together. Only a phrase's length of each 
 and a suffix runs on into the next sentence.
 """
 
-from typing import NamedTuple
+from bisect import bisect_left, bisect_right
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,9 +63,8 @@ class Suffixes(NamedTuple):
             lows = np.flatnonzero(is_new)
             highs = np.append(lows[1:], len(own))[: len(lows)]
             kept = highs - lows > (more_than if depth else 0)
-            found.append(
-                [lows[kept] + part[0], highs[kept] + part[0], np.full(kept.sum(), depth + 1)]
-            )
+            lengths = np.full(kept.sum(), depth + 1)
+            found.append([lows[kept] + part[0], highs[kept] + part[0], lengths])
         return Ranges(*np.concatenate(found, axis=1))
 
     def rare_phrases(self, words: Int32s, text: Sentences, at_most: int) -> tuple[Int64s, Ranges]:
@@ -73,9 +73,14 @@ class Suffixes(NamedTuple):
         count = _find_rare(self, words, text, at_most, found)
         return found[0, :count], Ranges(*found[1:, :count])
 
-    def range_of(self, words: Int32s, phrase: Int32s) -> Ranges:
-        low, high = _range_of(self, words, phrase)
-        return Ranges(*np.array([[low], [high], [len(phrase)]]))
+    def places_of(self, words: Int32s, phrase: list[int]) -> Int32s:
+        """Wherever it stands in the text."""
+
+        def key(place: int) -> list[int]:
+            return [*words[place : place + len(phrase)].tolist()]
+
+        low = bisect_left(self.positions, phrase, key=key)
+        return self.positions[low : bisect_right(self.positions, phrase, low, key=key)]
 
 
 def _words_at(words: Int32s, positions: Int32s, depth: int) -> Int64s:
@@ -93,9 +98,9 @@ def _deal(words: Int32s, free: Int64s, positions: Int32s) -> None:
 
 @inlined
 def _first_from(
-    positions: Int32s, words: Int32s, low: int, high: int, depth: int, word: int
+    positions: Int32s, words: Int32s, low: int, high: int, depth: int, word: Any
 ) -> int:
-    """The first suffix in the range that has at least this word at this depth."""
+    """Of suffixes that agree up to this depth, the first that has at least this word there."""
     while low < high:
         middle = (low + high) >> 1
         place = positions[np.uint64(middle)] + depth
@@ -106,41 +111,24 @@ def _first_from(
     return low
 
 
-@inlined
-def _narrowed(
-    suffixes: Suffixes, words: Int32s, low: int, high: int, depth: int, word: int
-) -> tuple[int, int]:
-    """Of suffixes that agree up to this depth, those that go on with this word."""
-    if not 0 <= word < len(suffixes.buckets) - 1:
-        return 0, 0
-    if depth == 0:
-        return suffixes.buckets[word], suffixes.buckets[word + 1]
-    low = _first_from(suffixes.positions, words, low, high, depth, word)
-    return low, _first_from(suffixes.positions, words, low, high, depth, word + 1)
-
-
-@kernel
-def _range_of(suffixes: Suffixes, words: Int32s, phrase: Int32s) -> tuple[int, int]:
-    low = high = 0
-    for depth, word in enumerate(phrase):
-        low, high = _narrowed(suffixes, words, low, high, depth, word)
-    return low, high
-
-
 @kernel
 def _find_rare(
     suffixes: Suffixes, words: Int32s, text: Sentences, at_most: int, out: Int64s
 ) -> int:
-    count = 0
+    (positions, buckets), count = suffixes, 0
     for sentence in range(len(text.offsets) - 1):
         end = text.offsets[sentence + 1]
         for start in range(text.offsets[sentence], end):
-            low = high = 0
-            for depth in range(min(LONGEST_PHRASE, end - start)):
-                low, high = _narrowed(suffixes, words, low, high, depth, text.words[start + depth])
+            if not 0 <= text.words[start] < len(buckets) - 1:
+                continue
+            low, high = buckets[text.words[start]], buckets[text.words[start] + 1]
+            for depth in range(1, min(LONGEST_PHRASE, end - start)):
+                word = np.int64(text.words[start + depth])
+                low = _first_from(positions, words, low, high, depth, word)
+                high = _first_from(positions, words, low, high, depth, word + 1)
                 if low == high:
                     break
-                if depth and high - low <= at_most:
+                if high - low <= at_most:
                     out[0, count], out[1, count], out[2, count] = start, low, high
                     out[3, count] = depth + 1
                     count += 1

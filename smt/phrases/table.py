@@ -21,6 +21,7 @@ from smt.runtime.arrays import (
     offsets_of,
     owners_of,
     ranges,
+    runs_of,
 )
 from smt.runtime.files.store import Bundle
 from smt.runtime.jit.kernel import inlined, kernel
@@ -32,12 +33,13 @@ AFTER = 3  # Where the orientations to the next phrase start.
 ORIENTATIONS = tuple(
     f"{kind} {side}" for side in ("before", "after") for kind in ("monotone", "swap", "jump")
 )
-# The types of links and of scores. Kernels take the wide ones, and a table may hold either.
-WIDE, NARROW = (np.uint32, np.float32), (np.uint8, np.float16)
 
 
 class Phrases(NamedTuple):
-    """Scored target phrases. Entry `n` has the words `words[offsets[n]:offsets[n + 1]]`."""
+    """Scored target phrases. Entry `n` has the words `words[offsets[n]:offsets[n + 1]]`.
+
+    Kernels take these types. A table may hold `narrowed` ones.
+    """
 
     words: Int32s
     offsets: Int64s
@@ -54,24 +56,23 @@ class Phrases(NamedTuple):
         return Sentences(self.words, self.offsets)
 
     def take(self, rows: Array) -> "Phrases":
-        """These entries, in the WIDE types."""
-        starts = self.offsets.take(rows)
-        lengths = self.offsets[1:].take(rows) - starts
-        words = ranges(starts, lengths)
+        """These entries, in the types that kernels take."""
+        words, offsets = runs_of(self.offsets, rows)
         return Phrases(
             self.words.take(words),
-            offsets_of(lengths),
+            offsets,
             self.links.take(words).astype(np.uint32, copy=False),
             self.features.take(rows, axis=0).astype(np.float32, copy=False),
             self.reordering.take(rows, axis=0).astype(np.float32, copy=False),
         )
 
     def narrowed(self) -> "Phrases":
-        """In the NARROW types, and without the orientations, which only Moses systems use."""
+        """To store: in small types, and without the orientations, which only Moses systems use."""
         scores: list[Array] = [
-            each.astype(NARROW[1]) for each in (self.features, self.reordering[:, :0])
+            self.features.astype(np.float16),
+            np.zeros((self.size, 0), np.float16),
         ]
-        return Phrases(self.words, self.offsets, self.links.astype(NARROW[0]), *scores)
+        return Phrases(self.words, self.offsets, self.links.astype(np.uint8), *scores)
 
     @classmethod
     def join(cls, parts: Sequence["Phrases"], columns: int = 0) -> "Phrases":
@@ -189,14 +190,13 @@ class PhraseTable:
         sources = Sentences.from_bundle(bundle.parts["sources"], source_words)
         stored = bundle.parts["entries"]
         targets = Sentences.from_bundle(stored, target_words)
-        bits, real = NARROW if stored.arrays["links"].dtype == NARROW[0] else WIDE
+        narrowed = stored.arrays["links"].dtype == np.uint8
+        bits, real = (np.uint8, np.float16) if narrowed else (np.uint32, np.float32)
         entries = Phrases(
             *targets,
             stored.array("links", bits, len(targets.words)),
             stored.array("features", real, targets.size, len(names)),
-            stored.array(
-                "reordering", real, targets.size, 0 if bits == NARROW[0] else len(ORIENTATIONS)
-            ),
+            stored.array("reordering", real, targets.size, 0 if narrowed else len(ORIENTATIONS)),
         )
         offsets = checked_offsets(bundle, entries.size, empty_runs=False)
         if len(offsets) != len(sources.offsets) or not 1 <= longest <= MAX_SOURCE_WORDS:

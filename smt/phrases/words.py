@@ -10,7 +10,7 @@ import numpy as np
 from smt.align.dictionary import TableArrays
 from smt.phrases.linked import literal
 from smt.phrases.table import Phrases, PhraseTable, best_in_groups
-from smt.runtime.arrays import Array, Float32s, Int64s, owners_of
+from smt.runtime.arrays import Array, Float32s, Int64s, commonest, owners_of
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
 from smt.text.sentences import Sentences
@@ -45,7 +45,7 @@ def build_word_table(
     """`forward` is P(target word | source word), and `reverse` the channel's P(source | target)."""
     direct, channel = _Lookup(forward), _Lookup(reverse)
     x, y = _translations(corpus, direct, channel)
-    pair, added, added_chance = _additions(x, _commonest(corpus.target), direct)
+    pair, added, added_chance = _additions(x, _small_words(corpus.target), direct)
     given = np.unique(x)
     dropped = _droppable(given, corpus.source, channel)
 
@@ -90,16 +90,16 @@ def _additions(x: Array, common: Int64s, direct: _Lookup) -> tuple[Int64s, Int64
 
 
 def _droppable(given: Array, source: Corpus, channel: _Lookup) -> Int64s:
-    common = np.intersect1d(_commonest(source), given)
+    common = np.intersect1d(_small_words(source), given)
     frequencies = source.word_counts()[common] / len(source.sentences.words)
     affinities = channel(channel.null, common) / frequencies
-    return np.asarray(common[np.argsort(-affinities, kind="stable")[:_DROPPED]])
+    return np.asarray(common[commonest(affinities, _DROPPED)])
 
 
-def _commonest(corpus: Corpus) -> Int64s:
+def _small_words(corpus: Corpus) -> Int64s:
     """The words that may be added or dropped: no numbers, and no punctuation but the comma."""
     words = corpus.vocabulary.words
-    common = np.argsort(-corpus.word_counts(), kind="stable")[:_COMMON_WORDS].tolist()
+    common = commonest(corpus.word_counts(), _COMMON_WORDS).tolist()
     plain = [word for word in common if words[word][-1].isalpha() and not literal(words[word])]
     return np.array(sorted(plain + [word for word in common if words[word] == ","]), np.int64)
 

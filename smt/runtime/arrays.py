@@ -47,6 +47,23 @@ def ranges(starts: Array, lengths: Array) -> Int64s:
     return indices
 
 
+def runs_of(offsets: Int64s, numbers: Array) -> tuple[Int64s, Int64s]:
+    """The places of the runs with these numbers, end to end; and their new offsets."""
+    starts = offsets.take(numbers)
+    lengths = offsets[1:].take(numbers) - starts
+    return ranges(starts, lengths), offsets_of(lengths)
+
+
+def commonest(counts: Array, most: int | None = None) -> Int64s:
+    """The places of the highest counts, from the highest down. Of equal ones, the first leads."""
+    return np.argsort(-counts, kind="stable")[:most]
+
+
+def ranks_of(counts: Array) -> Int64s:
+    """Each count's place in `commonest`."""
+    return np.argsort(commonest(counts))
+
+
 def enlarged(array: NDArray[T], size: int) -> NDArray[T]:
     """A copy with room for `size` rows; the new ones are zero."""
     larger = np.zeros((size, *array.shape[1:]), array.dtype)

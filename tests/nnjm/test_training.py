@@ -5,7 +5,7 @@ import copy
 import numpy as np
 import pytest
 
-from smt.nnjm import layers, training
+from smt.nnjm import descent, layers, training
 from smt.nnjm.events import MOVE, NOISE_DRAWS
 from smt.system.training.pipeline import train_translator
 from smt.text.parallel import ParallelCorpus
@@ -14,30 +14,27 @@ from smt.text.parallel import ParallelCorpus
 @pytest.fixture(scope="module")
 def laps(sample_corpus):
     """The arguments of each lap of a real training run."""
-    calls, trained = [], training._trained
+    calls, trained = [], descent._lap
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(training, "_trained", lambda *each: calls.append(each) or trained(*each))
+        patch.setattr(descent, "_lap", lambda *each: calls.append(each) or trained(*each))
         train_translator(ParallelCorpus.where(sample_corpus, np.arange(len(sample_corpus)) < 600))
-    return calls
+    return [call for call in calls if call[1] is training._step]
 
 
 class Batch:
     """Some sentences' events, with fixed noise and dropout."""
 
     def __init__(self, lap, size):
-        network, (self.sides, self.features, self.events, _), *_ = lap
+        network, _, self.examples, *_ = lap
+        self.events = self.examples.events
         self.network = copy.deepcopy(network)
         self.numbers = np.arange(size)
 
     def encode(self):
-        left, right, _, random = self.network
+        random = self.network.random
         random.bit_generator.state = np.random.default_rng(1).bit_generator.state
-        (source, left_offsets), (history, right_offsets) = (
-            encoder.forward(side.take(self.numbers), features)
-            for encoder, side, features in zip((left, right), self.sides, self.features)
-        )
-        records = training._batch_of(self.events, self.numbers, left_offsets, right_offsets)
-        return records, random.random(len(records)), (source, history)
+        records, encoded = training._encoded(self.network, self.examples, self.numbers)
+        return records, random.random(len(records)), encoded
 
     def log_likelihood(self):
         """Σ ln σ(s) over real outputs, and ln σ(-s) over noise: the NCE objective."""
@@ -71,9 +68,9 @@ class Batch:
         monkeypatch.setattr(layers, "adam", lambda _, gradient, *__: found.append(gradient))
         for encoder, gradient in zip((left, right), by_encoding):
             encoder.embeddings.values[:], encoder.embeddings.squares[:] = 0, 1e12
-            encoder.backward(gradient, 1e6 / layers.ROW_RATE)
+            encoder.backward(gradient, 1e6 / descent.ROW_RATE)
             found.append(encoder.embeddings.values)
-        for name, rate in ("situations", layers.ROW_RATE), ("outputs", training._OUTPUT_RATE):
+        for name, rate in ("situations", descent.ROW_RATE), ("outputs", training._OUTPUT_RATE):
             head = copy.deepcopy(self.network.head)
             head.situations.squares[:] = head.outputs.squares[:] = np.inf
             table = getattr(head, name)

@@ -25,9 +25,8 @@ WORDS = st.lists(st.integers(0, 2), max_size=40)
 def test_a_phrase_is_found_wherever_it_stands(text, phrase):
     words = np.array(text, np.int32)
     suffixes = Suffixes.of(words, 3, SERIAL)
-    (low,), (high,), _ = suffixes.range_of(words, np.array(phrase, np.int32))
     expected = [n for n in range(len(text)) if text[n : n + len(phrase)] == phrase]
-    assert sorted(suffixes.positions[low:high]) == expected
+    assert sorted(suffixes.places_of(words, phrase)) == expected
 
 
 def indexed(count):

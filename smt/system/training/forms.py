@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.phrases.side import LinkedSide
 from smt.phrases.table import best_in_groups
-from smt.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s
+from smt.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, commonest
 from smt.system.options.forms import ENDING, WordForms, base_of
 from smt.text.languages.lookup import language_named
 from smt.text.languages.tagger import FIRST_TAG, Edit, Tagger, edit_between
@@ -58,7 +58,7 @@ def learn_forms(
     )
     sources, targets = keys >> 32, keys & 0xFFFFFFFF
 
-    small = np.sort(np.argsort(-corpus.source.word_counts(), kind="stable")[:_SMALL_WORDS])
+    small = np.sort(commonest(corpus.source.word_counts(), _SMALL_WORDS))
     usual, best = np.full(len(corpus.source.vocabulary), -1), best_in_groups(sources, counts, 1)
     usual[sources[best]], usual[small] = targets[best], -1
     return WordForms(
@@ -103,10 +103,8 @@ def _changes(
     for tag, own in changes.items():
         for rank, (edit, count) in enumerate(Counter(own).most_common(_MOST_CHANGES)):
             if (share := count / totals[tag]) >= _LEAST_CHANGE:
-                numbers[tag, rank], odds[tag, rank] = (
-                    edits.setdefault(edit, len(edits)),
-                    np.log(share),
-                )
+                numbers[tag, rank] = edits.setdefault(edit, len(edits))
+                odds[tag, rank] = np.log(share)
     return list(edits), numbers, odds
 
 

@@ -21,6 +21,7 @@ from smt.phrases.linked import smoothed_sides
 from smt.phrases.score import SCORES
 from smt.phrases.table import PhraseTable
 from smt.runtime.arrays import Bools, Int32s, enlarged
+from smt.runtime.blas import single_threaded_blas
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.files.store import Bundle
 from smt.runtime.job import Job
@@ -61,6 +62,7 @@ _CLASSES, _RARE = 200, 20
 _LARGE_CORPUS = 10_000_000  # Tokens.
 
 
+@single_threaded_blas()
 def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator:
     corpus, weighting = data.corpus, data.domains.weighting(data.origins)
     source, target = smoothed_sides(data.with_entries, links, job, weighting)
@@ -101,18 +103,17 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
         decoder = Decoder.of(table, features, weights, _DISTORTION_LIMIT, index)
         return decoder, _oov_model(data, table, spare), forms
 
-    network, counted = job.alongside(lambda: NnjmFeature.learn(evidence, job), count)
-    decoder, oov = counted[0].replacing(network), counted[1]
+    network, (decoder, oov, forms) = job.alongside(lambda: NnjmFeature.learn(evidence, job), count)
     return Translator(
         data.reader,
         data.target,
         data.splitter,
-        decoder,
+        decoder.replacing(network),
         _BEAM,
         _DIRECT,
         oov,
         origins=data.origins,
-        forms=counted[2],
+        forms=forms,
     )
 
 
@@ -143,8 +144,7 @@ def with_held_out(
         index = build_index(*smoothed_sides(final.pairs, links, job, weighting), job, weighting)
         return index, (table := build_table(index, job)), _oov_model(data, table, job)
 
-    counted, model = job.alongside(phrases, final.language_model)
-    index, table, oov = counted
+    (index, table, oov), model = job.alongside(phrases, final.language_model)
     language = decoder.feature(LanguageModels).with_word_model(model, data.target)
     return replace(
         translator,
