@@ -64,9 +64,10 @@ def train(
         else cast(LanguageModel | None, model)
         for model in (lm, rescore)
     )
-    dev_files = files_or_corpus([dev], encoding) if dev else ()
+    has_dev = bool(dev) or isinstance(dev, ParallelCorpus)  # An empty corpus is an error.
+    dev_files = files_or_corpus([dev], encoding) if has_dev else ()
     for_dev = Corpora(dev_files, (), (source, target), encoding, raw)
-    dev_corpus, dev_parts, _ = _read(for_dev, encoder, threads) if dev else (None, (), None)
+    dev_corpus, dev_parts, _ = _read(for_dev, encoder, threads) if has_dev else (None, (), None)
     entries = Corpora((), _listed(dictionary), (source, target), encoding, raw)
     return train_translator(
         corpus,

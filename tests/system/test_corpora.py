@@ -64,9 +64,7 @@ def test_the_dev_set_decides_and_an_empty_or_tiny_corpus_does_no_harm(sample_cor
     parts = [Part("a", len(sample_corpus)), Part("b", 1), Part("c", 1), Part("d", len(manual))]
     dev = api.ParallelCorpus.from_lines(sample("test.sv"), sample("test.en"))
     with caplog.at_level(logging.INFO, "smt"):
-        data = prepare(
-            corpus, dev, [], None, ("sv", "en"), False, True, SERIAL, parts, [Part("dev", len(dev))]
-        )
+        data = prepare(corpus, parts, dev, [Part("dev", len(dev))], SERIAL, languages=("sv", "en"))
     general, _, small, unlike = data.domains.weights
     assert min(general, small) > 0.8 and unlike < 0.7
     assert data.final is None

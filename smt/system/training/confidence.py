@@ -4,7 +4,7 @@ Both steps minimise cross-entropy with a pull toward a prior, which a small dev 
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -105,32 +105,32 @@ def fit_confidence(
         each.astype(np.float32) for each in (evidence.clues, examples.matched, evidence.letters)
     )
 
-    def network_slopes(hidden: Array, output: Array) -> list[Array]:
+    def network_slope(weights: Array) -> Array:
+        hidden, output = weights[:-1], weights[-1]
         units = np.maximum(clues @ hidden, 0)
         errors = (sigmoid(units @ output) - matched) * letters
-        return [clues.T @ (errors[:, None] * (units > 0)) * output, errors @ units]
+        return np.vstack([clues.T @ (errors[:, None] * (units > 0)) * output, errors @ units])
 
-    hidden, output = _descend(network_slopes, start[:2], prior[:2], pull)
-    summaries = Confidence(hidden, output, start.calibration).summaries(evidence)
+    network = _descend(network_slope, np.vstack(start[:2]), np.vstack(prior[:2]), pull)
+    fitted = Confidence(network[:-1], network[-1], start.calibration)
+    summaries = fitted.summaries(evidence)
 
-    def calibration_slopes(calibration: Array) -> list[Array]:
-        return [(sigmoid(summaries @ calibration) - examples.chrf) @ summaries]
+    def calibration_slope(weights: Array) -> Any:
+        return (sigmoid(summaries @ weights) - examples.chrf) @ summaries
 
-    (calibration,) = _descend(calibration_slopes, start[2:], prior[2:], _CALIBRATION_PULL)
-    return Confidence(hidden, output, calibration)
+    calibration = _descend(
+        calibration_slope, start.calibration, prior.calibration, _CALIBRATION_PULL
+    )
+    return fitted._replace(calibration=calibration)
 
 
-def _descend(
-    slopes: Callable[..., list[Array]], start: Sequence[Array], prior: Sequence[Array], pull: float
-) -> list[Float64s]:
+def _descend(slope: Callable[[Array], Array], start: Array, prior: Array, pull: float) -> Float64s:
     """Adam, with a step that shrinks to nothing."""
-    weights = [part.astype(np.float32) for part in start]
-    moments = [np.zeros((2, *part.shape)) for part in start]
+    weights, (mean, square) = start.astype(np.float32), np.zeros((2, *start.shape))
     for step in range(1, _STEPS + 1):
-        for part, slope, anchor, (mean, square) in zip(weights, slopes(*weights), prior, moments):
-            gradient = slope + pull * (part - anchor)
-            mean += 0.2 * (gradient - mean)
-            square += 0.02 * (gradient**2 - square)
-            direction = mean / (1 - 0.8**step) / (np.sqrt(square / (1 - 0.98**step)) + 1e-3)
-            part -= _STEP_SIZE * (1 - (step - 1) / _STEPS) * direction
-    return [part.astype(np.float64) for part in weights]
+        gradient = slope(weights) + pull * (weights - prior)
+        mean += 0.2 * (gradient - mean)
+        square += 0.02 * (gradient**2 - square)
+        direction = mean / (1 - 0.8**step) / (np.sqrt(square / (1 - 0.98**step)) + 1e-3)
+        weights -= _STEP_SIZE * (1 - (step - 1) / _STEPS) * direction
+    return weights.astype(np.float64)

@@ -21,7 +21,7 @@ from smt.system.training.held_out import held_out_of
 from smt.text.corpora.cleaning import MAX_TOKENS, Cleaning, clean, length_faults
 from smt.text.corpora.left_out import LeftOut, Part, Parts
 from smt.text.corpus import Corpus
-from smt.text.parallel import ParallelCorpus
+from smt.text.parallel import Languages, ParallelCorpus
 from smt.text.splitter import WORDS, Splitter
 from smt.text.tokenizer import Tokenizer
 from smt.text.truecase import Truecaser
@@ -38,6 +38,17 @@ _WORD_BASED_PRUNING = _PRUNING._replace(above=10_000_000)  # It has no phrases t
 class Dev:
     sources: list[str]  # As the user gave them.
     references: Corpus  # Tokenised and truecased.
+
+    @classmethod
+    def of(cls, raw: ParallelCorpus, tokens: ParallelCorpus, parts: Parts) -> "Dev":
+        """The pairs that are fit for tuning."""
+        usable, left_out = Cleaning.of(length_faults(tokens))
+        if not usable.any():
+            raise SmtError(
+                f"the dev set has no pair with from 1 to {MAX_TOKENS} words on each side"
+            )
+        LeftOut(parts).add(left_out).report("left out of tuning")
+        return cls(list(raw.where(usable).source.lines()), tokens.where(usable).target)
 
 
 @dataclass(frozen=True)
@@ -66,17 +77,18 @@ class TrainingData:
 
 def prepare(
     raw: ParallelCorpus,
-    raw_dev: ParallelCorpus | None,
-    mono: Sequence[Corpus],
-    language_model: NgramModel | None,
-    languages: tuple[str | None, str | None],
-    pretokenized: bool,
-    phrase_based: bool,
-    job: Job,
     parts: Parts,
+    raw_dev: ParallelCorpus | None,
     dev_parts: Parts,
-    dictionaries: Dictionaries = (),
+    job: Job,
+    *,
+    languages: Languages,
+    pretokenized: bool = False,
+    phrase_based: bool = True,
     in_domain: str | None = None,
+    mono: Sequence[Corpus] = (),
+    dictionaries: Dictionaries = (),
+    language_model: NgramModel | None = None,
 ) -> TrainingData:
     source, source_caser = _tokenized(raw.source, languages[0], pretokenized)
     target, target_caser = _tokenized(raw.target, languages[1], pretokenized)
@@ -97,7 +109,7 @@ def prepare(
         dev_tokens = ParallelCorpus(
             source_splitter.split(raw_dev.source), target_splitter.split(raw_dev.target)
         )
-        dev = dev_for(raw_dev, dev_tokens, dev_parts)
+        dev = Dev.of(raw_dev, dev_tokens, dev_parts)
     cleaning = clean(tokenized, dev_tokens if held_out is None else None)
     log.info(cleaning.summary())
     LeftOut(parts).add(cleaning.left_out).report()
@@ -141,12 +153,3 @@ def _tokenized(raw: Corpus, language: str | None, pretokenized: bool) -> tuple[C
     tokens = raw if pretokenized else Tokenizer(language).tokenize(raw)
     caser = Truecaser.train(tokens)
     return tokens if pretokenized else caser.apply(tokens), caser
-
-
-def dev_for(raw: ParallelCorpus, tokens: ParallelCorpus, parts: Parts) -> Dev:
-    """The pairs that are fit for tuning."""
-    usable, left_out = Cleaning.of(length_faults(tokens))
-    if not usable.any():
-        raise SmtError(f"the dev set has no pair with from 1 to {MAX_TOKENS} words on each side")
-    LeftOut(parts).add(left_out).report("left out of tuning")
-    return Dev(list(raw.where(usable).source.lines()), tokens.where(usable).target)

@@ -14,9 +14,7 @@ from smt.runtime.arrays import offsets_of, ranges
 from smt.runtime.errors import SmtError
 from smt.text.corpora.cleaning import Cleaning, length_faults
 from smt.text.corpora.left_out import LeftOut, Part, Parts
-from smt.text.corpus import Corpus
 from smt.text.parallel import Languages, ParallelCorpus
-from smt.text.sentences import Sentences
 from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import UNKNOWN
 
@@ -53,17 +51,7 @@ def with_entries(
         counted = np.sort(np.append(np.arange(len(entries)).repeat(_COUNT), firsts))
         corpora.append(entries.take(counted))
         parts.append(Part(name, len(counted), np.flatnonzero(usable)[counted]))
-    if not parts:
-        return corpus, parts
-    sources, targets = zip(*((each.source, each.target) for each in corpora))
-    return ParallelCorpus(_extended(sources), _extended(targets)), parts
-
-
-def _extended(sides: Sequence[Corpus]) -> Corpus:
-    """End to end. The first keeps its ids."""
-    words = sides[0].vocabulary.copy()
-    texts = [side.sentences.mapped(words.ids_of(side.vocabulary, grow=True)) for side in sides]
-    return Corpus(words, Sentences.join(texts))
+    return ParallelCorpus.join(corpora), parts
 
 
 def _known_words(entries: ParallelCorpus, corpus: ParallelCorpus) -> int:

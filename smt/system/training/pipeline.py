@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -16,11 +15,11 @@ from smt.lm.model import LanguageModel
 from smt.lm.ngram.model import NgramModel
 from smt.phrases.relinking import relinked
 from smt.runtime.checkpoint import checkpointed
-from smt.runtime.errors import SmtError
+from smt.runtime.errors import SmtError, expect
 from smt.runtime.files.output import PathLike
 from smt.runtime.job import Job
 from smt.system.reranker import Reranker
-from smt.system.training.data import prepare
+from smt.system.training.data import TrainingData, prepare
 from smt.system.training.dictionary import Dictionaries, entries_linked
 from smt.system.training.phrase_based import (
     build_phrase_based,
@@ -32,6 +31,7 @@ from smt.system.training.word_based import CHANNELS, build_word_based
 from smt.system.translator import Translator
 from smt.text.corpora.left_out import Part, Parts
 from smt.text.corpus import Corpus
+from smt.text.languages.labels import code_of
 from smt.text.parallel import ParallelCorpus
 
 System = Literal["phrase", "word"]
@@ -73,68 +73,55 @@ def train_translator(
         parts, dev_parts: The name and length of each file that the corpus and `dev` were joined
             from. Each of the `parts` gets a weight, and messages name them.
     """
-    job = Job.current(threads)
+    job, phrase_based = Job.current(threads), system == "phrase"
     check_choices(system, aligner)
-    if in_domain is not None and (dev is not None or system != "phrase"):
+    expect(corpus, ParallelCorpus, "a ParallelCorpus (`train` takes files and lists)")
+    expect(dev, ParallelCorpus | None, "dev as a ParallelCorpus")
+    expect(languages, tuple | list, "two language codes")
+    expect(rescore, LanguageModel | None, "a language model to rescore with")
+    for number, text in enumerate(mono, 1):
+        expect(text, Corpus, "each of mono as a Corpus")
+        if not len(text.sentences.words):
+            raise SmtError(f"--mono text {number} of {len(mono)} has no words")
+    if in_domain is not None and (dev is not None or not phrase_based):
         raise SmtError("--in-domain stands in for --dev, in a phrase-based system; leave it out")
-    if encoder is not None and (system != "phrase" or callable(aligner)):
+    if encoder is not None and (not phrase_based or callable(aligner)):
         raise SmtError("--encoder guides smt's own aligner, in a phrase-based system")
-    guide = None if encoder is None else Encoder.of(encoder)
     if lm is not None and mono:
         raise SmtError("--lm replaces the model that --mono would add to; give only one of them")
     if isinstance(lm, LanguageModel):
         lm = lm.expanded(threads)
     if lm is not None and not (isinstance(lm, NgramModel) and lm.splitter.unit != "characters"):
         raise SmtError("--lm takes an n-gram model of words; give any other kind to --rescore")
-    phrase_based = system == "phrase"
-    model = DEFAULT_MODEL if phrase_based else CHANNELS[0]
-    if aligner and isinstance(aligner, str):
-        model = aligner
-    corpus, files = put_in_step(corpus, _parts(parts, "the corpus", corpus), job)
-    dev_files: Parts = ()
-    if dev is not None:
-        dev, dev_files = put_in_step(dev, _parts(dev_parts, "the dev set", dev), job)
+    guide = None if encoder is None else Encoder.of(encoder)
+
     data = prepare(
-        corpus,
-        dev,
-        mono,
-        lm,
-        languages,
-        pretokenized,
-        phrase_based,
+        *_in_step(corpus, parts, "the corpus", job),
+        *((None, ()) if dev is None else _in_step(dev, dev_parts, "the dev set", job)),
         job,
-        files,
-        dev_files,
-        dictionaries,
-        in_domain,
+        languages=(code_of(languages[0]) or languages[0], code_of(languages[1]) or languages[1]),
+        pretokenized=pretokenized,
+        phrase_based=phrase_based,
+        in_domain=in_domain,
+        mono=mono,
+        dictionaries=dictionaries,
+        language_model=lm,
     )
     if rescore is not None and data.dev is None:
         raise SmtError("--rescore needs --dev, to learn how far to trust the model")
-    final = data.final
-    pairs = final.pairs if final else data.with_entries
     if phrase_based:
-        align = (
-            aligner if callable(aligner) else partial(_links, model=model, encoder=guide, job=job)
-        )
-        entries = len(data.with_entries) - len(data.corpus)
-        links = entries_linked(_checked(align, pairs), pairs, len(pairs) - entries)
-        links = relinked(pairs, links, job)
-        used = links.take(np.flatnonzero(final.used)) if final else links
+        links = _links(data, aligner or DEFAULT_MODEL, guide, job)
+        used = links.take(np.flatnonzero(data.final.used)) if data.final else links
         translator = build_phrase_based(data, used, job)
     else:
-        channel = Aligner.train(pairs, model, agreement=True, threads=job.threads)
-        translator = build_word_based(data, channel, model, job)
+        translator = build_word_based(data, str(aligner or CHANNELS[0]), job)
     if rescore is not None:
         reranker = translator.reranker or Reranker(None, None, _RESCORED, {})
         translator = replace(translator, reranker=replace(reranker, model=rescore))
-    if data.dev and final:
-        translator = tuned(without_held_out_words(translator, data), data.dev, pretokenized, job)
-        return with_held_out(translator, data, final, links, job)
-    return tuned(translator, data.dev, pretokenized, job) if data.dev else translator
-
-
-def _parts(given: Sequence[tuple[Any, ...]], name: str, corpus: ParallelCorpus) -> Parts:
-    return [Part(*each) for each in given] or [Part(name, len(corpus))]
+    if data.dev and data.final:
+        translator = tuned(without_held_out_words(translator, data), data.dev, job)
+        return with_held_out(translator, data, data.final, links, job)
+    return tuned(translator, data.dev, job) if data.dev else translator
 
 
 def check_choices(system: str, aligner: str | Align | None) -> None:
@@ -145,14 +132,35 @@ def check_choices(system: str, aligner: str | Align | None) -> None:
         raise SmtError(f"a {system}-based system's aligner is one of: {', '.join(names)}")
 
 
+def _in_step(
+    corpus: ParallelCorpus, given: Sequence[tuple[Any, ...]], name: str, job: Job
+) -> tuple[ParallelCorpus, Parts]:
+    parts = [Part(*each) for each in given] or [Part(name, len(corpus))]
+    lengths = [part.length for part in parts]
+    if min(lengths) < 0 or sum(lengths) != len(corpus):
+        raise SmtError(f"{name} has {len(corpus):,} pairs, but its parts have {lengths}")
+    return put_in_step(corpus, parts, job)
+
+
+def _links(data: TrainingData, aligner: str | Align, encoder: Encoder | None, job: Job) -> Links:
+    """Of all the pairs, those that are held out and the dictionaries' too."""
+    pairs = data.final.pairs if data.final else data.with_entries
+    if callable(aligner):
+        links = _checked(aligner(pairs), pairs)
+    else:
+        links = _aligned(pairs, aligner, encoder, job)
+    entries = len(data.with_entries) - len(data.corpus)
+    return relinked(pairs, entries_linked(links, pairs, len(pairs) - entries), job)
+
+
 @checkpointed
-def _links(corpus: ParallelCorpus, model: str, encoder: Encoder | None, job: Job) -> Links:
+def _aligned(corpus: ParallelCorpus, model: str, encoder: Encoder | None, job: Job) -> Links:
     aligner = Aligner.train(corpus, model, threads=job.threads)
     return aligner.align(corpus, encoder=encoder, threads=job.threads)
 
 
-def _checked(align: Align, corpus: ParallelCorpus) -> Links:
-    links = align(corpus)
+def _checked(links: Links, corpus: ParallelCorpus) -> Links:
+    expect(links, Links, "the aligner to give Links, such as Links.of(lists)")
     if len(links) != len(corpus):
         raise SmtError(f"the aligner gave links for {len(links):,} of {len(corpus):,} pairs")
     for positions, side in ((links.source, corpus.source), (links.target, corpus.target)):

@@ -24,8 +24,9 @@ _TIE_BREAK = 1e-4
 _DIRECT_WEIGHTS = {"word forward": 1.0, "dropped": -1000.0, DISTORTION: 0.001}
 
 
-def build_word_based(data: TrainingData, aligner: Aligner, channel: str, job: Job) -> Translator:
+def build_word_based(data: TrainingData, channel: str, job: Job) -> Translator:
     """The search scores each translation's best alignment, and the reranker sums over them all."""
+    aligner = Aligner.train(data.with_entries, channel, agreement=True, threads=job.threads)
     forward, reverse = aligner.table("forward").arrays, aligner.table("reverse").arrays
     table = build_word_table(data.corpus, forward, reverse)
     language = LanguageModels.of(LANGUAGE_MODEL, data.language_model, data.target)
