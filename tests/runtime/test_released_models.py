@@ -3,20 +3,22 @@
 Each holds models of a few dozen lines of the shipped sample, the input `test.sv` and `test.en`, and
 each model's output. So that it is small and complete, the phrase system's joint weights were
 rounded before saving, and its letter decoder was learnt from fewer words than usual. 0.1.0 and
-0.2.0 wrote format version 1, and 0.3.0 version 2. The later two archives hold only translators.
+0.2.0 wrote format version 1, 0.3.0 version 2, and 0.4.0 version 3. The later archives hold only
+translators. Those of 0.4.0 come from two weighted corpora, and `forms` translates into Swedish.
 """
 
 import json
 import re
 import tarfile
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from smt import Translator
 
-VERSIONS = "0.1.0", "0.2.0", "0.3.0"
-TRANSLATORS = "phrase", "word"
+VERSIONS = "0.1.0", "0.2.0", "0.3.0", "0.4.0"
+TRANSLATORS = [*product(VERSIONS, ["phrase", "word"]), ("0.4.0", "forms")]
 ALIGNERS = "joint", "ibm1", "ibm2", "diagonal", "hmm", "hmm2"
 NGRAM_MODELS = "ngram", "add-alpha", "merged"
 LEARNT_MODELS = "mixture", "log-linear", "feed-forward", "rnn", "lstm"
@@ -44,12 +46,12 @@ def lines(smt, released, monkeypatch):
     return call
 
 
-@pytest.mark.parametrize("released", VERSIONS, indirect=True)
-@pytest.mark.parametrize("model", TRANSLATORS)
+@pytest.mark.parametrize(("released", "model"), TRANSLATORS, indirect=["released"])
 def test_translators(lines, model):
     """Protected spans, held negations and guesses change some lines on purpose."""
     protector, compared = Translator.load(model).options.protector, 0
-    for pair in lines(model, f"translate {model} test.sv --json"):
+    text = "test.en" if model == "forms" else "test.sv"
+    for pair in lines(model, f"translate {model} {text} --json"):
         now, then = (json.loads(line)["translations"][0] for line in pair)
         source = protector.read([json.loads(pair[0])["source"]], pretokenized=False)
         guessed = any(each["kind"] == "guessed" for each in json.loads(pair[0])["warnings"])
@@ -62,8 +64,7 @@ def test_translators(lines, model):
     assert compared >= 4
 
 
-@pytest.mark.parametrize("released", VERSIONS, indirect=True)
-@pytest.mark.parametrize("model", TRANSLATORS)
+@pytest.mark.parametrize(("released", "model"), TRANSLATORS, indirect=["released"])
 def test_a_translator_is_the_same_once_saved_in_the_new_format(released, model, tmp_path):
     old, lines = (
         Translator.load(released / model),
