@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from smt.align.encoder.model import Encoder
-from smt.documents.pairing.arguments import documents_apart
+from smt.documents.pairing.arguments import documents_apart, names_of
 from smt.formats.lines import name_of
 from smt.lm.loading import load_language_model
 from smt.lm.model import LanguageModel
@@ -113,7 +113,7 @@ def _read(
             threads=threads,
         )
         source, target = source or found.languages[0], target or found.languages[1]
-        named.append((" and ".join(map(name_of, paths)), read_parallel(found.pairs())))
+        named.append((names_of(paths), read_parallel(found.pairs())))
     corpus, parts = joined(named)
     first_paired = len(parts) - len(documents)
     parts = [part._replace(is_paired=n >= first_paired) for n, part in enumerate(parts)]

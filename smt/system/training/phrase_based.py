@@ -103,7 +103,8 @@ def build_phrase_based(data: TrainingData, links: Links, job: Job) -> Translator
         decoder = Decoder.of(table, features, weights, _DISTORTION_LIMIT, index)
         return decoder, _oov_model(data, table, spare), forms
 
-    network, (decoder, oov, forms) = job.alongside(lambda: NnjmFeature.learn(evidence, job), count)
+    network, counted = job.alongside(lambda: NnjmFeature.learn(evidence, job), count)
+    decoder, oov, forms = counted
     return Translator(
         data.reader,
         data.target,
@@ -144,7 +145,8 @@ def with_held_out(
         index = build_index(*smoothed_sides(final.pairs, links, job, weighting), job, weighting)
         return index, (table := build_table(index, job)), _oov_model(data, table, job)
 
-    (index, table, oov), model = job.alongside(phrases, final.language_model)
+    counted, model = job.alongside(phrases, final.language_model)
+    index, table, oov = counted
     language = decoder.feature(LanguageModels).with_word_model(model, data.target)
     return replace(
         translator,

@@ -94,12 +94,16 @@ def train_translator(
     if lm is not None and not (isinstance(lm, NgramModel) and lm.splitter.unit != "characters"):
         raise SmtError("--lm takes an n-gram model of words; give any other kind to --rescore")
     guide = None if encoder is None else Encoder.of(encoder)
-
+    source, target = (code_of(each) or each for each in languages)
+    corpus, files = _in_step(corpus, parts, "the corpus", job)
+    dev, dev_files = (None, ()) if dev is None else _in_step(dev, dev_parts, "the dev set", job)
     data = prepare(
-        *_in_step(corpus, parts, "the corpus", job),
-        *((None, ()) if dev is None else _in_step(dev, dev_parts, "the dev set", job)),
+        corpus,
+        files,
+        dev,
+        dev_files,
         job,
-        languages=(code_of(languages[0]) or languages[0], code_of(languages[1]) or languages[1]),
+        languages=(source, target),
         pretokenized=pretokenized,
         phrase_based=phrase_based,
         in_domain=in_domain,
