@@ -58,6 +58,8 @@ def protected(translator, line, kind):
         ("De bor på Prince Edward Island.", ["Prince Edward Island"]),
         ("Vi vet att Penguins slog oss.", ["Penguins"]),
         ("Vi såg Chicago Bulls tränare.", ["Chicago Bulls"]),
+        ("Vi vann i Europa League.", ["Europa League"]),
+        ("Brett Kavanaugh talade.", ["Brett Kavanaugh"]),
         ("Red Hat växer.", ["Red Hat"]),
         ("Van der Poel vann.", ["Van der Poel"]),
         ("Stora Enso säljer.", ["Stora Enso"]),
@@ -180,7 +182,11 @@ def test_warnings_point_at_the_words(systems):
     assert kinds == {"zqxvk": "copied", "Wrzlbr": "name", "utan": "negation"}
     assert all(best.text[slice(*found[word].target)] == word for word in ("zqxvk", "Wrzlbr"))
     assert not systems["phrase"].explain(["Jag har en hund."])[0][0].warnings
-    ((best,),) = systems["phrase"].explain(["Berg har en hund."])
+
+
+@pytest.mark.parametrize("line", ["Berg har en hund.", "Jag har Waters hund."])
+def test_a_name_that_may_be_misread_is_flagged(systems, line):
+    ((best,),) = systems["phrase"].explain([line])
     assert [doubt.kind for doubt in best.warnings] == ["name"]
 
 

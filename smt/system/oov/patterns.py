@@ -44,7 +44,8 @@ class Patterns:
             return [Option(tuple(_ordinal(w, target) for w in each), features) for each in filled]
         for ending, clitic in self.name_endings.items():
             name = word.removesuffix(ending)
-            if _SHORTEST_NAME <= len(name) < len(word) and name.isalpha() and not name.islower():
+            is_name = name.isalpha() and not name.islower() and not name.endswith(ending)  # "Voss"
+            if is_name and _SHORTEST_NAME <= len(name) < len(word):
                 return [Option((name, clitic), {COPIED: 1, NAME_INFLECTED: 1})]
         return []
 

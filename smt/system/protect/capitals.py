@@ -47,10 +47,10 @@ class Capitals:
         truecaser = knowledge.reader.truecaser
         unseen = self._capitalised(truecaser.lowercase.ids(self._small) == UNKNOWN)
         self._listed_name = listed_name = self._capitalised(knowledge.in_source_list(self._titled))
+        self.foreign = self._capitalised(knowledge.in_target_list(self._small)) & self._title
         # The list has "rona" and "milan", but a word that rare is more often the name.
         rare_name = unseen & self._capitalised(knowledge.in_target_list(self._titled))
         self._real = self._capitalised(knowledge.in_source_list(self._small)) & ~rare_name
-        self._foreign = self._capitalised(knowledge.in_target_list(self._small)) & self._title
         # Its usual spelling is in small letters and, for the second, no name is spelt so.
         self._common = self._capitalised(truecaser.usual.ids(self._small) != UNKNOWN)
         self._common |= unseen & self._real & ~listed_name
@@ -86,7 +86,7 @@ class Capitals:
             people |= more
         named = (self._proper | people) & self._title
         particles = self._where(_PARTICLES) & self._before(named)
-        opening = self._among(self._small, _PARTICLES) | self._foreign & self._unseen  # "Tour de"
+        opening = self._among(self._small, _PARTICLES) | self.foreign & self._unseen  # "Tour de"
         particles &= self._after(named | opening)
         return people | particles | self._before(particles) | self._after(particles)
 
@@ -107,8 +107,7 @@ class Capitals:
         compound = self._as_long(_SHORTEST_COMPOUND) & ~self._listed_name
         proper &= ~(self.first & self._unseen & (self._real | compound))
         # "Red Hat" is English, though its first word is Swedish too.
-        foreign = self._foreign
-        opens = self.first & foreign & self._before(proper & foreign & ~self._given_name)
+        opens = self.first & self.foreign & self._before(proper & self.foreign & ~self._given_name)
         return proper | opens & ~self._function | self._name_part & self._before(proper)
 
     @cached_property

@@ -21,6 +21,7 @@ from smt.text.tokens import Tokens
 from smt.text.truecase import SENTENCE_ENDS
 
 _UNFAMILIAR = "this was taken for a name, and copied"
+_OWNER_OR_NAME = "its last letter was taken for a genitive, but may be part of the name"
 _VOWELS = "aeiouy"  # Many names end in one of these and an s.
 _LIKENESS = 0.6  # Of a name's form in another language, as "Pompeii" is of "Pompeji".
 _SHORTEST_RESPELT = 5  # A shorter name is like many others: "Siri" is not "Ziri".
@@ -31,6 +32,7 @@ class _Word(NamedTuple):
     place: int  # Among all the tokens.
     personal: bool  # It is part of a person's name.
     ordinary: bool  # In small letters, it is a word of the source language.
+    foreign: bool  # In small letters, it is a word of the target language.
     first: bool  # In its sentence.
 
 
@@ -54,7 +56,8 @@ class Names:
     def spans(self, tokens: Tokens, capitals: Capitals) -> Iterator[Protected]:
         """In tokens. What training saw translated, or is an ordinary word, is left to the table."""
         places, source = np.flatnonzero(capitals.names), self._knowledge.source
-        columns = places, capitals.people[places], capitals.ordinary[places], capitals.first[places]
+        flags = capitals.people, capitals.ordinary, capitals.foreign, capitals.first
+        columns = places, *(each[places] for each in flags)
         words = [*map(_Word, tokens.corpus.spellings(places), *(c.tolist() for c in columns))]
         titles = source.titles - set(map(str.lower, source.name_parts))
         after_titles = (word.place + 1 for word in words if word.text.lower().rstrip(".") in titles)
@@ -76,7 +79,7 @@ class Names:
             if whole.place:
                 yield self._span(tokens, run, self._places)
                 return
-        kept = _kept(run, verdicts, self._knowledge.source.name_parts)
+        kept = _kept(run, verdicts, self._knowledge.source)
         for is_kept, (*words,) in groupby(run, lambda word: kept[word.place]):
             own = [verdicts[word.text,] for word in words]
             if not is_kept:
@@ -141,6 +144,8 @@ class Names:
             forms = [_genitive(places.get(stem, stem), target), places.get(stem, stem)]
         elif stem and not places and self._is_owner(name, stem, following):
             forms = [_genitive(stem, target)]
+            if name.lower() in self._target_list:  # "Wests" is West's, and "Waters" is a name.
+                doubt = _OWNER_OR_NAME
         return Protected(start, stop, "name", tuple(forms), doubt)
 
     def _is_owner(self, name: str, stem: str, following: str) -> bool:
@@ -186,15 +191,18 @@ def _runs(words: list[_Word], breaks: set[int]) -> list[list[_Word]]:
 
 
 def _kept(
-    run: list[_Word], verdicts: dict[Phrase, _Verdict], name_parts: frozenset[str]
+    run: list[_Word], verdicts: dict[Phrase, _Verdict], language: Language
 ) -> dict[int, bool]:
     """By place, whether each word keeps its letters."""
     kept: dict[int, bool] = {}
-    core = [word for word in run if word.personal or word.text not in name_parts]
-    for before, word in zip([*core[:1], *core], core):
+    core = [word for word in run if word.personal or word.text not in language.name_parts]
+    for before, word, after in zip([*core[:1], *core], core, [*core[1:], *core[-1:]]):
         own = verdicts[word.text,]
         if own.place:  # In "King George Island", the last word is no country.
             keeps = kept.get(word.place - 1, False) and before.text.istitle()
+            # Nor is the first in "Europa League".
+            is_word = after.foreign and not (after.ordinary or after.personal)
+            keeps |= is_word and not (verdicts[after.text,].place or _stem(word.text, language))
         else:  # Beside other names, a word of the target language is not translated again.
             keeps = not own.translated or (len(core) > 1 and own.familiar and not word.ordinary)
         kept[word.place] = keeps or word.personal

@@ -270,13 +270,13 @@ LANGUAGE = Language(
         "Björn Sten Stig Rune Axel Tore Ulf Viktor Bror Saga Maja Tyra Lina Ella Alva Vera Stina "
         "Lova Sara Anna Eva Ida Otto Tor Malte Linus Lotta Lena Nils Lars Sven Jan Åke Ola Olle "
         "Kalle Pelle Lasse Tage Örjan Gunnar Göran Anders Erik Karin Maria Johan Ingrid Astrid "
-        "Greta Carl Tom"
+        "Greta Carl Tom Ana Dan Frank Kim Rose Sam Ted Tim"
     ),
     rarer_names=words(
         "Hans Per Bo Dag Karl Inga Liv Klara Sol My Max Vide Love Viola Rosa Iris Lilja Ros Berg "
         "Lind Holm Ek Lund Ström Dahl Falk Sand Strand Skog Björk Gran Lönn Blom Hall Nord Alm "
         "Ask Asp Rask Frisk Svan Örn Hägg Borg Ljung Palm Kvist Hammar Sköld Modig Stark Lager "
-        "Vall Hed Fors Bäck Åker Rehn Wall Fred"
+        "Vall Hed Fors Bäck Åker Rehn Wall Fred Ben Brett Grant Mark"
     ),
     name_parts=words(
         "Norra Södra Östra Västra Övre Nedre Stora Lilla Gamla Nya Gröna Dagens Fort Port"
@@ -286,7 +286,7 @@ LANGUAGE = Language(
         "sa sade säger menar berättar berättade skriver skrev ringde ringer vill ville tror "
         "tycker anser bor bodde heter svarar svarade frågar frågade arbetar jobbar föddes dog "
         "vann kommer kom gick åkte köpte älskar talar talade förklarar hävdar "
-        "har hade fick blev utsågs valdes"
+        "har hade fick blev utsågs valdes väntas gjorde spelar spelade"
     ),
     participle_endings=("nde", "ende"),
     name_genitive="s",
