@@ -8,6 +8,7 @@ from itertools import pairwise
 from smt.documents.layout import Layout, Leaf
 from smt.documents.nodes import NO_SPACE, Break, Literal, Wrap
 from smt.documents.projection import Stretch, project
+from smt.documents.prose import spliced
 from smt.system.translation import Draft, Span, Translation
 
 _SPACE = re.compile(" ")
@@ -47,12 +48,7 @@ def assemble(
 
 def joined(text: str, sentences: Sequence[tuple[Span, Draft]]) -> str:
     """What `assemble` makes of a text with no markup, in a fraction of the time."""
-    parts: list[str] = []
-    done = 0
-    for (start, end), draft in sentences:
-        parts += text[done:start], draft.text or text[start:end]
-        done = end
-    return "".join(parts) + text[done:]
+    return "".join(spliced(text, [(span, draft.text) for span, draft in sentences if draft.text]))
 
 
 def _cover(

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import NamedTuple
 
-from smt.documents.nodes import Node
+from smt.documents.formats import FORMATS
+from smt.documents.nodes import Node, Unreadable
 from smt.documents.review.assessment import Assessment
 from smt.formats.encoding import decode
 from smt.formats.skipped import Skipped
@@ -74,6 +76,19 @@ class ReadOptions:
                 f"{self.name} is a translation into {language}, "
                 f"but the model translates into {self.target_language}"
             )
+
+
+def read_document(data: bytes, reading: ReadOptions) -> Document:
+    """The document in `data`, after a warning about whatever its reader passed over."""
+    # Importing a parser only now keeps it out of the time that one line takes.
+    module = import_module(f"smt.documents.formats.{FORMATS[reading.format][0]}")
+    read = getattr(module, f"read_{module.__name__.rpartition('.')[2]}")
+    try:
+        with Skipped(reading.name) as skipped:
+            document: Document = read(data, replace(reading, skipped=skipped))
+    except Unreadable as error:
+        raise SmtError(f"{reading.name}: {error}") from None
+    return document
 
 
 def _same_language(first: str, second: str) -> bool:

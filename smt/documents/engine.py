@@ -1,6 +1,6 @@
 """Translate passages: split them, ask the memory or the model, and carry their markup over."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from smt.documents.assembly import MisplacedLiteral, assemble, joined
@@ -22,10 +22,11 @@ from smt.system.translator import Translator
 from smt.text.boundaries import SentenceSplitter
 
 PASSAGES_AT_ONCE = 20_000
-_SENTENCES_REMEMBERED = 20_000
+_SENTENCES_REMEMBERED, _BYTES_REMEMBERED = 20_000, 50_000_000
+_DRAFT_BYTES, _TRANSLATION_BYTES = 4, 80  # About so many for each character of the source.
 _MOST_IN_ENTRY = 4  # Sentences, in a memory's entry that matches a part of a passage.
 
-Work = list[tuple[Passage, Layout]]
+Work = list[tuple[Passage, Layout, Plan]]
 
 
 @dataclass
@@ -90,30 +91,30 @@ class Engine:
         """Menus and footers are translated once, until the model learns or forgets."""
         self._drafts = Remembered(self._draft_anew, _SENTENCES_REMEMBERED)
         self._translations = Remembered(self._translate_anew, _SENTENCES_REMEMBERED)
-        self._learnt, self._fuzzy = learnt, None
+        self._learnt, self._fuzzy, self._bytes = learnt, None, 0
         if self._memory and self._memory.fuzzy < 100 and isinstance(self.model, Translator):
             self._fuzzy = FuzzyMatcher(self._memory, self.model, self.settings, learnt)
 
     def _catch_up(self) -> None:
-        if (learnt := self._course.now()) is not self._learnt:
+        if (learnt := self._course.now()) is not self._learnt or self._bytes > _BYTES_REMEMBERED:
             self._start_afresh(learnt)
 
     def translate(self, passages: Sequence[Passage], assessed: bool) -> None:
         """Give each passage its target and, if it is to be `assessed`, its assessment."""
         self._catch_up()
         for start in range(0, len(passages), PASSAGES_AT_ONCE):
-            batch = passages[start : start + PASSAGES_AT_ONCE]
             plain: Work = []
             rich: Work = []
-            for passage in batch:
+            for passage in passages[start : start + PASSAGES_AT_ONCE]:
                 if not self._recall_whole(passage):
                     layout = lay_out(passage.source)
-                    is_rich = assessed or layout.leaves or layout.marks
-                    (rich if is_rich else plain).append((passage, layout))
+                    work = rich if assessed or layout.leaves or layout.marks else plain
+                    work.append((passage, layout, self._plan(layout, passage.context)))
+            if self._fuzzy:
+                self._fuzzy.fill([(layout, plan) for _, layout, plan in plain + rich])
             self._finish_plain(plain)
-            failed = self._finish(rich, self._plan, assessed)
-            # Where a literal was lost or reordered, translate the text between the literals.
-            self._finish(failed, self._around_literals, assessed)
+            failed = self._finish(rich, assessed)
+            self._finish(failed, assessed)
 
     def explain(self, lines: Sequence[str]) -> list[list[Translation]]:
         """The best translations of each line, taken whole."""
@@ -161,9 +162,8 @@ class Engine:
             return corrected
         if self._memory is None:
             return dict.fromkeys(sentences)
-        whole = len(text) - len(text.lstrip()), len(text.rstrip())
-        if found := self._recall(layout, whole, context):
-            return {whole: found}
+        if found := self._recall(layout, layout.whole(), context):
+            return {layout.whole(): found}
         plan: Plan = {}
         if self._memory.has_codes and "\n" in text:
             rest = list(text)
@@ -193,24 +193,26 @@ class Engine:
 
     def _corrected(self, layout: Layout, sentences: list[Span], context: str) -> Plan:
         """Lessons outrank the memory. The model recalls them itself, unless literals hide them."""
-        text, leaves = layout.text, layout.leaves
-        literals = {text[n]: leaf.text for n, leaf in leaves.items() if isinstance(leaf, Literal)}
-        target_of: Callable[[str], str | None] = self._learnt.target_of
-        if leaves:  # No lesson reaches across a break, which would be lost.
-            spellings = str.maketrans(literals | {"\n": "\0"})
-            target_of = lambda each: self._learnt.target_of(each.translate(spellings))  # noqa: E731
-        runs = learnt_runs(text, sentences, target_of)
+        # No lesson reaches across a break, which would be lost.
+        breaks = {"\n": "\0"} if layout.leaves else {}
+        spellings = str.maketrans(layout.literals(layout.whole()) | breaks)
+
+        def target_of(text: str) -> str | None:
+            return self._learnt.target_of(text.translate(spellings) if spellings else text)
+
+        runs = learnt_runs(layout.text, sentences, target_of)
         plan: Plan = {}
         for span, target in runs.items() if any(runs.values()) else ():
-            sentence = text[slice(*span)]
-            own = {mark: spelt for mark, spelt in literals.items() if mark in sentence}
             if target is None:
                 plan[span] = self._recall(layout, span, context)
+            elif literals := layout.literals(span):
+                plan[span] = fitted(((), target), layout.text[slice(*span)], literals, [])
             else:
-                plan[span] = fitted(((), target), sentence, own, []) if own else None
+                plan[span] = None
         return plan
 
     def _around_literals(self, layout: Layout, context: str) -> Plan:
+        """Where a literal was lost or reordered, the text between the literals is translated."""
         text = "".join(
             "\n" if isinstance(layout.leaves.get(position), Literal) else character
             for position, character in enumerate(layout.text)
@@ -233,12 +235,9 @@ class Engine:
 
     def _finish_plain(self, work: Work) -> None:
         """Text with no markup and no assessment has no use for links or confidence."""
-        texts = [layout.text for _, layout in work]
-        plans = [self._plan(layout, passage.context) for passage, layout in work]
-        if self._fuzzy:
-            self._fuzzy.fill([layout for _, layout in work], texts, plans)
-        recent = self._drafts(_unmatched(texts, plans))
-        for (passage, _), text, plan in zip(work, texts, plans):
+        texts = [layout.text for _, layout, _ in work]
+        recent = self._drafts(_unmatched(texts, work))
+        for (passage, _, plan), text in zip(work, texts):
             done = []
             for span, found in plan.items():
                 sentence = text[slice(*span)]
@@ -246,20 +245,17 @@ class Engine:
             passage.target = [joined(text, done)]
             self.tally.add(text, done)
 
-    def _finish(self, work: Work, make_plan: Callable[[Layout, str], Plan], assessed: bool) -> Work:
-        """Translate and assemble; return the passages whose literals went astray."""
-        plans = [make_plan(layout, passage.context) for passage, layout in work]
-        texts = [parted(layout) for _, layout in work]
-        if self._fuzzy and make_plan == self._plan:
-            self._fuzzy.fill([layout for _, layout in work], texts, plans)
-        recent = self._translations(_unmatched(texts, plans))
+    def _finish(self, work: Work, assessed: bool) -> Work:
+        """Translate and assemble; return new plans for the passages whose literals went astray."""
+        texts = [parted(layout) for _, layout, _ in work]
+        recent = self._translations(_unmatched(texts, work))
         failed = []
-        for (passage, layout), text, plan in zip(work, texts, plans):
+        for (passage, layout, plan), text in zip(work, texts):
             done = [(span, found or recent[text[slice(*span)]]) for span, found in plan.items()]
             try:
                 target, pieces = assemble(layout, done)
             except MisplacedLiteral:
-                failed.append((passage, layout))
+                failed.append((passage, layout, self._around_literals(layout, passage.context)))
                 continue
             passage.target = nodes_of(target)
             if assessed:
@@ -270,13 +266,15 @@ class Engine:
         return failed
 
     def _draft_anew(self, sentences: list[str]) -> list[Draft]:
+        self._bytes += _DRAFT_BYTES * sum(map(len, sentences))
         return self.model.drafts(sentences, self.settings)
 
     def _translate_anew(self, sentences: list[str]) -> list[Translation]:
+        self._bytes += _TRANSLATION_BYTES * sum(map(len, sentences))
         return [best for best, *_ in self.model.explain(sentences, self.settings)]
 
 
-def _unmatched(texts: list[str], plans: list[Plan]) -> Iterator[str]:
+def _unmatched(texts: list[str], work: Work) -> Iterator[str]:
     """The sentences that the memory has left to the model."""
-    for text, plan in zip(texts, plans):
+    for text, (_, _, plan) in zip(texts, work):
         yield from (text[start:end] for (start, end), found in plan.items() if found is None)

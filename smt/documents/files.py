@@ -46,27 +46,23 @@ def plan_tasks(
 ) -> list[Task]:
     """A task for each file. None may write over an input or another's output."""
     chosen = format_named(format) if format else None
-    into_folder = is_folder(output) or os.fspath(output).endswith(("/", os.sep))
-    if into_folder and any(map(is_standard_stream, inputs)):
-        raise SmtError(f"standard input has no name to give its translation in {output}")
-    found = [each for path in inputs for each in documents_in(path, chosen, [language])]
-    tasks = [task._replace(output=output) for task in found]
-    if not tasks:
+    found = [task for path in inputs for task in documents_in(path, chosen, [language])]
+    if not found:
         raise SmtError(f"found nothing to translate in {', '.join(map(name_of, inputs))}")
     # Lines of several text files can follow each other; documents cannot.
-    all_text = all(task.format == "text" for task in tasks)
-    one_stream = not any(map(is_folder, inputs)) and (len(tasks) == 1 or all_text)
+    all_text = all(task.format == "text" for task in found)
+    one_stream = not any(map(is_folder, inputs)) and (len(found) == 1 or all_text)
     if is_standard_stream(output):
         if not one_stream:
             raise SmtError("name a folder for the translations with -o")
-        return tasks
+        return [task._replace(output=output) for task in found]
     folder = Path(output)
-    is_file = len(tasks) == 1 or folder.suffix or folder.exists()
-    if one_stream and is_file and not into_folder:
+    into_folder = folder.is_dir() or os.fspath(output).endswith(("/", os.sep))
+    if one_stream and not into_folder and (len(found) == 1 or folder.suffix or folder.exists()):
         check_output(output, [*inputs, *also_read])
         if not chosen:
-            _check_same_kind(tasks[0])
-        return tasks
+            _check_same_kind(found[0], output)
+        return [task._replace(output=output) for task in found]
     if folder.exists() and not folder.is_dir():
         raise SmtError(f"cannot write several files into {folder}: it is not a folder")
     if any(map(is_standard_stream, inputs)):
@@ -76,9 +72,9 @@ def plan_tasks(
     return tasks
 
 
-def _check_same_kind(task: Task) -> None:
+def _check_same_kind(task: Task, output: PathLike) -> None:
     """Nothing is converted, so a name that promises another format would give a broken file."""
-    source, format, output = task
+    source, format, _ = task
     check_translatable(name_of(source), format)
     named, extension = kind_named(output), extension_of(output)
     if named == format or extension in ("", extension_of(source)):

@@ -10,6 +10,7 @@ from unicodedata import normalize
 import regex
 
 from smt.documents.nodes import Break, Literal, Mark, Node, Wrap
+from smt.system.translation import Span
 
 Leaf = Literal | Break | Wrap
 
@@ -37,6 +38,15 @@ class Layout(NamedTuple):
     text: str
     leaves: dict[int, Leaf]  # By the position of the character that stands for each in `text`.
     marks: list[Placed]
+
+    def whole(self) -> Span:
+        """All of the text, less the white space around it."""
+        return len(self.text) - len(self.text.lstrip()), len(self.text.rstrip())
+
+    def literals(self, span: Span) -> dict[str, str]:
+        """The text that each placeholder in the span stands for."""
+        leaves = ((n, self.leaves.get(n)) for n in range(*span)) if self.leaves else ()
+        return {self.text[n]: leaf.text for n, leaf in leaves if isinstance(leaf, Literal)}
 
 
 class Aside(NamedTuple):
@@ -141,8 +151,6 @@ def edges_of(marks: list[Placed], points: bool = True) -> Iterator[int]:
 def nodes_of(layout: Layout) -> list[Node]:
     """The inverse of `lay_out`."""
     text, leaves, marks = layout
-    if not (leaves or marks):
-        return [text]
     return _build(layout, sorted(leaves, reverse=True), marks, 0, len(text))
 
 

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from smt.documents.nodes import NO_SPACE, Break, Event, Literal, Mark, Node, Wrap, nest
 from smt.system.protect.copies import copies
@@ -14,6 +14,8 @@ from smt.system.translation import Span
 PLACEHOLDER = r"\{\{ ?[\w.]+ ?\}\}|\{[\w.]+\}|(?<!\d)%(?:\d\$)?[sd]\b"
 _PLACEHOLDER = re.compile(PLACEHOLDER)
 _RUN = re.compile(r"\S+")
+
+Part = TypeVar("Part")
 
 
 def split_out(
@@ -28,6 +30,16 @@ def split_out(
         done = match.end()
     if done < len(text):
         yield text[done:]
+
+
+def spliced(text: str, edits: Iterable[tuple[Span, Part]]) -> list[str | Part]:
+    """The text in parts, with something new in place of each span. The spans are in order."""
+    parts: list[str | Part] = []
+    done = 0
+    for (start, end), new in edits:
+        parts += text[done:start], new
+        done = end
+    return [*parts, text[done:]]
 
 
 def prose(text: str) -> list[Node]:

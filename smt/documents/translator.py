@@ -1,22 +1,19 @@
 """Translate text, files and folders, each into its own format."""
 
-import io
 import logging
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
 
-from smt.documents.document import Document, ReadOptions
+from smt.documents.document import Document, ReadOptions, read_document
 from smt.documents.engine import PASSAGES_AT_ONCE, Engine, Tally
 from smt.documents.files import Task, check_bilingual, check_translatable, format_named, plan_tasks
 from smt.documents.formats.plain import stream_plain
 from smt.documents.formats.web.markdown_anchors import links_between, page_name
 from smt.documents.memory.entries import Memory
 from smt.documents.prose import has_letters, one_line
-from smt.documents.reading import read_document
 from smt.documents.review.assessment import Assessment, Row
 from smt.documents.review.lines import as_json, as_nbest
 from smt.formats.kinds import KINDS, kind_of
@@ -93,9 +90,8 @@ class DocumentTranslator:
         kind = kind_of(bytes(data)) if format is None else format_named(format)
         check_translatable(self._reading.name, kind)
         reading = replace(self._reading, format=kind)
-        if reading.format == "text" and self._by_line:
-            self._stream(iter([reading.text(data)]), reading.name, out := io.BytesIO())
-            return out.getvalue()
+        if kind == "text" and self._by_line:
+            return b"".join(self._answers(iter([reading.text(data)]), reading.name))
         return self._translated(reading.name, self._parse(data, reading))
 
     def translate_files(
@@ -133,8 +129,8 @@ class DocumentTranslator:
         if bilingual is not None:
             from smt.documents.review.bilingual import write_bilingual
 
-            languages = self._reading.source_language, self._reading.target_language
-            write_bilingual(bilingual, self._rows or [], *languages)
+            rows, self._rows = self._rows, None
+            write_bilingual(bilingual, rows or [], *self.tally.languages)
         return failures
 
     def _to_one_output(self, tasks: list[Task], output: PathLike) -> None:
@@ -143,11 +139,14 @@ class DocumentTranslator:
             raise SmtError("name a file for the translated document with -o")
         with open_output(output) as stream:
             for task in tasks:
-                if task.format == "text":
-                    pieces = read_text(task.source, self._reading.encoding)
-                    self._stream(pieces, name_of(task.source), stream)
-                else:
-                    stream.write(self._translated(name_of(task.source), self._read(task)))
+                name = name_of(task.source)
+                if task.format != "text":
+                    stream.write(self._translated(name, self._read(task)))
+                    continue
+                for answer in self._answers(read_text(task.source, self._reading.encoding), name):
+                    stream.write(answer)
+                    if is_standard_stream(output):
+                        stream.flush()
 
     def _to_folder(self, tasks: list[Task], failures: dict[str, str]) -> None:
         """Small documents are translated together, which keeps every thread busy."""
@@ -191,29 +190,22 @@ class DocumentTranslator:
             )
         return read_document(data, reading)
 
-    def _stream(self, pieces: Iterator[str], name: str, stream: BinaryIO) -> None:
-        if self._by_line:
-            answers = (
-                self._explain(name, each) for each in self._batches(whole_lines(pieces, name))
-            )
-        else:
-            blocks = stream_plain(pieces, name, self._reading.paragraphs)
-            answers = (self._translated(name, block) for block in blocks)
-        for answer in answers:
-            stream.write(answer)
-            if stream is sys.stdout.buffer:
-                stream.flush()
+    def _answers(self, pieces: Iterator[str], name: str) -> Iterator[bytes]:
+        """The translation of plain text, as its lines arrive."""
+        if not self._by_line:
+            for block in stream_plain(pieces, name, self._reading.paragraphs):
+                yield self._translated(name, block)
+            return
+        # The longer the n-best lists, the fewer lines are held at once.
+        size = _TRANSLATIONS_AT_ONCE // self._engine.settings.nbest
+        for text in whole_lines(pieces, name):
+            lines = text[:-1].split("\n")
+            for start in range(0, len(lines), size):
+                yield self._explain(name, lines[start : start + size])
 
     def _translated(self, name: str, document: Document) -> bytes:
         self._translate([(name, document)])
         return document.render()
-
-    def _batches(self, blocks: Iterator[str]) -> Iterator[list[str]]:
-        """The longer the n-best lists, the fewer lines are held at once."""
-        size = _TRANSLATIONS_AT_ONCE // self._engine.settings.nbest
-        for block in blocks:
-            lines = block[:-1].split("\n")
-            yield from (lines[start : start + size] for start in range(0, len(lines), size))
 
     def _explain(self, name: str, lines: list[str]) -> bytes:
         results = self._engine.explain(lines)

@@ -9,13 +9,13 @@ from itertools import product
 from starlette.concurrency import run_in_threadpool
 
 from smt.documents.assembly import joined
-from smt.documents.document import Document, Passage, ReadOptions
+from smt.documents.document import Document, Passage, ReadOptions, read_document
 from smt.documents.engine import Engine
 from smt.documents.files import check_translatable
 from smt.documents.formats.plain import plain_document
+from smt.documents.formats.web.html import read_fragment
 from smt.documents.layout import lay_out
 from smt.documents.memory.entries import Memory
-from smt.documents.reading import read_document
 from smt.formats.archive import open_archive, unpacked_size
 from smt.formats.kinds import KINDS, kind_of
 from smt.formats.skipped import Skipped
@@ -62,14 +62,13 @@ class Service:
         expect_choice(format, "format", ("text", "html"))
         if format == "text":
             documents = [plain_document(text + "\n", paragraphs=False) for text in texts]
-        else:
-            # The byte-order mark overrules any encoding that the page names.
-            pages = (self.read(text.encode("utf-8-sig"), "html")[0] for text in texts)
-            documents = await run_in_threadpool(list, pages)
-        await self.translate([passage for each in documents for passage in each.passages])
-        if format == "text":
+            await self.translate([passage for each in documents for passage in each.passages])
             return [each.render().decode()[:-1] for each in documents]
-        return await run_in_threadpool(list, (d.render().decode("utf-8-sig") for d in documents))
+        passages: list[Passage] = []
+        reading = replace(self._reading, skipped=Skipped(_NAME))
+        pages = await run_in_threadpool(list, (read_fragment(x, reading, passages) for x in texts))
+        await self.translate(passages)
+        return await run_in_threadpool(list, (translated() for translated in pages))
 
     def read(
         self, data: bytes, format: str, encoding: str | None = None, columns: Sequence[str] = ()

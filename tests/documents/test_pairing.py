@@ -12,9 +12,8 @@ import pytest
 import smt as api
 from experiments import pairing as experiment
 from smt.align import Aligner
-from smt.documents.document import ReadOptions
+from smt.documents.document import ReadOptions, read_document
 from smt.documents.pairing.names import languages_marked, partners_by_name
-from smt.documents.reading import read_document
 from smt.system.demo import sample
 from tests.documents.word import docx_of
 

@@ -1,5 +1,8 @@
 """Plain text and tables."""
 
+import io
+from contextlib import redirect_stdout
+
 import pytest
 
 from smt.documents import DocumentTranslator, Memory
@@ -111,3 +114,23 @@ def test_long_nbest_lists_are_held_a_few_lines_at_a_time(monkeypatch):
     out = DocumentTranslator(model, Settings(nbest=1000)).translate_bytes(b"Hej\n" * 45)
     assert sizes == [20, 20, 5]
     assert out.splitlines()[-1].startswith(b"44 ||| Hej")
+
+
+def test_lines_that_end_in_cr_alone_are_lines():
+    assert translate("ett\rtvå\r\rtre\r", "text", shouting()) == "ETT\nTVÅ\n\nTRE\n"
+
+
+def test_a_notebook_has_no_binary_output_and_needs_none(tmp_path):
+    (tmp_path / "a.txt").write_text("hej\n")
+    with redirect_stdout(io.StringIO()):
+        DocumentTranslator(shouting()).translate_files([tmp_path / "a.txt"], tmp_path / "b.txt")
+    assert (tmp_path / "b.txt").read_text() == "HEJ\n"
+
+
+@pytest.mark.parametrize(("room", "times"), [(10_000, 1), (100, 2)])
+def test_recent_sentences_are_remembered_up_to_a_size(monkeypatch, room, times):
+    monkeypatch.setattr("smt.documents.engine._BYTES_REMEMBERED", room)
+    documents = DocumentTranslator(model := shouting())
+    for _ in range(2):
+        assert documents.translate_bytes(b"<p>ett <b>hus</b>", "html") == b"<p>ETT <b>HUS</b>"
+    assert model.seen == ["ett hus"] * times

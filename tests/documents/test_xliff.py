@@ -341,3 +341,10 @@ def test_a_finished_file_translates_itself(tmp_path):
     done = 'To <x id="3"/>, hand <x id="1"/> <g id="2">that book of mine</g>.'
     memory = Memory(pairs(tmp_path, version_1(unit(source, done))))
     assert target(source, memory=memory) == done
+
+
+def test_a_segment_inside_another_is_refused():
+    marks = '<mrk mtype="seg" mid="1">Ett <mrk mtype="seg" mid="2">hus</mrk></mrk>'
+    unit = f"<trans-unit><source>Ett hus</source><seg-source>{marks}</seg-source></trans-unit>"
+    with pytest.raises(SmtError, match="line 1: a segment lies inside another"):
+        translate(f"<xliff><file>{unit}</file></xliff>", "xliff")

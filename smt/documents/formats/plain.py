@@ -28,8 +28,8 @@ def stream_plain(pieces: Iterable[str], name: str, paragraphs: bool) -> Iterator
 
 def _blocks(pieces: Iterable[str], name: str) -> Iterator[str]:
     # `whole_lines` takes one CR from each line's end, and here the endings must stay.
-    doubled = whole_lines((piece.replace("\r", "\r\r") for piece in pieces), name)
-    return (block.replace("\r\r", "\r") for block in doubled)
+    doubled = (piece.replace("\r", "\r\r") if "\n" in piece else piece for piece in pieces)
+    return (block.replace("\r\r", "\r") for block in whole_lines(doubled, name))
 
 
 def _whole_paragraphs(blocks: Iterable[str]) -> Iterator[str]:

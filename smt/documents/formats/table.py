@@ -4,10 +4,18 @@ import re
 from collections.abc import Callable, Sequence
 
 from smt.documents.document import Document, Passage, ReadOptions
-from smt.documents.formats.web.html import Markup
+from smt.documents.formats.web.html import read_fragment
 from smt.documents.prose import has_letters, one_line, prose, render
 from smt.formats.encoding import encoding_of, has_byte_order_mark
-from smt.formats.table import HEADER_ROWS, Row, as_text, dialect_of, over_its_columns, usual_width
+from smt.formats.table import (
+    HEADER_ROWS,
+    Dialect,
+    Row,
+    as_text,
+    dialect_of,
+    over_its_columns,
+    usual_width,
+)
 from smt.runtime.errors import SmtError
 from smt.text.corpora.columns import header_row
 from smt.text.languages.labels import matching
@@ -17,12 +25,17 @@ TOP_ROWS = 10 * HEADER_ROWS  # So many show which columns there are.
 _HTML = re.compile(r"</[a-z]\w*>|<br ?/?>", re.IGNORECASE)
 
 
-def read_table(data: bytes, reading: ReadOptions) -> Document:
+def table_of(data: bytes, reading: ReadOptions) -> tuple[Dialect, list[Row], str]:
+    """Its dialect, its rows and its line ending."""
     text = reading.text(data)
     newline = "\r\n" if "\r\n" in text else "\n" if "\n" in text or "\r" not in text else "\r"
     text = text.replace("\r", "\n") if newline == "\r" else text
     dialect = dialect_of(text, "\t" if reading.format == "tsv" else ",")
-    rows = list(dialect.rows([text], reading.name))
+    return dialect, list(dialect.rows([text], reading.name)), newline
+
+
+def read_table(data: bytes, reading: ReadOptions) -> Document:
+    dialect, rows, newline = table_of(data, reading)
     first, columns = find_columns(rows[:TOP_ROWS], reading) if any(map(any, rows)) else (0, [])
     passages: list[Passage] = []
     cells = [
@@ -50,7 +63,7 @@ def read_table(data: bytes, reading: ReadOptions) -> Document:
 def read_cell(cell: str, reading: ReadOptions, passages: list[Passage]) -> Callable[[], str]:
     """Add a cell's passages, and return what will give its translation."""
     if _HTML.search(cell):  # As web shops export their descriptions.
-        return Markup(reading, passages).blocks(cell).__str__
+        return read_fragment(cell, reading, passages)
     passages.append(passage := Passage(prose(cell)))
     return lambda: render(passage.target)
 

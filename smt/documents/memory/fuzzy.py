@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from smt.documents.layout import Layout
+from smt.documents.layout import Layout, parted
 from smt.documents.memory.entries import Memory
 from smt.documents.memory.index import Index
-from smt.documents.nodes import Literal
 from smt.system.adapt.index import Learnt
 from smt.system.adapt.recall import learnt_runs
 from smt.system.settings import Settings
@@ -29,9 +28,8 @@ class Query(NamedTuple):
 
     @classmethod
     def of(cls, layout: Layout, text: str, span: Span) -> "Query":
-        leaves = ((n, layout.leaves.get(n)) for n in range(*span)) if layout.leaves else ()
-        literals = [(text[n], leaf.text) for n, leaf in leaves if isinstance(leaf, Literal)]
-        return cls(text[slice(*span)], tuple(sorted(literals, key=lambda each: -len(each[1]))))
+        literals = sorted(layout.literals(span).items(), key=lambda each: -len(each[1]))
+        return cls(text[slice(*span)], tuple(literals))
 
     def spelt(self) -> str:
         spellings = {ord(placeholder): text or " " for placeholder, text in self.literals}
@@ -56,9 +54,9 @@ class FuzzyMatcher:
         """Of those that have a match."""
         return self._repaired(self._matches(queries))
 
-    def fill(self, layouts: list[Layout], texts: list[str], plans: list[Plan]) -> None:
+    def fill(self, plans: list[tuple[Layout, Plan]]) -> None:
         """Fill in each text's plan. An entry may be a paragraph, so a text is also tried whole."""
-        work = list(zip(layouts, texts, plans))
+        work = [(layout, parted(layout), plan) for layout, plan in plans]
         sentences = [
             {span: Query.of(layout, text, span) for span in plan if plan[span] is None}
             for layout, text, plan in work
@@ -74,7 +72,7 @@ class FuzzyMatcher:
         found = self._repaired(
             {q: matches[q] for own in chosen for q in own.values() if q in matches}
         )
-        for plan, queries, whole in zip(plans, chosen, wholes):
+        for (_, plan), queries, whole in zip(plans, chosen, wholes):
             if queries is whole:
                 plan.clear()
             plan |= {span: found[query][0] for span, query in queries.items() if query in found}

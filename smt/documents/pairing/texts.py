@@ -11,18 +11,15 @@ import numpy as np
 import regex
 
 from smt.align.sentences.text import Side
-from smt.documents.document import Passage, ReadOptions
+from smt.documents.document import Passage, ReadOptions, read_document
 from smt.documents.files import Task, check_translatable
-from smt.documents.formats.table import read_cell
+from smt.documents.formats.table import read_cell, table_of
 from smt.documents.layout import lay_out
-from smt.documents.nodes import Literal
 from smt.documents.pairing.arguments import is_named_text
 from smt.documents.prose import has_letters
-from smt.documents.reading import read_document
 from smt.formats.folder import is_folder
 from smt.formats.lines import name_of, read_blocks, read_whole
 from smt.formats.skipped import Skipped
-from smt.formats.table import dialect_of
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.runtime.progress import track
@@ -74,8 +71,7 @@ def read_texts(
 
 def _passages(data: bytes, reading: ReadOptions) -> list[Passage]:
     if reading.format in ("csv", "tsv"):  # Every cell, since the two files' headings differ.
-        text = reading.text(data)
-        rows = dialect_of(text, "\t" if reading.format == "tsv" else ",").rows([text], reading.name)
+        _, rows, _ = table_of(data, reading)
         passages: list[Passage] = []
         for cell in chain.from_iterable(rows):
             read_cell(cell, reading, passages)
@@ -108,8 +104,8 @@ def _sentences(
     passage: Passage, splitter: SentenceSplitter
 ) -> Iterator[tuple[str, str | None, tuple[float, float]]]:
     """Each with the role of the block that it opens, and its share of the passage's time."""
-    text, leaves, _ = lay_out(passage.source)
-    literals = {ord(text[n]): leaf.text for n, leaf in leaves.items() if isinstance(leaf, Literal)}
+    layout = lay_out(passage.source)
+    text, literals = layout.text, str.maketrans(layout.literals(layout.whole()))
     begins, ends = passage.time or (math.nan, math.nan)
     opens: str | None = passage.role
     for start, end in splitter.spans(text):

@@ -24,7 +24,7 @@ def correct(passage: Passage, correction: str, model: Translator) -> None:
         _correct_spelling(passage, correction)
         return
     layout = lay_out(passage.source)
-    start, end = len(layout.text) - len(layout.text.lstrip()), len(layout.text.rstrip())
+    start, end = layout.whole()
     source = layout.text[start:end]
     if correction.count("\n") != (breaks := source.count("\n")):
         raise SmtError(f"the translation must have as many lines as its source, {breaks + 1}")

@@ -13,7 +13,7 @@ from smt.documents.formats.catalogues.format_flags import (
     takes_next_argument,
 )
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
-from smt.documents.prose import copies_in, plain_text, render, split_out, whole_copies
+from smt.documents.prose import copies_in, plain_text, render, spliced, split_out, whole_copies
 
 _PRINTF = (
     r"%(?:\d+\$|\([^()\s]*\))?[-+#0'I_^]*+(?:\*(?:\d+\$)?|\d+)?(?:\.(?:\*(?:\d+\$)?|\d+)?)?"
@@ -221,6 +221,4 @@ class _Shortcut:
 
 def _less_copies(text: str) -> str:
     """With spaces over addresses and the like, which a shortcut's sign would break."""
-    for start, end in copies_in(text):
-        text = text[:start] + " " * (end - start) + text[end:]
-    return text
+    return "".join(spliced(text, [(at, " " * (at[1] - at[0])) for at in copies_in(text)]))

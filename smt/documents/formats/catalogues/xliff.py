@@ -3,55 +3,33 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from smt.documents.document import Document, ReadOptions
-from smt.documents.formats.catalogues.xliff_content import Source, read_source
-from smt.documents.formats.catalogues.xliff_targets import Report, finish_unit, start_targets
+from smt.documents.formats.catalogues.xliff_content import read_source
+from smt.documents.formats.catalogues.xliff_targets import Work, write_targets
 from smt.documents.prose import has_letters
 from smt.formats.bitext.xliff import UNITS, XliffSegment, segments_in, sides_of, words_of
 from smt.formats.bitext.xliff_states import State, is_locked
 from smt.formats.xml import Element, line_of, local_name, parse_xml, serialize_xml
 from smt.runtime.errors import SmtError
-from smt.system.translation import Match
-
-
-class _Work(NamedTuple):
-    segment: XliffSegment
-    source: Source
-    replaced: str  # What the target said, unless that was a copy of the source.
-
-    def note(self) -> str:
-        lines = [line for passage in self.source.shown() for line in passage.notes()]
-        if self.replaced:
-            lines.append(f"replaces “{self.replaced}”")
-        return "\n".join(dict.fromkeys(lines))
-
-    def matches(self) -> list[Match]:
-        assessments = (passage.assessment for passage in self.source.passages)
-        return [match for each in assessments if each for match in each.matches]
 
 
 def read_xliff(data: bytes, reading: ReadOptions) -> Document:
     root = parse_xml(data, reading.name, reading.encoding, embeds=True)
     if local_name(root) != "xliff":
         raise SmtError(f"{reading.name} is not XLIFF: it starts with <{local_name(root)}>")
+    if (inner := root.find(".//{*}mrk[@mtype='seg']//{*}mrk[@mtype='seg']")) is not None:
+        raise SmtError(f"{reading.name}, line {line_of(inner)}: a segment lies inside another")
     units = root.iter(*(f"{{*}}{tag}" for tag in UNITS))
     segments = [segment for unit in units for segment in segments_in(unit)]
     _count_unmarked_text(segments, reading)
     work = [
-        _Work(segment, read_source(segment, reading), replaced)
+        Work(segment, read_source(segment, reading), replaced)
         for segment, replaced in _untranslated(list(_editable(segments, reading)), reading)
     ]
 
     def write() -> bytes:
-        for _, group in groupby(work, lambda each: each.segment.element):
-            parts = list(group)
-            targets = start_targets([each.segment for each in parts], reading.target_language)
-            for each, target in zip(parts, targets):
-                each.source.fill(target)
-        for unit, group in groupby(work, lambda each: each.segment.unit):
-            finish_unit(unit, [Report(each.segment, each.note(), each.matches()) for each in group])
+        write_targets(work, reading.target_language)
         return serialize_xml(root)
 
     passages = [passage for each in work for passage in each.source.passages]

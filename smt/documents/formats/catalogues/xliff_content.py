@@ -3,7 +3,6 @@
 import copy
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -16,7 +15,6 @@ from smt.documents.prose import render
 from smt.formats.bitext.inline import content_of, is_container, text_of
 from smt.formats.bitext.units import Code, Content
 from smt.formats.bitext.xliff import XliffSegment
-from smt.formats.skipped import Place, Skipped
 from smt.formats.xml import Element, line_of, local_name, xml_text
 
 # Signs of HTML that needs the HTML reader: blocks, code, shortcodes and attributes with words.
@@ -33,21 +31,6 @@ _HTML = re.compile(
 class Source(NamedTuple):
     passages: list[Passage]
     fill: Callable[[Element], None]  # Writes their translation into an empty target.
-
-    def shown(self) -> list[Passage]:
-        """The passages that have something to say in a note."""
-        said = (each for each in self.passages if each.assessment and each.assessment.source)
-        return list(said) or self.passages[:1]
-
-
-class _SkippedInSegment(Skipped):
-    """Names the segment's line in the file, for what is passed over in its HTML."""
-
-    def __init__(self, element: Element, reading: ReadOptions) -> None:
-        self._line, self._skipped = line_of(element), reading.skipped
-
-    def add(self, kind: str, place: Place | None = None) -> None:
-        self._skipped.add(kind, self._line)
 
 
 def read_source(segment: XliffSegment, reading: ReadOptions) -> Source:
@@ -67,8 +50,7 @@ def _read(element: Element, tags: re.Pattern[str] | None, reading: ReadOptions) 
         return _read_coded(content, reading)
     text = text_of(content)
     if _HTML.search(text) and not has_choices(text):
-        skipped = _SkippedInSegment(element, reading)
-        passages, translated = _read_html(text, replace(reading, skipped=skipped))
+        passages, translated = _read_html(text, reading, line_of(element))
     else:
         message = Message(text)
         passages, translated = [message.passage], message.translated
@@ -81,23 +63,25 @@ def _read(element: Element, tags: re.Pattern[str] | None, reading: ReadOptions) 
     return Source(passages, fill)
 
 
-def _read_html(text: str, reading: ReadOptions) -> tuple[list[Passage], Callable[[], str]]:
-    from smt.documents.formats.web.html import read_html
+def _read_html(
+    text: str, reading: ReadOptions, line: int | None
+) -> tuple[list[Passage], Callable[[], str]]:
+    from smt.documents.formats.web.html import read_fragment
 
-    # The byte-order mark overrules any encoding that the page or the user names.
-    page = read_html(text.encode("utf-8-sig"), replace(reading, encoding=None))
+    passages: list[Passage] = []
+    page = read_fragment(text, reading, passages, line)
     whole = Passage([], spelling=text)  # A memory may have all of it, tags included.
-    for passage in page.passages:
+    for passage in passages:
         passage.source, passage.within = list(_with_placeholders(passage.source)), whole
 
     def translated() -> str:
         if whole.recalled:
             return render(whole.target)
-        for passage in page.passages:
+        for passage in passages:
             passage.target = _escaped(passage.target, escaper(text, tags=False))
-        return page.render().decode("utf-8-sig")
+        return page()
 
-    return [whole, *page.passages], translated
+    return [whole, *passages], translated
 
 
 def _escaped(nodes: list[Node], escape: Callable[[str], str]) -> list[Node]:

@@ -1,11 +1,12 @@
-"""Make room in an XLIFF file for targets and notes, where its schema wants them."""
+"""Write an XLIFF file's targets and notes, where its schema wants them."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from lxml import etree
 
+from smt.documents.formats.catalogues.xliff_content import Source
 from smt.formats.bitext.xliff import XliffSegment, marks_in, sides_of
 from smt.formats.bitext.xliff_states import mark_for_review
 from smt.formats.xml import Element, local_name, xml_text
@@ -15,48 +16,62 @@ _AUTHOR = "smt"
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-class Report(NamedTuple):
-    """On a segment that has been filled."""
+class Work(NamedTuple):
+    """A segment to fill."""
 
     segment: XliffSegment
-    note: str
-    matches: list[Match]
+    source: Source
+    replaced: str  # What the target said, unless that was a copy of the source.
+
+    def note(self) -> str:
+        passages = self.source.passages
+        worded = [each for each in passages if each.assessment and each.assessment.source]
+        lines = [line for passage in worded or passages[:1] for line in passage.notes()]
+        if self.replaced:
+            lines.append(f"replaces “{self.replaced}”")
+        return xml_text("\n".join(dict.fromkeys(lines)))
+
+    def matches(self) -> list[Match]:
+        assessments = (passage.assessment for passage in self.source.passages)
+        return [match for each in assessments if each for match in each.matches]
 
 
-def start_targets(segments: Sequence[XliffSegment], language: str | None) -> Iterator[Element]:
-    """An empty target for each of these segments of one `trans-unit` or `segment`."""
-    element = segments[0].element
+def write_targets(work: list[Work], language: str | None) -> None:
+    """Fill each segment, and give it a note in place of ours from an earlier run."""
+    for element, group in groupby(work, lambda each: each.segment.element):
+        _fill(element, list(group), language)
+    for unit, (*own,) in groupby(work, lambda each: each.segment.unit):
+        if local_name(unit) == "trans-unit":
+            _write_note(unit, own)
+            _write_matches(unit, own)
+            continue
+        _write_notes(unit, {each.segment.element: each.note() for each in own})
+        # What lies between segments may hold the other half of a pair of codes.
+        for ignorable in unit.iterchildren("{*}ignorable"):
+            source, target = sides_of(ignorable)
+            if source is not None and target is None:
+                _copy_content(source, _target_of(ignorable))
+
+
+def _fill(element: Element, work: list[Work], language: str | None) -> None:
+    """`element` is a `trans-unit` or a `segment`."""
     target = _target_of(element)
     marks = marks_in(target)
-    if any(each.mark and each.mark not in marks for each in segments):
+    if any(segment.mark and segment.mark not in marks for segment, _, _ in work):
         # The target is laid out like the source, and keeps the sentences that it has.
         _copy_content(sides_of(element)[0], target)
         for key, mark in marks_in(target).items():
             _copy_content(marks.get(key), mark)
         marks = marks_in(target)
-    is_version_1 = element is segments[0].unit
+    is_version_1 = local_name(element) == "trans-unit"
     holder, attribute = ("file", "target-language") if is_version_1 else ("xliff", "trgLang")
     for each in element.iterancestors(f"{{*}}{holder}"):
         each.set(attribute, each.get(attribute) or language or "und")
-    for segment in segments:
+    for segment, source, _ in work:
         mark_for_review(element, segment.record, target)
         place = marks[segment.mark] if segment.mark else target
         _copy_content(None, place)
-        yield place
-
-
-def finish_unit(unit: Element, reports: Sequence[Report]) -> None:
-    """Give each filled segment its note, in place of ours from an earlier run."""
-    if local_name(unit) == "trans-unit":
-        _write_note(unit, reports)
-        _write_matches(unit, reports)
-        return
-    _write_notes(unit, {each.segment.element: each.note for each in reports})
-    # What lies between segments may hold the other half of a pair of codes.
-    for ignorable in unit.iterchildren("{*}ignorable"):
-        source, target = sides_of(ignorable)
-        if source is not None and target is None:
-            _copy_content(source, _target_of(ignorable))
+        source.fill(place)
 
 
 def _target_of(element: Element) -> Element:
@@ -73,26 +88,24 @@ def _copy_content(source: Element | None, target: Element) -> None:
     target[:] = [] if source is None else list(map(copy.deepcopy, source))
 
 
-def _write_note(unit: Element, reports: Sequence[Report]) -> None:
+def _write_note(unit: Element, work: list[Work]) -> None:
     note = unit.find(f"{{*}}note[@from='{_AUTHOR}']")
     if note is None:
         note = _add_after(_target_of(unit), "note", {"from": _AUTHOR, "annotates": "target"})
     is_cut = len(marks_in(sides_of(unit)[0])) > 1
-    texts = (
-        f"segment {at.mark[0]}: {text}" if at.mark and is_cut else text for at, text, _ in reports
-    )
-    note.text = xml_text("\n".join(texts))
+    labels = [f"segment {at.mark[0]}: " if at.mark and is_cut else "" for at, _, _ in work]
+    note.text = "\n".join(label + each.note() for label, each in zip(labels, work))
 
 
-def _write_matches(unit: Element, reports: Sequence[Report]) -> None:
+def _write_matches(unit: Element, work: list[Work]) -> None:
     """As alternatives, which CAT tools show beside the segment."""
-    for segment, _, matches in reports:
-        marked = {"mid": segment.mark[0]} if segment.mark else {}
-        for earlier in unit.findall(f"{{*}}alt-trans[@origin='{_AUTHOR}']"):
-            if earlier.get("mid") == marked.get("mid"):
+    for each in work:
+        marked = {"mid": each.segment.mark[0]} if each.segment.mark else {}
+        for earlier in list(unit.iterchildren("{*}alt-trans")):
+            if earlier.get("origin") == _AUTHOR and earlier.get("mid") == marked.get("mid"):
                 earlier.getprevious().tail = earlier.tail  # type: ignore[union-attr]
                 unit.remove(earlier)
-        for percent, *sides in matches:
+        for percent, *sides in each.matches():
             attributes = {**marked, "match-quality": f"{percent}%", "origin": _AUTHOR}
             last = list(unit.iterchildren("{*}note", "{*}alt-trans"))[-1]
             alternative = _add_after(last, "alt-trans", attributes)
@@ -117,7 +130,7 @@ def _write_notes(unit: Element, notes: dict[Element, str]) -> None:
             if (note := earlier.get(category)) is None:
                 note = _beside(holder, "note", {"category": category, "appliesTo": "target"})
                 holder.append(note)
-            note.text = f"segment {number}: " * (len(segments) > 1) + xml_text(notes[segment])
+            note.text = f"segment {number}: " * (len(segments) > 1) + notes[segment]
 
 
 def _beside(element: Element, tag: str, attributes: dict[str, str] | None = None) -> Element:

@@ -1,7 +1,7 @@
 """Rich text as Office stores it: a row of runs, each with its own formatting."""
 
 import copy
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -57,42 +57,42 @@ class Run(NamedTuple):
 def styled(items: list[Run | Event], words: Callable[[Run], list[Node]]) -> list[Event]:
     """The commonest style marks the whole, and each stretch in another is a mark inside it."""
     merged: list[tuple[object, Run | Event]] = []
-    sizes: defaultdict[object, float] = defaultdict(float)
+    sizes: Counter[object] = Counter()
+    styles: dict[object, Style] = {}
     for key, group in groupby(items, lambda item: item.style.key() if type(item) is Run else None):
         if key is None:
             merged += ((None, item) for item in group)
         else:
             runs = [each for each in group if type(each) is Run]
             merged.append((key, run := Run("".join(each.text for each in runs), runs[0].style)))
-            sizes[key] += len(run.text) * _base_weight(run.style)
-    usual = max(sizes, key=sizes.__getitem__, default=None)
+            sizes[key] += len(run.text)
+            styles.setdefault(key, run.style)
+    usual = max(sizes, key=lambda key: sizes[key] * _base_weight(styles[key]), default=None)
     events: list[Event] = []
-    base = None
     for look, item in merged:
         if not isinstance(item, Run):
             events.append(item)
         elif look == usual:
-            base = base or item.style
             events += words(item)
-        elif _is_raised(item.style) and (sign := item.text.rstrip()):
+        elif _is_raised(item.style.settings()) and (sign := item.text.rstrip()):
             # The space after a note's number is often raised with it.
             events.append(Mark(item.style, None, words(Run(sign, item.style)), raised=True))
             events += filter(None, [item.text[len(sign) :]])
         else:
             events.append(Mark(item.style, None, words(item)))
-    return [Open(usual, base), *events, Close(usual, None)] if base else events
+    return [Open(usual, styles[usual]), *events, Close(usual, None)] if styles else events
 
 
 def _base_weight(style: Style) -> float:
     """A style's weight in the vote for the base style, which added words and spaces take."""
-    names = {name for name, value in style.settings().items() if value not in _OFF}
-    if names & {"u", "strike", "highlight", "hlinkClick"} or _is_raised(style):
+    settings = style.settings()
+    names = {name for name, value in settings.items() if value not in _OFF}
+    if names & {"u", "strike", "highlight", "hlinkClick"} or _is_raised(settings):
         return 0.01
     return 0.3 if names & {"b", "i"} else 1.0
 
 
-def _is_raised(style: Style) -> bool:
-    settings = style.settings()
+def _is_raised(settings: dict[str, str]) -> bool:
     lift = settings.get("baseline") or settings.get("position", "0")
     by_style = settings.get("rStyle", "").endswith("noteReference")
     return settings.get("vertAlign") == "superscript" or lift[:1] not in "0-" or by_style

@@ -10,7 +10,7 @@ import regex
 
 from smt.documents.document import Document, Passage, ReadOptions
 from smt.documents.nodes import Break, Event, Literal, Mark, Node, Wrap, nest
-from smt.documents.prose import one_line, prose, render, split_out
+from smt.documents.prose import one_line, prose, render, spliced, split_out
 from smt.formats.encoding import has_byte_order_mark
 from smt.formats.skipped import Skipped
 from smt.text.languages.lookup import language_named
@@ -104,13 +104,8 @@ class Script:
         ]
 
         def write() -> bytes:
-            parts: list[str] = []
-            done = 0
-            for run in runs:
-                for cue, text in zip(run.cues, run.texts()):
-                    parts += self.text[done : cue.span[0]], text
-                    done = cue.span[1]
-            whole = "".join(parts) + self.text[done:]
+            edits = ((cue.span, text) for run in runs for cue, text in zip(run.cues, run.texts()))
+            whole = "".join(spliced(self.text, edits))
             return whole.replace("\n", self._newline).encode(self._encoding)
 
         return Document([run.passage for run in runs], write)

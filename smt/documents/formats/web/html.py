@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from smt.documents.document import Document, Passage, ReadOptions
-from smt.documents.formats.web.html_source import read_source, shown, tags_of, unescape
+from smt.documents.formats.web.html_source import masked, read_source, shown, tags_of, unescape
 from smt.documents.formats.web.html_text import (
     HtmlSource,
     closed_shortcodes,
@@ -16,7 +16,7 @@ from smt.documents.formats.web.html_text import (
     text_events,
 )
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Open, nest
-from smt.documents.prose import has_letters
+from smt.documents.prose import has_letters, spliced
 from smt.text.languages.locales import new_direction
 
 if TYPE_CHECKING:
@@ -61,6 +61,21 @@ _NOTABLE = re.compile(
 )
 # The tokeniser gives the attributes' values, but not their places.
 _ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s/>="']++)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)""")
+
+
+def read_html(data: bytes, reading: ReadOptions) -> Document:
+    text, encoding = read_source(data, reading)
+    passages: list[Passage] = []
+    translated = read_fragment(text, reading, passages, line=1)
+    return Document(passages, lambda: translated().encode(encoding, "xmlcharrefreplace"))
+
+
+def read_fragment(
+    text: str, reading: ReadOptions, passages: list[Passage], line: int | None = None
+) -> Callable[[], str]:
+    """Add the passages of a page or a part of one, and return what will give its translation."""
+    source = Markup(reading, passages).blocks(masked(text), line)
+    return lambda: shown(str(source))
 
 
 class Markup:
@@ -200,8 +215,7 @@ class Markup:
 
     def _with_attributes(self, name: str, tag: str, attributes: dict[str, str]) -> Any:
         """A start tag with passages for its texts, and a new `lang`."""
-        parts: list[Any] = []
-        done = 0
+        edits = []
         for match in _ATTRIBUTE.finditer(tag):
             key = match[1].lower()
             value = attributes.get(key, "")
@@ -215,9 +229,8 @@ class Markup:
                 if key == "value" and has_letters(value) and self._shows_value(name, attributes):
                     self._skip("texts that a form submits")
                 continue
-            parts += [tag[done : match.start(2)], '"', new, '"']
-            done = match.end()
-        return HtmlSource([*parts, tag[done:]], in_attribute=True) if parts else tag
+            edits.append((match.span(2), HtmlSource(['"', new, '"'], in_attribute=True)))
+        return HtmlSource(spliced(tag, edits)) if edits else tag
 
     def _shows_value(self, name: str, attributes: dict[str, str]) -> bool:
         if name == "option":
@@ -234,20 +247,13 @@ def _with_attribute(tag: Any, key: str, value: str) -> HtmlSource:
     parts = tag.parts if isinstance(tag, HtmlSource) else [tag]
     first, *rest = (less_old(part) if isinstance(part, str) else part for part in parts)
     name = re.split(r"[\s/>]", first, maxsplit=1)[0]
-    return HtmlSource([f'{name} {key}="{value}"{first[len(name) :]}', *rest], in_attribute=True)
+    return HtmlSource([f'{name} {key}="{value}"{first[len(name) :]}', *rest])
 
 
 def _submitted(written: list[Any]) -> str:
     """What a browser sends for an option that has no value: its text."""
     text = "".join(each for each in written if isinstance(each, str) and each[0] != "<")
     return re.sub(r"[ \t\r\n]+", " ", text).strip(" ").replace('"', "&quot;")
-
-
-def read_html(data: bytes, reading: ReadOptions) -> Document:
-    text, encoding = read_source(data, reading)
-    passages: list[Passage] = []
-    page = Markup(reading, passages).blocks(text, line=1)
-    return Document(passages, lambda: shown(str(page)).encode(encoding, "xmlcharrefreplace"))
 
 
 def _is_text(name: str, key: str, attributes: dict[str, str]) -> bool:

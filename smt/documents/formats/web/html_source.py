@@ -55,16 +55,20 @@ def tags_of(text: str) -> Iterator[tuple[str, str, "Token | None"]]:
 
 
 def read_source(data: bytes, reading: ReadOptions) -> tuple[str, str]:
-    """The page with its template code masked, and its encoding, which the output keeps."""
+    """The page, and its encoding, which the output keeps."""
     declared = _declared(data)
     written = encoding_of(reading.name, reading.encoding) or declared
     if has_byte_order_mark(data) or "utf-16" in (written or "").lower():
         written = "utf-8-sig"
     written = written or ("ascii" if data.isascii() else "utf-8")
-    text = reading.text(data, declared)
+    return reading.text(data, declared), written
+
+
+def masked(text: str) -> str:
+    """With the signs in its template code hidden from the tokeniser."""
     if reserved := _HIDDEN.search(text):
-        raise Unreadable(f"it holds U+{ord(reserved[0]):X}, which is not a character")
-    return _TEMPLATE.sub(lambda code: code[0].translate(_HIDE), text), written
+        raise Unreadable(f"its HTML holds U+{ord(reserved[0]):X}, which is not a character")
+    return _TEMPLATE.sub(lambda code: code[0].translate(_HIDE), text)
 
 
 def unescape(text: str) -> str:
@@ -73,7 +77,7 @@ def unescape(text: str) -> str:
 
 
 def shown(text: str) -> str:
-    """Undo the masking of template code."""
+    """The inverse of `masked`."""
     return text.translate(_SHOW) if _HIDDEN.search(text) else text
 
 

@@ -14,7 +14,8 @@ from smt.documents.formats.web.html_text import HtmlSource, joined_literals
 from smt.documents.formats.web.markdown_anchors import Anchors
 from smt.documents.formats.web.markdown_syntax import parse_blocks, parse_inline
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
-from smt.documents.prose import has_letters, one_line, plain_text, prose, render
+from smt.documents.prose import has_letters, one_line, plain_text, prose, render, spliced
+from smt.system.translation import Span
 
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>&~$!{:]")
 _BLOCK_START = re.compile(
@@ -196,50 +197,50 @@ def read_markdown(data: bytes, reading: ReadOptions) -> Document:
     html = Markup(reading, reader.passages)
     anchors = Anchors(text, reading.linked)
     lines = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-    parts: list[Any] = []
-    done = 0
+    edits: list[tuple[Span, _TextBlock | _HtmlBlock]] = []
+    done = 0  # The end of the last text, since a row's cells share a line.
     for previous, token in pairwise([Token("", "", 0), *tokens]):
+        if not token.map:
+            continue
+        first, last = token.map  # The two are equal for a definition list's term.
         if token.type == "front_matter" and _SHOWN_SETTING.search(token.content):
             reading.skipped.add("front matter with a title or description, left as it is", 1)
-        elif token.type == "html_block" and token.map:
+        elif token.type == "html_block":
             content = token.content.lstrip(" \t")
-            first = lines[token.map[0]]
-            start = text.rindex(content.partition("\n")[0], first, lines[token.map[0] + 1])
-            margin = re.sub(r"[^>\t]", " ", text[first:start]).expandtabs(4)
+            start = text.rindex(content.partition("\n")[0], lines[first], lines[first + 1])
+            margin = re.sub(r"[^>\t]", " ", text[lines[first] : start]).expandtabs(4)
             margin = margin[: len(margin) - len(token.content) + len(content)]
-            parts += [text[done:start], _HtmlBlock(html.blocks(content, token.map[0] + 1), margin)]
-            done = lines[token.map[1]]
-        elif token.type == "inline" and token.map and token.content and not html.frozen:
-            if previous.type == "admonition_title_open":
-                # Its title may be made up from its kind, which is a keyword.
-                if '"' in text[lines[token.map[0]] : lines[token.map[0] + 1]]:
-                    reading.skipped.add("titles of notes, left as they are", token.map[0] + 1)
-                continue
+            edits.append(
+                ((start, lines[last]), _HtmlBlock(html.blocks(content, first + 1), margin))
+            )
+        elif token.type != "inline" or not token.content or html.frozen:
+            continue
+        elif previous.type == "admonition_title_open":
+            # Its title may be made up from its kind, which is a keyword.
+            if '"' in text[lines[first] : lines[first + 1]]:
+                reading.skipped.add("titles of notes, left as they are", first + 1)
+        else:
             kind = "#" if previous.markup.startswith("#") else previous.tag
-            first, last = token.map  # The two are equal for a definition list's term.
-            starts = lines[first : max(last, first + 1) + 1]
-            spans = _locate(text, token.content, kind, starts, done)
+            spans = _locate(
+                text, token.content, kind, lines[first : max(last, first + 1) + 1], done
+            )
             written = "\n".join(text[start:end] for start, end in spans)
-            content = token.content if kind in ("td", "th") else written
-            gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
+            content, done = token.content if kind in ("td", "th") else written, spans[-1][1]
             if has_letters(content):
+                gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
                 block = _TextBlock(reader.inline(content, first + 1), gaps, kind)
                 block.inline.passage.role = "li" if previous.hidden else previous.tag
                 if previous.type == "heading_open":
                     block.anchors = anchors.of(plain_text(block.inline.passage.source))
-                parts += [text[done : spans[0][0]], block]
-            else:
-                parts.append(text[done : spans[-1][1]])
-            done = spans[-1][1]
-    parts.append(text[done:])
-    return Document(
-        reader.passages, lambda: "".join(map(str, parts)).replace("\n", newline).encode()
-    )
+                edits.append(((spans[0][0], done), block))
+
+    def write() -> bytes:
+        return "".join(map(str, spliced(text, edits))).replace("\n", newline).encode()
+
+    return Document(reader.passages, write)
 
 
-def _locate(
-    text: str, content: str, kind: str, lines: list[int], done: int
-) -> list[tuple[int, int]]:
+def _locate(text: str, content: str, kind: str, lines: list[int], done: int) -> list[Span]:
     """Where each line of a block's content lies in the file; `lines` holds the lines' starts."""
     if kind in ("td", "th"):
         cell = content.replace("|", "\\|")
