@@ -24,7 +24,7 @@ HIDDEN = "#training, #words, #agreement, nav, details, #scores tr > :last-child"
 
 def make_report(folder: Path) -> Path:
     write_corpus(folder, lines_of("sv", "src"), lines_of("sv", "en"))
-    best_merge = "atools -i forward -j reverse -c grow-diag > links"
+    best_merge = "atools -i forward -j reverse -c intersect > links"
     run(f"cd {quote(str(folder))}; {COMMANDS['fast_align']}; {best_merge}")
     comparison = compare_links(
         {"fast_align": folder / "links"},
