@@ -14,7 +14,7 @@ import numpy as np
 from smt.decode.features.base import Feature, Input, Sentence
 from smt.decode.lattice import Lattice
 from smt.phrases.table import extend_key
-from smt.runtime.arrays import Array, Float32s, Int32s, Int64s, Record
+from smt.runtime.arrays import Array, Float32s, Int64s, Record
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.text.sentences import Sentences
 
@@ -32,8 +32,7 @@ class Examples(NamedTuple):
     targets: Sentences = Sentences.of([])
     similarities: Float32s = np.zeros(0, np.float32)
     rewards: Float32s = np.zeros((ORDERS, 3, 0), np.float32)  # [order - 1, a to c, value]
-    rows: Int32s = np.zeros(0, np.int32)  # [option]: its row in `earned`. Any later ones have 0.
-    earned: Float32s = np.zeros((1, 0), np.float32)  # [row, value]
+    earned: Float32s = np.zeros((0, 1), np.float32)  # [option, value]. Any later ones earn 0.
 
 
 class _Cache(NamedTuple):
@@ -95,9 +94,9 @@ def _advance(cache: _Cache, mask: int, at: Record, word: int, values: Float32s) 
 
 @inlined
 def _score(cache: _Cache, mask: int, at: Record, option: int, values: Float32s) -> None:
-    if option < len(cache.examples.rows):
+    if option < len(cache.examples.earned):
         for value in range(len(values)):
-            values[value] += cache.examples.earned[cache.examples.rows[option], value]
+            values[value] += cache.examples.earned[option, value]
     for place in range(cache.phrases.offsets[option], cache.phrases.offsets[option + 1]):
         _advance(cache, mask, at, cache.phrases.words[place], values)
 

@@ -14,7 +14,7 @@ from smt.phrases.table import AFTER, MAX_SOURCE_WORDS, Matches, Options, Phrases
 from smt.runtime.arrays import Array, Bools, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.jit.kernel import kernel
 from smt.system.adapt.compounds import Joint, guess_compounds
-from smt.system.adapt.index import Learnt
+from smt.system.adapt.index import Learnt, or_zero
 from smt.system.adapt.phrases import pairings_for
 from smt.system.adapt.retrieval import Query, examples_for, keyness
 from smt.system.adapt.rewards import CLUES, Regime, is_chance
@@ -37,9 +37,10 @@ def released(source: Source, learnt: Learnt, knowledge: Knowledge) -> Source:
     People, addresses and anything with digits stay protected.
     """
     written, language = source.written.corpus, knowledge.source
-    reworded = learnt.rewords(written.vocabulary.words)[written.sentences.words]
+    inside = np.flatnonzero(source.span_of >= 0)
+    reworded = inside[learnt.rewords(written.spellings(inside))]
     kept = np.ones(len(source.protected), np.bool_)
-    for number in np.unique(source.span_of[reworded & (source.span_of >= 0)]).tolist():
+    for number in set(source.span_of[reworded].tolist()):
         span = source.protected[number]
         words = written.spellings(np.arange(span.start, span.end))
         is_person = words[0] in language.names or words[0] in language.rarer_names
@@ -47,7 +48,8 @@ def released(source: Source, learnt: Learnt, knowledge: Knowledge) -> Source:
         kept[number] = not (is_free and (learnt.ids_of(words) >= 0).all())
     numbers = np.append(np.where(kept, np.cumsum(kept) - 1, _NONE), _NONE)
     spans = list(compress(source.protected, kept))
-    unknown = source.unknown & (learnt.occurrences(written) == 0)
+    unknown = source.unknown.copy()
+    unknown[unknown] = learnt.occurrences(written.spellings(np.flatnonzero(unknown))) == 0
     return source._replace(protected=spans, span_of=numbers[source.span_of], unknown=unknown)
 
 
@@ -65,8 +67,10 @@ class Advice:
         self._learnt, self._regime = learnt, regime
         self._source, self._output, self._knowledge = source, output, knowledge
         language = knowledge.reader.languages[0] if regime.guesses else None
-        key = keyness(source.corpus, learnt, knowledge) >= regime.keyness
-        self._query = Query.of(source.written.corpus, source.first, key, learnt, language)
+        query = Query.of(source.written.corpus, source.first, learnt, language)
+        taught = or_zero(learnt.counts, query.words) * ~query.inflected
+        key = keyness(source.text.words, taught, learnt, knowledge) >= regime.keyness
+        self._query = query._replace(wanted=query.wanted | key)
         pairs, self._offsets = examples_for(self._query, learnt, regime)
         found, self._similarities = pairings_for(self._query, learnt, pairs, self._offsets)
         corrects = found["latest"] & (learnt.emphasis[found["pair"]] > 0.5)
@@ -97,26 +101,24 @@ class Advice:
         before[~is_new] = scores[rows[~is_new]]
         scores[cells] = np.maximum(scores[cells], options.phrases.features[~is_new][:, chances])
         rows[is_new] = listed.phrases.size + np.arange(np.count_nonzero(is_new))
-        numbers = np.zeros(rows.max(initial=_NONE) + 1, np.int32)
-        numbers[rows] = np.arange(len(rows)) + 1
 
         clues = self._clues(pairings, options.phrases, before, decoder)
         rewards, values = self._regime.rewards, self._regime.values
-        earned = np.zeros((len(rows) + 1, len(values)), np.float32)
+        own = np.zeros((len(rows), len(values)), np.float32)
         for name, reward in zip(CLUES, rewards):  # BLAS's sums would depend on the other sentences.
-            earned[1:] += clues[name].astype(np.float32)[:, None] * reward
+            own += clues[name].astype(np.float32)[:, None] * reward
+        earned = np.zeros((rows.max(initial=_NONE) + 1, len(values)), np.float32)
+        self._pairs = np.full(len(earned), _NONE)  # [option]: the latest pair that gives it.
+        earned[rows], self._pairs[rows] = own, pairings["pair"]
         targets = Sentences(self._ids[self._examples.words], self._examples.offsets)
         by_order = rewards[len(CLUES) :].reshape(ORDERS, 3, -1)
-        examples = Examples(self._offsets, targets, self._similarities, by_order, numbers, earned)
-        self._taught = numbers, pairings
+        examples = Examples(self._offsets, targets, self._similarities, by_order, earned)
         return options.keeping(is_new), Wording(examples, values)
 
     def lessons_behind(self, option: int) -> list[Example]:
         """The latest that gives this one of the lattice's options, if any does."""
-        numbers, pairings = self._taught
-        if option >= len(numbers) or not numbers[option]:
-            return []
-        return [self._learnt.example(int(pairings["pair"][numbers[option] - 1]))]
+        pairs = self._pairs[option : option + 1].tolist()
+        return [self._learnt.example(pair) for pair in pairs if pair != _NONE]
 
     def compounds(self, wanted: Bools, joints: list[Joint], scores: list[str]) -> list[SpanOptions]:
         """Guesses at the `wanted` tokens, from their parts."""
@@ -203,6 +205,7 @@ class Advice:
         emphatic = correction * emphasis * self._learnt.freshness[pairings["pair"]]
         first = query.words[pairings["start"]]
         in_bulk = 1 - self._learnt.emphasised[first] / self._learnt.counts[first]
+        raised = np.nan_to_num((phrases.features - before)[:, chances].clip(0))
         # Each is scaled to be about 1, which suits the fitting.
         return {
             "option": np.ones(phrases.size),
@@ -225,8 +228,7 @@ class Advice:
             "unlinked": summed(phrases.links == 0),
             "unlisted": np.isnan(forward),
             "new_words": summed(new),
-            "raised": np.nan_to_num((phrases.features - before)[:, chances].clip(0)).sum(axis=1)
-            / 4,
+            "raised": raised.sum(axis=1) / 4,
             "minor": minor,
             "correction": correction,
             "emphatic": emphatic * share,

@@ -195,7 +195,9 @@ def _token_columns(linked: Linked, learnt: Learnt, language: str | None) -> tupl
         tokens.append(_packed(side, np.array([id_of[word] for word in own], np.int32)))
         small = np.array([id_of[word.lower()] for word in own], np.int64)
         folded.append(corpus.sentences.owners << 32 | small[side.words])
-    return words, letters, *tokens, (sides[0].high >= 0) & ~np.isin(folded[0], folded[1])
+    others = np.append(np.sort(folded[1]), -1)  # np.isin would take ten times as long.
+    copied = others[np.searchsorted(others[:-1], folded[0])] == folded[0]
+    return words, letters, *tokens, (sides[0].high >= 0) & ~copied
 
 
 def _packed(side: LinkedSide, ids: Int32s) -> Array:

@@ -62,11 +62,9 @@ def _splits(word: str, joints: Sequence[Joint]) -> Iterator[tuple[str, str]]:
 
 def _taught_senses(parts: list[str], learnt: Learnt) -> dict[str, list[Phrase]]:
     """Each part that the lessons translate, with its translations, the best first."""
-    size = len(parts)
-    alone = Corpus(
-        Vocabulary(parts), Sentences(np.arange(size, dtype=np.int32), np.arange(size + 1))
-    )
-    query = Query.of(alone, np.zeros(size, np.bool_), np.ones(size, np.bool_), learnt, None)
+    ids, every = np.arange(len(parts), dtype=np.int32), np.ones(len(parts), np.bool_)
+    alone = Corpus(Vocabulary(parts), Sentences(ids, np.arange(len(parts) + 1)))
+    query = Query.of(alone, ~every, learnt, None)._replace(wanted=every)
     found, _ = pairings_for(query, learnt, *examples_for(query, learnt, OTHER))
     found = found[np.argsort(-found["weight"], kind="stable")]
     senses: dict[str, list[Phrase]] = {}

@@ -16,7 +16,6 @@ from smt.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, enlarged,
 from smt.runtime.jit.kernel import kernel
 from smt.system.adapt.journal import BATCH, WORD, Columns, grown
 from smt.system.translation import Example, Lesson
-from smt.text.corpus import Corpus
 from smt.text.vocabulary import UNKNOWN
 
 ORDERS = 3  # Of the n-grams that are indexed.
@@ -166,10 +165,9 @@ class Learnt:
     def spelt(self, ids: Array) -> list[str]:
         return [*map(self.spellings.__getitem__, ids.tolist())]
 
-    def occurrences(self, text: Corpus) -> Int64s:
-        """[token]: how often the source has its word, in any case."""
-        ids = self.ids_of([*map(str.lower, text.vocabulary.words)])
-        return or_zero(self.counts, ids)[text.sentences.words]
+    def occurrences(self, words: list[str]) -> Int64s:
+        """How often the source has each, in any case."""
+        return or_zero(self.counts, self.ids_of([*map(str.lower, words)]))
 
     def akin(self, stems: Array) -> Int32s:
         """For each stem, the source's commonest word that has it, or UNKNOWN."""

@@ -37,9 +37,7 @@ class Query(NamedTuple):
     wanted: Bools  # [token]: even a lesson that is unlike the sentence may translate it.
 
     @classmethod
-    def of(
-        cls, written: Corpus, first: Bools, key: Bools, learnt: Learnt, language: str | None
-    ) -> "Query":
+    def of(cls, written: Corpus, first: Bools, learnt: Learnt, language: str | None) -> "Query":
         """The `language` is for other forms of words to stand in."""
         spellings, (words, offsets) = written.vocabulary.words, written.sentences
         small = learnt.ids_of([*map(str.lower, spellings)])
@@ -49,17 +47,17 @@ class Query(NamedTuple):
         counts = or_zero(learnt.counts, small)
         rarities = np.log((len(learnt.source.words) + _PRIOR_TOKENS) / (counts + 1), dtype="f4")
         capitals = written.letters.first(str.isupper) & ~first
-        wanted = key | (or_zero(learnt.emphasised, small) > 0)[words]
+        wanted = (or_zero(learnt.emphasised, small) > 0)[words]
         return cls(small[words], offsets, rarities[words], capitals, lacking[words], wanted)
 
 
-def keyness(text: Corpus, learnt: Learnt, knowledge: Knowledge) -> Float64s:
-    """[token]: P(word | lessons) / P(word | training text).
+def keyness(words: Int32s, occurrences: Int64s, learnt: Learnt, knowledge: Knowledge) -> Float64s:
+    """P(word | lessons) / P(word | training text), for words in the model's ids.
 
     In a model that keeps no training text, it is at most 1 for any word that the model has.
     """
-    words = text.in_ids_of(knowledge.reader.vocabulary).words
-    taught = learnt.occurrences(text) / (len(learnt.source.words) + _PRIOR_TOKENS)
+    words = np.where(words < len(knowledge.reader.vocabulary), words, UNKNOWN)
+    taught = occurrences / (len(learnt.source.words) + _PRIOR_TOKENS)
     trained = taught
     if knowledge.index:
         buckets = knowledge.index.suffixes.buckets
@@ -70,7 +68,9 @@ def keyness(text: Corpus, learnt: Learnt, knowledge: Knowledge) -> Float64s:
 
 def familiar(text: Corpus, learnt: Learnt, knowledge: Knowledge) -> Bools:
     """Which sentences are more like the lessons than like the training text."""
-    odds = np.log(0.5 + 0.5 * keyness(text, learnt, knowledge)) - _MARGIN
+    words = knowledge.reader.vocabulary.ids_of(text.vocabulary)
+    ratios = keyness(words, learnt.occurrences(text.vocabulary.words), learnt, knowledge)
+    odds = (np.log(0.5 + 0.5 * ratios) - _MARGIN)[text.sentences.words]
     return (np.bincount(text.sentences.owners, odds, len(text)) > 0) & (len(learnt) >= _A_FIELD)
 
 

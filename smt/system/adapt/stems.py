@@ -14,13 +14,13 @@ _SHORTEST, _LONGEST = 4, 5  # Letters in a stem, and in an ending.
 
 def stems_of(words: list[str], language: str | None) -> Array:
     """A hash of each word in small letters, less the longest ending that its language has."""
-    stems = _endings(language).sub("", "\n".join([*words, ""]).lower()).encode().split(b"\n")
+    backwards = "\n".join([*words, ""]).lower()[::-1]  # A search for a line's start is quicker.
+    stems = _endings(language).sub("\n", backwards)[::-1].encode().split(b"\n")
     return np.fromiter(map(zlib.crc32, stems), np.uint32, len(words))
 
 
 @cache
 def _endings(language: str | None) -> re.Pattern[str]:
-    endings = "|".join(
-        re.escape(each) for each in Morphology(language, ()).endings if len(each) <= _LONGEST
-    )
-    return re.compile(rf"(?<=[^\W\d_]{{{_SHORTEST}}})(?:{endings})$", re.MULTILINE)
+    endings = sorted(Morphology(language, ()).endings, key=len, reverse=True)
+    choices = "|".join(re.escape(each[::-1]) for each in endings if len(each) <= _LONGEST)
+    return re.compile(rf"\n(?:{choices})(?=[^\W\d_]{{{_SHORTEST}}})")

@@ -51,8 +51,8 @@ class Repair:
         taught: Wording,
     ) -> tuple[Options, Wording]:
         """The lessons' options with the stretches after them, and the rewards for both."""
-        parts, earned = [learnt] if learnt else [], taught.examples.earned if learnt else [0.0]
-        rows = enlarged(taught.examples.rows, sum(part.phrases.size for part in (listed, *parts)))
+        parts = [learnt] if learnt else []
+        earned = enlarged(taught.examples.earned, sum(p.phrases.size for p in (listed, *parts)))
 
         known = set(zip(listed.matches.starts.tolist(), listed.matches.lengths.tolist()))
         firsts, unseen = source.text.offsets.tolist(), source.unknown.tolist()
@@ -70,7 +70,6 @@ class Repair:
             _ids([[token.text for token in own[0].target] for own in self.examples], output),
             np.array(trusts, np.float32),
             by_order,
-            np.append(rows, len(earned) + np.arange(len(scores))).astype(np.int32),
             np.append(earned, [*scores.values()]).astype(np.float32).reshape(-1, 1),
         )
         return Options.join([*parts, _options([*scores], output)]), Wording(wanted, (LESSONS,))
