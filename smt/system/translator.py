@@ -152,7 +152,7 @@ class Translator:
         from smt.system.fuzzy.examples import ExampleReader
         from smt.system.fuzzy.repair import Repair
 
-        learnt, reader = self.course.now(), ExampleReader(self.options.protector, self.splitter)
+        learnt, reader = self.course.now(), ExampleReader(self.pupil)
         for start in range(0, len(sentences), _REPAIRS_AT_ONCE):
             chunk = slice(start, start + _REPAIRS_AT_ONCE)
             repair = Repair(reader, reader.read(matches[chunk], settings.pretokenized))

@@ -147,7 +147,7 @@ def test_no_fact_that_differs_is_carried_over(model, source, target, line, wante
     ],
 )
 def test_an_entry_whose_facts_differ_does_not_sway_the_tables_options(model, line, is_safe):
-    reader = ExampleReader(protector := model.options.protector, model.splitter)
+    reader, protector = ExampleReader(model.pupil), model.options.protector
     match = Match(80, "Tom kan inte köpa två böcker.", "Tom can't buy two books.")
     (sentence,), ((example,),) = (
         reader.tokens(protector.read([line], False)),

@@ -1,17 +1,22 @@
 """What a translator makes of its lessons."""
 
 import json
+import re
 import tarfile
 from collections import Counter
 from dataclasses import replace
+from unicodedata import normalize
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from smt import Settings, SmtError, Translator, import_moses
 from smt.documents import DocumentTranslator, Memory
 from smt.system.adapt.course import Course
 from smt.system.adapt.links import link_counts, link_words
 from smt.system.demo import sample
+from smt.system.translation import Match
 from smt.text.parallel import ParallelCorpus
 from tests.docs.pages import ROOT
 from tests.system.test_moses import TINY
@@ -22,6 +27,18 @@ PRINTER = [
     ("Skrivaren är tom.", "The printer is empty."),
 ]
 TEST = [*zip(sample("test.sv"), sample("test.en"))]
+PIECES = [
+    *'.:/" \n\0\u2028\ue000İ',
+    "e\u0301",
+    "%s",
+    "3,5",
+    "inte ",
+    "not ",
+    "Tom ",
+    "hund ",
+    "dog ",
+]
+ODD_TEXT = st.lists(st.sampled_from(PIECES), max_size=10).map("".join).filter(str.strip)
 
 
 def afresh(model):
@@ -152,6 +169,30 @@ def test_odd_lessons_come_back_and_do_no_harm(model):
         model.learn(*pair)
         assert model.explain([pair[0]])[0][0].text == pair[1]
         assert "dog" in said(model, "Tom har en hund.")
+
+
+def test_spans_hold_where_accents_are_decomposed(model):
+    source, target = (normalize("NFD", each) for each in ("Ett kafé här.", "A café, señor."))
+    model.learn(source, target)
+    ((best,),) = model.explain([f"{source} {source}"])
+    assert best.text == f"{target} {target}"
+    for text, spans in (
+        (normalize("NFC", f"{source} {source}"), best.source_spans),
+        (best.text, best.target_spans),
+    ):
+        assert [text[slice(*span)] for span in spans] == re.findall(r"[^ ,.]+|[,.]", text)
+
+
+@given(st.lists(st.tuples(ODD_TEXT, ODD_TEXT), min_size=1, max_size=3), ODD_TEXT, st.booleans())
+def test_any_pairs_serve_as_lessons_and_as_fuzzy_matches(systems, pairs, added, pretokenized):
+    model, settings = afresh(systems["phrase"]), Settings(pretokenized=pretokenized, examples=1)
+    line, matches = f"{pairs[-1][0]} {added}", [Match(70, *pair) for pair in pairs]
+    (repaired,) = model.repair([line], [matches], settings)
+    model.learn(pairs, pretokenized=pretokenized)
+    assert model.translate([pairs[-1][0]], settings) == [pairs[-1][1].strip()]
+    for (best,) in repaired, *model.explain([line], settings):
+        assert all(end <= len(normalize("NFC", line)) for _, end in best.source_spans)
+        assert all(end <= len(best.text) for _, end in best.target_spans)
 
 
 def test_an_imported_model_learns(tmp_path):

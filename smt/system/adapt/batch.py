@@ -45,7 +45,7 @@ class Pupil:
     """Reads pairs as one translator does."""
 
     def __init__(self, protector: Protector, target: Splitter) -> None:
-        self._protector, self._knowledge = protector, protector.knowledge
+        self.protector, self._knowledge = protector, protector.knowledge
         languages = self._knowledge.reader.languages
         self.splitters = SentenceSplitter(languages[0]), SentenceSplitter(languages[1])
         self._truecaser = target.truecaser or Truecaser(Vocabulary(), Vocabulary())
@@ -78,6 +78,15 @@ class Pupil:
             batch, table, text, *_token_columns(linked, learnt, self._target.languages[1])
         )
 
+    def read(
+        self, pairs: Sequence[Sequence[str]], pretokenized: bool
+    ) -> tuple[Source, Tokens, Corpus]:
+        """The sources; and the targets, as they are written and truecased."""
+        source = self.protector.read([pair[0] for pair in pairs], pretokenized)
+        lines = [pair[1] for pair in pairs]
+        target = self._target.given_tokens(lines) if pretokenized else self._tokens(lines, source)
+        return source, target, target.corpus if pretokenized else self._truecased(target.corpus)
+
     def linked(
         self,
         pairs: Sequence[Sequence[str]],
@@ -85,10 +94,7 @@ class Pupil:
         counts: Sequence[KeyCounts] = (),
         teaching: bool = False,
     ) -> Linked:
-        source = self._protector.read([pair[0] for pair in pairs], pretokenized)
-        lines = [pair[1] for pair in pairs]
-        target = self._target.given_tokens(lines) if pretokenized else self._tokens(lines, source)
-        cased = target.corpus if pretokenized else self._truecased(target.corpus)
+        source, target, cased = self.read(pairs, pretokenized)
         fits = np.maximum(source.text.lengths, cased.sentences.lengths) < UNLINKED
         if teaching:
             fits &= self._negated_alike(source, cased)

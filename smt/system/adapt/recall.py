@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from unicodedata import is_normalized, normalize
+
+import numpy as np
+import regex
 
 from smt.system.adapt.index import Learnt, key_of
 from smt.system.printing import Printer
@@ -62,6 +66,7 @@ def with_recall(
     pupil: "Pupil",
     settings: Settings,
 ) -> list[Result]:
+    lines = [normalize("NFC", line) for line in lines]  # As a Translation's spans count them.
     plans = [_plan(line, pupil.splitters[0], learnt) for line in lines]
     pieces = [(line[a:b], target) for line, plan in zip(lines, plans) for (a, b), target in plan]
     new = [text for text, target in pieces if target is None]
@@ -117,12 +122,21 @@ def _recalled_translations(
     translations = []
     for n, ((source, target), links) in enumerate(zip(pairs, linked.links)):
         own, other = (spans[offsets[n] : offsets[n + 1]] for spans, offsets in sides)
+        other = other if is_normalized("NFC", target) else _uncomposed(other, target)
         translation = Translation(target, 0.0, {"memory": 1.0}, own, other, links, [])
         if settings.examples:
             lesson = learnt.example(learnt.by_key[key_of(source)])
             translation.phrases.append(Phrase((0, len(source)), (0, len(target)), [lesson]))
         translations.append([translation])
     return translations
+
+
+def _uncomposed(spans: list[Span], text: str) -> list[Span]:
+    """Where these lie in the text, if they count it with its accents composed."""
+    letters = ["", *regex.findall(r"\X", text)]
+    composed = np.cumsum([len(normalize("NFC", each)) for each in letters])
+    places = np.interp(spans, composed, np.cumsum([*map(len, letters)]))
+    return [(start, end) for start, end in places.astype(int).tolist()]
 
 
 def _joined_translations(line: str, pieces: list[Piece[list[Translation]]]) -> list[Translation]:

@@ -8,17 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.system.adapt.batch import Pupil
 from smt.system.adapt.links import link_words
 from smt.system.protect.knowledge import ALWAYS, NEVER
 from smt.system.protect.rules import Rules
-from smt.system.source import Protector, Source
+from smt.system.source import Source
 from smt.system.translation import Match
-from smt.text.corpus import Corpus, tokens_where
+from smt.text.corpus import Corpus
 from smt.text.languages.language import Language
 from smt.text.parallel import ParallelCorpus
-from smt.text.splitter import Splitter
-from smt.text.tokenizer import tokenizer_for
-from smt.text.tokens import Tokens
 from smt.text.truecase import SENTENCE_ENDS
 
 # Digits, the characters that stand for a document's markup, and the signs of placeholders and tags.
@@ -67,19 +65,17 @@ class Example(NamedTuple):
 
 
 class ExampleReader:
-    def __init__(self, protector: Protector, target: Splitter) -> None:
-        self._protector, self._knowledge = protector, protector.knowledge
-        source, self._language = self._knowledge.reader.languages
-        self._target_rules, self._truecaser = Rules(self._language, source), target.truecaser
-        self._source = _Side(self._knowledge.source, self._target_rules.value_words)
-        self._target = _Side(self._knowledge.target, protector.rules.value_words)
+    def __init__(self, pupil: Pupil) -> None:
+        self._pupil, self._knowledge = pupil, pupil.protector.knowledge
+        source, target = self._knowledge.reader.languages
+        self._source = _Side(self._knowledge.source, Rules(target, source).value_words)
+        self._target = _Side(self._knowledge.target, pupil.protector.rules.value_words)
 
     def read(self, matches: Sequence[Sequence[Match]], pretokenized: bool) -> list[list[Example]]:
         """Each sentence's entries are linked together, and so teach each other their new words."""
         entries = list(dict.fromkeys((each.source, each.target) for each in chain(*matches)))
-        sources, targets = zip(*entries)
-        left = self.tokens(self._protector.read(sources, pretokenized))
-        pairs = dict(zip(entries, zip(left, self._targets(targets, pretokenized))))
+        source, written, cased = self._pupil.read(entries, pretokenized)
+        pairs = dict(zip(entries, zip(self.tokens(source), self._targets(written.corpus, cased))))
         return [self._linked(own, [pairs[e.source, e.target] for e in own]) for own in matches]
 
     def tokens(self, source: Source) -> list[list[Token]]:
@@ -93,29 +89,16 @@ class ExampleReader:
                 tokens[n] = tokens[n]._replace(span=number, term=term, fixed=fixed)
         return [tokens[start:stop] for start, stop in pairwise(source.text.offsets.tolist())]
 
-    def _targets(self, lines: Sequence[str], pretokenized: bool) -> list[list[Token]]:
-        corpus = Corpus.from_lines(lines) if pretokenized else self._tokenized(lines)
+    def _targets(self, written: Corpus, cased: Corpus) -> list[list[Token]]:
+        # Printing puts back only the capital that starts a sentence.
+        places = np.flatnonzero(written.sentences.after(written.letters.among(":")))
+        corpus = cased.replaced(places, written.spellings(places))
         negators = np.append(self._knowledge.negators, NEVER)  # The last is for unknown words.
         words, listed = corpus.vocabulary.words, self._knowledge.target.negators
         kinds = negators.take(self._knowledge.target_words.ids(words), mode="clip").tolist()
         kinds = [ALWAYS if word in listed else kind for word, kind in zip(words, kinds)]
         tokens = dict(zip(words, map(self._target.token, words, words, kinds)))
         return [[tokens[word] for word in line] for line in corpus]
-
-    def _tokenized(self, lines: Sequence[str]) -> Corpus:
-        """As in the source, a copy is one token."""
-        whole, start = [], 0
-        for line, spans in zip(lines, self._target_rules.spans(lines)):
-            whole += [(start + s.start, start + s.end) for s in spans if s.kind == "copy"]
-            start += len(line) + 1
-        written = Tokens.of(lines, tokenizer_for(self._language), [*chain(*whole)], whole).corpus
-        if not self._truecaser:
-            return written
-        # Printing puts back only the capital that starts a sentence.
-        corpus, colons = self._truecaser.apply(written), tokens_where(written, ":".__eq__)
-        places = np.flatnonzero(colons[:-1] & (written.sentences.places[1:] > 0)) + 1
-        corpus.sentences.words[places] = corpus.vocabulary.add(written.spellings(places))
-        return corpus
 
     def _linked(self, matches: Sequence[Match], pairs: list[Pair]) -> list[Example]:
         parts = [_by_sentence(*pair) for pair in pairs]
