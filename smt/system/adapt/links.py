@@ -51,11 +51,16 @@ _HALF = 32
 
 
 class _Counts(NamedTuple):
-    """Links between forms, by hash. A pair may be listed more than once."""
+    """Links between forms, by their numbers in the two `_Side`s. A pair may be listed twice."""
 
-    source: Int64s
-    target: Int64s
+    keys: Int64s  # Source << _HALF | target
     counts: Array
+
+    @classmethod
+    def of(cls, sides: "_Sides", source: Int64s, target: Int64s, counts: Array) -> "_Counts":
+        """From hashes. Those whose target is not at hand are left out."""
+        y = sides[1].numbers(target)
+        return cls(sides[0].numbers(source[y >= 0]) << _HALF | y[y >= 0], counts[y >= 0])
 
 
 def link_words(
@@ -63,19 +68,19 @@ def link_words(
 ) -> Links:
     """The links of tokenised, truecased pairs. An empty or overlong pair gets none.
 
-    `knowledge` is `translator.options.protector.knowledge`, and `learnt` holds the `link_counts`
-    of earlier pairs, in any number of parts.
+    `learnt` holds the `link_counts` of earlier pairs, in any number of parts.
     """
     if not len(pairs):
         return Links.of([])
     sides = _Side(pairs.source, learnt, 0), _Side(pairs.target, learnt, 1)
-    known = [_from_table(*sides, knowledge), *(_from_learnt(sides[0], part) for part in learnt)]
+    known = [_from_table(sides, knowledge), *(_from_learnt(sides, part) for part in learnt)]
     own: list[_Counts] = []
     for _ in range(_PASSES - 1 if len(pairs) >= _LEAST_TO_TEACH else 0):
         links, confidences = _aligned(sides, known + own, _FAINT)
-        keys, pair_of = np.unique(_link_keys(pairs, links), return_inverse=True)
+        keys = _link_keys(pairs, links, sides[0].keys.astype(np.int64), sides[1].keys)
+        keys, pair_of = np.unique(keys, return_inverse=True)
         counts = np.bincount(pair_of, np.tile(confidences, 2)) - _OWN_SHARE
-        own = [_Counts(*np.divmod(keys[counts > 0], 1 << _HALF), counts[counts > 0])]
+        own = [_Counts(keys[counts > 0], counts[counts > 0])]
         for side in sides:
             side.teaching = True
     return _aligned(sides, known + own, _RECIPE.threshold)[0]
@@ -89,7 +94,7 @@ def link_counts(pairs: ParallelCorpus, links: Links) -> KeyCounts:
         target[:, pairs.target.sentences.words].ravel(),
         np.full(len(pairs.source.sentences.words), _ANY),
     ]
-    return KeyCounts.of(np.concatenate([_link_keys(pairs, links), *tokens]))
+    return KeyCounts.of(np.concatenate([_link_keys(pairs, links, source, target), *tokens]))
 
 
 def _hashes(words: Iterable[str]) -> Int64s:
@@ -100,14 +105,11 @@ def _hashes(words: Iterable[str]) -> Int64s:
     return (hashes >> 1).clip(_ANY + 1)
 
 
-def _link_keys(pairs: ParallelCorpus, links: Links) -> Int64s:
-    """Of each link's words, and then of each link's stems."""
-    source, target = (
-        _hashes(side.vocabulary.words)[:, words[offsets[links.owners] + positions]]
-        for side, positions in ((pairs.source, links.source), (pairs.target, links.target))
-        for words, offsets in [side.sentences]
-    )
-    return (source << _HALF | target).ravel()
+def _link_keys(pairs: ParallelCorpus, links: Links, source: Int64s, target: Array) -> Int64s:
+    """Of each link's words, and then of each link's stems, given each side's by [form, word]."""
+    x, y, owners = pairs.source.sentences, pairs.target.sentences, links.owners
+    source = source[:, x.words[x.offsets[owners] + links.source]]
+    return np.ravel(source << _HALF | target[:, y.words[y.offsets[owners] + links.target]])
 
 
 def _count_of(keys: Int64s, learnt: Sequence[KeyCounts]) -> Float64s:
@@ -161,7 +163,11 @@ class _Side:
         return np.where(self.forms[places] == hashes, places, -1)
 
 
-def _from_table(source: _Side, target: _Side, knowledge: Knowledge) -> _Counts:
+_Sides = tuple[_Side, _Side]
+
+
+def _from_table(sides: _Sides, knowledge: Knowledge) -> _Counts:
+    source, target = sides
     ids = knowledge.reader.vocabulary.ids_of(source.corpus.vocabulary)
     matches, entries = knowledge.table.match(Sentences(ids, np.arange(len(ids) + 1)))
     given = np.repeat(matches.starts, matches.counts)
@@ -174,21 +180,21 @@ def _from_table(source: _Side, target: _Side, knowledge: Knowledge) -> _Counts:
     words, word_of = np.unique(entries.words[entries.links > 0], return_inverse=True)
     translations = _hashes(knowledge.target_words.decode(words))[:, word_of]
     own = source.hashes[:, given[entry_of]]
-    return _Counts(own.ravel(), translations.ravel(), np.tile(counts[entry_of], 2))
+    return _Counts.of(sides, own.ravel(), translations.ravel(), np.tile(counts[entry_of], 2))
 
 
-def _from_learnt(source: _Side, learnt: KeyCounts) -> _Counts:
-    starts, stops = np.searchsorted(learnt.keys, [source.forms << _HALF, source.forms + 1 << _HALF])
+def _from_learnt(sides: _Sides, learnt: KeyCounts) -> _Counts:
+    forms = sides[0].forms
+    starts, stops = np.searchsorted(learnt.keys, [forms << _HALF, forms + 1 << _HALF])
     rows = ranges(starts, stops - starts)
-    return _Counts(*np.divmod(learnt.keys[rows], 1 << _HALF), learnt.counts[rows])
+    return _Counts.of(sides, *np.divmod(learnt.keys[rows], 1 << _HALF), learnt.counts[rows])
 
 
-def _model(sides: tuple[_Side, _Side], evidence: list[_Counts]) -> Model:
+def _model(sides: _Sides, evidence: list[_Counts]) -> Model:
     source, target = sides
     found = _Counts(*map(np.concatenate, zip(*evidence)))
-    x, y = source.numbers(found.source), target.numbers(found.target)
-    keys, pair_of = np.unique((x << _HALF | y)[y >= 0], return_inverse=True)
-    counts = np.bincount(pair_of, found.counts[y >= 0], len(keys))
+    keys, pair_of = np.unique(found.keys, return_inverse=True)
+    counts = np.bincount(pair_of, found.counts, len(keys))
     x, y = np.divmod(keys, 1 << _HALF)
     totals = source.occurrences(), target.occurrences()
     lifts = counts / totals[0][x] / target.frequencies[y]
@@ -199,9 +205,7 @@ def _model(sides: tuple[_Side, _Side], evidence: list[_Counts]) -> Model:
     return Model(parameters, _RECIPE, (source.traits, target.traits))
 
 
-def _aligned(
-    sides: tuple[_Side, _Side], evidence: list[_Counts], threshold: float
-) -> tuple[Links, Array]:
+def _aligned(sides: _Sides, evidence: list[_Counts], threshold: float) -> tuple[Links, Array]:
     model, text = _model(sides, evidence), (sides[0].corpus.sentences, sides[1].corpus.sentences)
     chunks = cut_chunks(np.flatnonzero(alignable(text[0].lengths, text[1].lengths)), *text)
     parts = [
