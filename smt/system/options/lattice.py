@@ -65,9 +65,9 @@ class TranslationOptions:
         ordering = decoder.ordering(source.text, source.corpus, source.walls)
         sites = None if repair else self._do_support.sites(source, ordering.places)
         listed, rare = _served(found, size), np.zeros(size, np.bool_)
-        facts = self._facts(source, extras, output)
         # Tokens for an imported system get just what Moses would give them.
         if advice or source.protected or not (source.pretokenized and knowledge.reader.from_moses):
+            facts = self._facts(source, extras, output)
             keep, rare = keeping_affixes(found, source.corpus, knowledge)
             rare |= rare_words(found, source.corpus, knowledge.forward)
             found = found.keeping(keep & admitted(found, knowledge.forward, facts))
