@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.lm.ngram.levels import MOST_IN_MEMORY, Ngrams, slices
+from smt.lm.ngram.levels import MOST_IN_MEMORY, Ngrams
 from smt.runtime.arrays import Int32s, Int64s, offsets_of, split_work
 from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.disk import GrowingArray, blocks, release, zeros
@@ -87,9 +87,8 @@ def count_ngrams(sentences: Sentences, words: int, order: int, job: Job) -> Coun
         contexts = GrowingArray(np.int32, on_disk)
         for numbers in job.map(ending_at.take, blocks(found.context_ends)):
             contexts.append(numbers)
-        for block in slices(len(found.ends) if levels else 0):
-            ends = found.ends[block]
-            ending_at[ends] = block.start + np.arange(len(ends), dtype=np.int32)
+        if levels:
+            _note_ends(found.ends, ending_at)
         release(*found)
         counts.ngrams.append(Ngrams(contexts.finish(), found.words, found.suffixes))
         counts.counts.append(found.counts)
@@ -185,3 +184,9 @@ def _lengthen(
     for each in range(ngram + 1):
         found.context_ends[each] = found.context_ends[each + min(found.context_ends[each], 0)]
     return kept, ngram + 1
+
+
+@kernel
+def _note_ends(ends: Int32s, ending_at: Int32s) -> None:
+    for ngram, end in enumerate(ends):
+        ending_at[np.uint32(end)] = ngram
