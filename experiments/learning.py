@@ -219,10 +219,11 @@ def fit(model: Translator, regime: Regime) -> dict[str, object]:
     start = shifted(with_wording(model.decoder), regime).weights
     start |= zip(names, regime.rewards.ravel().tolist())
     start = {name: start[name] for name in decoder.weights}
-    fitted = tune(decode, references, start, 8, own.keys() - regime.shifts.keys())
+    free = [name for name in regime.shifts if name in own]
+    fitted = tune(decode, references, start, 8, own.keys() - {*free})
     values = np.round([fitted[name] for name in names], 2).tolist()
     return {
-        "shifts": {n: round((fitted[n] - own[n]) / own[LANGUAGE_MODEL], 2) for n in regime.shifts},
+        "shifts": {n: round((fitted[n] - own[n]) / own[LANGUAGE_MODEL], 2) for n in free},
         "clues": dict(zip(CLUES, values)),
         "n-grams": np.reshape(values[len(CLUES) :], (-1, 3)).tolist(),
     }
