@@ -65,7 +65,10 @@ def test_a_torn_batch_is_left_out_whole_and_learning_goes_on(folder, caplog):
             file.write_bytes(torn)
             assert torn == whole or len(Course(path=file).lessons()) == 3
     file.write_bytes(whole[:-5])
-    Translator.load(folder).learn("Tack!", "Ta!")
+    caplog.clear()
+    model = Translator.load(folder)
+    assert "is left out" in caplog.text
+    model.learn("Tack!", "Ta!")
     assert stored(folder) == [HOUND, *PRINTER, ("Tack!", "Ta!")]
     assert "did not finish writing" in caplog.text
 

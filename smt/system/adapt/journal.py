@@ -89,12 +89,13 @@ class Journal(NamedTuple):
             sizes = sizes[:-1]
             if not (journal := self._extended(data[: ends[-2]])):
                 raise ValueError(_CHANGED)
-            log.warning("The last batch of lessons is torn or damaged, and is left out")
         end = ends[len(sizes)]
-        if _NEWER.match(more, end):
-            raise ValueError("it has lessons that a newer smt wrote")
-        if not len(journal.data) or (len(sizes) < most and more.find(MARK, end + 1) >= 0):
-            raise ValueError(_CHANGED)
+        if end < len(more) and len(sizes) < most:
+            if _NEWER.match(more, end):
+                raise ValueError("it has lessons that a newer smt wrote")
+            if not len(journal.data) or more.find(MARK, end + 1) >= 0:
+                raise ValueError(_CHANGED)
+            log.warning("The last batch of lessons is unfinished or damaged, and is left out")
         bounds = offsets_of(sizes.sum(axis=0))
         _gather(data, sizes, bounds[:-1].copy(), gathered := np.empty(bounds[-1], np.uint8))
         parts = np.split(gathered, bounds[1:-1])
