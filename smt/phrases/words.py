@@ -59,7 +59,7 @@ def build_word_table(
         _entries([], [], np.column_stack([from_null, *np.outer([0, 0, 1], np.ones(len(dropped)))])),
     ]
     owners = np.concatenate([x, x[pair], x[pair], dropped])
-    entries = Phrases.join(parts).take(np.argsort(owners, kind="stable"))
+    entries = Phrases.join(parts).take(np.argsort(owners, kind="stable")).narrowed()
     sources = Sentences(given.astype(np.int32), np.arange(len(given) + 1))
     return PhraseTable.of(SCORES, sources, np.bincount(owners)[given], entries)
 
@@ -112,5 +112,5 @@ def _entries(words: list[Array], links: list[int], features: Array) -> Phrases:
         np.arange(size + 1) * len(words),
         np.tile(np.array(links, np.uint32), size),
         np.pad(features, [(0, 0), (0, len(SCORES) - features.shape[1])]).astype(np.float32),
-        np.zeros((size, 6), np.float32),
+        np.zeros((size, 0), np.float32),
     )
