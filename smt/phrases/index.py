@@ -12,7 +12,7 @@ import numpy as np
 
 from smt.phrases.counts import Counts, count_phrases
 from smt.phrases.extract import extracted_from
-from smt.phrases.score import SCORES, LinkedCorpus, translations
+from smt.phrases.score import MOST_OCCURRENCES, SCORES, LinkedCorpus, translations
 from smt.phrases.side import LinkedSide
 from smt.phrases.suffixes import Part, Suffixes
 from smt.phrases.table import Matches, Options, Phrases, PhraseTable, phrase_keys
@@ -84,6 +84,8 @@ class PhraseIndex:
         pairs, stored = len(source.offsets) - 1, bundle.parts.get("weighting")
         weighting = Weighting.from_bundle(stored, pairs) if stored else Weighting.even(pairs)
         rare = operator.index(bundle.settings["rare"])
+        if not 0 <= rare <= MOST_OCCURRENCES:
+            raise ValueError("the limit of a rare phrase is out of range")
         return cls(source, target, suffixes, counts, rare, weighting)
 
 

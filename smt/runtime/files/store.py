@@ -255,7 +255,7 @@ def _move_over(partial: Path, folder: Path) -> None:
     Windows neither replaces nor deletes a file that a loaded model maps. One that the new model
     shares is already right, and the others are left to a later save.
     """
-    earlier = (folder / MANIFEST).read_text("utf-8")
+    earlier = json.dumps(_read_manifest(folder))
     names = {file.name for file in partial.iterdir()}
     for name in names - {MANIFEST}:
         if (folder / name).exists():

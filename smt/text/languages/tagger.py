@@ -82,7 +82,7 @@ class Tagger:
         if len(edits) > _MOST_EDITS or len(keys) > SHAPES - FIRST_TAG:
             raise ValueError("there are too many tags")
         language = bundle.settings["language"]
-        return cls(language and str(language), edits, np.array(keys))
+        return cls(str(language) if language else None, edits, np.array(keys))
 
 
 def checked_edits(stored: Sequence[Sequence[str]]) -> list[Edit]:
