@@ -6,7 +6,7 @@ in the weights, so gradient ascent finds them, with no randomness.
 
 import logging
 from collections.abc import Callable, Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -74,17 +74,26 @@ def tune(
 
 
 def _ascend(pool: Pool, weights: Float64s, first: Float64s, free: Array, pull: float) -> Float64s:
-    """Adam (Kingma and Ba 2015), with a step size that falls linearly to 0."""
-    mean, square = np.zeros((2, len(weights)))
     # A feature that few candidates have needs longer steps to have the same effect.
     scales = np.clip(np.abs(pool.features[pool.offsets[:-1]]).mean(axis=0), 0.05, 1) ** -0.5
-    for step in range(1, _STEPS + 1):
-        penalty = pull * (weights - first) / scales**2
-        gradient = (expected_bleu_gradient(pool, weights) - penalty) * free
+
+    def slope(weights: Float64s) -> Any:
+        return (expected_bleu_gradient(pool, weights) - pull * (weights - first) / scales**2) * free
+
+    return adam(slope, weights, _STEPS, _STEP_SIZE * scales, epsilon=1e-5)
+
+
+def adam(
+    slope: Callable[[Float64s], Array], weights: Float64s, steps: int, size: Any, epsilon: float
+) -> Float64s:
+    """Gradient ascent (Kingma and Ba 2015), with a step size that falls linearly to 0."""
+    mean, square = np.zeros((2, *weights.shape))
+    for step in range(1, steps + 1):
+        gradient = slope(weights)
         mean = 0.8 * mean + 0.2 * gradient
         square = 0.98 * square + 0.02 * gradient**2
-        direction = mean / (1 - 0.8**step) / (np.sqrt(square / (1 - 0.98**step)) + 1e-5)
-        weights = weights + _STEP_SIZE * (1 - (step - 1) / _STEPS) * scales * direction
+        direction = mean / (1 - 0.8**step) / (np.sqrt(square / (1 - 0.98**step)) + epsilon)
+        weights = weights + size * (1 - (step - 1) / steps) * direction
     return weights
 
 

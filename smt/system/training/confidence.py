@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smt.decode.decoder import Problem
+from smt.decode.tuning import adam
 from smt.runtime.arrays import GOLDEN, Array, Float64s, Int64s
 from smt.system.options.entries import OutputWords
 from smt.system.source import Source
@@ -125,12 +126,7 @@ def fit_confidence(
 
 
 def _descend(slope: Callable[[Array], Array], start: Array, prior: Array, pull: float) -> Float64s:
-    """Adam, with a step that shrinks to nothing."""
-    weights, (mean, square) = start.astype(np.float32), np.zeros((2, *start.shape))
-    for step in range(1, _STEPS + 1):
-        gradient = slope(weights) + pull * (weights - prior)
-        mean += 0.2 * (gradient - mean)
-        square += 0.02 * (gradient**2 - square)
-        direction = mean / (1 - 0.8**step) / (np.sqrt(square / (1 - 0.98**step)) + 1e-3)
-        weights -= _STEP_SIZE * (1 - (step - 1) / _STEPS) * direction
-    return weights.astype(np.float64)
+    def ascent(weights: Float64s) -> Any:
+        return pull * (prior - weights) - slope(weights.astype(np.float32))
+
+    return adam(ascent, start, _STEPS, _STEP_SIZE, epsilon=1e-3)
