@@ -23,7 +23,6 @@ Row = Sequence[object]
 
 COMMON_WORDS = 5_000
 KILLS = 10  # For each command.
-MOMENTS = 0.25, 0.5, 0.75  # Of an unbroken run.
 
 
 def french(folder: Path, pairs: int | None = None) -> list[Path]:
@@ -71,12 +70,6 @@ def finishes(arguments: Sequence[object], seconds: float | None) -> bool:
     return True
 
 
-def loopback_bytes() -> int:
-    import psutil
-
-    return int(psutil.net_io_counters(pernic=True)["lo"].bytes_sent)
-
-
 def contents(output: Path) -> bytes:
     """A model's manifest has the checksum of each of its files."""
     return (output / "manifest.json" if output.is_dir() else output).read_bytes()
@@ -119,54 +112,8 @@ def cluster(folder: Path) -> None:
     print_table(["Run", "Seconds", "Same links"], rows)
 
 
-def traffic(folder: Path) -> None:
-    """What each EM pass sends. It goes through the scheduler, so loopback sees it twice."""
-    from experiments.cluster import local_cluster
-    from smt import ParallelCorpus, workspace
-    from smt.align import Aligner
-
-    def rows() -> Iterator[Row]:
-        sent, spent = loopback_bytes(), time.process_time()
-        for step in Aligner.steps(corpus):
-            tables = sum(level.nbytes for level in step.aligner.parameters.levels)
-            sent, spent = loopback_bytes() - sent, time.process_time() - spent
-            yield step.number, sent >> 20, tables >> 20, f"{spent:.1f}"
-            sent, spent = loopback_bytes(), time.process_time()
-
-    corpus = ParallelCorpus.read(*french(folder))
-    header = ["Pass", "MB over loopback", "MB of tables made", "The command's processor seconds"]
-    with local_cluster(2) as workers, workspace(scheduler=workers.client):
-        print_table(header, rows())
-
-
-def losses(folder: Path) -> None:
-    """The processor time that one kill costs, as a share of an unbroken run's."""
-
-    def row(name: str, command: Sequence[object]) -> Row:
-        unbroken, broken = folder / f"{name}, whole", folder / f"{name}, killed"
-        seconds, whole, _ = measure(*command, "-o", unbroken)
-        lost, same = [], True
-        for moment in MOMENTS:
-            before = processor_seconds()
-            if not finishes([*command, "-o", broken], moment * seconds):
-                measure(*command, "-o", broken)
-            lost.append(f"{(processor_seconds() - before) / whole - 1:.0%}")
-            same &= contents(broken) == contents(unbroken)
-        return name, f"{seconds:.0f}", *lost, same
-
-    for command in ["train", *french(folder, 2_000)], ["lm", "train", french(folder)[1]]:
-        measure(*command, "-o", folder / f"first {command[0]}")  # This compiles the kernels.
-    commands = {
-        "lm train": ["lm", "train", multiplied(french(folder)[1], 3)],  # Less is not kept.
-        "train": ["train", *french(folder, 100_000), "--pretokenized"],
-        "align": ["align", *french(folder), "--memory", "4G"],
-    }
-    header = ["Command", "Seconds", *(f"Lost at {each:.0%}" for each in MOMENTS), "Same bytes"]
-    print_table(header, (row(name, command) for name, command in commands.items()))
-
-
 def stretches(folder: Path) -> None:
-    """What a kill can cost `smt train`, read off one run, and so with less noise than `losses`.
+    """What a kill can cost `smt train`, read off one run.
 
     It loses the stretch since the last checkpoint, and repeats the work that is never kept.
     """
@@ -221,7 +168,7 @@ def kills(folder: Path) -> None:
 def main() -> None:
     studies: dict[str, Callable[[Path], None]] = {
         "tenfold": partial(copies, most=10),
-        **{study.__name__: study for study in (train, cluster, traffic, losses, stretches, kills)},
+        **{study.__name__: study for study in (train, cluster, stretches, kills)},
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)

@@ -33,7 +33,11 @@ class Domains(NamedTuple):
     def learn(
         cls, text: Corpus, origins: Origins, corpora: int, dev: Corpus | None, job: Job
     ) -> "Domains":
-        """weight = (the share of `dev` that a corpus explains / its share of the text) ^ _POWER."""
+        """weight = ((λn + _PRIOR) / (sn + _PRIOR)) ^ _POWER, scaled so that the greatest is 1.
+
+        The dev set has n words, λ is the corpus's share in the mixture that predicts it best, and s
+        its share of the text.
+        """
         offsets, weights = origins.offsets[: corpora + 1], np.ones(len(origins.files))
         sizes = np.diff(text.sentences.offsets[offsets])
         if dev is None or np.count_nonzero(sizes) < 2:
