@@ -38,15 +38,14 @@ def start_server(stack: ExitStack) -> Post:
     session = stack.enter_context(requests.Session())
     session.trust_env = False
 
-    def post(path: str, file: Path | None = None, **values: object) -> dict:
+    def post(path: str, file: Path | None = None, **values: object) -> None:
         values |= {"source": "fr", "target": "en"}
         files = file and {"file": (file.name, file.read_bytes())}
         body = {"data": values, "files": files} if file else {"json": values}
         answer = session.post(f"http://127.0.0.1:{port}{path}", **body)
         assert answer.ok, answer.text
-        if address := answer.json().get("translatedFileUrl"):
-            session.get(address).raise_for_status()
-        return answer.json()
+        if file:
+            session.get(answer.json()["translatedFileUrl"]).raise_for_status()
 
     return post
 

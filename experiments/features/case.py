@@ -13,8 +13,8 @@ from experiments.harness import data_folder
 
 MOST_PAIRS, TRAINED_ON = 150_000, 10_000
 
-Post = Callable[..., dict]
-"""Send a path's parameters to a server of `trained()`, and give its answer."""
+Post = Callable[..., None]
+"""Send a path's parameters to a server of `trained()`, and wait for its answer."""
 
 
 class Work(NamedTuple):
