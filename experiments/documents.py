@@ -1,4 +1,4 @@
-"""What documents cost beside their bare sentences, and what splitting lines does to BLEU.
+"""What documents cost beside their bare sentences.
 
     python -m experiments.documents MODEL [FOLDER...]
 
@@ -10,7 +10,6 @@ import argparse
 import csv
 import html
 import io
-import json
 import re
 import tempfile
 import textwrap
@@ -19,7 +18,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import polib
-from sacrebleu import corpus_bleu
 
 from experiments.harness import SMT, data_folder, print_table, run
 from smt.documents import DocumentTranslator
@@ -144,17 +142,7 @@ def cost(model: str, document: Path, scratch: Path) -> list[object]:
     ]
 
 
-def splitting(model: str, name: str) -> list[object]:
-    source, target = (data_folder() / f"sv-en/{name}.{side}" for side in ("sv", "en"))
-    split = run([*SMT, "translate", model, source]).out.split("\n")[:-1]
-    records = run([*SMT, "translate", model, source, "--json"]).out.split("\n")[:-1]
-    whole = [json.loads(record)["text"] for record in records]
-    references = [target.read_text("utf-8").split("\n")[:-1]]
-    return [name, *(f"{corpus_bleu(each, references).score:.2f}" for each in (whole, split))]
-
-
 def main(model: str, folders: list[str]) -> None:
-    print_table(["Set", "BLEU, lines whole", "BLEU, split"], [splitting(model, "dev")])
     texts = ((data_folder() / f"sv-en/{name}.sv").read_text("utf-8") for name in SETS)
     lines = "".join(texts).split("\n")[:-1]
     with tempfile.TemporaryDirectory() as made, tempfile.TemporaryDirectory() as scratch:

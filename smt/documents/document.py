@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from smt.documents.formats import FORMATS
-from smt.documents.nodes import Node, Unreadable
+from smt.documents.nodes import Literal, Node, Unreadable
 from smt.documents.review.assessment import Assessment
 from smt.formats.encoding import decode
 from smt.formats.skipped import Skipped
@@ -28,6 +28,13 @@ class Passage:
     role: str = ""  # The kind of block, such as "h2", where the format says.
     time: tuple[float, float] | None = None  # When a subtitle starts and ends, in seconds.
     recalled: bool = False  # Whether the memory had its whole `spelling`.
+
+    def recall(self, target: str) -> None:
+        """Take this for the translation of the whole `spelling`, inside the same white space."""
+        source = self.spelling.strip()
+        written = self.spelling.replace(source, target, 1)
+        self.target, self.recalled = [Literal(written, written)], True
+        self.assessment = Assessment(source, target.strip(), "memory", context=self.context)
 
     def notes(self) -> list[str]:
         return self.assessment.notes() if self.assessment else []

@@ -11,7 +11,7 @@ from smt.documents.memory.fuzzy import FuzzyMatcher, Plan, Query
 from smt.documents.memory.match import fitted
 from smt.documents.nodes import Break, Literal
 from smt.documents.prose import has_letters
-from smt.documents.review.assessment import Assessment, assess
+from smt.documents.review.assessment import assess
 from smt.runtime.remembered import Remembered
 from smt.system.adapt.course import Course
 from smt.system.adapt.index import Learnt
@@ -139,16 +139,14 @@ class Engine:
     def _recall_whole(self, passage: Passage) -> bool:
         if passage.within and passage.within.recalled:
             return True
-        source, context = passage.spelling, passage.context
-        target = self._memory.verbatim(source, context) if self._memory and source else None
-        if source and (corrected := self._learnt.target_of(source)):
-            target = source.replace(source.strip(), corrected, 1)
+        if not (source := passage.spelling):
+            return False
+        target = self._learnt.target_of(source) or (
+            self._memory.verbatim(source, passage.context) if self._memory else None
+        )
         if target is not None:
-            passage.source, passage.target = [Literal(source, source)], [Literal(target, target)]
-            passage.assessment = Assessment(
-                source.strip(), target.strip(), "memory", context=context
-            )
-            passage.recalled = True
+            passage.source = [Literal(source, source)]
+            passage.recall(target)
             self.tally.segments += 1
             self.tally.sentences += 1
             self.tally.from_memory += 1

@@ -88,10 +88,10 @@ def nest(events: Iterable[Event]) -> list[Node]:
             if type(event) is Open:
                 waiting.setdefault(event.key, []).append(len(items))
             items.append(event)
-    nodes = _unclosed_as_points(items)
-    if waiting:
-        _check_nesting(nodes, 0)
-    return nodes
+    if waiting:  # There was a start tag.
+        items = _unclosed_as_points(items)
+        _check_nesting(items, 0)
+    return items
 
 
 def _unclosed_as_points(items: list[Any]) -> list[Node]:

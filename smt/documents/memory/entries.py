@@ -57,9 +57,9 @@ class Memory:
         return bool(self._less_codes)
 
     def verbatim(self, text: str, context: str = "") -> str | None:
-        """The translation of the whole `text`, with the same white space around it."""
+        """The translation of the whole `text`, as the entry spells it."""
         entry = self._entry(normalize("NFC", text), context)
-        return None if entry is None else text.replace(text.strip(), entry[1], 1)
+        return None if entry is None else entry[1]
 
     def find(self, sentence: str, leaves: dict[int, str], context: str = "") -> Translation | None:
         """`leaves` gives the place of each literal and break, and any text that it stands for."""

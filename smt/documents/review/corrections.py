@@ -9,7 +9,7 @@ from smt.documents.layout import lay_out, nodes_of
 from smt.documents.memory.match import fitted
 from smt.documents.nodes import Literal
 from smt.documents.prose import PLACEHOLDER
-from smt.documents.review.assessment import Assessment, assess, spelling_of
+from smt.documents.review.assessment import assess, spelling_of
 from smt.runtime.errors import SmtError
 from smt.system.adapt.recall import TRANSLATIONS
 from smt.system.settings import Settings
@@ -48,13 +48,10 @@ def correct(passage: Passage, correction: str, model: Translator) -> None:
 
 def _correct_spelling(passage: Passage, correction: str) -> None:
     """A message that was recalled whole is shown with its markup, so its correction has that."""
-    source = passage.spelling
-    placeholders = re.findall(PLACEHOLDER, source)
+    placeholders = re.findall(PLACEHOLDER, passage.spelling)
     if any(each not in correction for each in placeholders):
         raise _lost(placeholders)
-    written = source.replace(source.strip(), correction, 1)
-    passage.target = [Literal(written, written)]
-    passage.assessment = Assessment(source.strip(), correction, "memory", context=passage.context)
+    passage.recall(correction)
 
 
 def _lost(literals: Iterable[str]) -> SmtError:

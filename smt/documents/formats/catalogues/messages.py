@@ -117,11 +117,11 @@ def message_events(text: str, choices: bool | None = None, flags: Flags = ()) ->
 
 def _special_events(text: str, flags: Flags) -> Iterator[Event]:
     # A directive that takes the next argument depends on all before it, as Java's `%<s` does.
-    directive, special = re.compile(syntax_of(flags).directive), _special(flags)
-    in_order = bool(flags) and any(map(takes_next_argument, directive.findall(text)))
+    directive, special = syntax_of(flags).directive, _special(flags)
+    in_order = bool(flags) and any(map(takes_next_argument, re.findall(directive, text)))
 
     def literal(kept: str) -> Literal:
-        if flags and directive.search(kept):
+        if flags and re.search(directive, kept):
             return Literal(kept, kept, ordered=in_order)
         return Literal(kept, kept, ordered=_TAKES_NEXT_ARGUMENT.search(kept) is not None)
 
