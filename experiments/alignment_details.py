@@ -17,7 +17,7 @@ from experiments.alignment import COMMANDS, PROGRAMS, error_rate, lines_of, writ
 from experiments.alignment_junk import KINDS, with_junk
 from experiments.harness import installed, print_table, run
 from smt.align import MODELS, Aligner
-from smt.align.filtering import LanguageFilter
+from smt.align.corpus.filtering import LanguageFilter
 from smt.align.links import PASSING_SCORE
 from smt.text.parallel import ParallelCorpus
 

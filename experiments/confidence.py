@@ -21,7 +21,7 @@ from smt import Corpus, ParallelCorpus, Translator, train_translator
 from smt.formats.lines import read_lines
 from smt.runtime.blas import single_threaded_blas
 from smt.system.demo import sample
-from smt.system.training.confidence import Examples, fit_confidence
+from smt.system.training.confidence import Graded, fit_confidence
 from smt.system.trust.confidence import DEFAULT, Confidence, default_confidence
 from smt.system.trust.evidence import Clues, WordEvidence
 
@@ -38,25 +38,25 @@ def pairs(translator: Translator, name: str) -> list[list[str]]:
     return [list(read_lines(folder / f"{name}.{code}")) for code in translator.reader.languages]
 
 
-def examples_of(translator: Translator, name: str) -> Examples:
+def examples_of(translator: Translator, name: str) -> Graded:
     lines, references = pairs(translator, name)
     source, output = translator.options.protector.read(lines, False), translator.output_words()
     references = [*translator.splitter.split(Corpus.from_lines(references)).lines()]
-    return Examples.of(
+    return Graded.of(
         translator, source, translator.options.problem(source, output), output, references
     )
 
 
-def where(examples: Examples, keep: np.ndarray) -> Examples:
+def where(examples: Graded, keep: np.ndarray) -> Graded:
     clues, letters, lengths = examples.evidence
     words = np.repeat(keep, lengths)
     evidence = WordEvidence(clues[words], letters[words], lengths[keep])
-    return Examples(evidence, examples.matched[words], examples.chrf[keep])
+    return Graded(evidence, examples.matched[words], examples.chrf[keep])
 
 
-def from_nothing(sets: list[Examples]) -> Confidence:
+def from_nothing(sets: list[Graded]) -> Confidence:
     shapes = (len(Clues._fields), UNITS), UNITS, 2
-    random, examples = np.random.default_rng(0), Examples.join(sets)
+    random, examples = np.random.default_rng(0), Graded.join(sets)
     model = Confidence(*(random.normal(0, 0.3, shape) for shape in shapes))
     for _ in range(ROUNDS):
         model = fit_confidence(examples, Confidence(*map(np.zeros, shapes)), model, PULL)
@@ -75,7 +75,7 @@ def cell(*measures: tuple[float, float]) -> str:
     return "{:.2f} ({:+.2f})".format(*np.mean(measures, axis=0)) if measures else ""
 
 
-def cross_validation(devs: dict[str, Examples], clients: dict[str, Examples]):
+def cross_validation(devs: dict[str, Graded], clients: dict[str, Graded]):
     """Means over folds. Neither the default nor its tuning sees a line that it is judged on."""
     lines = np.arange(400 * len(DOMAINS))
     domains = [lines // 400 == number for number in range(len(DOMAINS))]

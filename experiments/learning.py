@@ -25,7 +25,7 @@ from experiments.throughput import SETS
 from smt import Translator
 from smt.decode.candidates import Candidates
 from smt.decode.features.language_model import LANGUAGE_MODEL
-from smt.decode.features.wording import Wording
+from smt.decode.features.wording import WordingFeature
 from smt.decode.tuning import Weights, tune
 from smt.system.adapt.advice import Advice, released
 from smt.system.adapt.course import Course
@@ -210,7 +210,10 @@ def fit(model: Translator, regime: Regime) -> dict[str, object]:
             wanted += [line for _, line in pairs]
     tokens = model.splitter.split(Corpus.from_lines(wanted))
     references = tokens.sentences.mapped(output.ids(tokens.vocabulary.words))
-    decoder, beam = with_wording(model.decoder, Wording(values=names)), model.beam_of(model.beam)
+    decoder, beam = (
+        with_wording(model.decoder, WordingFeature(values=names)),
+        model.beam_of(model.beam),
+    )
 
     def decode(weights: Weights) -> Candidates:
         search = replace(decoder, weights=weights).search

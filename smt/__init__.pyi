@@ -22,8 +22,8 @@ from .text.corpora.pairs import read_pairs as read_pairs
 from .text.corpora.sources import read_parallel as read_parallel
 from .text.corpus import Corpus as Corpus
 from .text.parallel import ParallelCorpus as ParallelCorpus
+from .text.raw.tokenizer import tokenize as tokenize
 from .text.splitter import Splitter as Splitter
-from .text.tokenizer import tokenize as tokenize
 from .training import train as train
 
 __version__: str

@@ -16,7 +16,7 @@ class Reached(Exception):
 @pytest.mark.parametrize(
     ("command", "api", "off"),
     [
-        (align.align, "smt.align.files.align_files", ""),
+        (align.align, "smt.align.corpus.files.align_files", ""),
         (project.project, "smt.labels.files.project_files", ""),
         (translation.train, "smt.training.train", "memory scheduler"),
         (lm.train, "smt.lm.training.train", "memory scheduler"),

@@ -14,7 +14,6 @@ import numpy as np
 from smt.align import storage
 from smt.align.dictionary import LinkCounts, WordTable, prior_counts, table_arrays
 from smt.align.direction import OPPOSITE, announced, runs_backwards, turned
-from smt.align.em import run_em
 from smt.align.encoder.model import Encoder
 from smt.align.encoder.prior import THRESHOLD, Guide, realigned
 from smt.align.links import Alignment, decode, decode_chunk
@@ -26,6 +25,7 @@ from smt.align.offsets import AlignedText, aligned_texts
 from smt.align.symmetrize import MERGES
 from smt.align.tables.batches import LONGEST_SENTENCE, Pairs, alignable, cut_chunks
 from smt.align.tables.counts import DIRECTIONS, SIDES
+from smt.align.training.em import run_em
 from smt.formats.links.links import Links
 from smt.runtime.arrays import Float32s, Float64s
 from smt.runtime.errors import SmtError, expect, expect_choice
@@ -422,8 +422,8 @@ def tokens_of(
     if languages is None:
         return text
     # Their regular expressions are slow to import.
-    from smt.text.characters import is_segmented, split_characters
-    from smt.text.tokenizer import tokenizer_for
+    from smt.text.raw.characters import is_segmented, split_characters
+    from smt.text.raw.tokenizer import tokenizer_for
 
     sides = [text.source, text.target]
     for number, side in enumerate(sides):
@@ -438,7 +438,7 @@ def tokens_of(
 
 def segmented_sides(*vocabularies: Vocabulary) -> tuple[bool, ...]:
     """For each side of a model, whether it knows a script without spaces by words."""
-    from smt.text.characters import has_runs
+    from smt.text.raw.characters import has_runs
 
     return tuple(map(has_runs, vocabularies))
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from smt.align.links import Alignment
-from smt.text.offsets import Span, token_offsets
 from smt.text.parallel import ParallelCorpus
+from smt.text.raw.offsets import Span, token_offsets
 
 
 class AlignedText(NamedTuple):

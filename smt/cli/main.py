@@ -31,12 +31,12 @@ from smt.cli.commands import (
     serve,
     translation,
 )
-from smt.cli.options import Group
+from smt.cli.options import Commands
 from smt.runtime.errors import SmtError
 
 
 @click.group(
-    cls=Group,
+    cls=Commands,
     epilog="Start with smt demo. Each command explains itself: smt train --help.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -15,7 +15,7 @@ Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 COUNT, NATURAL = click.IntRange(1), click.IntRange(0)
 
 
-class Group(click.Group):
+class Commands(click.Group):
     """Lists its commands in the order given, with summaries that wrap and do not end in dots."""
 
     def add_command(self, cmd: click.Command, name: str | None = None) -> None:

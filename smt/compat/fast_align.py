@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from smt.align.aligner import Aligner
+from smt.align.corpus.outputs import bilingual_lines, write_bytes
 from smt.align.dictionary import LinkCounts, renderings
 from smt.align.models.inference import Parameters
 from smt.align.models.positions import diagonal_weights, tension_of
 from smt.align.models.recipes import MODELS, Recipe
 from smt.align.models.words import Words
-from smt.align.outputs import bilingual_lines, write_bytes
 from smt.align.tables.pairs import FormTable, table_of
 from smt.formats.escape import unescape
 from smt.formats.links.pharaoh import format_links
 from smt.formats.models import dictionaries
-from smt.formats.models.dictionaries import FAST_ALIGN_NULL, Columns
+from smt.formats.models.dictionaries import FAST_ALIGN_NULL, TableRows
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, check_outputs, open_output
 from smt.runtime.job import Job
@@ -32,7 +32,7 @@ _UNLISTED = 1e-9
 
 
 @dataclass(frozen=True)
-class Options:
+class FastAlignOptions:
     """fast_align's options, under its long names and with its defaults."""
 
     reverse: bool = False
@@ -72,7 +72,7 @@ class Options:
         )
 
 
-def fast_align(corpus: PathLike, options: Options, encoding: str | None, job: Job) -> None:
+def fast_align(corpus: PathLike, options: FastAlignOptions, encoding: str | None, job: Job) -> None:
     """Train on a corpus and print its links or, given a table, print each pair as it comes."""
     recipe, save_table, load_table = options.recipe(), options.save_table, options.load_table
     if load_table:
@@ -98,7 +98,7 @@ def fast_align(corpus: PathLike, options: Options, encoding: str | None, job: Jo
             stream.flush()
 
 
-def _lines(aligner: Aligner, text: ParallelCorpus, options: Options, job: Job) -> bytes:
+def _lines(aligner: Aligner, text: ParallelCorpus, options: FastAlignOptions, job: Job) -> bytes:
     turned = text.reversed() if options.reverse else text
     by_generated = aligner.align(turned, "forward", threads=job.threads).inverted().ordered()
     block = format_links(by_generated if options.reverse else by_generated.inverted())
@@ -112,7 +112,7 @@ def _lines(aligner: Aligner, text: ParallelCorpus, options: Options, job: Job) -
     return "".join(map("{} ||| {:g}\n".format, starts, scores)).encode()
 
 
-def _from_table(table: list[Columns], recipe: Recipe, ratio: float) -> Aligner:
+def _from_table(table: list[TableRows], recipe: Recipe, ratio: float) -> Aligner:
     """An aligner whose forward direction has these probabilities. All its frequencies are 1."""
     given = Corpus.from_blocks(part.given for part in table)
     generated = Corpus.from_blocks(part.generated for part in table)

@@ -34,8 +34,8 @@ from smt.system.options.entries import COPIED, RANK_WEIGHT
 from smt.system.reader import SourceReader
 from smt.system.translator import Translator
 from smt.text.corpus import Corpus
+from smt.text.raw.truecase import Truecaser
 from smt.text.sentences import Sentences
-from smt.text.truecase import Truecaser
 from smt.text.vocabulary import Vocabulary
 
 _Words = tuple[Vocabulary, Vocabulary]

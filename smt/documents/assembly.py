@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from smt.documents.layout import Layout, Leaf
 from smt.documents.nodes import NO_SPACE, Break, Literal, Wrap
-from smt.documents.projection import Stretch, project
+from smt.documents.projection import SourcePart, project
 from smt.documents.prose import spliced
 from smt.system.translation import Draft, Span, Translation
 
@@ -22,10 +22,10 @@ class MisplacedLiteral(Exception):
 
 def assemble(
     source: Layout, sentences: Sequence[tuple[Span, Translation]]
-) -> tuple[Layout, list[Stretch]]:
+) -> tuple[Layout, list[SourcePart]]:
     """The target, and where each part of the source went. What lies between sentences is copied."""
     parts: list[str] = []
-    pieces: list[Stretch] = []
+    pieces: list[SourcePart] = []
     leaves: dict[int, Leaf] = {}
     positions = list(source.leaves)
     size = 0
@@ -38,7 +38,7 @@ def assemble(
             leaves |= {size + position: leaf for position, leaf in found.items()}
         elif translation is not None:
             text = translation.text
-        pieces.append(Stretch(start, end, size, translation))
+        pieces.append(SourcePart(start, end, size, translation))
         parts.append(text)
         size += len(text)
     target = "".join(parts)

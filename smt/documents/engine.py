@@ -7,7 +7,7 @@ from smt.documents.assembly import MisplacedLiteral, assemble, joined
 from smt.documents.document import Passage
 from smt.documents.layout import Layout, lay_out, nodes_of, parted
 from smt.documents.memory.entries import Memory
-from smt.documents.memory.fuzzy import FuzzyMatcher, Plan, Query
+from smt.documents.memory.fuzzy import FuzzyMatcher, FuzzyQuery, Plan
 from smt.documents.memory.match import fitted
 from smt.documents.nodes import Break, Literal
 from smt.documents.prose import has_letters
@@ -19,7 +19,7 @@ from smt.system.adapt.recall import learnt_runs
 from smt.system.settings import Settings
 from smt.system.translation import Draft, Span, Translation
 from smt.system.translator import Translator
-from smt.text.boundaries import SentenceSplitter
+from smt.text.raw.boundaries import SentenceSplitter
 
 PASSAGES_AT_ONCE = 20_000
 _SENTENCES_REMEMBERED, _BYTES_REMEMBERED = 20_000, 50_000_000
@@ -124,11 +124,11 @@ class Engine:
             memory.find(line, {}) if memory and not target_of(line) else None for line in lines
         ]
         new = [line for line, found in zip(lines, known) if found is None]
-        repaired = self._fuzzy.translations([*map(Query, new)]) if self._fuzzy else {}
-        new = [line for line in new if Query(line) not in repaired]
+        repaired = self._fuzzy.translations([*map(FuzzyQuery, new)]) if self._fuzzy else {}
+        new = [line for line in new if FuzzyQuery(line) not in repaired]
         answers = iter(self.model.explain(new, self.settings) if new else ())
         results = [
-            [found] if found else repaired.get(Query(line)) or next(answers)
+            [found] if found else repaired.get(FuzzyQuery(line)) or next(answers)
             for line, found in zip(lines, known)
         ]
         for line, translations in zip(lines, results):

@@ -21,7 +21,7 @@ _DIGIT = re.compile(r"\d")
 _SEPARATOR = re.compile(r"(?<=\d)\W(?=\d)")
 
 
-class Stretch(NamedTuple):
+class SourcePart(NamedTuple):
     """A part of the source, and where its translation starts. None means that it was copied."""
 
     start: int
@@ -34,10 +34,12 @@ class _Cell(NamedTuple):
     start: int
     end: int
     sources: list[Span]
-    piece: Stretch
+    piece: SourcePart
 
 
-def project(source: str, target: str, pieces: list[Stretch], marks: list[Placed]) -> list[Placed]:
+def project(
+    source: str, target: str, pieces: list[SourcePart], marks: list[Placed]
+) -> list[Placed]:
     """The source's marks, in their places in the target."""
     cuts = {*edges_of(marks)} - {0, len(source)}
     if any(map(_holds_aside, marks)):
@@ -78,7 +80,7 @@ def _stretched(marks: list[Placed], size: int) -> list[Placed]:
 
 
 class _Projection:
-    def __init__(self, source: str, target: str, pieces: list[Stretch], cuts: list[int]) -> None:
+    def __init__(self, source: str, target: str, pieces: list[SourcePart], cuts: list[int]) -> None:
         self._source, self._target, self._cuts = source, target, cuts
         self.cells = [cell for piece in pieces for cell in self._cells_of(piece)]
         links = sorted(
@@ -88,7 +90,7 @@ class _Projection:
         self._ends = [end for _, end, _ in links]
         self._linked = [number for _, _, number in links]
 
-    def _cells_of(self, piece: Stretch) -> Iterator[_Cell]:
+    def _cells_of(self, piece: SourcePart) -> Iterator[_Cell]:
         offset, translation = piece.target_start, piece.translation
         if translation is None:
             yield from self._copied(piece.start, piece.end, offset, piece)
@@ -130,7 +132,9 @@ class _Projection:
             ]
             yield from ([number] if number else rest for number in numbers)
 
-    def _copied(self, start: int, end: int, target_start: int, piece: Stretch) -> Iterator[_Cell]:
+    def _copied(
+        self, start: int, end: int, target_start: int, piece: SourcePart
+    ) -> Iterator[_Cell]:
         """Unchanged text can be cut wherever a mark starts or ends, as in H<sub>2</sub>O."""
         shift = target_start - start
         for first, last in pairwise([start, *self._cuts_within(start, end), end]):

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from smt.align.aligner import Aligner, tokens_of
+from smt.align.corpus.files import warn_if_few
 from smt.align.encoder.model import Encoder
-from smt.align.files import warn_if_few
 from smt.align.links import Alignment
 from smt.formats.links.links import Links
 from smt.formats.skipped import Skipped
@@ -22,8 +22,8 @@ from smt.runtime.errors import SmtError, expect
 from smt.runtime.files.output import PathLike
 from smt.text.corpora.sources import read_parallel
 from smt.text.given import Bitext, Sentence, listed
-from smt.text.offsets import token_offsets
 from smt.text.parallel import Languages, ParallelCorpus
+from smt.text.raw.offsets import token_offsets
 
 _WEAKEST_LINK = 0.05
 _GAP = re.compile(r"[\s\0\ufeff]+")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from smt.formats.models.arpa import STOP, spelling
-from smt.formats.printing import PackedTexts, write_decimal, write_text
+from smt.formats.models.printing import PackedTexts, write_decimal, write_text
 from smt.formats.scan import LINE_FEED
 from smt.lm.evaluation import Perplexity, Scored, blocks_of
 from smt.lm.model import LanguageModel, sentence_sums, with_stops

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from smt.formats.lines import is_regular
-from smt.formats.word_lists import read_tags, read_words
+from smt.formats.models.word_lists import read_tags, read_words
 from smt.lm.compact.model import CompactModel
 from smt.lm.estimation.pruning import Pruning
 from smt.lm.estimation.smoothing import DEFAULT_SMOOTHING, parameter_named

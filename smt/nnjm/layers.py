@@ -11,7 +11,7 @@ EMBEDDING, HIDDEN = 48, 128
 _DROPOUT = 0.15
 
 
-class Encoder:
+class WindowEncoder:
     """Embeds each token as the sum of its features' rows, and maps windows to the hidden layer."""
 
     def __init__(self, rows: int, window: Int64s, random: "np.random.Generator") -> None:

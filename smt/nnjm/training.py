@@ -7,7 +7,7 @@ import numpy as np
 
 from smt.nnjm.descent import Embeddings, Schedule, step_size, trained, update_row
 from smt.nnjm.events import MOVE, NOISE_DRAWS, Events, Noise, list_events
-from smt.nnjm.layers import HIDDEN, Encoder
+from smt.nnjm.layers import HIDDEN, WindowEncoder
 from smt.nnjm.model import (
     AFFIX_ROWS,
     HISTORY_WINDOW,
@@ -62,8 +62,8 @@ class _Head(NamedTuple):
 class _Learner(NamedTuple):
     """All that changes in training."""
 
-    left: Encoder
-    right: Encoder
+    left: WindowEncoder
+    right: WindowEncoder
     head: _Head
     random: "np.random.Generator"
 
@@ -118,8 +118,8 @@ def train_nnjm(
     source_rows = np.hstack([source_rows, affixes])
     source, first_role = corpus.source.sentences, int(source_rows.max()) + 1
     features = with_roles(source_rows[source.words], source, places, first_role)
-    left = Encoder(first_role + ROLE_ROWS, SOURCE_WINDOW, random)
-    right = Encoder(rows, HISTORY_WINDOW, random)
+    left = WindowEncoder(first_role + ROLE_ROWS, SOURCE_WINDOW, random)
+    right = WindowEncoder(rows, HISTORY_WINDOW, random)
     moves = np.repeat(rows + np.arange(MOVES, dtype=np.int32), _PARTS).reshape(MOVES, _PARTS)
     head = _Head(
         Embeddings.drawn((SITUATIONS, HIDDEN), 0.05, random),

@@ -6,7 +6,7 @@ import numpy as np
 
 from smt.lm.contexts import ending_rows
 from smt.nnjm.quantized import Quantized
-from smt.order.network import SIZE, WIDTH, Weights, forward
+from smt.order.network import SIZE, WIDTH, NetworkWeights, forward
 from smt.runtime.arrays import Array, Float32s, Int32s, split_work
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
@@ -28,7 +28,7 @@ class OrderModel:
         rows = self.rows.take(text.words, mode="clip")
         if len(new := np.flatnonzero(text.words >= len(self.rows))):
             rows[new] = ending_rows(self.endings, spelt.spellings(new))
-        weights = Weights.within(self.weights)
+        weights = NetworkWeights.within(self.weights)
         blocks = (text.offsets[a : b + 1] for a, b in split_work(text.offsets, _TOKENS_AT_ONCE))
         return np.concatenate(
             [forward(weights, self.vectors.take(rows[b[0] : b[-1]]), b - b[0]).odds for b in blocks]

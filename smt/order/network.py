@@ -20,7 +20,7 @@ _NEVER = -30.0
 _ONE, _HALF = np.float32(1), np.float32(0.5)
 
 
-class Weights(NamedTuple):
+class NetworkWeights(NamedTuple):
     inputs: Float32s  # W, for both directions.
     gate_biases: Float32s
     recurrent: Float32s  # U, by direction.
@@ -30,7 +30,7 @@ class Weights(NamedTuple):
     biases: Float32s  # b.
 
     @classmethod
-    def within(cls, values: Float32s) -> "Weights":
+    def within(cls, values: Float32s) -> "NetworkWeights":
         """As views of SIZE numbers."""
         parts = np.split(values, _ENDS[:-1])
         return cls(*(part.reshape(shape) for part, shape in zip(parts, _SHAPES)))
@@ -58,7 +58,7 @@ class Activations(NamedTuple):
     odds: Float32s  # [distance - 1]; _NEVER past the sentence's end.
 
 
-def forward(weights: Weights, vectors: Float32s, offsets: Int64s) -> Activations:
+def forward(weights: NetworkWeights, vectors: Float32s, offsets: Int64s) -> Activations:
     gates = (vectors @ weights.inputs + weights.gate_biases).reshape(-1, 2, 2 * STATE)
     states = np.empty((len(gates), 2, STATE), np.float32)
     _recur(weights.recurrent, offsets, np.zeros(STATE, np.float32), gates, states)
@@ -100,7 +100,7 @@ def _recur(
 
 
 @summing
-def _pair_odds(weights: Weights, first: Float32s, second: Float32s, gap: int) -> np.float32:
+def _pair_odds(weights: NetworkWeights, first: Float32s, second: Float32s, gap: int) -> np.float32:
     total, distance = weights.biases[gap], weights.distances[gap]
     for n in range(len(first)):
         hidden = first[n] + second[n] + distance[n]
@@ -109,7 +109,7 @@ def _pair_odds(weights: Weights, first: Float32s, second: Float32s, gap: int) ->
 
 
 @kernel
-def _score_pairs(weights: Weights, offsets: Int64s, sides: Float32s, odds: Float32s) -> None:
+def _score_pairs(weights: NetworkWeights, offsets: Int64s, sides: Float32s, odds: Float32s) -> None:
     for sentence in range(len(offsets) - 1):
         stop = offsets[sentence + 1]
         for token in range(offsets[sentence], stop):

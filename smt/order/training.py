@@ -18,7 +18,7 @@ from smt.order.network import (
     STATE,
     WIDTH,
     Activations,
-    Weights,
+    NetworkWeights,
     add_product,
     forward,
 )
@@ -76,7 +76,7 @@ def likeliest_places(model: OrderModel, corpus: Corpus, job: Job) -> Int64s:
 
 def _first_weights(random: "np.random.Generator") -> Float32s:
     values = np.zeros(SIZE, np.float32)
-    weights = Weights.within(values)
+    weights = NetworkWeights.within(values)
     for matrix, inputs in zip(weights[:1] + weights[2:4], (WIDTH, 4 * STATE, 2 * STATE)):
         matrix[:] = random.standard_normal(matrix.shape) / inputs**0.5
     weights.output[:] = random.standard_normal(PAIR) / PAIR
@@ -98,7 +98,10 @@ def gradients(
     values: Float32s, inputs: Float32s, offsets: Int64s, places: Array
 ) -> tuple[Float32s, Float32s]:
     """By the weights and by the inputs. `places` has each token's last link, or -1."""
-    weights, by = Weights.within(values), Weights.within(by_value := np.zeros_like(values))
+    weights, by = (
+        NetworkWeights.within(values),
+        NetworkWeights.within(by_value := np.zeros_like(values)),
+    )
     seen = forward(weights, inputs, offsets)
     by_side = np.zeros_like(seen.sides)
     _back_through_pairs(weights, offsets, places, seen, by, by_side)
@@ -119,7 +122,12 @@ def gradients(
 
 @kernel
 def _back_through_pairs(
-    weights: Weights, offsets: Int64s, places: Array, seen: Activations, by: Weights, out: Float32s
+    weights: NetworkWeights,
+    offsets: Int64s,
+    places: Array,
+    seen: Activations,
+    by: NetworkWeights,
+    out: Float32s,
 ) -> None:
     for sentence in range(len(offsets) - 1):
         stop = offsets[sentence + 1]

@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse, Response
 
 from smt.documents.formats.catalogues.messages import Message
 from smt.runtime.errors import SmtError
-from smt.server.query import Query
+from smt.server.query import Arguments
 
 # APy keeps tags by default, and OmegaT sends its own, such as <g0>, amid unescaped text.
 _TAG = re.compile(r"</?[a-z]+\d*/?>")
@@ -19,7 +19,7 @@ async def list_pairs(request: Request) -> Response:
     return _answer([{"sourceLanguage": s.source, "targetLanguage": s.target} for s in services])
 
 
-async def translate(query: Query) -> Response:
+async def translate(query: Arguments) -> Response:
     source, _, target = query.text("langpair").partition("|")
     if not (source and target):
         raise SmtError("langpair must be two languages, as in swe|eng")

@@ -16,7 +16,7 @@ from starlette.routing import Route
 from smt.runtime.errors import SmtError, expect_integer
 from smt.server import apertium, libretranslate, page
 from smt.server.guard import HEADERS, Guard, refusal
-from smt.server.query import Query
+from smt.server.query import Arguments
 from smt.server.service import Service
 
 _SHORTEST_KEY = 16
@@ -24,7 +24,7 @@ _SHORTEST_KEY = 16
 
 async def _translate(request: Request) -> Response:
     """Both protocols have this path."""
-    query = await Query.of(request)
+    query = await Arguments.of(request)
     translate = apertium.translate if "langpair" in query.values else libretranslate.translate
     return await translate(query)
 

@@ -15,7 +15,7 @@ from starlette.responses import JSONResponse, Response
 
 from smt.documents.prose import plain_text
 from smt.server import limits
-from smt.server.query import Query, Upload
+from smt.server.query import Arguments, Upload
 from smt.server.service import Service
 from smt.text.languages.labels import code_of
 
@@ -44,7 +44,7 @@ async def languages(request: Request) -> Response:
     )
 
 
-async def translate(query: Query) -> Response:
+async def translate(query: Arguments) -> Response:
     pairs = [(each.source, each.target) for each in query.services]
     if _WEBLATE_CHECK.items() <= query.values.items() and ("en", "de") not in pairs:
         return JSONResponse({"translatedText": _WEBLATE_CHECK["q"]})
@@ -70,18 +70,18 @@ async def translate(query: Query) -> Response:
 
 
 async def detect(request: Request) -> Response:
-    query = await Query.of(request)
+    query = await Arguments.of(request)
     return JSONResponse(await run_in_threadpool(_detect, query.texts("q"), _codes(query.services)))
 
 
 async def suggest(request: Request) -> Response:
-    query = await Query.of(request)
+    query = await Arguments.of(request)
     lessons = await run_in_threadpool(query.service().model.learn, query.text("q"), query.text("s"))
     return JSONResponse({"success": True, "lesson": lessons[0].number if lessons else None})
 
 
 async def translate_file(request: Request) -> Response:
-    query, downloads = await Query.of(request), request.app.state.downloads
+    query, downloads = await Arguments.of(request), request.app.state.downloads
     limits.check_room(len(downloads), limits.DOWNLOADS, "translated files")
     first = query.candidates(query.text("source"), query.text("target"))[0]
     document, notes = await run_in_threadpool(query.document, first)
@@ -110,7 +110,7 @@ def attachment(file: Upload) -> Response:
     return Response(file.data, headers=headers, media_type="application/octet-stream")
 
 
-async def _service(query: Query, texts: Iterable[str]) -> tuple[Service, Detection | None]:
+async def _service(query: Arguments, texts: Iterable[str]) -> tuple[Service, Detection | None]:
     candidates = query.candidates(source := query.text("source"), query.text("target"))
     if source != "auto":
         return candidates[0], None

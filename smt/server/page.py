@@ -18,7 +18,7 @@ from smt.documents.review.corrections import correct
 from smt.runtime.errors import SmtError
 from smt.server import limits
 from smt.server.libretranslate import attachment
-from smt.server.query import Query, Upload, checked_text, json_object
+from smt.server.query import Arguments, Upload, checked_text, json_object
 from smt.server.service import Service
 from smt.system.reranker import LONGEST
 from smt.system.translation import Example, Span, Translation
@@ -43,7 +43,7 @@ async def file(request: Request) -> Response:
 
 async def segments(request: Request) -> Response:
     """Each segment's confidence, and the first few whole; or `only` some, by their numbers."""
-    query = await Query.of(request)
+    query = await Arguments.of(request)
     document, notes = await run_in_threadpool(_document, query, service := query.service())
     passages, wholes = dict(enumerate(document.passages)), []
     if only := set(query.text("only", "").split()):
@@ -59,7 +59,7 @@ async def segments(request: Request) -> Response:
 
 
 async def download(request: Request) -> Response:
-    query = await Query.of(request)
+    query = await Arguments.of(request)
     document, _ = await run_in_threadpool(_document, query, service := query.service())
     await service.translate(document.passages, assessed=True)
     faults = await run_in_threadpool(_correct, dict(enumerate(document.passages)), query, service)
@@ -70,7 +70,7 @@ async def download(request: Request) -> Response:
 
 async def options(request: Request) -> Response:
     """Other translations of a span of a sentence: those found in it, and then of the span alone."""
-    query = await Query.of(request)
+    query = await Arguments.of(request)
     service, sentence = query.service(), _sentence(query, "q")
     start, end = (query.number(name, len(sentence)) for name in ("start", "end"))
     examples = _EXAMPLES if service.model.origins else 0
@@ -91,7 +91,7 @@ async def options(request: Request) -> Response:
 
 async def scores(request: Request) -> Response:
     """The features' weights and, of a word-based model, the terms of Bayes' rule for one pair."""
-    query = await Query.of(request)
+    query = await Arguments.of(request)
     model, pair = query.service().model, (_sentence(query, "q"), _sentence(query, "s"))
     bayes = None
     if model.reranker and model.reranker.aligner and max(len(x.split()) for x in pair) <= LONGEST:
@@ -100,14 +100,14 @@ async def scores(request: Request) -> Response:
     return JSONResponse({"weights": model.weights, "bayes": bayes})
 
 
-def _document(query: Query, service: Service) -> tuple[Document, list[str]]:
+def _document(query: Arguments, service: Service) -> tuple[Document, list[str]]:
     if "file" in query.values:
         return query.document(service)
     limits.check_size(len((text := query.text("q")).encode()), limits.TEXT_BYTES, "bytes")
     return plain_document(text + "\n", paragraphs=False), []
 
 
-def _correct(passages: dict[int, Passage], query: Query, service: Service) -> dict[int, str]:
+def _correct(passages: dict[int, Passage], query: Arguments, service: Service) -> dict[int, str]:
     """Put the query's corrections in place, and say why any of them does not fit."""
     corrections, faults = json_object(query.text("corrections", "{}")), {}
     for number, passage in passages.items():
@@ -130,7 +130,7 @@ def _segment(number: int, assessment: Assessment, fault: str | None) -> dict[str
     }
 
 
-def _sentence(query: Query, name: str) -> str:
+def _sentence(query: Arguments, name: str) -> str:
     limits.check_size(len(text := query.text(name)), limits.EXPLAINED_CHARACTERS, "characters")
     return text
 

@@ -25,12 +25,12 @@ class Upload(NamedTuple):
     data: bytes
 
 
-class Query(NamedTuple):
+class Arguments(NamedTuple):
     values: dict[str, Any]
     services: Sequence[Service]
 
     @classmethod
-    async def of(cls, request: Request) -> "Query":
+    async def of(cls, request: Request) -> "Arguments":
         """All that reaches a model comes this way, so the key is checked here."""
         try:
             async with asyncio.timeout(limits.SENDING_SECONDS):

@@ -19,11 +19,11 @@ from smt.system.source import Source
 from smt.system.translation import Draft, Phrase, Span, Translation
 from smt.system.trust.warnings import Warner
 from smt.text.corpus import Corpus
-from smt.text.detokenizer import Detokenizer, Exact
+from smt.text.raw.detokenizer import Detokenizer, Exact
+from smt.text.raw.shortcuts import SHORTCUT_SIGNS, without_shortcut
+from smt.text.raw.tokens import Tokens
+from smt.text.raw.truecase import Style, restore_case
 from smt.text.sentences import Sentences
-from smt.text.shortcuts import SHORTCUT_SIGNS, without_shortcut
-from smt.text.tokens import Tokens
-from smt.text.truecase import Style, restore_case
 from smt.text.vocabulary import Vocabulary
 
 T = TypeVar("T")

@@ -10,9 +10,9 @@ from smt.formats.models.moses_escape import unescape
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
 from smt.text.languages.lookup import language_named
-from smt.text.tokenizer import Tokenizer
-from smt.text.tokens import Tokens
-from smt.text.truecase import Truecaser
+from smt.text.raw.tokenizer import Tokenizer
+from smt.text.raw.tokens import Tokens
+from smt.text.raw.truecase import Truecaser
 from smt.text.vocabulary import Vocabulary
 
 _TOKEN = re.compile(r"[^ \t\n\r\f\v\0]+")

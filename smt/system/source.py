@@ -19,9 +19,9 @@ from smt.system.protect.rules import Rules
 from smt.system.protect.span import BLANK, Protected
 from smt.system.terms.glossary import Glossary
 from smt.text.corpus import Corpus, tokens_where
+from smt.text.raw.tokens import Tokens
+from smt.text.raw.truecase import SENTENCE_ENDS, Style
 from smt.text.sentences import Sentences
-from smt.text.tokens import Tokens
-from smt.text.truecase import SENTENCE_ENDS, Style
 from smt.text.vocabulary import UNKNOWN
 
 _WALLS = SENTENCE_ENDS | frozenset(':;"()[]/|')

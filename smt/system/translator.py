@@ -25,7 +25,7 @@ from smt.system import KIND
 from smt.system.adapt.advice import Advice, released
 from smt.system.adapt.course import Course, checked_pairs, journal_in
 from smt.system.adapt.index import Learnt
-from smt.system.adapt.recall import DRAFTS, TEXTS, TRANSLATIONS, Form, with_recall
+from smt.system.adapt.recall import DRAFTS, TEXTS, TRANSLATIONS, ResultKind, with_recall
 from smt.system.adapt.retrieval import familiar
 from smt.system.adapt.rewards import (
     FAMILIAR,
@@ -278,7 +278,7 @@ class Translator:
         return Beam.of(width, varied=self.reranker is None)
 
     def _map(
-        self, sentences: Sequence[str], settings: Settings, form: Form[Result], nbest: int = 0
+        self, sentences: Sequence[str], settings: Settings, form: ResultKind[Result], nbest: int = 0
     ) -> list[Result]:
         if not isinstance(settings, Settings):
             raise TypeError(f"expected smt.Settings after the list of sentences, not {settings!r}")
@@ -299,7 +299,7 @@ class Translator:
         return Resident(lambda: self)
 
     def _translate_chunk(
-        self, learnt: Learnt, settings: Settings, form: Form[Result], lines: Sequence[str]
+        self, learnt: Learnt, settings: Settings, form: ResultKind[Result], lines: Sequence[str]
     ) -> list[Result]:
         def search(lines: Sequence[str]) -> list[Result]:
             results: dict[int, Result] = {}

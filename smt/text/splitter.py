@@ -9,12 +9,12 @@ import numpy as np
 from smt.runtime.errors import SmtError
 from smt.runtime.files.store import Bundle
 from smt.text.corpus import Corpus
+from smt.text.raw.truecase import Truecaser
 from smt.text.sentences import Sentences
-from smt.text.truecase import Truecaser
 from smt.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from smt.text.tokenizer import Tokenizer
+    from smt.text.raw.tokenizer import Tokenizer
 
 SPACE = "<space>"
 UNITS = ("words", "tokens", "characters")
@@ -66,7 +66,7 @@ class Splitter:
 
     @cached_property
     def _tokenizer(self) -> "Tokenizer":
-        from smt.text.tokenizer import Tokenizer  # Its regular expressions are slow to import.
+        from smt.text.raw.tokenizer import Tokenizer  # Its regular expressions are slow to import.
 
         return Tokenizer(self.language)
 

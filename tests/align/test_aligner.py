@@ -4,9 +4,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from smt.align import METHODS, MODELS, Aligner, em
+from smt.align import METHODS, MODELS, Aligner
 from smt.align.symmetrize import MERGES, merge
 from smt.align.tables.batches import LONGEST_SENTENCE
+from smt.align.training import em
 from smt.evaluate.alignment.aer import score_links
 from smt.formats.lines import read_lines
 from smt.formats.links.files import read_alignments

@@ -9,7 +9,7 @@ import pytest
 from smt.align import Aligner
 from smt.formats.links.links import Links
 from smt.formats.links.pharaoh import format_links
-from smt.formats.models.dictionaries import Entry, format_tsv
+from smt.formats.models.dictionaries import LinkedWords, format_tsv
 from tests.align.corpora import cipher, corpus_of, noise
 
 PAIRS, GOLD = cipher(300)
@@ -129,13 +129,15 @@ def test_a_table_that_cannot_fit_is_refused_before_the_first_pass(smt, monkeypat
     monkeypatch.setattr("smt.runtime.memory._INTERPRETER", (512 << 20) - int(1.1 * size))
     assert smt(*command).status == 0
     monkeypatch.setattr("smt.runtime.memory._INTERPRETER", (512 << 20) - int(0.9 * size))
-    monkeypatch.delattr("smt.align.em._iterate")
+    monkeypatch.delattr("smt.align.training.em._iterate")
     status, _, err = smt(*command)
     assert status == 2 and "needs about 513M" in err and "--prune" in err
 
 
 def test_words_stay_text_in_a_spreadsheet():
-    rows = format_tsv([Entry("=1+1", '"', 1, 1, 2), Entry("-5", "-", 1, 1, 2)]).splitlines()
+    rows = format_tsv(
+        [LinkedWords("=1+1", '"', 1, 1, 2), LinkedWords("-5", "-", 1, 1, 2)]
+    ).splitlines()
     assert rows[1:] == [b'\'=1+1\t""""\t1\t1\t2', b"-5\t-\t1\t1\t2"]
 
 

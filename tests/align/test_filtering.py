@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from smt.align.filtering import LanguageFilter
+from smt.align.corpus.filtering import LanguageFilter
 from smt.text.parallel import ParallelCorpus
 
 FOREIGN = [

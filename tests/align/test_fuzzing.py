@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from smt.align import Aligner
-from smt.align.files import align_files
-from smt.align.outputs import Outputs
-from smt.compat.fast_align import Options, fast_align
+from smt.align.corpus.files import align_files
+from smt.align.corpus.outputs import Outputs
+from smt.compat.fast_align import FastAlignOptions, fast_align
 from smt.runtime.job import SERIAL
 from tests.align.corpora import cipher
 from tests.fuzzing import fuzz_file, fuzz_folder, fuzz_model
@@ -38,11 +38,11 @@ def test_a_damaged_aligner(corpus, tmp_path, model, fuzz):
 
 def test_a_damaged_fast_align_table(corpus, tmp_path, capfd):
     table = tmp_path / "table"
-    fast_align(corpus, Options(favor_diagonal=True, save_table=table), None, SERIAL)
+    fast_align(corpus, FastAlignOptions(favor_diagonal=True, save_table=table), None, SERIAL)
 
     def use(path):
         capfd.readouterr()
-        fast_align(corpus, Options(favor_diagonal=True, load_table=path), None, SERIAL)
+        fast_align(corpus, FastAlignOptions(favor_diagonal=True, load_table=path), None, SERIAL)
         scores = [float(line.split()[-1]) for line in capfd.readouterr().out.splitlines()]
         assert len(scores) == len(PAIRS) and np.isfinite(scores).all()
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from smt.align import Aligner
 from smt.align.aligner import tokens_of
-from smt.text.offsets import token_offsets
 from smt.text.parallel import ParallelCorpus
-from smt.text.tokenizer import tokenize
+from smt.text.raw.offsets import token_offsets
+from smt.text.raw.tokenizer import tokenize
 from tests.align.corpora import cipher
 
 SWEDISH = ["”Vi  kan\u00a0inte\tbo i Malmo\u0308…”, sa An\u00adna.", " Det kostade 5 000 kronor."]

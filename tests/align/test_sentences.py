@@ -10,8 +10,8 @@ import pytest
 from smt.align.sentences import lattice as lattices
 from smt.align.sentences import lexicon, search
 from smt.align.sentences.aligner import SentenceAligner
-from smt.align.sentences.lattice import Band, Lattice, best_path
-from smt.align.sentences.text import Side, stems_of
+from smt.align.sentences.lattice import Band, GroupLattice, best_path
+from smt.align.sentences.text import SideText, stems_of
 from smt.runtime.jit.kernel import kernel
 from smt.runtime.job import Job
 from smt.system.demo import sample
@@ -37,7 +37,7 @@ def random_lattice(seed):
     }
     groups = {step: chance.uniform(-8, 1) for step in steps if chance.random() < 0.8}
     kept = np.array([step in groups for step in steps])
-    return Lattice(band, arcs[kept], np.array([*groups.values()])), groups, nodes
+    return GroupLattice(band, arcs[kept], np.array([*groups.values()])), groups, nodes
 
 
 def paths(nodes, groups, at):
@@ -150,7 +150,7 @@ def translated_freely(seed, count):
 
 def aligned(texts, threads=1):
     stems = Vocabulary()
-    sides = tuple(Side.of(Corpus.from_lines(text), stems) for text in texts)
+    sides = tuple(SideText.of(Corpus.from_lines(text), stems) for text in texts)
     aligner = SentenceAligner(sides, stems, Job(threads))
     spans = np.array([[(0, 0), [*map(len, texts)]]])
     return aligner.align(spans, aligner.teach(spans))[0]

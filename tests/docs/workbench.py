@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from smt import ParallelCorpus, export_moses, train
 from smt.align import Aligner
-from smt.formats.bitext.tmx import Unit, write_tmx
+from smt.formats.bitext.tmx import TmxUnit, write_tmx
 from smt.formats.links.pharaoh import format_links
 from smt.system.demo import sample
 from tests.documents.word import docx_of
@@ -72,10 +72,10 @@ def furnish(folder):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
     with (folder / "memory.tmx").open("wb") as file:
-        write_tmx(file, map(Unit, *TRAIN), "sv", "en")
+        write_tmx(file, map(TmxUnit, *TRAIN), "sv", "en")
     with (folder / "client.tmx").open("wb") as file:  # Pairs that no other corpus has.
         joined = (map(" ".join, pairwise(lines[:200])) for lines in TRAIN)
-        write_tmx(file, map(Unit, *joined), "sv", "en")
+        write_tmx(file, map(TmxUnit, *joined), "sv", "en")
     (folder / "report.docx").write_bytes(docx_of(f"<w:p><w:r><w:t>{TEST[0][0]}</w:t></w:r></w:p>"))
     _add_links(folder)
     _add_models(folder)

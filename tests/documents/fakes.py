@@ -7,9 +7,9 @@ from smt.documents import DocumentTranslator
 from smt.documents.prose import copies_in
 from smt.system.translation import Doubt, Draft, Translation
 from smt.text.corpus import Corpus
-from smt.text.detokenizer import Detokenizer
-from smt.text.tokenizer import Tokenizer
-from smt.text.tokens import Tokens
+from smt.text.raw.detokenizer import Detokenizer
+from smt.text.raw.tokenizer import Tokenizer
+from smt.text.raw.tokens import Tokens
 
 TOKENIZER = Tokenizer("sv")
 

@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 from smt import train
-from smt.text.shortcuts import without_shortcut
+from smt.text.raw.shortcuts import without_shortcut
 from tests.documents.fakes import translate
 from tests.documents.word import docx_of, part, translate_docx
 

@@ -8,7 +8,7 @@ import pytest
 from smt.documents import DocumentTranslator, Memory
 from smt.runtime.errors import SmtError
 from smt.system.settings import Settings
-from smt.text.boundaries import SentenceSplitter
+from smt.text.raw.boundaries import SentenceSplitter
 from tests.documents.fakes import identity, saying, shouting, translate
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from smt.formats.word_lists import read_tags, read_words
+from smt.formats.models.word_lists import read_tags, read_words
 from smt.lm import (
     Architecture,
     CompactModel,

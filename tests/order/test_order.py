@@ -42,7 +42,7 @@ def slow_odds(weights, vectors):
 
 
 def all_odds(values, vectors):
-    weights = network.Weights.within(values.astype(float))
+    weights = network.NetworkWeights.within(values.astype(float))
     return {
         (start + i, start + j): odds
         for start, stop in pairwise(OFFSETS)
@@ -60,7 +60,7 @@ def numbers():
 
 def test_the_network_follows_its_formula(numbers):
     values, vectors, _ = numbers
-    odds = network.forward(network.Weights.within(values), vectors, OFFSETS).odds
+    odds = network.forward(network.NetworkWeights.within(values), vectors, OFFSETS).odds
     expected = all_odds(values, vectors)
     assert [odds[i, j - i - 1] for i, j in expected] == pytest.approx(
         [*expected.values()], abs=1e-4
@@ -77,7 +77,7 @@ def test_gradients_match_finite_differences(numbers):
 
     by_value, by_input = gradients(values, vectors, OFFSETS, places)
     point = [values.astype(float), vectors.astype(float)]
-    parts = [*zip(*map(network.Weights.within, (point[0], by_value))), (point[1], by_input)]
+    parts = [*zip(*map(network.NetworkWeights.within, (point[0], by_value))), (point[1], by_input)]
     for own, gradient in parts:
         place = np.unravel_index(np.abs(gradient).argmax(), gradient.shape)
         before = log_likelihood(*point)

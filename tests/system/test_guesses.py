@@ -16,7 +16,7 @@ from smt.system.protect.knowledge import Knowledge
 from smt.system.reader import SourceReader
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
-from smt.text.truecase import Truecaser
+from smt.text.raw.truecase import Truecaser
 from tests.phrases.test_table import whole_table
 
 NOUNS = {

@@ -12,7 +12,7 @@ import smt
 from smt.system.demo import sample
 from smt.system.options.entries import OutputWords
 from smt.system.protect.knowledge import ALWAYS, FORBIDDEN, MAYBE
-from smt.text.truecase import Style
+from smt.text.raw.truecase import Style
 
 NEGATOR = re.compile(r"(?i)n't\b|\b(not|cannot|no|never|nobody|nothing|none|neither|without)\b")
 

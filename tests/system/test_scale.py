@@ -10,8 +10,9 @@ import psutil
 import pytest
 
 from smt import workspace
-from smt.align import Aligner, em, links, pieces
+from smt.align import Aligner, links, pieces
 from smt.align.tables import batches, counts, inverted
+from smt.align.training import em
 from smt.runtime import checkpoint, cluster, disk
 from smt.text import sentences
 from smt.text.parallel import ParallelCorpus

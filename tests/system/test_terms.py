@@ -11,9 +11,9 @@ import pytest
 
 from smt import Glossary, Settings, SmtError
 from smt.system.protect.knowledge import Senses
-from smt.system.terms.lexicon import Lexicon
+from smt.system.terms.lexicon import TermLexicon
 from smt.system.terms.matcher import BEFORE_NOUN, IN_COMPOUND, NO_FORM, UNSURE_FORM, Matcher
-from smt.text.tokenizer import Tokenizer
+from smt.text.raw.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
 
 TERMS = """faktura=invoice, avtal=contract, bil=car, hus=building, bana=track, barn=child,
@@ -39,7 +39,7 @@ def marked(line, languages, terms, senses=()):
     )
     split = Tokenizer(languages[0]).split
     tokens = split(line)
-    found = Matcher({"": terms}, split, Lexicon(model)).terms_in(tokens)
+    found = Matcher({"": terms}, split, TermLexicon(model)).terms_in(tokens)
     for term in reversed(found):
         choices = "|".join(map(" ".join, term.translations))
         tokens[term.start : term.start + term.length] = [f"[{choices}]"]
@@ -199,7 +199,7 @@ def test_jumbled_terms_are_found_in_order_and_have_translations(systems, languag
 
     translator, split = systems["phrase"], Tokenizer(languages[0]).split
     reader = replace(translator.reader, languages=languages)
-    lexicon = Lexicon(replace(translator, reader=reader).options.protector.knowledge)
+    lexicon = TermLexicon(replace(translator, reader=reader).options.protector.knowledge)
     matcher = Matcher({"": [(phrase(), phrase()) for _ in range(200)]}, split, lexicon)
     for _ in range(200):
         found = matcher.terms_in(split(" ".join(phrase() for _ in range(6))))

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.text.corpus import Corpus
-from smt.text.detokenizer import Detokenizer
-from smt.text.tokenizer import Tokenizer
-from smt.text.tokens import Tokens
-from smt.text.truecase import Truecaser, restore_case
+from smt.text.raw.detokenizer import Detokenizer
+from smt.text.raw.tokenizer import Tokenizer
+from smt.text.raw.tokens import Tokens
+from smt.text.raw.truecase import Truecaser, restore_case
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 EXAMPLES = [

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.encoder.model import Encoder
-from smt.align.encoder.similarity import Metric, Similarity, softmax
+from smt.align.encoder.similarity import Similarity, Whitening, softmax
 from smt.align.links import Alignment, decode_chunk, in_order
 from smt.align.models.inference import Chunk, Model
 from smt.align.tables.batches import Pairs, alignable, cut_chunks
@@ -120,7 +120,7 @@ def _aligned(
         block = corpus.take(numbers := chosen[first::count])
         sides = encoder.encode(block.source, job), encoder.encode(block.target, job)
         with single_threaded_blas():
-            metric = metric or Metric.learn(sides)
+            metric = metric or Whitening.learn(sides)
             similarities = list(metric.similarities(sides))
         text = block.source.sentences, block.target.sentences
         for own in cut_chunks(np.arange(len(block)), *text):

@@ -27,12 +27,12 @@ class Similarity(NamedTuple):
     agreement: Float32s  # The geometric mean of the two softmaxes.
 
 
-class Metric(NamedTuple):
+class Whitening(NamedTuple):
     means: list[Float32s]  # [side]
     whitening: Float32s
 
     @classmethod
-    def learn(cls, sides: Sides) -> "Metric":
+    def learn(cls, sides: Sides) -> "Whitening":
         nearest = []
         for (left, _), (right, _) in _centred(sides):
             cosines = unit(left) @ unit(right).T

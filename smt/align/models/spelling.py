@@ -19,7 +19,7 @@ from smt.runtime.jit.simd import common_bits, larger, load, repeat, store
 SIGNATURE_WORDS = 4  # Of 32 bits.
 
 
-class Spellings(NamedTuple):
+class Signatures(NamedTuple):
     """One side of a chunk."""
 
     signatures: Float32s  # [batch, position, SIGNATURE_WORDS, lane]
@@ -27,10 +27,10 @@ class Spellings(NamedTuple):
     bonuses: Float32s  # [batch, position, lane]: spelling / P(word)
 
 
-def spellings_in(side: Side, signatures: Float32s, frequencies: Float32s, by: float) -> Spellings:
+def spellings_in(side: Side, signatures: Float32s, frequencies: Float32s, by: float) -> Signatures:
     found = in_lanes(signatures, side)
     sizes = np.bitwise_count(found.view(np.uint32)).sum(axis=2, dtype=np.float32)
-    return Spellings(found, sizes, by / frequencies.take(side.words))
+    return Signatures(found, sizes, by / frequencies.take(side.words))
 
 
 def signatures_of(words: Sequence[str], weight: float) -> Float32s:
@@ -47,7 +47,7 @@ def signatures_of(words: Sequence[str], weight: float) -> Float32s:
 
 
 @kernel
-def spelling_bonus(sides: Sides, left: Spellings, right: Spellings, out: Cells) -> None:
+def spelling_bonus(sides: Sides, left: Signatures, right: Signatures, out: Cells) -> None:
     """Set each cell to that lift, in both directions."""
     (source, target), (forward, reverse) = sides, out
     for batch in range(len(forward)):

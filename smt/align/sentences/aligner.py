@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align import em
 from smt.align.aligner import Aligner
-from smt.align.sentences.groups import Model, evidence_of
+from smt.align.sentences.groups import GroupModel, evidence_of
 from smt.align.sentences.guide import guide_path, stem_weights
 from smt.align.sentences.lattice import Groups, Path
 from smt.align.sentences.lexicon import StemPairs, equal_stems, lexicon_of, linked_stems
@@ -18,6 +17,7 @@ from smt.align.sentences.rescoring import Opinions
 from smt.align.sentences.search import search, sections_of
 from smt.align.sentences.text import Sides
 from smt.align.tables.batches import Pairs
+from smt.align.training import em
 from smt.runtime.arrays import GOLDEN, Float64s, Int64s
 from smt.runtime.job import SERIAL, Job
 from smt.runtime.progress import muted, track
@@ -36,8 +36,10 @@ _PROGRESS = 1.1  # Lessons go on while the share of sure groups grows by this fa
 _GAP = 4.0  # What a verdict holds against a path for each place where it skips sentences.
 
 
-class Lesson(NamedTuple):
-    model: Model
+class Round(NamedTuple):
+    """What one round of self-training has learnt."""
+
+    model: GroupModel
     opinions: Opinions = Opinions()
     share: float = 0.0  # Of the groups in its sample, those that were sure pairs.
 
@@ -59,12 +61,12 @@ class SentenceAligner:
         """The stems that the word aligner links in these groups."""
         return linked_stems(self.stems, *self._text_of(sure), self.job)
 
-    def learn(self, sure: Groups) -> Model:
+    def learn(self, sure: Groups) -> GroupModel:
         """The model that these groups teach."""
         known = StemPairs.join(equal_stems(self.counts), *self.lent, self.links(sure))
-        return Model.of(self.sides, lexicon_of(known, self.counts), sure)
+        return GroupModel.of(self.sides, lexicon_of(known, self.counts), sure)
 
-    def teach(self, spans: Int64s, hopeless: float = 0.0) -> Lesson:
+    def teach(self, spans: Int64s, hopeless: float = 0.0) -> Round:
         """Learn from document pairs, but give up if the lesson's share is `hopeless` or less.
 
         `spans[pair, first or last, side]` bounds their sentences.
@@ -73,7 +75,7 @@ class SentenceAligner:
         size, taught = max(int(np.diff(spans, axis=1).sum()) // 2, 1), 0.0
         for turn in range(1, _MOST_LESSONS + 1):
             sample = _FEW if turn == 1 else np.clip(size // 4, 2 * _FEW, _MANY)
-            found = Path.join(self.align(spans, Lesson(model), sample / size))
+            found = Path.join(self.align(spans, Round(model), sample / size))
             model = self.learn(sure := found.sure(SURE))
             share = len(sure.starts) / max(len(found.confidences), 1)
             if turn > 1 and share <= max(_PROGRESS * taught, hopeless):
@@ -85,7 +87,7 @@ class SentenceAligner:
             meaning = Meaning.learn(
                 self.encodable, sample_of(found.sure(0), _FOR_ENCODER), self.job
             )
-        return Lesson(model, Opinions(hmm, meaning), share)
+        return Round(model, Opinions(hmm, meaning), share)
 
     def _hmm_of(self, sure: Groups) -> Aligner | None:
         text = self._text_of(sure)
@@ -95,7 +97,7 @@ class SentenceAligner:
             corpus = ParallelCorpus(*(Corpus(self.stems, side) for side in text))
             return Aligner.train(corpus, threads=self.job.threads)
 
-    def align(self, spans: Int64s, lesson: Lesson, share: float = 1.0) -> list[Path]:
+    def align(self, spans: Int64s, lesson: Round, share: float = 1.0) -> list[Path]:
         """The groups of each document pair, or of an evenly spread share of the sections."""
         model, opinions, _ = lesson
         weights = stem_weights(model.lexicon, self.counts[1])
@@ -139,7 +141,7 @@ class Judge(NamedTuple):
     """
 
     sides: Sides
-    models: list[Model]
+    models: list[GroupModel]
     job: Job
 
     def evidence(self, groups: Groups) -> Float64s:

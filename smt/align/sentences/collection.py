@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.sentences.aligner import SURE, Judge, Lesson, SentenceAligner
-from smt.align.sentences.groups import Model
+from smt.align.sentences.aligner import SURE, Judge, Round, SentenceAligner
+from smt.align.sentences.groups import GroupModel
 from smt.align.sentences.guide import block_vectors, stem_weights
 from smt.align.sentences.lattice import Groups, Path
 from smt.runtime.arrays import Float32s, Float64s, Int64s
@@ -72,7 +72,7 @@ def align_collection(
 
     aligned: dict[Partners, Path] = {}
     tried: dict[Partners, _Candidate] = {}
-    texts, lesson = _own_text(aligner), Lesson(aligner.learn(Groups.join()))
+    texts, lesson = _own_text(aligner), Round(aligner.learn(Groups.join()))
     for least in _LEAST_SHARES:
         by_name = [] if tried else named
         if new := by_name or _most_alike(aligner, lesson.model, bounds, aligned, tried):
@@ -112,7 +112,7 @@ def _settle(aligned: dict[Partners, Path], offers: Sequence[tuple[Partners, Path
 
 def _most_alike(
     aligner: SentenceAligner,
-    model: Model,
+    model: GroupModel,
     bounds: Sequence[Int64s],
     aligned: Collection[Partners],
     tried: Collection[Partners],

@@ -10,7 +10,7 @@ import numpy as np
 
 from smt.align.sentences.aligner import SURE, SentenceAligner, sample_of
 from smt.align.sentences.lattice import Groups, Path
-from smt.align.sentences.text import Side
+from smt.align.sentences.text import SideText
 from smt.formats.skipped import counted
 from smt.runtime.arrays import Bools, Int64s, offsets_of, ranges
 from smt.runtime.errors import SmtError
@@ -39,7 +39,7 @@ _CONVINCING = 15.0  # The lead that a repair needs over the lines as given, in l
 def put_in_step(corpus: ParallelCorpus, parts: Parts, job: Job) -> tuple[ParallelCorpus, Parts]:
     """The pairs of these files, repaired where they drift. A file of unrelated sides is refused."""
     stems = Vocabulary()
-    sides = Side.of(corpus.source, stems), Side.of(corpus.target, stems)
+    sides = SideText.of(corpus.source, stems), SideText.of(corpus.target, stems)
     aligner = SentenceAligner(sides, stems, job)
     judged = np.minimum(*(side.stems.lengths for side in sides)) >= _LEAST_STEMS
     bounds = offsets_of(np.array([part.length for part in parts]))

@@ -12,7 +12,7 @@ import numpy as np
 
 from smt.align.sentences.lattice import Groups
 from smt.align.sentences.lexicon import Lexicon, Places, word_evidence
-from smt.align.sentences.text import Side, Sides
+from smt.align.sentences.text import Sides, SideText
 from smt.runtime.arrays import Float64s, Int64s, ranges
 from smt.runtime.jit.kernel import inlined, kernel
 
@@ -33,7 +33,7 @@ _LEAST_LAG = 0.25  # Seconds. Times are never trusted more closely than this.
 _USUAL_PAUSE = 4.0  # Seconds from one sentence's start to the next.
 
 
-class Model(NamedTuple):
+class GroupModel(NamedTuple):
     lexicon: Lexicon
     stretch: float  # Target letters for each source letter.
     chance_fit: float  # The mean `length_fit` of unrelated sentences.
@@ -43,7 +43,7 @@ class Model(NamedTuple):
     lag: float  # The usual difference between a group's two times.
 
     @classmethod
-    def of(cls, sides: Sides, lexicon: Lexicon, sure: Groups) -> "Model":
+    def of(cls, sides: Sides, lexicon: Lexicon, sure: Groups) -> "GroupModel":
         """With no sure groups, this is what is assumed at first."""
         source, target = (np.diff(side.letters) for side in sides)
         stretch = (sure.amounts(1, sides[1].letters).sum() + _PRIOR_GROUPS * _mean(target)) / (
@@ -63,7 +63,7 @@ def _mean(lengths: Int64s) -> float:
     return float((lengths.sum() + 1) / (np.count_nonzero(lengths) + 1))
 
 
-def _joins(side: Side, sure: Groups, n: int, kinds: int) -> Float64s:
+def _joins(side: SideText, sure: Groups, n: int, kinds: int) -> Float64s:
     starts, stops = sure.starts[:, n], sure.stops[:, n]
     joined = np.bincount(side.openings[ranges(starts + 1, stops - starts - 1)], minlength=kinds)
     parted = np.bincount(side.openings[starts], minlength=kinds)
@@ -114,7 +114,7 @@ def _time_evidence(source: float, target: float, lag: float) -> float:
 
 
 @inlined
-def _joining(joins: Float64s, side: Side, first: int, count: int) -> float:
+def _joining(joins: Float64s, side: SideText, first: int, count: int) -> float:
     """The log prior odds that these sentences belong together."""
     score = _JOINED_SCRAP * (count > 1 and side.scraps[first])
     for later in range(first + 1, first + count):
@@ -123,7 +123,7 @@ def _joining(joins: Float64s, side: Side, first: int, count: int) -> float:
 
 
 @inlined
-def _form_evidence(model: Model, sides: Sides, i: int, a: int, j: int, b: int) -> float:
+def _form_evidence(model: GroupModel, sides: Sides, i: int, a: int, j: int, b: int) -> float:
     """All but the words, of the `a` sentences from `i` and the `b` from `j`."""
     source, target = sides
     lengths = source.letters[i + a] - source.letters[i], target.letters[j + b] - target.letters[j]
@@ -137,7 +137,9 @@ def _form_evidence(model: Model, sides: Sides, i: int, a: int, j: int, b: int) -
     return float(score + _time_evidence(ends[0], ends[1], 2 * model.lag) / 2)
 
 
-def evidence_of(model: Model, sides: Sides, groups: Groups, least: float = -np.inf) -> Float64s:
+def evidence_of(
+    model: GroupModel, sides: Sides, groups: Groups, least: float = -np.inf
+) -> Float64s:
     """[group, form or words]: the scores of these groups, which must have both sides.
 
     Words take most of the time, so they are read only where the form scores `least`.
@@ -150,7 +152,7 @@ def evidence_of(model: Model, sides: Sides, groups: Groups, least: float = -np.i
 
 @kernel
 def _score(
-    model: Model, sides: Sides, groups: Groups, least: float, places: Places, out: Float64s
+    model: GroupModel, sides: Sides, groups: Groups, least: float, places: Places, out: Float64s
 ) -> None:
     (source, source_at), (target, target_at) = sides[0].stems, sides[1].stems
     for k in range(len(out)):

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smt.align.sentences.lattice import Band, Groups, Lattice, best_path
+from smt.align.sentences.lattice import Band, GroupLattice, Groups, best_path
 from smt.align.sentences.lexicon import Lexicon, Translations
-from smt.align.sentences.text import Side, Sides
+from smt.align.sentences.text import Sides, SideText
 from smt.runtime.arrays import GOLDEN, Array, Float32s, Float64s, Int64s
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.jit.vectors import dot
@@ -83,7 +83,7 @@ def _add_stems(
                 _add(out[block], partner, weights[partner] * (1 - table.unexplained[stem]))
 
 
-def _add_lengths(side: Side, cuts: Int64s, out: Float32s) -> None:
+def _add_lengths(side: SideText, cuts: Int64s, out: Float32s) -> None:
     """Short and long sentences count as stems do, which helps where no word is shared."""
     lengths = np.diff(side.letters[cuts[0] : cuts[-1] + 1])
     classes = lengths.argsort().argsort() * _LENGTH_CLASSES // len(lengths)
@@ -101,7 +101,7 @@ def _path(source: Float32s, target: Float32s) -> Int64s:
     band = Band.around(points, _REACH)
     arcs = band.arcs(_SHAPES)
     _score(source, target, band.groups(arcs), scores := np.empty(len(arcs)))
-    return np.append(best_path(Lattice(band, arcs, scores)).groups.starts, [corner], axis=0)
+    return np.append(best_path(GroupLattice(band, arcs, scores)).groups.starts, [corner], axis=0)
 
 
 @helper

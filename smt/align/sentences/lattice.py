@@ -99,13 +99,13 @@ class Band(NamedTuple):
         return Groups(*(self.points.take(nodes, axis=0) for nodes in arcs.T))
 
 
-class Lattice(NamedTuple):
+class GroupLattice(NamedTuple):
     band: Band
     arcs: Int64s  # The groups that have both sides. A skip joins any two neighbouring nodes.
     scores: Float64s  # [arc]
 
-    def where(self, keep: Bools) -> "Lattice":
-        return Lattice(self.band, self.arcs.compress(keep, axis=0), self.scores[keep])
+    def where(self, keep: Bools) -> "GroupLattice":
+        return GroupLattice(self.band, self.arcs.compress(keep, axis=0), self.scores[keep])
 
     def posteriors(self) -> tuple[Float64s, Float64s]:
         """The log probabilities that the path passes each node in step, and takes each arc."""
@@ -146,7 +146,7 @@ def _log_add(a: float, b: float) -> float:
 
 
 @kernel
-def _forward(lattice: Lattice, forward: Float64s) -> None:
+def _forward(lattice: GroupLattice, forward: Float64s) -> None:
     """`forward[node, state]`. A path changes state as it skips, so that each has one spelling."""
     band, arcs, scores = lattice
     forward[0, 0] = arc = 0
@@ -165,7 +165,7 @@ def _forward(lattice: Lattice, forward: Float64s) -> None:
 
 
 @kernel
-def _backward(lattice: Lattice, backward: Float64s) -> None:
+def _backward(lattice: GroupLattice, backward: Float64s) -> None:
     band, arcs, scores = lattice
     backward[-1, 0], arc = 0, len(arcs) - 1
     for node in range(len(backward) - 1, -1, -1):
@@ -183,14 +183,14 @@ def _backward(lattice: Lattice, backward: Float64s) -> None:
             arc -= 1
 
 
-def best_path(lattice: Lattice) -> Path:
+def best_path(lattice: GroupLattice) -> Path:
     """The path with the greatest expected F1 of groups, or nearly.
 
     Each group costs the same. It earns its posterior for precision and, if it has both sides, that
     again for recall.
     """
     band, (_, logs) = lattice.band, lattice.posteriors()
-    likely = Lattice(band, lattice.arcs, np.exp(logs)).where(logs > -_NEGLIGIBLE)
+    likely = GroupLattice(band, lattice.arcs, np.exp(logs)).where(logs > -_NEGLIGIBLE)
     previous, chances = np.zeros(len(band.points), np.int64), np.zeros(len(band.points))
     gains = np.full(len(band.points), _IMPOSSIBLE)
     _best_steps(
@@ -203,7 +203,7 @@ def best_path(lattice: Lattice) -> Path:
     return Path(Groups(points[:-1], points[1:]), chances[nodes[-2::-1]].clip(0, 1))
 
 
-def _lone(chances: Lattice) -> Float64s:
+def _lone(chances: GroupLattice) -> Float64s:
     """[side, sentence of the band]: its chance of being in none of these groups."""
     band, arcs, scores = chances
     size = (band.points[-1] - band.points[0]).max() + 1
@@ -216,7 +216,7 @@ def _lone(chances: Lattice) -> Float64s:
 
 @kernel
 def _best_steps(
-    likely: Lattice, lone: Float64s, gains: Float64s, previous: Int64s, chances: Float64s
+    likely: GroupLattice, lone: Float64s, gains: Float64s, previous: Int64s, chances: Float64s
 ) -> None:
     """For each node, the best gain up to there, and its last group's start and posterior."""
     band, arcs, scores = likely

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align import em
 from smt.align.aligner import Aligner
 from smt.align.models.recipes import DEFAULT_MODEL, MODELS, WHOLE_WORD
+from smt.align.training import em
 from smt.runtime.arrays import Array, Float32s, Float64s, Int32s, Int64s, offsets_of
 from smt.runtime.counting import KeyCounts
 from smt.runtime.jit.kernel import helper, inlined

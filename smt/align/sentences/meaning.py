@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.encoder.model import Encoder
-from smt.align.encoder.similarity import Metric, unit
+from smt.align.encoder.similarity import Whitening, unit
 from smt.align.sentences.lattice import Groups
 from smt.align.sentences.lexicon import EXPLAINED, MOST_WORDS, tension_of
 from smt.runtime.arrays import Float32s, Float64s, ranges
@@ -54,7 +54,7 @@ class Meaning(NamedTuple):
         sides = source.vectors, target.vectors
         means = [side.mean(axis=0) for side in sides]
         with single_threaded_blas():
-            whitening = Metric.learn((source, target)).whitening
+            whitening = Whitening.learn((source, target)).whitening
             background = [
                 unit((side[:: len(side) // _BACKGROUND + 1] - mean) @ whitening)
                 for side, mean in zip(sides, means)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.aligner import Aligner, log_lifts
-from smt.align.sentences.groups import Model, evidence_of
-from smt.align.sentences.lattice import Groups, Lattice, Path, best_path
+from smt.align.sentences.groups import GroupModel, evidence_of
+from smt.align.sentences.lattice import GroupLattice, Groups, Path, best_path
 from smt.align.sentences.meaning import Meaning
 from smt.align.sentences.text import Sides
 from smt.runtime.arrays import Float64s, offsets_of, owners_of
@@ -27,7 +27,7 @@ class Opinions(NamedTuple):
     hmm: Aligner | None = None  # It helps only if it has read all of the text, and knows enough.
     meaning: Meaning | None = None
 
-    def scores(self, model: Model, sides: Sides, groups: Groups) -> Float64s:
+    def scores(self, model: GroupModel, sides: Sides, groups: Groups) -> Float64s:
         """The HMM's evidence takes the place of the lexicon's."""
         form, words = evidence_of(model, sides, groups).T
         if self.hmm:
@@ -38,7 +38,9 @@ class Opinions(NamedTuple):
         return np.asarray(form + words)
 
 
-def rescored(opinions: Opinions, model: Model, sides: Sides, lattice: Lattice, path: Path) -> Path:
+def rescored(
+    opinions: Opinions, model: GroupModel, sides: Sides, lattice: GroupLattice, path: Path
+) -> Path:
     """The best path, with new scores wherever there is doubt."""
     groups, (_, chances) = lattice.band.groups(lattice.arcs), lattice.posteriors()
 

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from smt.align.sentences.groups import Model, evidence_of
-from smt.align.sentences.lattice import Band, Lattice, Path, best_path
+from smt.align.sentences.groups import GroupModel, evidence_of
+from smt.align.sentences.lattice import Band, GroupLattice, Path, best_path
 from smt.align.sentences.rescoring import Opinions, rescored
 from smt.align.sentences.text import Sides
 from smt.runtime.arrays import Int64s
@@ -21,7 +21,7 @@ _LENIENCY = 2  # The factor on both, if an encoder can vouch for a group of unli
 _PLAUSIBLE = -12.0  # The least log posterior of a node that the second search may use.
 
 
-def sections_of(model: Model, sides: Sides, guide: Int64s) -> list[Int64s]:
+def sections_of(model: GroupModel, sides: Sides, guide: Int64s) -> list[Int64s]:
     """The guide, cut at points that the best path passes, so that each part is searched alone."""
     progress = (guide - guide[0]).sum(axis=1)
     cuts = np.searchsorted(progress, np.arange(_SECTION, progress[-1] - _SECTION // 2, _SECTION))
@@ -37,13 +37,13 @@ def sections_of(model: Model, sides: Sides, guide: Int64s) -> list[Int64s]:
     ]
 
 
-def search(model: Model, sides: Sides, guide: Int64s, opinions: Opinions) -> Path:
+def search(model: GroupModel, sides: Sides, guide: Int64s, opinions: Opinions) -> Path:
     """Small groups show where the path can run. Groups of any shape then join those nodes."""
     band, leniency = Band.around(guide, _REACH), _LENIENCY if opinions.meaning else 1
 
-    def scored(arcs: Int64s, least: float) -> Lattice:
+    def scored(arcs: Int64s, least: float) -> GroupLattice:
         form, words = evidence_of(model, sides, band.groups(arcs), least).T
-        return Lattice(band, arcs, form + words).where(form >= least)
+        return GroupLattice(band, arcs, form + words).where(form >= least)
 
     in_step, _ = scored(band.arcs(_SMALL_SHAPES), leniency * _PROMISING).posteriors()
     lattice = scored(band.arcs(_SHAPES, in_step > _PLAUSIBLE), leniency * _POSSIBLE)

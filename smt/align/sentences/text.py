@@ -19,7 +19,7 @@ _LETTER = regex.compile(r"[\p{L}\p{M}]")
 _STEM = regex.compile(rf"([a-z]{{1,{_STEM_LETTERS}}})[a-z]*|(\d+|\S)")
 
 
-class Side(NamedTuple):
+class SideText(NamedTuple):
     """One language's sentences, of all the documents end to end."""
 
     stems: Sentences  # In a vocabulary that both sides share.
@@ -29,7 +29,7 @@ class Side(NamedTuple):
     times: Float64s  # [sentence, start or end], in seconds; NaN outside subtitles.
 
     @classmethod
-    def of(cls, text: Corpus, stems: Vocabulary) -> "Side":
+    def of(cls, text: Corpus, stems: Vocabulary) -> "SideText":
         """Lines with no structure. New stems are added to the vocabulary."""
         cut = stems_of(text, stems)
         is_word = np.array([*map(_is_word, stems.words)], np.bool_)
@@ -43,7 +43,7 @@ class Side(NamedTuple):
         )
 
 
-Sides = tuple[Side, Side]
+Sides = tuple[SideText, SideText]
 
 
 def stems_of(text: Corpus, stems: Vocabulary) -> Sentences:

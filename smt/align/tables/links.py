@@ -7,7 +7,7 @@ import numpy as np
 
 from smt.align.tables.batches import alignable
 from smt.formats.links.links import Links
-from smt.formats.models.dictionaries import Entry
+from smt.formats.models.dictionaries import LinkedWords
 from smt.runtime.arrays import Array, Float64s, Int64s
 from smt.runtime.counting import KeyCounts
 from smt.text.parallel import ParallelCorpus
@@ -55,7 +55,7 @@ class LinkTable(NamedTuple):
         return cls(keys, counts, *shares)
 
 
-def dictionary_entries(parts: Iterable[LinkedText]) -> list[Entry]:
+def dictionary_entries(parts: Iterable[LinkedText]) -> list[LinkedWords]:
     """The most linked source word first, each with its commonest translation first."""
     vocabularies = Vocabulary(), Vocabulary()
 
@@ -73,4 +73,4 @@ def dictionary_entries(parts: Iterable[LinkedText]) -> list[Entry]:
     order = np.lexsort((target, -counts, source, -totals[source]))
     names = [np.array([None, *vocabulary.words], object) for vocabulary in vocabularies]
     columns = names[0][source], names[1][target], forward, reverse, counts
-    return [*map(Entry, *(column[order].tolist() for column in columns))]
+    return [*map(LinkedWords, *(column[order].tolist() for column in columns))]

@@ -52,8 +52,8 @@ _OUTPUTS = {"json", "scores", "keep", "min_score", "tsv", "moses_lex", "fast_ali
 @shared.SCHEDULER
 def align(files: Sequence[Path], output: Path | None, save: Path | None, **options: Any) -> None:
     """Link the words of each sentence pair: a line of source-target positions, from 0."""
-    from smt.align.files import align_files
-    from smt.align.outputs import Outputs
+    from smt.align.corpus.files import align_files
+    from smt.align.corpus.outputs import Outputs
 
     options = given(options)
     if "min_score" in options and "keep" not in options:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from smt.cli import options as shared
-from smt.cli.options import Group, argument, option, show, show_json
+from smt.cli.options import Commands, argument, option, show, show_json
 
-corpora = Group("corpora", help="List and download public corpora.")
+corpora = Commands("corpora", help="List and download public corpora.")
 
 
 @corpora.command("list")

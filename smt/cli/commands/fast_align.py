@@ -30,10 +30,10 @@ from smt.cli.options import flag, given, option
 @shared.THREADS
 def fast_align(corpus: Path, encoding: str | None, threads: int | None, **options: Any) -> None:
     """Align one direction, with the flags, model and output of fast_align."""
-    from smt.compat.fast_align import Options, fast_align
+    from smt.compat.fast_align import FastAlignOptions, fast_align
     from smt.runtime.job import Job
 
-    fast_align(corpus, Options(**given(options)), encoding, Job.current(threads))
+    fast_align(corpus, FastAlignOptions(**given(options)), encoding, Job.current(threads))
 
 
 @click.command()

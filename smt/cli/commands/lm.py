@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from smt.cli import options as shared
-from smt.cli.options import COUNT, NATURAL, Group, argument, flag, given, option, show, show_json
+from smt.cli.options import COUNT, NATURAL, Commands, argument, flag, given, option, show, show_json
 from smt.runtime.errors import SmtError
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ Number = TypeVar("Number")
 
 log = logging.getLogger(__name__)
 
-lm = Group("lm", help="Train and use language models.")
+lm = Commands("lm", help="Train and use language models.")
 
 _MODEL = argument("model", "LM", Path, "A model folder or an ARPA file.")
 _NEW_MODEL = option(

@@ -18,7 +18,7 @@ _LISTED = [
     "smt.decode.features.nnjm:NnjmFeature",
     "smt.decode.features.language_model:LanguageModels",
     "smt.decode.features.agreement:Agreement",
-    "smt.decode.features.wording:Wording",
+    "smt.decode.features.wording:WordingFeature",
 ]
 FEATURES: list[type[Feature]] = [*map(resolve_name, _LISTED)]
 

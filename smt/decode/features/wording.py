@@ -25,7 +25,7 @@ _SLOT = np.dtype([("key", np.uint32), ("similarity", np.float32), ("support", np
 _STATE = [("ngrams", np.uint32, ORDERS - 1)]  # The keys of those that end here, or 0.
 
 
-class Examples(NamedTuple):
+class Wordings(NamedTuple):
     """Sentence `n` has the examples `offsets[n]:offsets[n + 1]`."""
 
     offsets: Int64s = np.zeros(0, np.int64)
@@ -38,7 +38,7 @@ class Examples(NamedTuple):
 class _Cache(NamedTuple):
     """One sentence's n-grams at a time, in a hash table."""
 
-    examples: Examples
+    examples: Wordings
     phrases: Sentences
     masks: Int64s  # [sentence]: one less than the slots that it uses.
     slots: Array
@@ -115,10 +115,10 @@ def _estimate(cache: _Cache, lattice: Lattice, at: Record, out: Float32s) -> Non
 
 
 @dataclass(frozen=True)
-class Wording(Feature):
+class WordingFeature(Feature):
     """It is neither trained nor stored: a translator that has lessons makes one for each text."""
 
-    examples: Examples = field(default_factory=Examples)
+    examples: Wordings = field(default_factory=Wordings)
     values: tuple[str, ...] = ()
 
     STATE = _STATE

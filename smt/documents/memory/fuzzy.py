@@ -20,14 +20,14 @@ _LONGEST_TERM = 4  # Words in a lesson that is looked for inside a sentence.
 _PUNCTUATION = '.,:;!?()"”“'
 
 
-class Query(NamedTuple):
+class FuzzyQuery(NamedTuple):
     """A sentence, and the text that each of its placeholders stands for."""
 
     text: str
     literals: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def of(cls, layout: Layout, text: str, span: Span) -> "Query":
+    def of(cls, layout: Layout, text: str, span: Span) -> "FuzzyQuery":
         literals = sorted(layout.literals(span).items(), key=lambda each: -len(each[1]))
         return cls(text[slice(*span)], tuple(literals))
 
@@ -50,7 +50,7 @@ class FuzzyMatcher:
     ) -> None:
         self._memory, self._model, self._settings, self._learnt = memory, model, settings, learnt
 
-    def translations(self, queries: Sequence[Query]) -> dict[Query, list[Translation]]:
+    def translations(self, queries: Sequence[FuzzyQuery]) -> dict[FuzzyQuery, list[Translation]]:
         """Of those that have a match."""
         return self._repaired(self._matches(queries))
 
@@ -58,13 +58,13 @@ class FuzzyMatcher:
         """Fill in each text's plan. An entry may be a paragraph, so a text is also tried whole."""
         work = [(layout, parted(layout), plan) for layout, plan in plans]
         sentences = [
-            {span: Query.of(layout, text, span) for span in plan if plan[span] is None}
+            {span: FuzzyQuery.of(layout, text, span) for span in plan if plan[span] is None}
             for layout, text, plan in work
         ]
         wholes = [_whole(*each) for each in work]
         matches = self._matches([query for own in sentences + wholes for query in own.values()])
 
-        def matched(queries: dict[Span, Query]) -> int:
+        def matched(queries: dict[Span, FuzzyQuery]) -> int:
             found = (each for each in queries.values() if each in matches)
             return sum(len(each.text.split()) * matches[each][0].percent for each in found)
 
@@ -77,15 +77,15 @@ class FuzzyMatcher:
                 plan.clear()
             plan |= {span: found[query][0] for span, query in queries.items() if query in found}
 
-    def _matches(self, queries: Sequence[Query]) -> dict[Query, list[Match]]:
+    def _matches(self, queries: Sequence[FuzzyQuery]) -> dict[FuzzyQuery, list[Match]]:
         distinct = list(dict.fromkeys(queries))
         found = self._memory.similar([query.spelt() for query in distinct])
         matches = {query: own for query, own in zip(distinct, found) if own}
         return dict(self._unchallenged(matches)) if self._learnt and matches else matches
 
     def _unchallenged(
-        self, matches: dict[Query, list[Match]]
-    ) -> Iterator[tuple[Query, list[Match]]]:
+        self, matches: dict[FuzzyQuery, list[Match]]
+    ) -> Iterator[tuple[FuzzyQuery, list[Match]]]:
         """Lessons outrank an entry, if one is as close, or if it words a learnt term otherwise."""
         texts, target_of = [query.spelt() for query in matches], self._learnt.target_of
         rivals = self._lessons.closest(texts, self._memory.fuzzy)
@@ -102,7 +102,9 @@ class FuzzyMatcher:
     def _lessons(self) -> Index:
         return Index([self._learnt.pair(number)[0] for number in range(len(self._learnt))])
 
-    def _repaired(self, matches: dict[Query, list[Match]]) -> dict[Query, list[Translation]]:
+    def _repaired(
+        self, matches: dict[FuzzyQuery, list[Match]]
+    ) -> dict[FuzzyQuery, list[Translation]]:
         fitted = [[*map(query.fitted, own)] for query, own in matches.items()]
         found = self._model.repair([query.text for query in matches], fitted, self._settings)
         return {
@@ -123,10 +125,10 @@ def _rewords(match: Match, term: str, translation: str) -> bool:
     return translation.casefold() not in match.target.casefold() and term in _terms(match.source)
 
 
-def _whole(layout: Layout, text: str, plan: Plan) -> dict[Span, Query]:
+def _whole(layout: Layout, text: str, plan: Plan) -> dict[Span, FuzzyQuery]:
     """The sentences as one, unless any has an exact match, or a break parts them."""
     if len(plan) < 2 or any(plan.values()):
         return {}
     span = min(plan)[0], max(plan)[1]
     is_parted = "\n" in text[slice(*span)] or "\t" in text[slice(*span)]
-    return {} if is_parted else {span: Query.of(layout, text, span)}
+    return {} if is_parted else {span: FuzzyQuery.of(layout, text, span)}

@@ -23,10 +23,10 @@ from smt.runtime.arrays import offsets_of
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.files.output import PathLike
 from smt.runtime.job import Job
-from smt.text.characters import split_characters
 from smt.text.corpora.direction import identified, reads_backwards
 from smt.text.languages.labels import code_of
 from smt.text.parallel import Languages
+from smt.text.raw.characters import split_characters
 from smt.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from smt.align.sentences.text import Side
+from smt.align.sentences.text import SideText
 from smt.documents.document import Passage, ReadOptions, read_document
 from smt.documents.files import Task, check_translatable
 from smt.documents.formats.table import read_cell, table_of
@@ -23,8 +23,8 @@ from smt.formats.skipped import Skipped
 from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike
 from smt.runtime.progress import track
-from smt.text.boundaries import SentenceSplitter
 from smt.text.corpus import Corpus
+from smt.text.raw.boundaries import SentenceSplitter
 from smt.text.vocabulary import Vocabulary
 
 _MOST_ROLES = 30  # Rarer kinds of block count as one.
@@ -120,13 +120,13 @@ def corpus_of(texts: Sequence[Text]) -> Corpus:
     return Corpus.from_lines([*chain(*(text.sentences for text in texts))])
 
 
-def sides_of(both: Sequence[Sequence[Text]], stems: Vocabulary) -> tuple[Side, Side]:
+def sides_of(both: Sequence[Sequence[Text]], stems: Vocabulary) -> tuple[SideText, SideText]:
     """The source's documents end to end, and the target's."""
     roles = Counter(role for text in chain(*both) for role in text.roles if role is not None)
     kinds = {None: 0} | {role: n for n, (role, _) in enumerate(roles.most_common(_MOST_ROLES), 1)}
 
-    def side_of(texts: Sequence[Text]) -> Side:
-        side = Side.of(corpus_of(texts), stems)
+    def side_of(texts: Sequence[Text]) -> SideText:
+        side = SideText.of(corpus_of(texts), stems)
         first = 0
         for text in texts:
             if text.roles:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from smt.documents import nodes
 from smt.documents.layout import Layout, Leaf
-from smt.documents.projection import Stretch
+from smt.documents.projection import SourcePart
 from smt.documents.prose import plain_text
 from smt.system.translation import Doubt, Match, Span, Translation
 
@@ -67,7 +67,7 @@ def assess(
     source: Layout,
     target: Layout,
     sentences: Sequence[tuple[Span, Translation]],
-    pieces: Sequence[Stretch],
+    pieces: Sequence[SourcePart],
     context: str,
     editable: bool = False,
 ) -> Assessment:

@@ -29,9 +29,9 @@ def _write_table(stream: BinaryIO, rows: Sequence[Row], source: str, target: str
 
 
 def _write_tmx(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) -> None:
-    from smt.formats.bitext.tmx import CONTEXT, Unit, write_tmx
+    from smt.formats.bitext.tmx import CONTEXT, TmxUnit, write_tmx
 
-    def unit(name: str, each: Assessment) -> Unit:
+    def unit(name: str, each: Assessment) -> TmxUnit:
         properties = [
             ("x-origin", each.origin),
             ("x-confidence", f"{each.confidence:.2f}"),
@@ -45,7 +45,7 @@ def _write_tmx(stream: BinaryIO, rows: Sequence[Row], source: str, target: str) 
         for doubt in each.warnings:
             places = f"{_range(doubt.source)} {_range(doubt.target)}"
             properties.append(("x-warning", f"{doubt.kind} {places}"))
-        return Unit(
+        return TmxUnit(
             each.source,
             each.target,
             each.origin in ("machine", "both"),

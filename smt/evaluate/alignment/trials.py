@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align import em
 from smt.align.aligner import Aligner
 from smt.align.encoder.model import Encoder
+from smt.align.training import em
 from smt.evaluate.alignment.aer import score_links
 from smt.evaluate.alignment.scores import Iteration
 from smt.formats.links.links import Links, MarkedLinks

@@ -41,7 +41,7 @@ class Axis(NamedTuple):
         return (value - self.low) / (self.high - self.low)
 
 
-class Line(NamedTuple):
+class Series(NamedTuple):
     system: str
     points: Sequence[tuple[float, float]]
     marker_size: float = 3  # In pixels; 0 for none.
@@ -52,7 +52,7 @@ class Chart(NamedTuple):
     caption: str
     x: Axis
     y: Axis
-    lines: list[Line]
+    lines: list[Series]
     breakdown: Breakdown | None = None  # The numbers, to list under it.
 
 
@@ -61,7 +61,7 @@ def error_charts(comparison: Comparison, errors: Errors) -> Iterator[Chart]:
         x = Axis.of_bins(x_label, breakdown.labels)
         y = Axis.of_numbers("AER (%)", [0, breakdown.aer.max()], least_step=1)
         rates = zip(comparison.systems, breakdown.aer.tolist())
-        lines = [Line(system.name, list(enumerate(own))) for system, own in rates]
+        lines = [Series(system.name, list(enumerate(own))) for system, own in rates]
         return Chart(title, caption, x, y, lines, breakdown)
 
     if comparison.text and comparison.corpus:
@@ -81,7 +81,7 @@ def training_charts(comparison: Comparison) -> Iterator[Chart]:
 
     def by_iteration(title: str, caption: str, y_label: str, field: str) -> Chart:
         lines = [
-            Line(name, [(n, getattr(each, field)) for n, each in enumerate(trial.iterations, 1)])
+            Series(name, [(n, getattr(each, field)) for n, each in enumerate(trial.iterations, 1)])
             for name, trial in trials.items()
         ]
         numbers, values = zip(*(point for line in lines for point in line.points))
@@ -98,12 +98,12 @@ def training_charts(comparison: Comparison) -> Iterator[Chart]:
     pairs = np.arange(min(comparison.gold.size, _CURVE_PAIRS))
     gold = comparison.gold.marked.take(pairs)
     curves = [
-        Line(name, precision_recall(*trial.posteriors(comparison.text, pairs), gold).tolist(), 0)
+        Series(name, precision_recall(*trial.posteriors(comparison.text, pairs), gold).tolist(), 0)
         for name, trial in trials.items()
     ]
     scores = measures(np.array([each.counts.sum(axis=0) for each in comparison.gradings]))
     points = [
-        Line(system.name, [(recall, precision)], 5)
+        Series(system.name, [(recall, precision)], 5)
         for system, (precision, recall, _, _) in zip(comparison.systems, scores)
     ]
     ends = max(scores[:, :2].min() - 10, 0), 100

@@ -20,7 +20,7 @@ _NAME = r"(?!h[1-6]>)[a-z]+\d+"
 _OMEGAT_TAGS = re.compile(f"<(?:(?P<start>{_NAME})|/(?P<end>{_NAME})|(?P<alone>{_NAME})/)>")
 
 
-class Unit(NamedTuple):
+class TmxUnit(NamedTuple):
     """A translation unit, to be written."""
 
     source: str
@@ -55,7 +55,7 @@ def _unit(element: Element) -> dict[str, str]:
     return located(with_drafts_marked(unit, properties.get(f"x-{DRAFT}")), element)
 
 
-def write_tmx(stream: BinaryIO, units: Iterable[Unit], source: str, target: str) -> None:
+def write_tmx(stream: BinaryIO, units: Iterable[TmxUnit], source: str, target: str) -> None:
     root = etree.Element("tmx", version="1.4")
     header = {
         "creationtool": "smt",

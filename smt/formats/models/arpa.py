@@ -24,7 +24,7 @@ import numpy as np
 from smt.formats.escape import escape, unescape
 from smt.formats.in_step import count_lines
 from smt.formats.lines import name_of, read_blocks
-from smt.formats.printing import PackedTexts, write_decimal, write_text
+from smt.formats.models.printing import PackedTexts, write_decimal, write_text
 from smt.formats.scan import LINE_FEED, is_space, skip_blanks, token_end
 from smt.runtime.arrays import Bytes, Float32s, Int32s
 from smt.runtime.errors import SmtError

@@ -19,7 +19,7 @@ _NUMBER = rb"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf)"
 _NO_ROW = re.compile(rb"(?im)^(?![^\S\n]*+(?:(?:\S++[^\S\n]++){2}%b[^\S\n]*+)?$)" % _NUMBER)
 
 
-class Entry(NamedTuple):
+class LinkedWords(NamedTuple):
     """How often two words were linked. None stands for no word, so the other was left unlinked."""
 
     source: str | None
@@ -37,7 +37,7 @@ class Rendering(NamedTuple):
     probability: float
 
 
-class Columns(NamedTuple):
+class TableRows(NamedTuple):
     """Rows of a fast_align table. The words stand one to a line, still escaped."""
 
     given: bytes
@@ -45,7 +45,7 @@ class Columns(NamedTuple):
     probabilities: Float64s
 
 
-def format_tsv(entries: Iterable[Entry]) -> bytes:
+def format_tsv(entries: Iterable[LinkedWords]) -> bytes:
     """A header, and a row for each pair of words. A word like a formula gains an apostrophe."""
     rows = [["source", "target", "p(target|source)", "p(source|target)", "count"]]
     rows += (
@@ -56,7 +56,7 @@ def format_tsv(entries: Iterable[Entry]) -> bytes:
     return Dialect("\t", quoted=True).format(rows).encode()
 
 
-def format_moses(entries: Iterable[Entry]) -> tuple[bytes, bytes]:
+def format_moses(entries: Iterable[LinkedWords]) -> tuple[bytes, bytes]:
     """`lex.f2e`, with lines of `e f p(e|f)`, and `lex.e2f`, with lines of `f e p(f|e)`."""
     f2e, e2f = [], []
     for entry in entries:
@@ -76,7 +76,7 @@ def format_fast_align(renderings: Iterable[Rendering]) -> bytes:
     return "".join(rows).encode()
 
 
-def read_fast_align(path: PathLike, encoding: str | None = None) -> Iterator[Columns]:
+def read_fast_align(path: PathLike, encoding: str | None = None) -> Iterator[TableRows]:
     """The table, a block of rows at a time."""
     lines = 0
     for block in read_blocks(path, encoding):
@@ -91,4 +91,4 @@ def read_fast_align(path: PathLike, encoding: str | None = None) -> Iterator[Col
         logarithms = np.array(fields[2::3], np.float64)
         if logarithms.max(initial=0) > 1e-6:
             raise SmtError(f"{name_of(path)}: {logarithms.max():g} is no probability's logarithm")
-        yield Columns(b"\n".join(fields[::3]), b"\n".join(fields[1::3]), np.exp(logarithms))
+        yield TableRows(b"\n".join(fields[::3]), b"\n".join(fields[1::3]), np.exp(logarithms))

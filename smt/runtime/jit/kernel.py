@@ -85,9 +85,7 @@ class _KernelCache(NullCache):  # type: ignore[misc]
             checksum, _, code = self._file(signature, context).read_bytes().partition(b"\n")
             if checksum == self._checksum(code):
                 return self._codec.rebuild(context, pickle.loads(code))
-        _say_once(
-            "Compiling this command's kernels, once for this machine; allow half a minute"
-        )
+        _say_once("Compiling this command's kernels, once for this machine; allow half a minute")
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from smt.decode.decoder import Decoder
 from smt.decode.features.language_model import LanguageModels
 from smt.decode.features.reordering import USUAL
-from smt.decode.features.wording import ORDERS, Examples, Wording
+from smt.decode.features.wording import ORDERS, WordingFeature, Wordings
 from smt.phrases.linked import literal
 from smt.phrases.table import AFTER, MAX_SOURCE_WORDS, Matches, Options, Phrases
 from smt.runtime.arrays import Array, Bools, Int32s, Int64s, offsets_of, ranges
@@ -22,8 +22,8 @@ from smt.system.options.entries import Option, OutputWords, SpanOptions
 from smt.system.protect.knowledge import Knowledge
 from smt.system.source import Source
 from smt.system.translation import Example
+from smt.text.raw.truecase import Style
 from smt.text.sentences import Sentences
-from smt.text.truecase import Style
 
 _DOUBT = 0.5  # The weight of the occurrences that were not seen.
 _LEAST_SHARE = 0.06  # Of its span's weight, that an option must have.
@@ -85,7 +85,7 @@ class Advice:
 
     def options(
         self, listed: Options, decoder: Decoder, admit: Callable[[Options], Bools]
-    ) -> tuple[Options, Wording]:
+    ) -> tuple[Options, WordingFeature]:
         """Those that the model's `listed` ones lack; and the rewards for those two in turn.
 
         A listed option that the lessons give too is made at least as probable as they say.
@@ -112,8 +112,8 @@ class Advice:
         earned[rows], self._pairs[rows] = own, pairings["pair"]
         targets = Sentences(self._ids[self._examples.words], self._examples.offsets)
         by_order = rewards[len(CLUES) :].reshape(ORDERS, 3, -1)
-        examples = Examples(self._offsets, targets, self._similarities, by_order, earned)
-        return options.keeping(is_new), Wording(examples, values)
+        examples = Wordings(self._offsets, targets, self._similarities, by_order, earned)
+        return options.keeping(is_new), WordingFeature(examples, values)
 
     def lessons_behind(self, option: int) -> list[Example]:
         """The latest that gives this one of the lattice's options, if any does."""

@@ -14,20 +14,20 @@ from smt.runtime.arrays import Array, Bools, Int32s, counts_in, offsets_of
 from smt.runtime.counting import KeyCounts
 from smt.runtime.job import SERIAL
 from smt.system.adapt.index import Learnt, key_of
-from smt.system.adapt.journal import BATCH, PAIR, TOKEN, WORD, Columns
+from smt.system.adapt.journal import BATCH, PAIR, TOKEN, WORD, BatchColumns
 from smt.system.adapt.links import link_counts, link_words
 from smt.system.adapt.stems import stems_of
 from smt.system.protect.knowledge import ALWAYS, MAYBE, NEVER
 from smt.system.reader import SourceReader
 from smt.system.source import Protector, Source
 from smt.system.translation import Lesson
-from smt.text.boundaries import SentenceSplitter
 from smt.text.corpus import Corpus
 from smt.text.parallel import ParallelCorpus
+from smt.text.raw.boundaries import SentenceSplitter
+from smt.text.raw.tokens import Tokens
+from smt.text.raw.truecase import Casing, Truecaser
 from smt.text.sentences import Sentences
 from smt.text.splitter import Splitter
-from smt.text.tokens import Tokens
-from smt.text.truecase import Casing, Truecaser
 from smt.text.vocabulary import UNKNOWN, Vocabulary
 
 _SLACK = 15  # Characters.
@@ -54,7 +54,7 @@ class Pupil:
 
     def columns(
         self, lessons: Sequence[Lesson], pretokenized: bool, learnt: Learnt, counts: list[KeyCounts]
-    ) -> Columns:
+    ) -> BatchColumns:
         """For a batch that comes after all that is `learnt`, whose link `counts` are given."""
         pairs: list[Lesson] = []
         taught: list[int] = []
@@ -74,7 +74,7 @@ class Pupil:
             table["tokens"][taught, side] = corpus.sentences.lengths
         batch = np.array([(len(pairs), lessons[-1].number + 1, pretokenized)], BATCH)
         text = np.frombuffer(b"".join(texts), np.uint8)
-        return Columns(
+        return BatchColumns(
             batch, table, text, *_token_columns(linked, learnt, self._target.languages[1])
         )
 

@@ -17,7 +17,7 @@ from smt.runtime.counting import KeyCounts
 from smt.runtime.errors import SmtError, expect
 from smt.runtime.files.output import PathLike
 from smt.system.adapt.index import Learnt, key_of
-from smt.system.adapt.journal import BATCH, TYPES, Columns, Journal, locked, replace_file
+from smt.system.adapt.journal import BATCH, TYPES, BatchColumns, Journal, locked, replace_file
 from smt.system.translation import Lesson
 from smt.text.given import listed, sides_of
 
@@ -141,7 +141,7 @@ class Course:
                     history.read(history.record(kept, pretokenized, pupil))
             # An empty batch, so that no number comes to mean another lesson.
             batch = np.array([(0, learnt.next_lesson, False)], BATCH)
-            empty = Columns(batch, *(np.zeros(0, kind) for kind in TYPES[1:]))
+            empty = BatchColumns(batch, *(np.zeros(0, kind) for kind in TYPES[1:]))
             history.read(history.journal.record(empty))
             with self._reading:
                 if self._path:

@@ -14,7 +14,7 @@ from smt.phrases.side import UNLINKED, LinkedSide
 from smt.phrases.table import extend_key
 from smt.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, enlarged, offsets_of
 from smt.runtime.jit.kernel import kernel
-from smt.system.adapt.journal import BATCH, WORD, Columns, grown
+from smt.system.adapt.journal import BATCH, WORD, BatchColumns, grown
 from smt.system.translation import Example, Lesson
 from smt.text.vocabulary import UNKNOWN
 
@@ -80,7 +80,7 @@ class Learnt:
     def __len__(self) -> int:
         return len(self.lessons)
 
-    def extended(self, more: Columns) -> "Learnt":
+    def extended(self, more: BatchColumns) -> "Learnt":
         """With the next batches. The arrays are `grown`, so only the latest may be extended."""
         spellings, known = more.spellings.tobytes().decode().split("\n")[:-1], len(self.counts)
         _check(more, len(spellings), size := known + len(spellings))
@@ -214,7 +214,7 @@ def _more_tokens(side: LinkedSide, tokens: Array, lengths: Array, literals: Int6
     )
 
 
-def _check(new: Columns, spellings: int, words: int) -> None:
+def _check(new: BatchColumns, spellings: int, words: int) -> None:
     """Kernels check no bounds."""
     sizes = new.batches["pairs"], new.pairs["bytes"], *new.pairs["tokens"].T
     cut = new.pairs, new.text, new.source, new.target

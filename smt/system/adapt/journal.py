@@ -37,7 +37,7 @@ WORD = np.dtype([("small", "<i4"), ("stem", "<u4"), ("literal", "<i8")])
 TOKEN = np.dtype([("word", "<i4"), ("low", "i1"), ("high", "i1"), ("links", "u1")])
 
 
-class Columns(NamedTuple):
+class BatchColumns(NamedTuple):
     """What some batches hold. The columns of several are those of each, end to end."""
 
     batches: Array
@@ -73,13 +73,13 @@ class Journal(NamedTuple):
     data: Bytes = np.zeros(0, np.uint8)
     digest: xxhash.xxh3_64 = xxhash.xxh3_64()  # Of the data. It is only ever copied.
 
-    def record(self, columns: Columns) -> bytes:
+    def record(self, columns: BatchColumns) -> bytes:
         """The bytes that would add these columns."""
         parts = [np.asarray(each, kind).tobytes() for each, kind in zip(columns, TYPES)]
         body = b"".join([MARK, np.array([*map(len, parts)], "<i8").tobytes(), *parts])
         return body + self._digest_after(body).digest()
 
-    def read(self, more: bytes, most: int = sys.maxsize) -> tuple["Journal", Columns]:
+    def read(self, more: bytes, most: int = sys.maxsize) -> tuple["Journal", BatchColumns]:
         """With the `most` records that come next, but not a last one that is torn; and those."""
         data = np.frombuffer(more, np.uint8)
         sizes = np.empty((min(more.count(MARK), most), len(TYPES)), np.int64)
@@ -99,7 +99,7 @@ class Journal(NamedTuple):
         bounds = offsets_of(sizes.sum(axis=0))
         _gather(data, sizes, bounds[:-1].copy(), gathered := np.empty(bounds[-1], np.uint8))
         parts = np.split(gathered, bounds[1:-1])
-        return journal, Columns(*(part.view(kind) for part, kind in zip(parts, TYPES)))
+        return journal, BatchColumns(*(part.view(kind) for part, kind in zip(parts, TYPES)))
 
     def _extended(self, records: Bytes) -> "Journal | None":
         """None if they fail their checksum."""

@@ -14,7 +14,7 @@ from smt.system.adapt.index import Learnt, key_of
 from smt.system.printing import Printer
 from smt.system.settings import Settings
 from smt.system.translation import Draft, Phrase, Span, Translation
-from smt.text.boundaries import SentenceSplitter
+from smt.text.raw.boundaries import SentenceSplitter
 
 if TYPE_CHECKING:
     from smt.system.adapt.batch import Pupil
@@ -43,25 +43,25 @@ def learnt_runs(
     return found
 
 
-class Piece(NamedTuple, Generic[Result]):
+class LinePart(NamedTuple, Generic[Result]):
     """A part of a line, and its translation."""
 
     span: Span
     result: Result
 
 
-class Form(NamedTuple, Generic[Result]):
+class ResultKind(NamedTuple, Generic[Result]):
     """One kind of result: how to make it of a search, of learnt pairs, and of a line's pieces."""
 
     printed: Callable[[Printer], list[Result]]
     recalled: Callable[[list[tuple[str, str]], Learnt, "Pupil", Settings], list[Result]]
-    joined: Callable[[str, list[Piece[Result]]], Result]
+    joined: Callable[[str, list[LinePart[Result]]], Result]
 
 
 def with_recall(
     lines: Sequence[str],
     search: Callable[[Sequence[str]], list[Result]],
-    form: Form[Result],
+    form: ResultKind[Result],
     learnt: Learnt,
     pupil: "Pupil",
     settings: Settings,
@@ -77,7 +77,9 @@ def with_recall(
     recalled = iter(form.recalled(known, learnt, pupil, settings))
     results = []
     for line, plan in zip(lines, plans):
-        own = [Piece(span, next(searched if target is None else recalled)) for span, target in plan]
+        own = [
+            LinePart(span, next(searched if target is None else recalled)) for span, target in plan
+        ]
         results.append(own[0].result if own[0].span == (0, len(line)) else form.joined(line, own))
     return results
 
@@ -93,21 +95,21 @@ def _plan(line: str, splitter: SentenceSplitter, learnt: Learnt) -> list[tuple[S
     return plan
 
 
-def _gaps(line: str, pieces: Sequence[Piece[Result]]) -> Iterator[str]:
+def _gaps(line: str, pieces: Sequence[LinePart[Result]]) -> Iterator[str]:
     """What comes before each piece, and is copied: white space, or a bullet."""
     yield line[: pieces[0].span[0]].lstrip()
     for before, piece in pairwise(pieces):
         yield line[before.span[1] : piece.span[0]]
 
 
-def _joined_text(line: str, pieces: list[Piece[str]]) -> str:
+def _joined_text(line: str, pieces: list[LinePart[str]]) -> str:
     return "".join(gap + piece.result for gap, piece in zip(_gaps(line, pieces), pieces))
 
 
-def _joined_draft(line: str, pieces: list[Piece[Draft]]) -> Draft:
+def _joined_draft(line: str, pieces: list[LinePart[Draft]]) -> Draft:
     drafts = [draft for _, draft in pieces]
     return Draft(
-        _joined_text(line, [Piece(span, draft.text) for span, draft in pieces]),
+        _joined_text(line, [LinePart(span, draft.text) for span, draft in pieces]),
         [word for draft in drafts for word in draft.unknown],
         any(draft.flagged for draft in drafts),
         all(draft.remembered for draft in drafts),
@@ -139,15 +141,17 @@ def _uncomposed(spans: list[Span], text: str) -> list[Span]:
     return [(start, end) for start, end in places.astype(int).tolist()]
 
 
-def _joined_translations(line: str, pieces: list[Piece[list[Translation]]]) -> list[Translation]:
+def _joined_translations(line: str, pieces: list[LinePart[list[Translation]]]) -> list[Translation]:
     """The `n`th best has the `n`th best of each piece, or its last."""
     return [
-        _joined_translation(line, [Piece(at, own[min(rank, len(own) - 1)]) for at, own in pieces])
+        _joined_translation(
+            line, [LinePart(at, own[min(rank, len(own) - 1)]) for at, own in pieces]
+        )
         for rank in range(max(len(own) for _, own in pieces))
     ]
 
 
-def _joined_translation(line: str, pieces: list[Piece[Translation]]) -> Translation:
+def _joined_translation(line: str, pieces: list[LinePart[Translation]]) -> Translation:
     whole = Translation("", 0.0, {}, [], [], [], [])
     features: Counter[str] = Counter()
     for gap, ((start, _), part) in zip(_gaps(line, pieces), pieces):
@@ -188,6 +192,6 @@ def _recalled_drafts(pairs: list[tuple[str, str]], *_: object) -> list[Draft]:
     return [Draft(target, [], False, remembered=True) for _, target in pairs]
 
 
-TEXTS = Form(Printer.texts, _recalled_texts, _joined_text)
-DRAFTS = Form(Printer.drafts, _recalled_drafts, _joined_draft)
-TRANSLATIONS = Form(Printer.translations, _recalled_translations, _joined_translations)
+TEXTS = ResultKind(Printer.texts, _recalled_texts, _joined_text)
+DRAFTS = ResultKind(Printer.drafts, _recalled_drafts, _joined_draft)
+TRANSLATIONS = ResultKind(Printer.translations, _recalled_translations, _joined_translations)

@@ -8,7 +8,7 @@ import numpy as np
 from smt.decode.candidates import Candidates
 from smt.decode.decoder import Decoder
 from smt.decode.features.language_model import LANGUAGE_MODEL
-from smt.decode.features.wording import Wording
+from smt.decode.features.wording import WordingFeature
 from smt.runtime.arrays import Float32s
 
 LESSONS = "lessons"
@@ -23,7 +23,7 @@ class Regime(NamedTuple):
     keyness: float  # That a word needs, for a large batch's unlike pairs to translate it.
     guesses: bool  # At other forms of the lessons' words, and at their compounds.
     shifts: dict[str, float]  # Added to the model's weights, in units of the language model's.
-    rewards: Float32s  # [clue, then a `Wording`'s for n-grams; value]
+    rewards: Float32s  # [clue, then a `WordingFeature`'s for n-grams; value]
     values: tuple[str, ...] = (LESSONS,)  # Fitting gives each reward a value of its own.
 
 
@@ -94,9 +94,9 @@ def lessons_weight(weights: dict[str, float]) -> float:
     return abs(scale) / _SCALE
 
 
-def with_wording(decoder: Decoder, wording: Wording | None = None) -> Decoder:
+def with_wording(decoder: Decoder, wording: WordingFeature | None = None) -> Decoder:
     """A decoder that weighs the wording of lessons and fuzzy matches."""
-    wording = wording or Wording(values=(LESSONS,))
+    wording = wording or WordingFeature(values=(LESSONS,))
     added = dict.fromkeys(wording.names, lessons_weight(decoder.weights))
     return replace(decoder.replacing(wording), weights=decoder.weights | added)
 

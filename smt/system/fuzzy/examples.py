@@ -17,7 +17,7 @@ from smt.system.translation import Match
 from smt.text.corpus import Corpus
 from smt.text.languages.language import Language
 from smt.text.parallel import ParallelCorpus
-from smt.text.truecase import SENTENCE_ENDS
+from smt.text.raw.truecase import SENTENCE_ENDS
 
 # Digits, the characters that stand for a document's markup, and the signs of placeholders and tags.
 _LITERAL = re.compile(r"\d+|[\ue000-\uf8ff%{}<>]")
@@ -57,7 +57,7 @@ class _Side:
         return Token(text, key, literals, negation, is_word, is_content, text in self._value_words)
 
 
-class Example(NamedTuple):
+class LinkedEntry(NamedTuple):
     source: list[Token]
     target: list[Token]
     links: list[int]  # [target token]: a bit for each source token that it translates.
@@ -71,7 +71,9 @@ class ExampleReader:
         self._source = _Side(self._knowledge.source, Rules(target, source).value_words)
         self._target = _Side(self._knowledge.target, pupil.protector.rules.value_words)
 
-    def read(self, matches: Sequence[Sequence[Match]], pretokenized: bool) -> list[list[Example]]:
+    def read(
+        self, matches: Sequence[Sequence[Match]], pretokenized: bool
+    ) -> list[list[LinkedEntry]]:
         """Each sentence's entries are linked together, and so teach each other their new words."""
         entries = list(dict.fromkeys((each.source, each.target) for each in chain(*matches)))
         source, written, cased = self._pupil.read(entries, pretokenized)
@@ -100,7 +102,7 @@ class ExampleReader:
         tokens = dict(zip(words, map(self._target.token, words, words, kinds)))
         return [[tokens[word] for word in line] for line in corpus]
 
-    def _linked(self, matches: Sequence[Match], pairs: list[Pair]) -> list[Example]:
+    def _linked(self, matches: Sequence[Match], pairs: list[Pair]) -> list[LinkedEntry]:
         parts = [_by_sentence(*pair) for pair in pairs]
         sides = zip(*chain(*parts))
         lines = ([" ".join(token.text for token in line) for line in side] for side in sides)
@@ -111,7 +113,7 @@ class ExampleReader:
             for source, target in own:
                 bits += [each << start for each in _bits(source, target, next(links))]
                 start += len(source)
-            examples.append(Example(*_with_literals(*pair), bits, match.percent / 100))
+            examples.append(LinkedEntry(*_with_literals(*pair), bits, match.percent / 100))
         return examples
 
 

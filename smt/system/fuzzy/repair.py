@@ -20,11 +20,11 @@ from itertools import chain
 import numpy as np
 
 from smt.decode.features.reordering import USUAL
-from smt.decode.features.wording import Examples, Wording
+from smt.decode.features.wording import WordingFeature, Wordings
 from smt.phrases.table import Matches, Options, Phrases
 from smt.runtime.arrays import enlarged, offsets_of
 from smt.system.adapt.rewards import LESSONS
-from smt.system.fuzzy.examples import Example, ExampleReader, Token
+from smt.system.fuzzy.examples import ExampleReader, LinkedEntry, Token
 from smt.system.fuzzy.stretches import Stretch, may_follow, stretches_of
 from smt.system.options.entries import OutputWords
 from smt.system.source import Source
@@ -40,7 +40,7 @@ class Repair:
     """What the examples add to the search for some sentences."""
 
     reader: ExampleReader
-    examples: list[list[Example]]  # Each sentence's, the closest first.
+    examples: list[list[LinkedEntry]]  # Each sentence's, the closest first.
 
     def added(
         self,
@@ -48,8 +48,8 @@ class Repair:
         output: OutputWords,
         listed: Options,
         learnt: Options | None,
-        taught: Wording,
-    ) -> tuple[Options, Wording]:
+        taught: WordingFeature,
+    ) -> tuple[Options, WordingFeature]:
         """The lessons' options with the stretches after them, and the rewards for both."""
         parts = [learnt] if learnt else []
         earned = enlarged(taught.examples.earned, sum(p.phrases.size for p in (listed, *parts)))
@@ -63,16 +63,18 @@ class Repair:
             scores |= own
             trusts.append(trust)
 
-        by_order = np.zeros((*Examples().rewards.shape[:2], 1), np.float32)
+        by_order = np.zeros((*Wordings().rewards.shape[:2], 1), np.float32)
         by_order[1:, 1] = _NGRAM
-        wanted = Examples(
+        wanted = Wordings(
             np.arange(len(firsts)),
             _ids([[token.text for token in own[0].target] for own in self.examples], output),
             np.array(trusts, np.float32),
             by_order,
             np.append(earned, [*scores.values()]).astype(np.float32).reshape(-1, 1),
         )
-        return Options.join([*parts, _options([*scores], output)]), Wording(wanted, (LESSONS,))
+        return Options.join([*parts, _options([*scores], output)]), WordingFeature(
+            wanted, (LESSONS,)
+        )
 
 
 def _options(stretches: list[Stretch], output: OutputWords) -> Options:
@@ -93,7 +95,7 @@ def _ids(lines: Sequence[Sequence[str]], output: OutputWords) -> Sentences:
 
 def _scored(
     sentence: list[Token],
-    examples: list[Example],
+    examples: list[LinkedEntry],
     first: int,
     known: set[tuple[int, int]],
     unseen: list[bool],

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from smt.phrases.table import MAX_SOURCE_WORDS
-from smt.system.fuzzy.examples import Example, Token
+from smt.system.fuzzy.examples import LinkedEntry, Token
 from smt.system.protect.knowledge import ALWAYS, NEVER
 
 Trait = Callable[[Token], bool]
@@ -30,7 +30,7 @@ class Stretch(NamedTuple):
 _TRAITS: list[Trait] = [lambda token: token.text[0].isupper(), lambda token: token.is_value]
 
 
-def _shared_tokens(sentence: list[Token], example: Example) -> dict[int, int]:
+def _shared_tokens(sentence: list[Token], example: LinkedEntry) -> dict[int, int]:
     """From the example's tokens to the sentence's. A name's case counts: Sten is not "sten"."""
     before, after = ([token.key for token in side] for side in (example.source, sentence))
     blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
@@ -44,7 +44,7 @@ def _shared_tokens(sentence: list[Token], example: Example) -> dict[int, int]:
 
 
 def stretches_of(
-    sentence: list[Token], example: Example, wanted: set[int], first: int
+    sentence: list[Token], example: LinkedEntry, wanted: set[int], first: int
 ) -> Iterator[Stretch]:
     """Those that hold any of the `wanted` tokens of the sentence, which starts at `first`."""
     source, target, links, _ = example
@@ -80,7 +80,7 @@ def stretches_of(
                     )
 
 
-def may_follow(sentence: list[Token], example: Example) -> bool:
+def may_follow(sentence: list[Token], example: LinkedEntry) -> bool:
     """Whether the example's n-grams are safe to reward.
 
     They would bring back a lost "not", or the order of "from 1 to 5" in "from 5 to 1".

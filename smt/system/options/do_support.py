@@ -15,7 +15,7 @@ from smt.runtime.arrays import Int32s, Int64s, offsets_of
 from smt.system.protect.knowledge import Knowledge
 from smt.system.source import Source
 from smt.text.languages.morphology import Morphology
-from smt.text.truecase import SENTENCE_ENDS
+from smt.text.raw.truecase import SENTENCE_ENDS
 from smt.text.vocabulary import UNKNOWN
 
 _REMEMBERED = 1 << 14

@@ -74,7 +74,7 @@ def checked_words(words: Iterable[str]) -> tuple[str, ...]:
     return words
 
 
-class Columns(NamedTuple):
+class OptionColumns(NamedTuple):
     """What turns options into arrays: the names of the decoder's static values, and word ids."""
 
     names: list[str]

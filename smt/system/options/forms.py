@@ -16,7 +16,7 @@ import numpy as np
 from smt.phrases.table import Matches, Options, Phrases, best_in_groups
 from smt.runtime.arrays import Array, Bools, Float32s, Int32s, Int64s, offsets_of, ranges
 from smt.runtime.files.store import Bundle
-from smt.system.options.entries import NEW_WORDS, Columns
+from smt.system.options.entries import NEW_WORDS, OptionColumns
 from smt.text.languages.tagger import Edit, Tagger, checked_edits
 from smt.text.languages.word_list import word_list
 from smt.text.sentences import Sentences
@@ -84,7 +84,7 @@ class WordForms:
         return _WEIGHTS if len(self.small_words) else {}
 
     def options(
-        self, text: Sentences, found: Options, free: Bools, usable: Bools, columns: Columns
+        self, text: Sentences, found: Options, free: Bools, usable: Bools, columns: OptionColumns
     ) -> Options:
         """Only `free` tokens are covered, and only the `usable` target words are changed."""
         (starts, lengths, counts), phrases = found
@@ -117,7 +117,7 @@ class WordForms:
         known = len(self.tags)
         return np.where(words < known, self.tags.take(words, mode="clip"), (words - known) % SHAPES)
 
-    def _other_forms(self, given: _Words, columns: Columns) -> _Words:
+    def _other_forms(self, given: _Words, columns: OptionColumns) -> _Words:
         distinct, each = np.unique(given.words, return_inverse=True)
         changes, spelt = self.changes[self.tags[distinct]], columns.output.spellings(distinct)
         owners, ranks = np.nonzero(changes >= 0)
@@ -133,7 +133,7 @@ class WordForms:
         return forms._replace(words=ids[each[rows], ranks])
 
     def _compounds(
-        self, text: Sentences, modifiers: _Words, heads: _Words, columns: Columns
+        self, text: Sentences, modifiers: _Words, heads: _Words, columns: OptionColumns
     ) -> _Words:
         heads = heads.take(np.flatnonzero(text.places[heads.starts] * bool(self.joints)))
         first = np.searchsorted(modifiers.starts, heads.starts - 1)
@@ -163,7 +163,9 @@ class WordForms:
         joint = self.joints.get(base) or self.joints.get("-" + base[-ENDING:], ("", ""))
         return _edited(base, joint) or base
 
-    def _absorbing(self, text: Sentences, free: Bools, given: _Words, columns: Columns) -> _Words:
+    def _absorbing(
+        self, text: Sentences, free: Bools, given: _Words, columns: OptionColumns
+    ) -> _Words:
         small = np.isin(text.words, self.small_words) & free
         given = given.take(np.flatnonzero(text.after(small)[given.starts]))
         rows = np.searchsorted(self.small_words, text.words[given.starts - 1])
@@ -211,7 +213,7 @@ def _edited(word: str, edit: Edit) -> str:
     return word.removesuffix(edit[0]) + edit[1] if word.endswith(edit[0]) else ""
 
 
-def _add(options: _Words, columns: Columns, values: dict[str, Array | int]) -> None:
+def _add(options: _Words, columns: OptionColumns, values: dict[str, Array | int]) -> None:
     for name, value in values.items():
         options.features[:, columns.names.index(name)] = value
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from smt.decode.decoder import Decoder, Problem
-from smt.decode.features.wording import Wording
+from smt.decode.features.wording import WordingFeature
 from smt.phrases.table import Options
 from smt.runtime.arrays import Array, Bools, offsets_of
 from smt.system.adapt.rewards import with_wording
@@ -20,8 +20,8 @@ from smt.system.options.entries import (
     COPIED,
     DROPPED,
     RANK,
-    Columns,
     Option,
+    OptionColumns,
     OutputWords,
     SpanOptions,
 )
@@ -73,7 +73,7 @@ class TranslationOptions:
             found = found.keeping(keep & admitted(found, knowledge.forward, facts))
             found = self._do_support.applied(found, sites)
 
-        settled, learnt, wording = source.span_of >= 0, None, Wording()
+        settled, learnt, wording = source.span_of >= 0, None, WordingFeature()
         if advice:
             # One lesson's wrong link is no evidence that a phrase calls for a negator.
             negations = np.where(source.negations == NEVER, FORBIDDEN, source.negations)
@@ -91,7 +91,7 @@ class TranslationOptions:
         if learnt:
             decoder = with_wording(decoder, wording)
 
-        columns = Columns(decoder.static_names, output)
+        columns = OptionColumns(decoder.static_names, output)
         unknown = UnknownWords(source, knowledge, self.oov, columns, found, ~listed | doubtful)
         made = [columns.options(extras), *unknown.options(unserved | doubtful)]
         if self.forms and self.forms.weights:

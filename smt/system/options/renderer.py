@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from smt.system.protect.span import Kind
 from smt.system.protect.values.notation import notation_of
-from smt.text.detokenizer import Exact
-from smt.text.tokenizer import tokenizer_for
+from smt.text.raw.detokenizer import Exact
+from smt.text.raw.tokenizer import tokenizer_for
 
 
 @lru_cache(1 << 14)

@@ -17,7 +17,7 @@ from smt.system.options.entries import (
     COPIED_PLAIN,
     FOREIGN,
     NEW_WORDS,
-    Columns,
+    OptionColumns,
 )
 from smt.system.protect.knowledge import ALWAYS, Knowledge
 from smt.system.source import Source
@@ -41,7 +41,7 @@ class UnknownWords:
     source: Source
     knowledge: Knowledge
     oov: OovModel | None
-    columns: Columns
+    columns: OptionColumns
     listed: Options  # The table's.
     guessable: Bools  # By token.
 

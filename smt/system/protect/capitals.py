@@ -8,7 +8,7 @@ import numpy as np
 from smt.runtime.arrays import Array, Bools, Int64s, counts_in
 from smt.system.protect.knowledge import Knowledge
 from smt.text.corpus import Corpus
-from smt.text.truecase import Casing, Style
+from smt.text.raw.truecase import Casing, Style
 from smt.text.vocabulary import UNKNOWN
 
 _SHORTEST_SHOUT = 4  # A shorter word in capitals, on its own, is more likely an acronym.

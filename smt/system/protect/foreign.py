@@ -8,7 +8,7 @@ import numpy as np
 from smt.runtime.arrays import Bools, owners_of
 from smt.system.protect.knowledge import Knowledge
 from smt.system.protect.span import Protected
-from smt.text.tokens import Tokens
+from smt.text.raw.tokens import Tokens
 from smt.text.vocabulary import UNKNOWN
 
 _INSIDE = frozenset(",'&-")  # Marks that a stretch may hold.

@@ -17,8 +17,8 @@ from smt.system.protect.span import LONGEST_SPAN, Protected
 from smt.text.languages.labels import code_of
 from smt.text.languages.language import Language
 from smt.text.languages.word_list import word_list
-from smt.text.tokens import Tokens
-from smt.text.truecase import SENTENCE_ENDS
+from smt.text.raw.tokens import Tokens
+from smt.text.raw.truecase import SENTENCE_ENDS
 
 _UNFAMILIAR = "this was taken for a name, and copied"
 _OWNER_OR_NAME = "its last letter was taken for a genitive, but may be part of the name"

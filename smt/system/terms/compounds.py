@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from smt.system.terms.entry import Entry, is_plain
-from smt.system.terms.lexicon import Lexicon
+from smt.system.terms.lexicon import TermLexicon
 from smt.text.languages.morphology import LONGEST_WORD, SHORTEST_PART, Phrase
 
 _TELLING = 5  # Letters in a term that seldom occurs in another word by chance.
@@ -15,7 +15,7 @@ _MOST_GIVEN = 5  # Of a term's own translations, since each is paired with all o
 
 @dataclass(frozen=True)
 class CompoundTerms:
-    lexicon: Lexicon
+    lexicon: TermLexicon
     entries: Callable[[str], list[Entry]]  # Of a one-word term.
 
     def closed(self, word: str) -> tuple[list[Entry], str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from smt.system.terms.lexicon import Lexicon
+from smt.system.terms.lexicon import TermLexicon
 from smt.text.languages.grammar import PartOfSpeech
 from smt.text.languages.morphology import Form, Morphology, Phrase
 
@@ -24,7 +24,7 @@ def is_plain(phrase: Phrase) -> bool:
 class Entry:
     term: Phrase
     translation: Phrase
-    lexicon: Lexicon
+    lexicon: TermLexicon
     split: Split
     glossary: str  # Its name.
     modifier: Phrase = ()  # In a compound, the words that come before the translation.

@@ -79,10 +79,10 @@ class Glossary:
         return self._matchers[model, pretokenized].terms_in(tokens)
 
     def _matcher(self, model: "Knowledge", pretokenized: bool) -> "Matcher":
-        from smt.system.terms.lexicon import Lexicon
+        from smt.system.terms.lexicon import TermLexicon
         from smt.system.terms.matcher import Matcher
 
-        lexicon, parts = Lexicon(model), dict(self._parts)
+        lexicon, parts = TermLexicon(model), dict(self._parts)
         for name, pairs in self._parts.items():
             if lexicon.is_backwards(pairs):
                 log.warning("The terms in %s are the other way round, so they are turned", name)

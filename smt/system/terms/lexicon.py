@@ -9,7 +9,7 @@ _STEM = 4  # Letters that related words share.
 _PAIRS_SAMPLED = 500
 
 
-class Lexicon:
+class TermLexicon:
     def __init__(self, model: Knowledge) -> None:
         self._model = model
         source, target = model.reader.languages

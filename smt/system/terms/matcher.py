@@ -10,7 +10,7 @@ from smt.phrases.table import MAX_SOURCE_WORDS
 from smt.system.terms.compounds import CompoundTerms
 from smt.system.terms.context import REACH, readings_after
 from smt.system.terms.entry import Entry, Split, is_plain
-from smt.system.terms.lexicon import Lexicon
+from smt.system.terms.lexicon import TermLexicon
 from smt.text.languages.morphology import Phrase
 
 Match = tuple[Phrase, Entry]  # With the words that spell it.
@@ -36,7 +36,7 @@ class Matcher:
     """A glossary, indexed for one model and one way of splitting text."""
 
     def __init__(
-        self, glossaries: Mapping[str, list[tuple[str, str]]], split: Split, lexicon: Lexicon
+        self, glossaries: Mapping[str, list[tuple[str, str]]], split: Split, lexicon: TermLexicon
     ) -> None:
         self.used: set[str] = set()  # The glossaries that have had a match.
         self._lexicon = lexicon

@@ -24,7 +24,7 @@ _STEP_SIZE = 0.05
 _NETWORK_PULL, _CALIBRATION_PULL = 300.0, 2.0
 
 
-class Examples(NamedTuple):
+class Graded(NamedTuple):
     """Translations that were compared with their references."""
 
     evidence: WordEvidence
@@ -39,7 +39,7 @@ class Examples(NamedTuple):
         problem: Problem,
         output: OutputWords,
         references: Sequence[str],
-    ) -> "Examples":
+    ) -> "Graded":
         beam, reranker = translator.beam_of(translator.beam), translator.reranker
         found = translator.decoder.search(problem, beam, reranker.candidates if reranker else 1)
         if reranker:
@@ -49,7 +49,7 @@ class Examples(NamedTuple):
         return cls(evidence, *grades(words, found.targets.lengths, references))
 
     @classmethod
-    def join(cls, parts: Sequence["Examples"]) -> "Examples":
+    def join(cls, parts: Sequence["Graded"]) -> "Graded":
         evidence, matched, chrf = zip(*parts)
         joined = WordEvidence(*map(np.concatenate, zip(*evidence)))
         return cls(joined, np.concatenate(matched), np.concatenate(chrf))
@@ -58,7 +58,7 @@ class Examples(NamedTuple):
 def grades(
     words: list[str], lengths: Int64s, references: Sequence[str]
 ) -> tuple[Float64s, Float64s]:
-    """`Examples.matched` and `Examples.chrf`, for translations with `lengths` of the `words`."""
+    """`Graded.matched` and `Graded.chrf`, for translations with `lengths` of the `words`."""
     wanted = ["".join(reference.split()) for reference in references]
     lines, letters = np.arange(len(wanted)), np.array([*map(len, words)], np.int64)
     given = np.repeat(np.repeat(lines, lengths), letters)
@@ -94,7 +94,7 @@ def _clipped_matches(ngrams: Array, given: int) -> Float64s:
 
 
 def fit_confidence(
-    examples: Examples,
+    examples: Graded,
     prior: Confidence,
     start: Confidence | None = None,
     pull: float = _NETWORK_PULL,

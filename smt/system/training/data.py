@@ -22,9 +22,9 @@ from smt.text.corpora.cleaning import MAX_TOKENS, Cleaning, clean, length_faults
 from smt.text.corpora.left_out import LeftOut, Part, Parts
 from smt.text.corpus import Corpus
 from smt.text.parallel import Languages, ParallelCorpus
+from smt.text.raw.tokenizer import Tokenizer
+from smt.text.raw.truecase import Truecaser
 from smt.text.splitter import WORDS, Splitter
-from smt.text.tokenizer import Tokenizer
-from smt.text.truecase import Truecaser
 from smt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)

@@ -15,7 +15,7 @@ from smt.runtime.errors import SmtError
 from smt.text.corpora.cleaning import Cleaning, length_faults
 from smt.text.corpora.left_out import LeftOut, Part, Parts
 from smt.text.parallel import Languages, ParallelCorpus
-from smt.text.tokenizer import Tokenizer
+from smt.text.raw.tokenizer import Tokenizer
 from smt.text.vocabulary import UNKNOWN
 
 log = logging.getLogger(__name__)

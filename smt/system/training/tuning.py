@@ -12,7 +12,7 @@ from smt.runtime.blas import single_threaded_blas
 from smt.runtime.checkpoint import checkpointed
 from smt.runtime.job import Job
 from smt.system.source import Source
-from smt.system.training.confidence import Examples, fit_confidence
+from smt.system.training.confidence import Graded, fit_confidence
 from smt.system.training.data import Dev
 from smt.system.translator import Translator, in_chunks
 from smt.system.trust.confidence import default_confidence
@@ -57,7 +57,7 @@ def tuned(translator: Translator, dev: Dev, job: Job, fixed: Collection[str] = (
 
     lines = dev.references.lines()
     chunks = [(*chunk, output, [*islice(lines, chunk[0].text.size)]) for chunk in prepared]
-    examples = Examples.join([*job.map(lambda each: Examples.of(translator, *each), chunks)])
+    examples = Graded.join([*job.map(lambda each: Graded.of(translator, *each), chunks)])
     return replace(translator, confidence=fit_confidence(examples, default_confidence()))
 
 

@@ -2,7 +2,7 @@
 
 from smt.documents.document import Document, ReadOptions
 from smt.documents.formats.catalogues.messages import Message
-from smt.formats.bitext.gettext.catalogue import DEFAULT_PLURAL_FORMS, Entry, PluralRule
+from smt.formats.bitext.gettext.catalogue import DEFAULT_PLURAL_FORMS, CatalogueEntry, PluralRule
 from smt.formats.bitext.gettext.po import PoFile
 from smt.text.languages.labels import code_of
 
@@ -51,7 +51,7 @@ def read_po(data: bytes, reading: ReadOptions) -> Document:
     return Document(passages, write, has_notes=True)
 
 
-def _messages(entry: Entry, rule: PluralRule | None) -> list[Message]:
+def _messages(entry: CatalogueEntry, rule: PluralRule | None) -> list[Message]:
     """The source of each form."""
     singular = Message(entry.source, entry.flags, entry.context)
     if not (entry.plural and rule):

@@ -28,12 +28,12 @@ _HTML = re.compile(
 )
 
 
-class Source(NamedTuple):
+class SourceContent(NamedTuple):
     passages: list[Passage]
     fill: Callable[[Element], None]  # Writes their translation into an empty target.
 
 
-def read_source(segment: XliffSegment, reading: ReadOptions) -> Source:
+def read_source(segment: XliffSegment, reading: ReadOptions) -> SourceContent:
     if segment.is_text():
         source = _read(segment.source, segment.tags, reading)
     else:
@@ -44,7 +44,7 @@ def read_source(segment: XliffSegment, reading: ReadOptions) -> Source:
     return source
 
 
-def _read(element: Element, tags: re.Pattern[str] | None, reading: ReadOptions) -> Source:
+def _read(element: Element, tags: re.Pattern[str] | None, reading: ReadOptions) -> SourceContent:
     content = content_of(element, tags)
     if any(isinstance(each, Code) for each in content):
         return _read_coded(content, reading)
@@ -60,7 +60,7 @@ def _read(element: Element, tags: re.Pattern[str] | None, reading: ReadOptions) 
         text = xml_text(translated())
         target.text = etree.CDATA(text) if is_cdata and "]]>" not in text else text
 
-    return Source(passages, fill)
+    return SourceContent(passages, fill)
 
 
 def _read_html(
@@ -108,10 +108,10 @@ def _with_placeholders(nodes: list[Node]) -> Iterator[Node]:
                 yield render(nest([each]))
 
 
-def _read_coded(content: Content, reading: ReadOptions, is_text: bool = True) -> Source:
+def _read_coded(content: Content, reading: ReadOptions, is_text: bool = True) -> SourceContent:
     """Unless it `is_text`, only the words that are marked translate="yes" are translated."""
     text = text_of(content)
-    flows: list[tuple[Element, Source]] = []
+    flows: list[tuple[Element, SourceContent]] = []
     content = [_with_flows(each, flows, reading) for each in content]
     passage = Passage(nest(_events(content, has_choices(text), is_text)))
 
@@ -121,11 +121,11 @@ def _read_coded(content: Content, reading: ReadOptions, is_text: bool = True) ->
             flow.fill(element)
         _fill(target, passage.target, escaper(text))
 
-    return Source([passage, *(each for _, flow in flows for each in flow.passages)], fill)
+    return SourceContent([passage, *(each for _, flow in flows for each in flow.passages)], fill)
 
 
 def _with_flows(
-    part: str | Code, flows: list[tuple[Element, Source]], reading: ReadOptions
+    part: str | Code, flows: list[tuple[Element, SourceContent]], reading: ReadOptions
 ) -> str | Code:
     """A code may hold sub-flows, such as an image's description. Its copy gets them translated."""
     if isinstance(part, str) or isinstance(part.markup, str):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from smt.documents.formats.catalogues.xliff_content import Source
+from smt.documents.formats.catalogues.xliff_content import SourceContent
 from smt.formats.bitext.xliff import XliffSegment, marks_in, sides_of
 from smt.formats.bitext.xliff_states import mark_for_review
 from smt.formats.xml import Element, local_name, xml_text
@@ -20,7 +20,7 @@ class Work(NamedTuple):
     """A segment to fill."""
 
     segment: XliffSegment
-    source: Source
+    source: SourceContent
     replaced: str  # What the target said, unless that was a copy of the source.
 
     def note(self) -> str:

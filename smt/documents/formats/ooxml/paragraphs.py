@@ -9,7 +9,7 @@ from lxml import etree
 from smt.documents.document import Passage
 from smt.documents.formats.ooxml.controls import has_own_value
 from smt.documents.formats.ooxml.package import Package, beside, quoted
-from smt.documents.formats.ooxml.runs import PRESERVE, Run, Style, styled
+from smt.documents.formats.ooxml.runs import PRESERVE, Run, RunStyle, styled
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, check_depth, nest
 from smt.documents.prose import has_letters, prose
 from smt.formats.xml import Element, local_name, xml_text
@@ -39,7 +39,7 @@ class _Item(NamedTuple):
 
     name: str
     element: Element
-    style: Style | None
+    style: RunStyle | None
 
 
 class _Container(NamedTuple):
@@ -68,7 +68,9 @@ class Paragraphs:
 
     def _add(self, holder: Element, depth: int = 0) -> None:
         nodes = nest(self._events(list(self._items(holder)), depth))
-        passage = self._package.add(nodes, lambda target: self._refill(holder, target, Style(None)))
+        passage = self._package.add(
+            nodes, lambda target: self._refill(holder, target, RunStyle(None))
+        )
         if (style := holder.find(f"{self._tag('pPr')}/{self._tag('pStyle')}")) is not None:
             passage.role = style.get(self._tag("val"), "")
 
@@ -90,7 +92,7 @@ class Paragraphs:
         for child in parent:
             name = local_name(child)
             if name == "r":
-                style = Style(child.find(self._tag("rPr")))
+                style = RunStyle(child.find(self._tag("rPr")))
                 items = (_Item(local_name(each), each, style) for each in child)
                 yield from (item for item in items if item.name not in ("rPr", *_STALE))
             elif not name.endswith("Pr") and name not in _STALE:
@@ -187,13 +189,13 @@ class Paragraphs:
         inside = self._events(list(self._items(holder)), depth + 1)
         return [Open(element, _Container(element, holder)), *inside, Close(element, None)]
 
-    def _refill(self, parent: Element, nodes: list[Node], style: Style) -> None:
+    def _refill(self, parent: Element, nodes: list[Node], style: RunStyle) -> None:
         for child in list(parent):
             if not local_name(child).endswith("Pr"):
                 parent.remove(child)
         self._write(parent, nodes, style)
 
-    def _write(self, parent: Element, nodes: list[Node], style: Style) -> None:
+    def _write(self, parent: Element, nodes: list[Node], style: RunStyle) -> None:
         for node in nodes:
             if isinstance(node, str):
                 self._write_text(parent, node, style)
@@ -201,7 +203,7 @@ class Paragraphs:
                 self._write_text(parent, node.text, style)
             elif not isinstance(node, Mark):
                 self._write_items(parent, node.markup)
-            elif isinstance(node.opening, Style):
+            elif isinstance(node.opening, RunStyle):
                 self._write(parent, node.content, node.opening)
             elif isinstance(node.opening, _Container):
                 parent.append(node.opening.element)
@@ -214,13 +216,13 @@ class Paragraphs:
     def _write_items(self, parent: Element, items: list[_Item | Passage]) -> None:
         for item in items:
             if isinstance(item, Passage):
-                self._write(parent, item.target, Style(None))
+                self._write(parent, item.target, RunStyle(None))
             elif item.style:
                 item.style.new_run(parent, self._tag("r")).append(item.element)
             else:
                 parent.append(item.element)
 
-    def _write_text(self, parent: Element, text: str, style: Style) -> None:
+    def _write_text(self, parent: Element, text: str, style: RunStyle) -> None:
         run = style.new_run(parent, self._tag("r"))
         for part in filter(None, _HYPHEN.split(text)):
             if part in _HYPHEN_NAMES:

@@ -19,7 +19,7 @@ _PROOFING = {"lang", "altLang", "dirty", "err", "smtClean"}  # These do not show
 _OFF = {"0", "false", "none", "noStrike"}
 
 
-class Style:
+class RunStyle:
     """A run's `rPr`, if it has one."""
 
     __slots__ = ("properties",)
@@ -51,14 +51,14 @@ class Style:
 
 class Run(NamedTuple):
     text: str
-    style: Style
+    style: RunStyle
 
 
 def styled(items: list[Run | Event], words: Callable[[Run], list[Node]]) -> list[Event]:
     """The commonest style marks the whole, and each stretch in another is a mark inside it."""
     merged: list[tuple[object, Run | Event]] = []
     sizes: Counter[object] = Counter()
-    styles: dict[object, Style] = {}
+    styles: dict[object, RunStyle] = {}
     for key, group in groupby(items, lambda item: item.style.key() if type(item) is Run else None):
         if key is None:
             merged += ((None, item) for item in group)
@@ -83,7 +83,7 @@ def styled(items: list[Run | Event], words: Callable[[Run], list[Node]]) -> list
     return [Open(usual, styles[usual]), *events, Close(usual, None)] if styles else events
 
 
-def _base_weight(style: Style) -> float:
+def _base_weight(style: RunStyle) -> float:
     """A style's weight in the vote for the base style, which added words and spaces take."""
     settings = style.settings()
     names = {name for name, value in settings.items() if value not in _OFF}
@@ -113,7 +113,7 @@ class RichText:
         after = [each for each in self._children[-1].itersiblings() if local_name(each) != "rPh"]
         del holder[holder.index(self._children[0]) :]
         is_drawing = local_name(holder) == "p"
-        for piece in _pieces(nodes, Style(None)):
+        for piece in _pieces(nodes, RunStyle(None)):
             if isinstance(piece, Run):
                 run = piece.style.new_run(holder, beside(holder, "r"))
                 text = etree.SubElement(run, beside(holder, "t"), {} if is_drawing else PRESERVE)
@@ -130,11 +130,11 @@ def _item(child: Element, decode: Callable[[str], str]) -> Run | Event:
         case "fld":
             return Literal(child.findtext("{*}t") or "", child)
         case "t":
-            return Run(decode(child.text or ""), Style(None))
-    return Run(decode(child.findtext("{*}t") or ""), Style(child.find("{*}rPr")))
+            return Run(decode(child.text or ""), RunStyle(None))
+    return Run(decode(child.findtext("{*}t") or ""), RunStyle(child.find("{*}rPr")))
 
 
-def _pieces(nodes: list[Node], style: Style) -> Iterator[Run | Element]:
+def _pieces(nodes: list[Node], style: RunStyle) -> Iterator[Run | Element]:
     for node in nodes:
         if isinstance(node, Mark):
             yield from _pieces(node.content, node.opening)

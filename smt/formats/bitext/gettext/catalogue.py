@@ -18,7 +18,7 @@ _COUNTS = range(200)  # Plural rules look at the last two digits.
 _MANY = 100  # Takes the general plural, even where 2, 3 or 11 have forms of their own.
 
 
-class Entry(NamedTuple):
+class CatalogueEntry(NamedTuple):
     context: str
     source: str
     plural: str  # The plural of the source, if it has one.
@@ -79,7 +79,7 @@ def header_fields(header: str) -> dict[str, str]:
     return {key.strip().title(): value.strip() for key, _, value in lines}
 
 
-def units_of(entries: list[Entry], header: dict[str, str], name: str) -> Units:
+def units_of(entries: list[CatalogueEntry], header: dict[str, str], name: str) -> Units:
     target = header.get("Language") or TARGET
     # Messages are in English by gettext's convention.
     source = header.get("X-Source-Language") or "en"
@@ -95,8 +95,8 @@ def units_of(entries: list[Entry], header: dict[str, str], name: str) -> Units:
 
 
 def _pairs(
-    entries: list[Entry], header: dict[str, str], name: str
-) -> Iterator[tuple[Entry, str, str]]:
+    entries: list[CatalogueEntry], header: dict[str, str], name: str
+) -> Iterator[tuple[CatalogueEntry, str, str]]:
     has_plurals = any(entry.plural for entry in entries)
     rule = (has_plurals and PluralRule.of(header, name)) or PluralRule.default()
     with Skipped(name) as skipped:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from smt.formats.bitext.gettext.catalogue import Entry, charset_of, header_fields, units_of
+from smt.formats.bitext.gettext.catalogue import CatalogueEntry, charset_of, header_fields, units_of
 from smt.formats.bitext.units import Units
 from smt.formats.encoding import encoding_of
 from smt.formats.lines import name_of, read_whole
@@ -38,10 +38,10 @@ def read_mo(path: PathLike, encoding: str | None = None) -> Units:
     return units_of(entries, header, name)
 
 
-def _entry(key: str, text: str) -> Entry:
+def _entry(key: str, text: str) -> CatalogueEntry:
     context, _, sources = key.rpartition("\x04")
     source, _, plural = sources.partition("\0")
-    return Entry(context, source, plural, text.split("\0"), flags=[])
+    return CatalogueEntry(context, source, plural, text.split("\0"), flags=[])
 
 
 class _MoFile:

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from smt.formats.bitext.gettext.catalogue import Entry, charset_of, header_fields, units_of
+from smt.formats.bitext.gettext.catalogue import CatalogueEntry, charset_of, header_fields, units_of
 from smt.formats.bitext.units import Units
 from smt.formats.encoding import decode, encoding_of
 from smt.formats.lines import name_of, read_whole
@@ -54,14 +54,14 @@ class PoFile:
         self.entries = [entry for entry in every if entry.source]
         self.header = header_fields(self._headers[0].targets[0]) if self._headers else {}
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[CatalogueEntry]:
         line, counted = 1, 0
         for match in _ENTRY.finditer(self._text):
             is_whole = match["targets"] or match["other"] is not None
             place = match.end("comments") if is_whole else match.end()
             line, counted = line + self._text.count("\n", counted, place), place
             if match["targets"]:
-                yield Entry(
+                yield CatalogueEntry(
                     self._value(match["context"]),
                     self._value(match["source"]),
                     self._value(match["plural"]),
@@ -91,7 +91,7 @@ class PoFile:
         data = bytes(int(code[1:], 16) if "x" in code else int(code, 8) & 255 for code in codes)
         return data.replace(b"\0", b"").decode(self._charset, "replace")
 
-    def fill(self, entry: Entry, forms: Sequence[str], notes: Sequence[str]) -> None:
+    def fill(self, entry: CatalogueEntry, forms: Sequence[str], notes: Sequence[str]) -> None:
         """Give an entry its translation or its plural forms, its notes, and the flag `fuzzy`."""
         parts = self._parts(entry)
         comments = _commented(parts["comments"], notes)
@@ -123,7 +123,7 @@ class PoFile:
             done = end
         return ("".join(parts) + self._text[done:]).replace("\n", self._newline).encode()
 
-    def _parts(self, entry: Entry) -> re.Match[str]:
+    def _parts(self, entry: CatalogueEntry) -> re.Match[str]:
         parts = _ENTRY.match(self._text, entry.start)
         assert parts is not None
         return parts

@@ -6,7 +6,7 @@ from itertools import chain
 from smt.system.protect.values.cldr import cldr
 from smt.system.protect.values.line import Line, PhraseList, listed
 from smt.system.protect.values.numerals import SCALES, Numerals
-from smt.system.protect.values.units import Units
+from smt.system.protect.values.units import UnitNames
 from smt.text.languages.labels import code_of
 from smt.text.languages.lookup import language_named
 from smt.text.languages.wording import phrases
@@ -25,7 +25,7 @@ class Notation:
         self.thousands_mark: str = data.get("thousands_mark", "")
         self.currency_first: bool = data.get("currency_first", False)
         self.numerals = Numerals(data)
-        self.units = Units(data, wording)
+        self.units = UnitNames(data, wording)
         self.month_names: list[list[str]] = data.get("months", [])
         self.date_templates: dict[str, list[str]] = data.get("dates", {})
         self._ordinal_categories: list[str] = data.get("ordinal_categories", [])

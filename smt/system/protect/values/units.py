@@ -37,7 +37,7 @@ class Unit(NamedTuple):
         return self.key.startswith("duration") and not self.is_symbol
 
 
-class Units:
+class UnitNames:
     def __init__(self, data: Mapping[str, Any], wording: Wording) -> None:
         self.forms: defaultdict[str, Forms] = defaultdict(lambda: Forms([], [], []))
         for key, lists in data.get("units", {}).items():

@@ -2,7 +2,7 @@
 
 import regex
 
-from smt.text.tokenizer import Tokenizer
+from smt.text.raw.tokenizer import Tokenizer
 
 Span = tuple[int, int]
 

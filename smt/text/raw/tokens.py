@@ -9,8 +9,8 @@ import numpy as np
 from smt.runtime.arrays import Bools, Int32s, Int64s, offsets_of, ranges
 from smt.text.corpus import Corpus
 from smt.text.letters import Letters, code_points, text_of
+from smt.text.raw.tokenizer import Tokenizer
 from smt.text.sentences import Sentences
-from smt.text.tokenizer import Tokenizer
 from smt.text.vocabulary import Vocabulary
 
 # By code point. None is later than U+3000.

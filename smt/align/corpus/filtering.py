@@ -33,7 +33,7 @@ _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _CODE = regex.compile(r"(?=.*[/\\@_%=])[!-~]+")  # Such as an address, a path or a placeholder.
 
 
-class Side(NamedTuple):
+class SideWords(NamedTuple):
     """One side of some pairs, as words in lowercase, without numbers, marks or code."""
 
     own: Corpus  # The words that the other side of their pair lacks.
@@ -57,7 +57,7 @@ class SideLanguage(NamedTuple):
         odds: Float64s = (text.sentences.lengths - familiar) * surprise - familiar * np.log(2)
         return odds
 
-    def foreign(self, side: Side) -> Bools:
+    def foreign(self, side: SideWords) -> Bools:
         """Lines where margin + 4 min(odds, 2) + 15 alien words passes the threshold."""
         text = side.own
         odds = self.odds(text)
@@ -116,7 +116,7 @@ class LanguageFilter(NamedTuple):
             f"in other languages than {' and '.join(codes)}": foreign[0] | foreign[1],
         }
 
-    def _copies(self, sides: list[Side]) -> Bools:
+    def _copies(self, sides: list[SideWords]) -> Bools:
         """A name, a number or a word such as "OK" may well be its own translation."""
         text, own = sides[0].shared, [side.own.sentences.lengths for side in sides]
         ordinary = sides[0].ordinary
@@ -141,7 +141,7 @@ def _is_ordinary(token: str) -> bool:
     return bool(words) and not any(word[0].isupper() and not word.isupper() for word in words)
 
 
-def _sides(pairs: ParallelCorpus) -> list[Side]:
+def _sides(pairs: ParallelCorpus) -> list[SideWords]:
     """Both in one vocabulary."""
     pairs = pairs.where(np.ones(len(pairs), np.bool_))  # Drops the words of other pairs.
     both = Corpus.join([pairs.source, pairs.target])
@@ -157,7 +157,8 @@ def _sides(pairs: ParallelCorpus) -> list[Side]:
         return Corpus(both.vocabulary, Sentences(text.words[tokens], offsets))
 
     return [
-        Side(only(texts[n], ~shared[n]), only(texts[n], shared[n]), ordinary[n]) for n in (0, 1)
+        SideWords(only(texts[n], ~shared[n]), only(texts[n], shared[n]), ordinary[n])
+        for n in (0, 1)
     ]
 
 

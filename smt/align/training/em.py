@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.dictionary import LinkCounts
-from smt.align.footprint import forecast_table, require_table
 from smt.align.models import zero_order
 from smt.align.models.inference import Model, Parameters
 from smt.align.models.jumps import Jumps, estimate_jumps, initial_jumps
@@ -18,11 +17,12 @@ from smt.align.models.positions import diagonal_weights, estimate_positions
 from smt.align.models.recipes import Recipe
 from smt.align.models.words import BothTraits
 from smt.align.pieces import Pieces, cut_pieces
-from smt.align.statistics import Statistics, add_up, piece_statistics
 from smt.align.tables.batches import Pairs, cells_in
 from smt.align.tables.counts import DIRECTIONS, SIDES, sums_by
 from smt.align.tables.inverted import InvertedIndex, invert, uniform_table
 from smt.align.tables.pairs import PairTable
+from smt.align.training.footprint import forecast_table, require_table
+from smt.align.training.statistics import Statistics, add_up, piece_statistics
 from smt.runtime.arrays import GOLDEN, Array, Float32s, Float64s, Int32s
 from smt.runtime.checkpoint import checkpointed, map_groups
 from smt.runtime.cluster import parallel_map

@@ -13,7 +13,7 @@ import regex
 from smt.runtime.errors import expect
 from smt.text.corpus import Corpus
 from smt.text.languages.lookup import language_named
-from smt.text.offsets import INVISIBLE
+from smt.text.raw.offsets import INVISIBLE
 from smt.text.sentences import Sentences
 from smt.text.vocabulary import UNKNOWN
 

@@ -9,7 +9,7 @@ import regex
 
 from smt.text.corpus import Corpus
 from smt.text.languages.lookup import language_named
-from smt.text.tokens import Tokens
+from smt.text.raw.tokens import Tokens
 
 _CLOSING = regex.compile(r"[\p{Terminal_Punctuation}\p{Pe}%…]|\.\.\.")
 _OPENING = regex.compile(r"[\p{Ps}¿¡]")

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from smt.align.aligner import Aligner, check_method, segmented_sides, tokens_of
+from smt.align.corpus.outputs import AlignedPairs, Outputs, write_bytes
 from smt.align.dictionary import renderings
 from smt.align.direction import announced, runs_backwards
 from smt.align.encoder.prior import Guide
 from smt.align.models.recipes import DEFAULT_MODEL, recipe_for
-from smt.align.outputs import AlignedPairs, Outputs, write_bytes
 from smt.formats.lines import name_of
 from smt.formats.models.dictionaries import format_fast_align
 from smt.runtime.arrays import Bools
@@ -145,13 +145,13 @@ def _looks_raw(text: ParallelCorpus) -> bool:
 
 
 def _looks_unspaced(text: ParallelCorpus) -> bool:
-    from smt.text.characters import is_unspaced  # Its regular expressions are slow to import.
+    from smt.text.raw.characters import is_unspaced  # Its regular expressions are slow to import.
 
     return is_unspaced(text.source) or is_unspaced(text.target)
 
 
 def _judge(aligner: Aligner, text: ParallelCorpus | None, named: Languages) -> Judge:
-    from smt.align.filtering import LanguageFilter  # Only `keep` needs the identifier.
+    from smt.align.corpus.filtering import LanguageFilter  # Only `keep` needs the identifier.
 
     if text is None:
         return LanguageFilter.of_model(aligner.languages).faults

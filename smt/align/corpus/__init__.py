@@ -1,0 +1,1 @@
+"""`smt align`: a corpus in files, to links, a dictionary and the pairs worth keeping."""
