@@ -22,6 +22,7 @@ class Columns:
         spaced = sum(" " in row.strip() and "\t" not in row for row in rows)
         self._separator = " " if 2 * spaced >= len(rows) else "\t"  # A few words hold a space.
         self._width = len(self._fields(rows[0])) if rows else 1
+        self._added = 0  # Columns, after the file's own.
         self._sentences = [each for each in self._read() if each]
         ids = [row[0] for sentence in self._sentences for row in sentence.values()]
         self._word = int(self._width > 1 and all(map(_ID.fullmatch, ids)))
@@ -107,7 +108,8 @@ class Columns:
         if not self._is_conllu:
             old = set(chain(*self._column(place))) if place < self._width else {"none"}
             if not (old <= _BLANKS or (is_bio(old) and is_bio(chain(*labels)))):
-                place, self._width = self._width, self._width + 1
+                place = self._width + self._added
+                self._added += 1
         for sentence, own in zip(self._sentences, labels):
             for (number, row), label in zip(sentence.items(), own):
                 row[place : place + 1] = [label]

@@ -1,7 +1,7 @@
 """Carry the labels of one file to another: all of `smt project`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from smt.align.aligner import Aligner, tokens_of
@@ -15,6 +15,7 @@ from smt.runtime.errors import SmtError, expect_list
 from smt.runtime.files.output import PathLike, check_output, is_standard_stream, open_output
 from smt.text.corpora.sources import Corpora
 from smt.text.parallel import ParallelCorpus
+from smt.text.raw.offsets import token_offsets
 
 _OBJECT = re.compile(r'\s*\{\s*"[^\t]*:')
 _ARRAY = re.compile(r'\s*\[\s*\{\s*"')
@@ -76,8 +77,8 @@ def project_files(
         raise SmtError(f"{names[1]} is JSON Lines, so {names[0]} must be too")
     else:
         labels = Columns(given, names[0])
-        wanted = _a_token_a_line(wanted, labels.text, target)
-        lines = _project_columns(labels, Columns(wanted, names[1]), columns, link)
+        words = _target_columns(wanted, names[1], len(labels.text), target)
+        lines = _project_columns(labels, words, columns, link)
     with open_output(output, inputs) as stream:
         # JSON can hold half of a surrogate pair, which goes back as the escape that it came as.
         stream.writelines(f"{line}\n".encode(errors="backslashreplace") for line in lines)
@@ -97,14 +98,28 @@ def _is_json(lines: list[str]) -> bool:
     return bool(_OBJECT.match(next(filter(str.strip, lines))))
 
 
-def _a_token_a_line(lines: list[str], source: list[list[str]], language: str | None) -> list[str]:
-    """The lines as they are or, if each is the raw translation of a sentence, their tokens."""
-    sentences = "\n".join(lines).rstrip().split("\n")
-    is_prose = all(line.strip() and "\t" not in line for line in sentences)
-    if len(sentences) != len(source) or not is_prose:
-        return lines
-    tokens = tokens_of(ParallelCorpus.from_lines(source, sentences), (None, language)).target
-    return [line for sentence in tokens for line in (*sentence, "")]
+def _target_columns(lines: list[str], name: str, sentences: int, language: str | None) -> Columns:
+    """The file's own or, if each line is the raw translation of a sentence, its tokens."""
+    if any("\t" in line for line in lines):
+        return Columns(lines, name)
+    raw = [line for line in lines if line.strip()]
+    if len(raw) == sentences and raw == lines[:sentences]:
+        return Columns([*_a_token_a_line(raw, language)], name)
+    try:
+        return Columns(lines, name)
+    except SmtError as error:
+        raise SmtError(
+            f"{error}, or the source's {sentences:,} sentences a line each with no blank line "
+            f"among them, where this file has {len(raw):,} lines of text"
+        ) from None
+
+
+def _a_token_a_line(sentences: list[str], language: str | None) -> Iterator[str]:
+    """Tokens are spelt as they were written: the tokeniser straightens quotation marks."""
+    text = ParallelCorpus.from_lines([""] * len(sentences), sentences)
+    for line, tokens in zip(sentences, tokens_of(text, (None, language)).target):
+        yield from (line[start:end] for start, end in token_offsets(line, tokens))
+        yield ""
 
 
 def _project_columns(

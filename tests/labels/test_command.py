@@ -51,6 +51,17 @@ def test_the_translations_may_be_raw_sentences(project):
     assert out == "Besök\tO\nTokyo\tB-LOC\n!\tO\n\nJa\tO\n.\tO\n\n"
 
 
+def test_raw_sentences_keep_their_spelling_and_the_source_may_have_spaced_words(project):
+    out = project("5 000\tB-NUM\nyes\tO\n", "5000 ”ja”\n", links="0-0 1-2").out
+    assert out == "5000\tB-NUM\n”\tO\nja\tO\n”\tO\n\n"
+
+
+def test_a_column_that_was_added_is_not_filled_again(project):
+    options = "--column", "2", "--column", "3"
+    out = project("Anna B-NP B-PER\nis B-VP O\n", "Anna PN\när VB\n", *options, links="0-0 1-1").out
+    assert out == "Anna PN B-NP B-PER\när VB B-VP O\n"
+
+
 def test_links_from_a_few_pairs_are_called_guesses(project):
     assert "Too few pairs (1)" in project("Tokyo B-LOC\n", "Tokyo\n").err
 
@@ -98,6 +109,7 @@ def test_it_aligns_with_further_text_or_a_saved_model(project, tmp_path, how):
         ("a O\nb B-X\nc X\n", "a\n", "line 3: 'X' is not a BIO tag"),
         ('a "O"\nb "B-X"\n', "a\n", "is not a BIO tag"),
         ("a O\n", "", "is empty"),
+        ("a O\n\nb O\n\nc O\n", "a b\n\nc d e\n", "this file has 2 lines of text"),
         ("a O\n", '{"text": "a"}', "is JSON Lines"),
         ('[\n{"text": "a"}]', "a", "is one JSON array"),
         ('{"text": "a"}', "a", "no list under spans"),
