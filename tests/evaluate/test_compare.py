@@ -216,6 +216,8 @@ def test_trains_models_on_the_gold_text_and_the_corpus(smt, study, figures):
         ("--gold gold good --reversed poor", "name a file that is compared"),
         ("--gold gold good --one-based good", "has position 0"),
         ("--gold gold --models hmm", "give --text"),
+        ("--gold gold good --encoder name", "give --text"),
+        ("--gold gold good --train missing.sv missing.en", "missing.sv"),
         ("--gold gold --models hmm9 --text test.src test.tgt", "unknown alignment model"),
         ("--gold gold good -o report.html", "give --html report.html"),
         ("--gold gold good --html gold", "one of the inputs"),

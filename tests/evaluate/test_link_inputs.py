@@ -43,7 +43,13 @@ def test_a_faulty_line_is_named(smt, text):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["links --text both", "--text both links", "links --text both both", "links --text both -o -"],
+    [
+        "links --text both",
+        "--text both links",
+        "links --text both both",
+        "links --text both -o -",
+        "links --text=both",
+    ],
 )
 def test_the_text_may_be_one_bilingual_file(smt, arguments):
     assert smt("convert", "--to", "tsv", *arguments.split()).out == "a b\tx y\t0-0 1-1\n" * 20

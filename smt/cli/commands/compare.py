@@ -29,6 +29,9 @@ class _TakesText(click.Command):
     """Click's options take a fixed number of values, so a bilingual `--text` is named twice."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        args = [
+            part for a in args for part in (a.split("=", 1) if a.startswith("--text=") else [a])
+        ]
         if "--text" in args[:-1]:
             from smt.formats.lines import is_regular
             from smt.text.corpora.bilingual import is_bilingual
@@ -91,12 +94,13 @@ def compare(
         raise SmtError(f"-o takes the table; for the report, give --html {output}")
     gold, text, encoding = reading["gold"], reading["text"], reading["encoding"]
     names = (models or "").replace(",", " ").split()
-    if gold is None and len(links) == 1 and not (names or html):
+    trains = names or reading["encoder"]
+    if gold is None and len(links) == 1 and not (trains or html):
         raise SmtError("give --gold, or a second file of links to compare this one with")
     inputs = [*links, *filter(None, [gold]), *(text or ()), *(train or ()), *more]
     check_outputs([output, *filter(None, [html, by_pair])], inputs)
     details = map(reading.get, ["start", "one_based", "reversed", "nulls", "skip_misfits"])
-    if gold and not any([text, html, by_pair, names, *details]):
+    if gold and not any([text, html, by_pair, trains, train, more, *details]):
         scores = score_files(links, gold, encoding=encoding, threads=reading["threads"])
         write_summary(scores, output, form)
         return
