@@ -156,7 +156,7 @@ def whole_lines(pieces: Iterable[str], name: str, normalize: bool = True) -> Ite
         if held_size > MAX_LINE_CHARACTERS:
             raise SmtError(f"{name} has a line of over {MAX_LINE_CHARACTERS:,} characters")
     if last := "".join(held):
-        if not saw_line_feed and last.count("\r") > 1:  # As Excel for Mac can save a table.
+        if not saw_line_feed:  # Excel for Mac can end a table's lines with CR alone.
             last = last.removesuffix("\r").replace("\r", "\n")
         yield _clean(last + "\n", normalize)
 

@@ -146,6 +146,12 @@ def test_only_a_line_feed_ends_a_line(tmp_path):
     assert list(read_lines(tmp_path / "text")) == [line, "f"]
 
 
+@pytest.mark.parametrize("content", [b"a\rb", b"a\rb\r"])
+def test_two_lines_may_end_in_cr_alone(tmp_path, content):
+    (tmp_path / "text").write_bytes(content)
+    assert list(read_lines(tmp_path / "text")) == ["a", "b"]
+
+
 def test_an_endless_line_is_refused(monkeypatch):
     monkeypatch.setattr(lines, "MAX_LINE_CHARACTERS", 100)
     with pytest.raises(SmtError, match="line of over 100"):
