@@ -42,6 +42,8 @@ def protected(translator, line, kind):
         ("Berg utsågs till chef.", ["Berg"]),
         ("Hans är läkare.", ["Hans"]),
         ("Fred är viktigt.", []),
+        ("Inga har kommit.", []),
+        ("Inga ringde.", ["Inga"]),
         ("Rona köpte en bil.", ["Rona"]),
         ("Tour de France börjar.", ["Tour de France"]),
         ("Vi såg Ban Ki-moon.", ["Ban Ki-moon"]),
@@ -182,6 +184,12 @@ def test_warnings_point_at_the_words(systems):
     assert kinds == {"zqxvk": "copied", "Wrzlbr": "name", "utan": "negation"}
     assert all(best.text[slice(*found[word].target)] == word for word in ("zqxvk", "Wrzlbr"))
     assert not systems["phrase"].explain(["Jag har en hund."])[0][0].warnings
+
+
+@pytest.mark.parametrize("line", ["Vi sågs senast den 3 mars.", "Se 3 kap. 5 § nu."])
+def test_a_deadline_or_a_citation_that_may_be_misread_is_flagged(systems, line):
+    ((best,),) = systems["phrase"].explain([line])
+    assert "number" in [doubt.kind for doubt in best.warnings]
 
 
 @pytest.mark.parametrize("line", ["Berg har en hund.", "Jag har Waters hund."])

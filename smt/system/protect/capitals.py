@@ -77,6 +77,8 @@ class Capitals:
         titles |= self._capitalised([word[1:] == "." for word in self._written])
         verbs = self._where(language.verbs_of_people)
         verbs |= self._where(language.copulas) & self._after(self._function)  # "Hans är här"
+        # Anything can take an auxiliary, and a negation must not be lost: "Inga har kommit".
+        verbs &= ~(self._where(language.function_words) & self._after(self._negator))
         surname = (self._title | self._capital & shouted) & ~(self._unsure & self._only_common)
         surname &= ~self._closed
         people = self._given_name | self._after(titles) & surname & ~titles

@@ -1,5 +1,7 @@
 """Swedish."""
 
+import re
+
 from smt.text.languages.grammar import Grammar, WordClass
 from smt.text.languages.language import Language, words
 from smt.text.languages.wording import Wording, phrases
@@ -103,11 +105,12 @@ LANGUAGE = Language(
     wording=Wording(
         homonyms=words(
             "en ett sex första förste andra andre mars maj juni juli grad grader fot pund ton "
-            "krona knop gram karat byte bit tum kvart mån ha öre"
+            "krona knop gram karat byte bit tum kvart mån ha öre senast"
         ),
         letters="iåö",
         idioms=(
             *phrases("tusen tack, en åtta, en elva"),
+            *(f"{verb} senast" for verb in phrases("uppdaterades, uppdaterad, ändrades, ändrad")),
             *(f"för det {nth}" for nth in phrases("tredje, fjärde, femte, sjätte, sjunde")),
         ),
         expressions={
@@ -131,12 +134,15 @@ LANGUAGE = Language(
             "a fortnight": "(två veckor), (fjorton dagar)",
             "two days ago": "i förrgår, iförrgår",
             "in two days": "i övermorgon",
+            "percentage points": "procentenheter",
             "last year": "i fjol, ifjol, (förra året)",
             "at most": "högst <amount>",
-            "at least": "minst <amount>",
+            "at least": "minst <amount>, lägst <amount>",
             "from": "fr.o.m. <date>, fr.o.m. <amount>, från och med <date>",
             "through": "t.o.m. <date>, till och med <date>",
-            "by": "(senast), (till)",
+            "by": "senast <date>, (till)",
+            "by a day or an hour": "senast på <date>, senast kl. <amount>, senast klockan <amount>",
+            "by week": "senast vecka <amount>, senast v. <amount>",
             "no later than": "(senast)",
             "unless": "(om inte), (såvida inte)",
             "week": "v. <amount>, (vecka)",
@@ -163,6 +169,10 @@ LANGUAGE = Language(
             " tfn, telefon, mobil, fax, sms, swish, swisha, ocr, iban, isbn, pin, referens, "
             "lösenord, lösenordet, box"
         ),
+        citation=re.compile(
+            r"\d+\s(?:[a-z]\s)?(?:kap\.?\s\d[\da-z\s–-]{0,9}§+|§(?=\s\d+\sst\b))"  # 3 kap. 5 a §
+            r"(?:\s\d+\sst\b)?"  # 2 st.
+        ),
         unit_names={
             "mass-kilogram": "kilo",
             "length-mile": "mile/miles, engelsk mil/engelska mil",
@@ -177,7 +187,7 @@ LANGUAGE = Language(
             "count-piece": "styck/stycken",
         },
         unit_symbols={
-            "krona": "kr, Kr, :-, :–, :—, .-, .–",
+            "krona": "kr, Kr, :-, :–, :—, .-, .–, ,-",
             "count-piece": "st",
             "electric-ampere": "A",
             "duration-month": "mån",

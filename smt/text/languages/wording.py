@@ -1,5 +1,6 @@
 """What CLDR does not know of how a language words its values. Lists have commas between items."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -33,6 +34,7 @@ class Wording:
     before_amounts: frozenset[str] = frozenset()  # And so is what stands after one of these.
     # A number soon after a word that ends in one of these names something, and is no amount.
     labels: tuple[str, ...] = ()
+    citation: re.Pattern[str] | None = None  # Of a law, where each number stands before its word.
 
     # By CLDR's name for the unit, or a currency's code. A name is "singular/plural".
     unit_names: Mapping[str, str] = field(default_factory=dict)

@@ -66,10 +66,12 @@ class Dates:
         return Reading(stop, self._target.weekday_names[day])
 
     def begins(self, line: Line, at: int) -> bool:
-        """Whether a date or a day of the week does."""
+        """Whether a date, a month or a day of the week does, or a year that ends its clause."""
         word = line.words[self._source.before_dates.skip(line, at)]
         in_digits = _IN_DIGITS.match(line.whole, line.span(at, at + 1)[0]) if word else None
-        return bool(in_digits or word in self._source.weekdays or self.date(line, at))
+        is_named = word in self._source.weekdays or self.date(line, at) or self.month(line, at)
+        is_lone_year = is_year(word) and line.words[at + 1] in ("", ".", ",")
+        return bool(in_digits or is_named or is_lone_year)
 
     def _day_first(self, line: Line, at: int) -> tuple[int, str, int] | None:
         if not (day := self._days(line, at)):

@@ -29,6 +29,7 @@ class ValueReader:
         self._endings = tuple(expressions.endings)
         self._for_compounds: list[Rule] = [quantities.compound]
         self._for_numbers: list[Rule] = [
+            expressions.citation,
             dates.date,
             times.time,
             quantities.ordinal,
