@@ -261,6 +261,12 @@ def test_the_commands_learn_list_and_forget(smt, folder, tmp_path):
     assert smt("lessons", folder).out == f"1\t{HOUND[0]}\t{HOUND[1]}\n"
 
 
+def test_forgetting_names_no_lesson_that_stays(smt, folder, tmp_path):
+    (pairs := tmp_path / "new.tsv").write_text("sv\ten\nett\tone\ntvå\ttwo\ntre\tthree\n", "utf-8")
+    smt("learn", folder, pairs)
+    assert smt("forget", folder, 1, 3).err.endswith("Forgot 2 pairs\n")
+
+
 @pytest.mark.parametrize("name", ["review.tsv", "review.tmx"])
 def test_only_the_corrected_rows_of_a_review_are_learnt(smt, folder, tmp_path, name):
     (text := tmp_path / "in.txt").write_text(f"{HOUND[0]}\nTom är här.\n", "utf-8")

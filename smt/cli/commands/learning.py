@@ -89,5 +89,7 @@ def _numbers(given: str) -> Iterator[int]:
 
 def _counted(lessons: "Sequence[Lesson]") -> str:
     if len(lessons) > 1:
-        return f"{len(lessons):,} pairs: lessons {lessons[0].number}-{lessons[-1].number}"
+        first, last = lessons[0].number, lessons[-1].number
+        is_range = last - first + 1 == len(lessons)
+        return f"{len(lessons):,} pairs" + f": lessons {first}-{last}" * is_range
     return f"1 pair: lesson {lessons[0].number}" if lessons else "nothing"
