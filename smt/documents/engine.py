@@ -10,7 +10,7 @@ from smt.documents.memory.entries import Memory
 from smt.documents.memory.fuzzy import FuzzyMatcher, FuzzyQuery, Plan
 from smt.documents.memory.match import fitted
 from smt.documents.nodes import Break, Literal
-from smt.documents.prose import has_letters
+from smt.documents.prose import has_letters, is_translatable
 from smt.documents.review.assessment import assess
 from smt.runtime.remembered import Remembered
 from smt.system.adapt.course import Course
@@ -218,7 +218,7 @@ class Engine:
         return {span: self._recall(layout, span, context) for span in self._sentences(text)}
 
     def _sentences(self, text: str) -> list[Span]:
-        return [span for span in self._splitter.spans(text) if has_letters(text[slice(*span)])]
+        return [span for span in self._splitter.spans(text) if is_translatable(text[slice(*span)])]
 
     def _recall(self, layout: Layout, span: Span, context: str) -> Translation | None:
         if self._memory is None:

@@ -13,6 +13,8 @@ from smt.system.translation import Span
 
 PLACEHOLDER = r"\{\{ ?[\w.]+ ?\}\}|\{[\w.]+\}|(?<!\d)%(?:\d\$)?[sd]\b"
 _PLACEHOLDER = re.compile(PLACEHOLDER)
+_NUMBER = r"\d++(?:[\s.,]\d{3})*+(?:[.,]\d++)?+"
+_AMOUNT = re.compile(rf"(?=.*\d[\s.,]\d)\W*+{_NUMBER}(?:\s?[-–]\s?{_NUMBER})?\W*+")
 _RUN = re.compile(r"\S+")
 
 Part = TypeVar("Part")
@@ -95,6 +97,11 @@ def _as_word(literal: Literal) -> str:
 
 def has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
+
+
+def is_translatable(text: str) -> bool:
+    """It has words, or is an amount whose marks may differ: Swedish "1,125" is English "1.125"."""
+    return has_letters(text) or bool(_AMOUNT.fullmatch(text.strip()))
 
 
 def render(nodes: Iterable[Node], escape: Callable[[str], str] = str) -> str:

@@ -13,7 +13,7 @@ from smt.documents.files import Task, check_bilingual, check_translatable, forma
 from smt.documents.formats.plain import stream_plain
 from smt.documents.formats.web.markdown_anchors import links_between, page_name
 from smt.documents.memory.entries import Memory
-from smt.documents.prose import has_letters, one_line
+from smt.documents.prose import is_translatable, one_line
 from smt.documents.review.assessment import Assessment, Row
 from smt.documents.review.lines import as_json, as_nbest
 from smt.formats.kinds import KINDS, kind_of
@@ -227,7 +227,7 @@ class DocumentTranslator:
         if self._rows is not None:
             for name, document in documents:
                 assessed = (passage.assessment for passage in document.passages)
-                self._rows += [(name, a) for a in assessed if a and has_letters(a.source)]
+                self._rows += [(name, a) for a in assessed if a and is_translatable(a.source)]
 
 
 def _is_small(path: PathLike) -> bool:

@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 
 from smt.documents.document import Document, Passage
 from smt.documents.formats.plain import plain_document
-from smt.documents.prose import has_letters
+from smt.documents.prose import is_translatable
 from smt.documents.review.assessment import Assessment
 from smt.documents.review.corrections import correct
 from smt.runtime.errors import SmtError
@@ -51,7 +51,9 @@ async def segments(request: Request) -> Response:
         wholes = [each.within for each in passages.values() if each.within]
     await service.translate([*wholes, *passages.values()], assessed=True)
     assessed = ((n, each.assessment) for n, each in passages.items())
-    confidences = {n: round(a.confidence, 3) for n, a in assessed if a and has_letters(a.source)}
+    confidences = {
+        n: round(a.confidence, 3) for n, a in assessed if a and is_translatable(a.source)
+    }
     shown = {number: passages[number] for number in [*confidences][:_PAGE]}
     faults = await run_in_threadpool(_correct, shown, query, service)
     whole = [_segment(n, p.assessment, faults.get(n)) for n, p in shown.items() if p.assessment]

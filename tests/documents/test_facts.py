@@ -84,6 +84,13 @@ def test_a_format_gives_what_plain_text_gives(model, through):
         assert fact in through(line, model)
 
 
+@pytest.mark.parametrize("through", [through_html, through_markdown, through_docx, through_srt])
+def test_an_amount_with_no_words_gets_the_targets_marks(model, through):
+    amounts = {"1,125": "1.125", "1 200,50": "1,200.50", "1,5–2,5": "1.5–2.5"}
+    for line in *amounts, "7.1", "114 55", "2027-03-03", "1,2,3":
+        assert through(line, model) == amounts.get(line, line)
+
+
 @pytest.mark.parametrize(
     ("source", "format", "expected"),
     [

@@ -95,6 +95,12 @@ def test_codes_are_no_words(tmx, coded, words):
             "<a href=x>She</a> has read <b>the book</b>.",
         ),
         (f"{bold('O')}rd", f"{bold('W')}ord", "<u>O</u>rd", "<u>W</u>ord"),
+        (
+            "Betala 1 200 kr.",
+            "Pay SEK 1,200.",
+            "Betala 1 200 kr<sup>1</sup>.",
+            "Pay SEK 1,200<sup>1</sup>.",
+        ),
         # An entry that would lose the image is no match.
         (f"Se {IMAGE.format(1)} nu", "Look now", "Se <img> nu", "SE <img> NU"),
         ("Se nu", "Look now", "Se <img> nu", "SE <img> NU"),

@@ -10,7 +10,7 @@ from lxml import etree
 
 from smt.documents import Memory
 from smt.runtime.errors import SmtError
-from tests.documents.fakes import saying, translate
+from tests.documents.fakes import reversing, saying, translate
 
 NOTE = "origin machine, confidence 1.00"
 HEADER = """\
@@ -138,3 +138,8 @@ def test_both_formats_treat_a_message_alike(translated):
 def test_a_catalogue_that_is_cut_short_is_reported():
     with pytest.raises(SmtError, match="its last message has no msgstr"):
         translate(HEADER + '\nmsgid "ett"\n', "po")
+
+
+@pytest.mark.parametrize("share", ["50 %%", "%d %%"])
+def test_a_percentage_stays_whole(share):
+    assert message(f"fick {share} nu", reversing(), ["c-format"]) == f"NU {share} FICK"

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from smt.formats.bitext.units import Code, Content, Segment
 from smt.system.translation import Span, Translation
 
-_TOKEN = re.compile(r"\w+|\S")
+_TOKEN = re.compile(r"\w+(?:(?<=\d)(?:[.,:]\d+|\s\d{3}\b))*|\S")  # No markup may land in a number.
 
 Label = tuple[str, int]  # A code's name, and which of that name it is.
 Token = tuple[str, Label | None]  # With the innermost pair of codes around it.
@@ -114,7 +114,7 @@ def _tokens(
         if word[0] in spellings:
             around = list(islice(pairs, _width(spellings[word[0]])))[:1]
         else:
-            around = list(islice(pairs, len(word[0])))
+            around = [None if sign.isspace() else next(pairs, None) for sign in word[0]]
         for pair, run in groupby(around + [None] * (len(word[0]) - len(around))):
             end = start + len(list(run))
             yield (start, end), (text[start:end], pair)

@@ -162,8 +162,9 @@ def _special(flags: Flags) -> re.Pattern[str]:
         rf"(?<![\w/=.-])(?![^\W\d_]++{ending})[\w/=.-]*+{variable}"
         rf"(?:[\w/=:.,#+-]*?{variable}|[/=.]?\w+)*"
     )
+    percentage = rf"(?:(?<![\w.,])(?<!\d\s)\d+|{variable}) %%(?!\w)"  # No word may part `50 %%`.
     return re.compile(
-        f"(?P<tag>{_TAG})|(?P<wrap>{_WRAP})|(?P<apostrophe>{own.apostrophe})"
+        f"(?P<tag>{_TAG})|(?P<wrap>{_WRAP})|(?P<apostrophe>{own.apostrophe})|{percentage}"
         f"|{joined}|(?P<ending>{ending})|{variable}|(?P<gap>{_GAP}|{own.frame})|{_OPTION}|{_NAMED_VALUE}"
     )
 

@@ -11,7 +11,7 @@ from smt.documents.formats.ooxml.controls import has_own_value
 from smt.documents.formats.ooxml.package import Package, beside, quoted
 from smt.documents.formats.ooxml.runs import PRESERVE, Run, RunStyle, styled
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, check_depth, nest
-from smt.documents.prose import has_letters, prose
+from smt.documents.prose import has_letters, is_translatable, prose
 from smt.formats.xml import Element, local_name, xml_text
 
 _CODE_STYLE = re.compile("SourceText|SourceCode|Verbatim|Preformatted|HTMLCode", re.IGNORECASE)
@@ -81,7 +81,7 @@ class Paragraphs:
         return "".join(e.text or "" for e in element.iter(self._tag("t"), self._tag("delText")))
 
     def _is_prose(self, paragraph: Element) -> bool:
-        has_words = has_letters(self._words_in(paragraph))
+        has_words = is_translatable(self._words_in(paragraph))
         return has_words and not self._is_code(paragraph.find(self._tag("pPr")))
 
     def _is_code(self, properties: Element | None) -> bool:

@@ -16,7 +16,7 @@ from smt.documents.formats.web.html_text import (
     text_events,
 )
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Open, nest
-from smt.documents.prose import has_letters, spliced
+from smt.documents.prose import has_letters, is_translatable, spliced
 from smt.text.languages.locales import new_direction
 
 if TYPE_CHECKING:
@@ -144,7 +144,7 @@ class Markup:
 
     def _passage(self, events: list[Event], role: str) -> list[Passage]:
         """A new passage, if there is anything to translate."""
-        if not any(type(each) is str and has_letters(each) for each in events):
+        if not any(type(each) is str and is_translatable(each) for each in events):
             return []
         self._passages.append(Passage(separated(nest(joined_literals(events))), role=role))
         return self._passages[-1:]

@@ -14,7 +14,15 @@ from smt.documents.formats.web.html_text import HtmlSource, joined_literals
 from smt.documents.formats.web.markdown_anchors import Anchors
 from smt.documents.formats.web.markdown_syntax import parse_blocks, parse_inline
 from smt.documents.nodes import Break, Close, Event, Literal, Mark, Node, Open, Wrap, nest
-from smt.documents.prose import has_letters, one_line, plain_text, prose, render, spliced
+from smt.documents.prose import (
+    has_letters,
+    is_translatable,
+    one_line,
+    plain_text,
+    prose,
+    render,
+    spliced,
+)
 from smt.system.translation import Span
 
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>&~$!{:]")
@@ -226,7 +234,7 @@ def read_markdown(data: bytes, reading: ReadOptions) -> Document:
             )
             written = "\n".join(text[start:end] for start, end in spans)
             content, done = token.content if kind in ("td", "th") else written, spans[-1][1]
-            if has_letters(content):
+            if is_translatable(content):
                 gaps = [text[end:start] for (_, end), (start, _) in pairwise(spans)]
                 block = _TextBlock(reader.inline(content, first + 1), gaps, kind)
                 block.inline.passage.role = "li" if previous.hidden else previous.tag
