@@ -62,3 +62,42 @@ def test_no_repeated_option_drops_a_value(smt, path, command):
 def test_an_option_may_repeat_its_value(smt, tmp_path):
     (links := tmp_path / "links").write_text("0-1\n")
     assert smt("atools", "-i", links, "-c", "invert", "--command=invert")[:2] == (0, "1-0\n")
+
+
+def test_compare_does_not_pass_over_an_encoder(smt, tmp_path):
+    (links := tmp_path / "links").write_text("0-1\n")
+    assert smt("compare", links, "--gold", links, "--encoder", tmp_path).status == 2
+
+
+def test_an_interruption_exits_as_shells_expect(smt):
+    with patch("smt.text.corpora.catalogue.list_corpora", side_effect=KeyboardInterrupt):
+        assert smt("corpora", "list").status == 130
+
+
+SOUND = {
+    "align": "a.sv a.en",
+    "fast-align": "-i a.txt -d -v -p table",
+    "show": "links --text a.sv a.en",
+    "translate": "model a.sv --json --tm a.txt",
+    "lm train": "a.en -o new",
+    "lm predict": "lm",
+    "lm sample": "lm",
+}
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_any_value_for_a_number_works_or_is_refused(smt, systems, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    texts = {"a.sv": "en hund", "a.en": "a dog", "a.txt": "en hund ||| a dog", "links": "0-0"}
+    for file, text in texts.items():
+        (tmp_path / file).write_text(f"{text}\n")
+    systems["phrase"].save("model")
+    smt("lm", "train", "a.en", "-o", "lm")
+    sound = [*name.split(), *SOUND[name].split()]
+    assert smt(*sound).status == 0
+    for option in dict(commands(app))[tuple(name.split())].params:
+        if option.metavar in ("N", "X", "K", "PERCENT", "LINE", "SIZE", "N,N..."):
+            for value in ("", "-1", "0", "0.5", "nan", "inf", "1e-320", "\N{SUPERSCRIPT TWO}"):
+                status, out, message = smt(*sound, option.opts[-1], value)
+                assert status in (0, 2), (option.opts, value, message)
+                assert "nan" not in out.lower().split(), (option.opts, value)
