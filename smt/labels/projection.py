@@ -59,7 +59,7 @@ class Projector:
             raise SmtError("given links need no aligner, corpus or encoder")
         if aligner is not None and corpus is not None:
             raise SmtError("a saved aligner is not trained again, so it takes no corpus")
-        self._sides = _sentences(source), _sentences(target)
+        self._sides, self._has_reported = (_sentences(source), _sentences(target)), False
         if len(self._sides[0]) != len(self._sides[1]):
             sizes = [len(side) for side in self._sides]
             raise SmtError(f"the source has {sizes[0]:,} sentences but the target has {sizes[1]:,}")
@@ -104,7 +104,8 @@ class Projector:
                 bio.tags_of(filter(None, spans), length, scheme)
                 for length, spans in zip(target.lengths.tolist(), found)
             ]
-        self._report_unlinked()
+        if not self._has_reported:
+            self._report_unlinked()
         chosen = carry_tags(self._words, np.fromiter(map(numbers.get, chain(*given)), np.int32))
         names = dict(enumerate(numbers)) | {NO_LABEL: "_"}
         labels = [names[number] for number in chosen.tolist()]
@@ -134,6 +135,7 @@ class Projector:
         return values
 
     def _report_unlinked(self) -> None:
+        self._has_reported = True  # The same words lack links for every column.
         target = self._words.target
         words, offsets = target.sentences
         tokens = np.flatnonzero(np.bincount(self._words.ends()[1], minlength=len(words)) == 0)

@@ -26,7 +26,7 @@ INTERNAL = {
     "CompactModel": "token_log_probabilities next_log_probabilities expanded",
     "Comparison": "most_disputed sentences tokens lengths",
     "Corpus": "from_blocks join take in_ids_of spellings word_counts with_sentences respelt "
-    "replaced letters",
+    "replaced letters between where",
     "Encoder": "of encode",
     "Glossary": "terms_in",
     "LanguageModel": "token_log_probabilities next_log_probabilities ids_of log_probabilities "
@@ -36,7 +36,7 @@ INTERNAL = {
     "Memory": "verbatim find similar",
     "Mixture": "fit token_log_probabilities next_log_probabilities",
     "NgramModel": "token_log_probabilities next_log_probabilities score",
-    "ParallelCorpus": "from_blocks join take where",
+    "ParallelCorpus": "from_blocks join take between where",
     "Perplexity": "of",
     "Recipe": "is_dense",
     "Splitter": "for_raw_text for_known_words split join",

@@ -32,4 +32,5 @@ def test_show(smt, study):
     assert smt(*arguments).out.count("■") == len(study.good[2])
     assert smt(*arguments, "--gold", "gold", "-o", "pair.svg").status == 0
     assert len(list(ElementTree.parse("pair.svg").iter(f"{SVG}circle"))) == len(study.good[2])
+    assert "only be written as .svg" in smt(*arguments, "-o", "pair.png").err
     assert "they run from 1 to 40" in smt("show", "good", "--pair", 41).err

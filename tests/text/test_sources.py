@@ -232,3 +232,9 @@ def test_an_archive_may_have_a_code_that_only_opus_uses(tmp_path):
             archive.writestr(f"Tatoeba.en-toki.{extension}", text)
         archive.writestr("README", "About")
     assert pairs(path, source="toki", target="en") == [("telo", "water")]
+
+
+def test_lines_of_pairs_are_not_taken_for_one_language(write):
+    with pytest.raises(SmtError, match="give one side"):
+        read_monolingual(write("pairs.txt", "ja ||| yes\nnej ||| no\n"))
+    assert len(read_monolingual(write("art.txt", "one\ntwo\nthree ||| four\n"))) == 3

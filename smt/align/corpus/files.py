@@ -1,6 +1,7 @@
 """Align the corpus in some files, and write what was asked for: all of `smt align`."""
 
 import logging
+import math
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -89,6 +90,8 @@ def align_files(
         )
     if dictionary and not (is_standard_stream(dictionary) or Path(dictionary).exists()):
         raise SmtError(f"--dictionary reads a file, and there is no {dictionary}; --tsv writes one")
+    if prune is not None and not 0 <= prune < math.inf:
+        raise SmtError("--prune must be a number, from 0 up")
     recipe = replace(recipe_for(model or DEFAULT_MODEL, None, iterations), least_count=prune or 0.0)
     check_method(method)
     outputs.check([*files, *more, *filter(None, [dictionary, load])])

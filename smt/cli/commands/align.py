@@ -32,7 +32,7 @@ _OUTPUTS = {"json", "scores", "keep", "min_score", "tsv", "moses_lex", "fast_ali
 )
 @option("--iterations N", int, "EM passes in the model's last stage.")
 @option("--seed N", NATURAL, "Start from random word tables.")
-@option("--prune X", click.FloatRange(0), "Forget word pairs with under X expected links.")
+@option("--prune X", float, "Forget word pairs with under X expected links.")
 @option("--dictionary FILE", Path, "Read known translations, in any bilingual format.")
 @option("--save MODEL", Path, "Save the trained model in this folder.")
 @option("--load MODEL", Path, "Align with a saved model; do not train.")

@@ -138,6 +138,8 @@ def show(links: Path, pair: int, output: Path | None, **reading: Any) -> None:
     from smt.formats.lines import extension_of
     from smt.runtime.files.output import open_output
 
+    if extension_of(output or "") in ("png", "jpg", "jpeg", "gif", "pdf"):
+        raise click.BadParameter("a picture can only be written as .svg", param_hint="--output")
     with open_output(
         output, filter(None, [links, reading["gold"], *(reading["text"] or ())])
     ) as stream:

@@ -14,6 +14,7 @@ from smt.runtime.errors import SmtError
 from smt.runtime.files.output import PathLike, is_standard_stream
 from smt.text.corpora.bilingual import (
     holds_pairs,
+    is_bilingual,
     open_bilingual,
     open_sides,
     probing,
@@ -160,6 +161,11 @@ def stream_monolingual(
     """Blocks of clean lines: a plain file's, or those of one language of any corpus or folder."""
     if is_folder(path):
         return _stream_folder(path, language, encoding, raw)
+    if is_regular(path) and is_bilingual(path) and not holds_pairs(path, encoding):
+        raise SmtError(
+            f"{name_of(path)} has lines of source ||| target, where the text of one language is "
+            "wanted; give one side as a file of its own"
+        )
     return read_language(path, language, encoding, raw)
 
 
