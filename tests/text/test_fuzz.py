@@ -13,8 +13,9 @@ from tests.text.test_sources import FORMS, rows
 def read(path):
     for block in Corpora([path], labels=("sv", "en")).stream():
         assert len([*block.source.lines()]) == len([*block.target.lines()])
-    for block in stream_monolingual(path, "en"):
-        assert block.endswith(b"\n")
+    if not path.name.startswith("bars"):  # Such lines do not say which side is English.
+        for block in stream_monolingual(path, "en"):
+            assert block.endswith(b"\n")
 
 
 @pytest.mark.parametrize("name", FORMS)
