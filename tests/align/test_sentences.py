@@ -7,8 +7,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from smt.align.sentences import guide, lexicon, search
 from smt.align.sentences import lattice as lattices
-from smt.align.sentences import lexicon, search
 from smt.align.sentences.aligner import SentenceAligner
 from smt.align.sentences.lattice import Band, GroupLattice, best_path
 from smt.align.sentences.text import SideText, stems_of
@@ -182,3 +182,11 @@ def test_sections_a_missing_chapter_and_threads(monkeypatch):
     assert np.array_equal(found.confidences, again.confidences)
     groups = {tuple(zip(start, stop - start)) for start, stop in zip(*found.groups)}
     assert len(groups & gold) > 0.93 * len(gold)
+
+
+def test_sentences_of_one_length_look_alike_wherever_they_stand():
+    side = SideText.of(Corpus.from_lines(["ja", "kanske inte"] * 32), Vocabulary())
+    vectors = np.zeros((8, 16), np.float32)
+    guide._add_lengths(side, np.arange(0, 65, 8), vectors)
+    assert np.count_nonzero(vectors[0]) == 2
+    assert (vectors == vectors[0]).all()

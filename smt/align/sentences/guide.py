@@ -86,7 +86,8 @@ def _add_stems(
 def _add_lengths(side: SideText, cuts: Int64s, out: Float32s) -> None:
     """Short and long sentences count as stems do, which helps where no word is shared."""
     lengths = np.diff(side.letters[cuts[0] : cuts[-1] + 1])
-    classes = lengths.argsort().argsort() * _LENGTH_CLASSES // len(lengths)
+    shorter = np.searchsorted(np.sort(lengths), lengths)  # `argsort` breaks ties by processor.
+    classes = shorter * _LENGTH_CLASSES // len(lengths)
     blocks = np.repeat(np.arange(len(out)), np.diff(cuts))
     np.add.at(out, (blocks, classes), np.float32(2 * (_LENGTH_CLASSES / len(side.openings)) ** 0.5))
 
