@@ -188,5 +188,5 @@ def test_sentences_of_one_length_look_alike_wherever_they_stand():
     side = SideText.of(Corpus.from_lines(["ja", "kanske inte"] * 32), Vocabulary())
     vectors = np.zeros((8, 16), np.float32)
     guide._add_lengths(side, np.arange(0, 65, 8), vectors)
-    assert np.count_nonzero(vectors[0]) == 2
-    assert (vectors == vectors[0]).all()
+    assert vectors[0, 0] > 0
+    assert (vectors[:, :8] == vectors[0, 0]).all()

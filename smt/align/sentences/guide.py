@@ -12,7 +12,7 @@ import numpy as np
 from smt.align.sentences.lattice import Band, GroupLattice, Groups, best_path
 from smt.align.sentences.lexicon import Lexicon, Translations
 from smt.align.sentences.text import Sides, SideText
-from smt.runtime.arrays import GOLDEN, Array, Float32s, Float64s, Int64s
+from smt.runtime.arrays import GOLDEN, Array, Float32s, Float64s, Int64s, offsets_of
 from smt.runtime.jit.kernel import helper, inlined, kernel
 from smt.runtime.jit.vectors import dot
 from smt.text.sentences import Sentences
@@ -86,10 +86,13 @@ def _add_stems(
 def _add_lengths(side: SideText, cuts: Int64s, out: Float32s) -> None:
     """Short and long sentences count as stems do, which helps where no word is shared."""
     lengths = np.diff(side.letters[cuts[0] : cuts[-1] + 1])
-    shorter = np.searchsorted(np.sort(lengths), lengths)  # `argsort` breaks ties by processor.
-    classes = shorter * _LENGTH_CLASSES // len(lengths)
+    _, kinds, ties = np.unique(lengths, return_inverse=True, return_counts=True)
+    # Classes are equally full, so sentences of one length share those that their ranks reach into.
+    ranks, bounds = offsets_of(ties)[:, None], np.linspace(0, len(lengths), _LENGTH_CLASSES + 1)
+    shares = np.diff(bounds.clip(ranks[:-1], ranks[1:])) / ties[:, None]
+    shares *= 2 * (_LENGTH_CLASSES / len(side.openings)) ** 0.5
     blocks = np.repeat(np.arange(len(out)), np.diff(cuts))
-    np.add.at(out, (blocks, classes), np.float32(2 * (_LENGTH_CLASSES / len(side.openings)) ** 0.5))
+    np.add.at(out[:, :_LENGTH_CLASSES], blocks, shares.astype(np.float32)[kinds])
 
 
 def _path(source: Float32s, target: Float32s) -> Int64s:
