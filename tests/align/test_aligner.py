@@ -40,7 +40,7 @@ def test_every_model_breaks_a_cipher(model):
 
 
 def test_sampled_passes_learn_it_too(monkeypatch):
-    monkeypatch.setattr(em, "_SAMPLE_GROWTH", 1250)
+    monkeypatch.setattr(em, "_SMALLEST_SAMPLE", 5000)
     assert error_rate(Aligner.train(CORPUS).align(CORPUS)) < 1
 
 

@@ -32,7 +32,7 @@ from smt.runtime.memory import return_freed_blocks
 
 log = logging.getLogger(__name__)
 
-_SAMPLE_GROWTH = 1_250_000  # Pass n reads at least n times this many cells.
+_SMALLEST_SAMPLE = 5_000_000  # Cells. Fewer in the first passes cost a tenth of a point of AER.
 _SMALLEST_SECTION = 1 << 26  # Cells.
 _MOST_SECTIONS = 4
 _SORTED_PAIRS = 1 << 18  # Pairs are sorted by length this many at a time.
@@ -192,11 +192,8 @@ def _null_lifts(
 
 def _shares(text: Pairs, recipe: Recipe) -> list[float]:
     """How much each pass reads. Early ones need only learn the commoner words, from a sample."""
-    passes, least = recipe.zero_order_passes + recipe.hmm_passes, _SAMPLE_GROWTH / cells_in(text)
-    early = [
-        min(max(share, number * least), 1.0)
-        for number, share in enumerate(recipe.samples[: passes - 1], 1)
-    ]
+    passes, least = recipe.zero_order_passes + recipe.hmm_passes, _SMALLEST_SAMPLE / cells_in(text)
+    early = [min(max(share, least), 1.0) for share in recipe.samples[: passes - 1]]
     return early + [1.0] * (passes - len(early))
 
 
