@@ -106,7 +106,7 @@ def _event_score(
         hidden += last_step * np.float32(last[unit])
         hidden += second_step * np.float32(second[unit])
         hidden += third_step * np.float32(third[unit])
-        total += np.float32(out[unit]) * (hidden if hidden > 0 else np.float32(0))
+        total += np.float32(out[unit]) * max(hidden, np.float32(0))
     return out_step * total
 
 

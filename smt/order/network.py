@@ -104,7 +104,7 @@ def _pair_odds(weights: NetworkWeights, first: Float32s, second: Float32s, gap: 
     total, distance = weights.biases[gap], weights.distances[gap]
     for n in range(len(first)):
         hidden = first[n] + second[n] + distance[n]
-        total += weights.output[n] * (hidden if hidden > 0 else np.float32(0))
+        total += weights.output[n] * max(hidden, np.float32(0))
     return total  # type: ignore[no-any-return]
 
 

@@ -59,6 +59,7 @@ def summing(function: Function) -> Function:
     """An `inlined` function whose sums may be reordered, which lets them vectorise.
 
     Elsewhere order is kept, so that a result does not depend on how long the loop around it is.
+    Keep `if` out of the loop: a branch around a load of bytes vectorises only with AVX-512.
     """
     options = INLINED | {"fastmath": {"contract", "reassoc", "nsz"}}
     return cast(Function, register_jitable(**options)(function))
