@@ -1,4 +1,4 @@
-"""Whole commands in unfriendly places: an ASCII locale, a read-only install, no home folder."""
+"""Whole commands in unfriendly places: an ASCII locale, a read-only install, closed streams."""
 
 import os
 import shutil
@@ -64,3 +64,28 @@ def test_a_read_only_install_works_without_a_home_folder(python, tmp_path):
     assert done.stdout == "1-0\n"
     assert "set NUMBA_CACHE_DIR" in done.stderr
     assert set(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and /dev/full")
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("convert - <&-", 2, "Bad file descriptor"),
+        ("convert links >&-", 2, "Bad file descriptor"),
+        ("convert links >/dev/full", 2, "No space left"),
+        ("convert absent 2>&-", 2, ""),
+        ("convert links -o copy <&- >&- 2>&-", 0, ""),
+    ],
+)
+def test_a_closed_or_full_stream_fails_only_if_used(tmp_path, command, status, message):
+    (tmp_path / "links").write_text("0-0\n")
+    done = subprocess.run(
+        ["sh", "-c", f'"$0" -m smt {command}', sys.executable],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONUNBUFFERED": ""},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stdout) == (status, "")
+    assert done.stderr.count(message) == 1
+    assert (tmp_path / "copy").exists() == (status == 0)

@@ -81,6 +81,7 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # In such a locale, Python cannot spell the words and file names among the arguments.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    _stand_in_for_closed_streams()
     if sys.platform == "win32":  # Its pipes would be in a code page that lacks most letters.
         for stream in sys.stdout, sys.stderr:
             cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -99,8 +100,17 @@ def main() -> None:
         run()
     except SystemExit as ending:
         if ending.code:
+            with suppress(OSError):  # Or Python would report output that failed a second time.
+                sys.stdout.close()
             raise
     succeeded.set()
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Input and output fail if used. With no stderr, `print` would mix messages into results."""
+    sys.stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_WRONLY))
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="replace")
 
 
 def _leave_quickly(succeeded: Event) -> None:

@@ -45,6 +45,13 @@ def test_round_trip_through_every_format(smt, convert):
     assert smt("convert", "a.naacl", "--to", "tsv", "--text", "s", "t").out == TSV
 
 
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl.gz", "a.CSV", "a.xlsx"])
+def test_links_are_not_written_under_another_formats_name(convert, name):
+    assert "write .links, .naacl or .tsv" in convert(LINKS, "-o", name).err
+    assert not Path(name).exists()
+    assert convert(LINKS, "-o", name, "--to", "links").status == 0
+
+
 def test_a_spreadsheets_quotes_are_undone(convert):
     quoted = '"a "" b"\t"x"\t"0-0"\n" a "\tx\t2-0\n'
     assert convert(quoted, "--to", "tsv").out == 'a " b\tx\t0-0\n" a "\tx\t2-0\n'

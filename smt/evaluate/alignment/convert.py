@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 FORMATS = ("links", "naacl", "tsv")
 _BY_EXTENSION = {"naacl": "naacl", "wa": "naacl", "tsv": "tsv"}
+_NOT_WRITTEN = {"csv", "json", "jsonl", "xlsx"}
 
 
 def convert_links(
@@ -50,7 +51,7 @@ def convert_links(
         encoding: That of input that is not UTF-8, as for `--encoding`.
     """
     expect_list(write_text or (), "two files for write_text")
-    to = to or _BY_EXTENSION.get(extension_of(output or ""), "links")
+    to = to or _format_named_by(output)
     expect_choice(to, "format", FORMATS)
     outputs = [output, *(write_text or ())]
     texts = [text] if isinstance(text, str | os.PathLike) else text
@@ -76,6 +77,13 @@ def convert_links(
     with ExitStack() as stack:
         for each, pieces in zip(outputs, _contents(to, file, numbers, sides)):
             stack.enter_context(open_output(each)).writelines(pieces)
+
+
+def _format_named_by(output: PathLike | None) -> str:
+    extension = extension_of(output or "")
+    if extension in _NOT_WRITTEN:
+        raise SmtError(f"links cannot be written as .{extension}; write .links, .naacl or .tsv")
+    return _BY_EXTENSION.get(extension, "links")
 
 
 def _contents(
