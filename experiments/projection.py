@@ -2,7 +2,8 @@
 
     python -m experiments.projection [--encoder NAME] [--corpus FILE]...
 
-The constants were chosen on the first 200 sentences.
+It reads `labels/{en,sv}_pud-ud-test.{conllu,iob2}` in the data folder, as Universal Dependencies
+and Universal NER publish them. The constants were chosen on the first 200 sentences.
 """
 
 import argparse
